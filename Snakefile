@@ -8,16 +8,16 @@ from snakemake.utils import min_version
 min_version("9.27")
 
 from ordrum.errors import UserError
-from ordrum.plan.code import code_digest
-from ordrum.plan.commands import Commands, address, untracked
-from ordrum.plan.downloads import downloads
-from ordrum.plan.jobs import one_of, paths
-from ordrum.plan.needs import Needs, asked
-from ordrum.plan.outdated import Outdated
-from ordrum.plan.plan import Plan
-from ordrum.plan.subjects import as_json
-from ordrum.plan.terminal import shorten_errors
-from ordrum.study.load import load_study, refuse
+from ordrum.study.plan.code import code_digest
+from ordrum.study.plan.commands import Commands, address, untracked
+from ordrum.study.plan.downloads import downloads
+from ordrum.study.plan.jobs import one_of, paths
+from ordrum.study.plan.needs import Needs, asked
+from ordrum.study.plan.outdated import Outdated
+from ordrum.study.plan.plan import Plan
+from ordrum.study.plan.subjects import as_json
+from ordrum.study.plan.terminal import shorten_errors
+from ordrum.study.schema.load import load_study, refuse
 
 HOME = Path(workflow.current_basedir.get_path_or_uri(secret_free=True))
 SCRIPTS = HOME / "workflow/scripts"

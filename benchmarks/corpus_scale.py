@@ -16,9 +16,9 @@ from pathlib import Path
 import psutil
 
 from ordrum.corpus.build import build_corpus
+from ordrum.corpus.settings import CorpusSettings
 from ordrum.corpus.store import STATISTICS
 from ordrum.files import open_text, read_json
-from ordrum.study.corpora import CorpusSettings
 
 HEAPS_EXPONENT = 0.7
 

@@ -30,14 +30,14 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "src"))
 
 from ordrum.device import claimed_device
 from ordrum.errors import UserError
-from ordrum.train import engine
-from ordrum.train.backend import Problem
-from ordrum.train.edges import Edges
-from ordrum.train.gpu import backend as device_backend
-from ordrum.train.parameters import Layout, initial_theta
-from ordrum.train.schedule import Pass
-from ordrum.train.settings import Settings
-from ordrum.train.text import PIECE, Text
+from ordrum.training import engine
+from ordrum.training.backend import Problem
+from ordrum.training.edges import Edges
+from ordrum.training.gpu import backend as device_backend
+from ordrum.training.parameters import ThetaLayout, initial_theta
+from ordrum.training.schedule import Pass
+from ordrum.training.settings import Settings
+from ordrum.training.text import PIECE, Text
 
 TOPICS, DOCUMENT, TOKENS_PER_WORD = 100, 200, 100
 LAST_START = 390
@@ -120,7 +120,7 @@ def beside(ours: Result, numbas: Result) -> Result:
 
 def one_chunk(text: Text, model: str, settings: Settings, device: str) -> Result:
     """Any wait for the GPU in a step raises, and the loss must be that of torch on the CPU."""
-    problem = Problem(text, edges_of(text, model), settings, Layout.of(text.words, settings))
+    problem = Problem(text, edges_of(text, model), settings, ThetaLayout.of(text.words, settings))
     theta, pieces = initial_theta(problem.layout, 1) * 50, text.training_pieces()[:16]
     on_cpu = replace(problem, settings=replace(settings, backend="torch"))
     with closing(engine._backend(on_cpu, {"theta": theta})) as backend:

@@ -15,11 +15,11 @@ from random import Random
 from ordrum.corpus.store import read_vocabulary
 from ordrum.files import open_text
 from ordrum.graphs.build import build_graph
-from ordrum.graphs.compounds import BaseWords
 from ordrum.graphs.selection import Pair, ordered
+from ordrum.graphs.settings import BUILT_IN, LEXICON_FILES
 from ordrum.lexicons.entry import Entry
-from ordrum.lexicons.saol_open import read_saol_open
-from ordrum.study.graphs import BUILT_IN, LEXICON_FILES
+from ordrum.lexicons.saol import read_saol_open
+from ordrum.relations.compound import BaseWords
 from ordrum.tables import read_pair_table
 from ordrum.text.policy import TextPolicy
 

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from ordrum.files import read_json
 from ordrum.graphs.build import build_graph
-from ordrum.study.graphs import BUILT_IN
+from ordrum.graphs.settings import BUILT_IN
 from ordrum.text.policy import TextPolicy
 
 

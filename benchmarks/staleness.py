@@ -18,16 +18,16 @@ import torch
 
 from ordrum.corpus.store import read_corpus
 from ordrum.errors import UserError
-from ordrum.train import engine
-from ordrum.train.backend import Problem
-from ordrum.train.edges import Edges
-from ordrum.train.gpu import sgd
-from ordrum.train.gpu.concurrency import most_programs
-from ordrum.train.gpu.draws import _DRAWS_IN_A_CHUNK, Chunk
-from ordrum.train.model import Model
-from ordrum.train.parameters import Layout
-from ordrum.train.settings import Settings
-from ordrum.train.text import Text
+from ordrum.training import engine
+from ordrum.training.backend import Problem
+from ordrum.training.edges import Edges
+from ordrum.training.gpu import sgd
+from ordrum.training.gpu.concurrency import most_programs
+from ordrum.training.gpu.draws import _DRAWS_IN_A_CHUNK, Chunk
+from ordrum.training.model import Model
+from ordrum.training.parameters import ThetaLayout
+from ordrum.training.settings import Settings
+from ordrum.training.text import Text
 
 # Without reference counts, which would cost more than the arithmetic.
 compiled = numba.njit(fastmath={"reassoc", "contract"}, error_model="numpy", _nrt=False)
@@ -154,7 +154,7 @@ def main() -> None:
     corpus, bounds = read_corpus(chosen.pop("corpus")), chosen.pop("bounds")
     text = Text(corpus.words, corpus.counts, corpus.ids, corpus.documents)
     settings = Settings(backend="triton", **chosen)
-    problem = Problem(text, Edges.none(), settings, Layout.of(text.words, settings))
+    problem = Problem(text, Edges.none(), settings, ThetaLayout.of(text.words, settings))
     for bound in bounds:
         programs = most_programs(problem, bound)
         try:

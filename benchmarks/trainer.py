@@ -18,18 +18,18 @@ import numpy as np
 from scipy.stats import spearmanr
 
 from ordrum.corpus.store import read_corpus
+from ordrum.engines import fasttext as fasttext_engine
+from ordrum.engines import gensim as gensim_engine
 from ordrum.testsets.pairs import read_rated_pairs
 from ordrum.text.policy import TextPolicy
-from ordrum.train import engine
-from ordrum.train.checkpoint import Checkpoint
-from ordrum.train.edge_files import read_edges
-from ordrum.train.edges import Edges
-from ordrum.train.model import Matrix, Model
-from ordrum.train.peers import fasttext as fasttext_engine
-from ordrum.train.peers import gensim as gensim_engine
-from ordrum.train.peers.likelihood import keep_probability
-from ordrum.train.settings import Settings
-from ordrum.train.text import Text
+from ordrum.training import engine
+from ordrum.training.checkpoint import Checkpoint
+from ordrum.training.edge_files import read_edges
+from ordrum.training.edges import Edges
+from ordrum.training.model import Matrix, Model
+from ordrum.training.peers.likelihood import keep_probability
+from ordrum.training.settings import Settings
+from ordrum.training.text import Text
 
 ROWS = {
     "cbow": Settings(engine="gensim"),

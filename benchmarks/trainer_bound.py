@@ -16,15 +16,15 @@ from numpy.typing import NDArray
 
 from ordrum.corpus.store import read_corpus
 from ordrum.jit import Kernel
-from ordrum.train.backend import Problem
-from ordrum.train.cpu.backend import NumbaBackend
-from ordrum.train.cpu.batches import PIECES_IN_A_BATCH, BatchDrawer
-from ordrum.train.cpu.simd import Table, as_table, load, prefetch, store
-from ordrum.train.edges import Edges
-from ordrum.train.parameters import Layout, aligned_zeros, initial_theta
-from ordrum.train.schedule import Pass
-from ordrum.train.settings import Settings
-from ordrum.train.text import Text
+from ordrum.training.backend import Problem
+from ordrum.training.cpu.backend import NumbaBackend
+from ordrum.training.cpu.batches import PIECES_IN_A_BATCH, BatchDrawer
+from ordrum.training.cpu.simd import Table, as_table, load, prefetch, store
+from ordrum.training.edges import Edges
+from ordrum.training.parameters import ThetaLayout, aligned_zeros, initial_theta
+from ordrum.training.schedule import Pass
+from ordrum.training.settings import Settings
+from ordrum.training.text import Text
 
 ROWS = {
     "cbow": Settings(),
@@ -77,7 +77,7 @@ def main() -> None:
     arithmetic = partial(multiply_and_add, as_table(aligned_zeros(1, CHAINS)))
     print("ns for a token kept\tarithmetic\tmemory\tkernel")
     for name, settings in ROWS.items():
-        problem = Problem(text, Edges.none(), settings, Layout.of(text.words, settings))
+        problem = Problem(text, Edges.none(), settings, ThetaLayout.of(text.words, settings))
         theta = initial_theta(problem.layout, seed=1)
         backend, drawer = NumbaBackend(problem, {"theta": theta}), BatchDrawer(problem)
         examples = 1 if settings.architecture == "cbow" else 2 * settings.window

@@ -12,11 +12,11 @@ from pathlib import Path
 import psutil
 
 from ordrum.corpus.store import read_corpus
-from ordrum.train.edges import Edges
-from ordrum.train.engine import train
-from ordrum.train.parameters import Layout
-from ordrum.train.settings import Settings
-from ordrum.train.text import Text
+from ordrum.training.edges import Edges
+from ordrum.training.engine import train
+from ordrum.training.parameters import ThetaLayout
+from ordrum.training.settings import Settings
+from ordrum.training.text import Text
 from ordrum.vectors.write import write_vectors
 
 
@@ -40,7 +40,7 @@ def measure(folder: Path, settings: Settings) -> str:
         started = time.perf_counter()
         write_vectors(Path(scratch, "all.vec"), text.words, model.word, settings.threads)
         writing = time.perf_counter() - started
-    layout, last = Layout.of(text.words, settings), model.epochs[-1]
+    layout, last = ThetaLayout.of(text.words, settings), model.epochs[-1]
     return (
         f"{len(text.ids):,} tokens, {len(text.words):,} words: epoch {last.seconds:.2f} s,"
         f" {last.tokens_kept / last.seconds / 1e6:.2f}M tokens kept a second,"

@@ -1,4 +1,4 @@
-from ordrum.plan.evaluations import ORACLES, UNTOUCHED
+from ordrum.study.plan.evaluations import ORACLES, UNTOUCHED
 
 evaluations = plan.evaluations
 UNTOUCHED_TASK = "{task}%s" % UNTOUCHED

@@ -1,4 +1,4 @@
-from ordrum.plan.labels import result_labels
+from ordrum.study.plan.labels import result_labels
 
 
 rule scores:

@@ -1,5 +1,5 @@
 from ordrum.sources.table import SOURCES
-from ordrum.study.paths import DEMO_FOLDER, DEMO_INPUTS
+from ordrum.study.schema.paths import DEMO_FOLDER, DEMO_INPUTS
 
 
 rule download:

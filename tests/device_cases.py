@@ -3,9 +3,9 @@
 import numpy as np
 from training_cases import examples_at
 
-from ordrum.train import posterior
-from ordrum.train.gpu.draws import ChunkDrawer
-from ordrum.train.schedule import Pass
+from ordrum.training import posterior
+from ordrum.training.gpu.draws import ChunkDrawer
+from ordrum.training.schedule import Pass
 
 ARCHITECTURES = ["cbow", "skipgram"]
 FIRST_PIECE, NO_PIECES = np.array([0]), np.array([], np.int64)

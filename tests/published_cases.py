@@ -10,8 +10,8 @@ from ordrum.cli.home import HOME
 from ordrum.evaluate.result import write_result
 from ordrum.evaluate.summary import Mean, write_summary
 from ordrum.files import write_json, write_text
-from ordrum.plan.plan import Plan
-from ordrum.study.load import load_study
+from ordrum.study.plan.plan import Plan
+from ordrum.study.schema.load import load_study
 
 TOKENS = {"small": 50_000_000, "large": 200_000_000, "sv": 767_000_000, "en": 4_860_000_000}
 EDGES = {

@@ -8,6 +8,7 @@ from random import Random
 import numpy as np
 
 from ordrum.corpus.build import build_corpus
+from ordrum.corpus.settings import CorpusSettings
 from ordrum.evaluate.comparisons import ONE_RUN, Comparison, write_comparisons
 from ordrum.evaluate.neighbours import Queries, write_neighbours
 from ordrum.evaluate.result import write_result
@@ -15,11 +16,10 @@ from ordrum.evaluate.scores import write_scores
 from ordrum.evaluate.summary import Mean, write_summary
 from ordrum.files import write_json, write_text
 from ordrum.graphs.build import build_graph
-from ordrum.report.contents import MOST_SHOWN, Contents
-from ordrum.report.page import write_report
-from ordrum.study.corpora import CorpusSettings
-from ordrum.study.graphs import GraphSettings
-from ordrum.train.settings import Settings
+from ordrum.graphs.settings import GraphSettings
+from ordrum.study.report.contents import MOST_SHOWN, Contents
+from ordrum.study.report.page import write_report
+from ordrum.training.settings import Settings
 from ordrum.tune.choice import write_choice
 
 SCRIPT, AMPERSAND, FORMULA = "<script>", "a_b&c", "=1+1"

@@ -5,12 +5,12 @@ from itertools import pairwise, zip_longest
 
 import numpy as np
 
-from ordrum.train.backend import Problem
-from ordrum.train.edges import Edges
-from ordrum.train.parameters import Layout, aligned_zeros
-from ordrum.train.posterior import Example
-from ordrum.train.settings import Settings
-from ordrum.train.text import Text
+from ordrum.training.backend import Problem
+from ordrum.training.edges import Edges
+from ordrum.training.parameters import ThetaLayout, aligned_zeros
+from ordrum.training.posterior import Example
+from ordrum.training.settings import Settings
+from ordrum.training.text import Text
 
 
 def text_of(ids, documents=None, words=None):
@@ -36,7 +36,7 @@ def edges_of(*triples):
 
 def problem_of(text, edges=None, **settings):
     chosen = Settings(**{"dim": 8, "subsample": 0, **settings})
-    return Problem(text, edges or Edges.none(), chosen, Layout.of(text.words, chosen))
+    return Problem(text, edges or Edges.none(), chosen, ThetaLayout.of(text.words, chosen))
 
 
 def random_theta(layout, scale=0.4, seed=0):

@@ -14,10 +14,10 @@ from random import Random
 
 import yaml
 
-from ordrum.demo import lexicons
-from ordrum.demo.ratings import planted_pairs, supersim_table
-from ordrum.demo.text import swedish_text
-from ordrum.demo.words import KINDS
+from ordrum.study.demo import lexicons
+from ordrum.study.demo.ratings import planted_pairs, supersim_table
+from ordrum.study.demo.text import swedish_text
+from ordrum.study.demo.words import KINDS
 
 CHECKOUT = Path(__file__).parents[1]
 SAOL = "saol14-faksimil.jsonl"

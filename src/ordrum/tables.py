@@ -118,7 +118,7 @@ def _without_titles(path: Path, records: list[Record]) -> list[Record]:
         if re.search(r"\w[\t;,]\w", title) or not set_off or start >= MOST_TITLES:
             raise UserError(
                 f"{path}, line {line}: {title!r} is a title, or a row that lacks a word or has "
-                "another separator. Mend the row, or start a title with '# '."
+                "another separator. Fix the row, or start a title with '# '."
             )
         print(f"{path}, line {line}: {title!r} is taken for a title, and skipped.")
     return records[start:]

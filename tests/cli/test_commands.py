@@ -11,7 +11,7 @@ from typer.testing import CliRunner
 from ordrum.cli.home import HOME
 from ordrum.cli.main import app
 from ordrum.cli.start import completed
-from ordrum.study.load import load_study
+from ordrum.study.schema.load import load_study
 
 
 @pytest.fixture(autouse=True)

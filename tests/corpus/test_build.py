@@ -14,10 +14,10 @@ import pytest
 from gensim.test.utils import datapath
 
 from ordrum.corpus import batches, build, encoder
-from ordrum.corpus.mediawiki import dump_jobs, read_articles
+from ordrum.corpus.settings import CorpusSettings
 from ordrum.corpus.store import read_corpus
 from ordrum.errors import UserError
-from ordrum.study.corpora import CorpusSettings
+from ordrum.formats.mediawiki import dump_jobs, read_articles
 from ordrum.text.policy import TextPolicy
 
 DUMP = "enwiki-latest-pages-articles1.xml-p000000010p000030302-shortened.bz2"

@@ -10,9 +10,9 @@ import pytest
 from gensim.test.utils import datapath
 
 from ordrum import archives
-from ordrum.corpus import mediawiki
-from ordrum.corpus.mediawiki import dump_jobs, is_dump, read_articles
 from ordrum.errors import UserError
+from ordrum.formats import mediawiki
+from ordrum.formats.mediawiki import dump_jobs, is_dump, read_articles
 
 HEADER = """<mediawiki xmlns="http://www.mediawiki.org/xml/export-0.11/">
   <siteinfo><namespaces>

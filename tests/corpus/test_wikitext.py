@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from lxml import etree
 from wikitext_oracle import agreement, with_line_breaks
 
-from ordrum.corpus import wikitext as extractor
-from ordrum.corpus.wikitext import plain_text
+from ordrum.formats.wiki import wikitext as extractor
+from ordrum.formats.wiki.wikitext import plain_text
 
 EXAMPLES = {
     "[[bil]]ar och [[Danmark|dansk]]a [[ö (land)|ö]]": "bilar och danska ö",

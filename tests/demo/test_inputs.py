@@ -2,8 +2,7 @@ import pytest
 from gensim.models import Word2Vec
 
 from ordrum.corpus.build import build_corpus
-from ordrum.demo import files
-from ordrum.demo.inputs import write_demo_inputs
+from ordrum.corpus.settings import CorpusSettings
 from ordrum.evaluate.analogies import score_analogies
 from ordrum.evaluate.answers import write_answers
 from ordrum.evaluate.qvec import score_qvec
@@ -11,8 +10,9 @@ from ordrum.evaluate.result import read_result_scores
 from ordrum.evaluate.similarity import score_pairs
 from ordrum.files import read_json
 from ordrum.graphs.build import build_graph
-from ordrum.study.corpora import CorpusSettings
-from ordrum.study.graphs import GraphSettings
+from ordrum.graphs.settings import GraphSettings
+from ordrum.study.demo import files
+from ordrum.study.demo.inputs import write_demo_inputs
 from ordrum.testsets.oracles import read_oracle, write_oracle
 from ordrum.testsets.pairs import write_test_pairs
 from ordrum.testsets.wordnet import wordnet_oracle

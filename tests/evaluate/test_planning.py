@@ -3,8 +3,8 @@ from pathlib import Path
 import pytest
 
 from ordrum.errors import UserError
-from ordrum.plan.plan import Plan
-from ordrum.study.load import load_study, refuse
+from ordrum.study.plan.plan import Plan
+from ordrum.study.schema.load import load_study, refuse
 
 
 @pytest.fixture(autouse=True)

@@ -12,7 +12,7 @@ from saol_site import noun, page
 from ordrum.errors import UserError
 from ordrum.files import read_json
 from ordrum.graphs.build import build_graph
-from ordrum.study.graphs import BUILT_IN, GraphSettings
+from ordrum.graphs.settings import BUILT_IN, GraphSettings
 from ordrum.text.policy import TextPolicy
 
 WORDS = ["hund", "katt", "räv", "kaffe", "kopp", "kaffekopp", "mugg", "koppen"]

@@ -1,9 +1,9 @@
 import pytest
 
-from ordrum.graphs.compounds import BaseWords, compound_links
-from ordrum.graphs.definitions import definition_words, strong_pairs
-from ordrum.graphs.inflections import inflection_links
 from ordrum.lexicons.entry import Entry
+from ordrum.relations.compound import BaseWords, compound_links
+from ordrum.relations.definition import definition_words, strong_pairs
+from ordrum.relations.inflection import inflection_links
 from ordrum.text.policy import TextPolicy
 
 POLICY = TextPolicy("sv")

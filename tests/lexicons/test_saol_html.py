@@ -5,7 +5,7 @@ from saol_site import APP_SHELL, BLOCK_PAGE, MISS, noun, page, table
 
 from ordrum.errors import UserError
 from ordrum.lexicons.entry import Entry
-from ordrum.lexicons.saol_html import parse_page
+from ordrum.lexicons.pages.html import parse_page
 
 
 def entries(html):

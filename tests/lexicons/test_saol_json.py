@@ -5,7 +5,7 @@ from saol_site import APP_SHELL, answer, article
 
 from ordrum.errors import UserError
 from ordrum.lexicons.entry import Entry
-from ordrum.lexicons.saol_json import parse_answer
+from ordrum.lexicons.pages.json import parse_answer
 
 
 def test_an_answer_gives_its_entries_without_markup():

@@ -6,7 +6,7 @@ import pytest
 from ordrum.errors import UserError
 from ordrum.lexicons.entry import Entry
 from ordrum.lexicons.notation import spelled
-from ordrum.lexicons.saol_open import read_saol_open
+from ordrum.lexicons.saol import read_saol_open
 
 
 def row(marked, label, text="(null)", lemma=None, article=1):

@@ -5,12 +5,12 @@ from pathlib import Path
 import pytest
 from saol_site import BLOCK_PAGE, MISS, WORDS, answer, article, noun, page
 
-from ordrum.demo.saol_pages import saol_pages
-from ordrum.demo.words import KINDS
 from ordrum.errors import UserError
-from ordrum.graphs.definitions import strong_pairs
-from ordrum.lexicons.page_files import LARGEST_PAGE
-from ordrum.lexicons.saol_pages import read_saol_pages
+from ordrum.lexicons.pages.files import LARGEST_PAGE
+from ordrum.lexicons.pages.read import read_saol_pages
+from ordrum.relations.definition import strong_pairs
+from ordrum.study.demo.saol_pages import saol_pages
+from ordrum.study.demo.words import KINDS
 from ordrum.text.policy import TextPolicy
 
 HUND = page(noun(*WORDS["hund"][0]))

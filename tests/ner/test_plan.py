@@ -5,9 +5,9 @@ import pytest
 
 from ordrum.errors import UserError
 from ordrum.ner.settings import SearchSpace
-from ordrum.plan.plan import Plan
-from ordrum.study.load import load_study
-from ordrum.study.ner import NerSettings
+from ordrum.study.plan.plan import Plan
+from ordrum.study.schema.load import load_study
+from ordrum.study.schema.ner import NerSettings
 
 CORPORA = {
     name: {"language": language, "files": [__file__]}

@@ -18,7 +18,7 @@ from ordrum.ner.tagger import Tagger, sinusoids
 from ordrum.ner.training import summed_loss, train_tagger
 from ordrum.ner.vectors import read_words
 from ordrum.ner.words import UNKNOWN, random_table
-from ordrum.study.ner import NerSettings
+from ordrum.study.schema.ner import NerSettings
 from ordrum.text.policy import TextPolicy
 
 SPLITS = planted_splits()

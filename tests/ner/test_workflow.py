@@ -9,8 +9,8 @@ import numpy as np
 import yaml
 from loopback import Loopback
 
-from ordrum.demo.entities import ner_corpus
-from ordrum.demo.words import KINDS, TOPICS
+from ordrum.study.demo.entities import ner_corpus
+from ordrum.study.demo.words import KINDS, TOPICS
 
 SNAKEFILE = Path(__file__).parents[2] / "Snakefile"
 

@@ -4,13 +4,13 @@ from pathlib import Path
 import pytest
 
 import ordrum
-from ordrum.plan.code import code_files
-from ordrum.train.engines import BACKEND_CLASSES, ENGINE_MODULES
+from ordrum.study.plan.code import code_files
+from ordrum.training.engines import BACKEND_CLASSES, ENGINE_MODULES
 
 PACKAGE = Path(ordrum.__file__).parent
 SCRIPTS = Path(__file__).parents[2] / "workflow/scripts"
 BY_NAME = [*ENGINE_MODULES.values(), *(module for module, _ in BACKEND_CLASSES.values())]
-UNTRACKED = {"cost.py", "errors.py", "job.py", "study/corpora.py", "study/fields.py"}
+UNTRACKED = {"cost.py", "errors.py", "job.py", "corpus/settings.py", "settings/fields.py"}
 LATER = ("report/", "evaluate/", "ner/", "testsets/", "plan/", "cli/")
 
 

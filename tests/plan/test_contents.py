@@ -2,8 +2,8 @@ import os
 
 import pytest
 
-from ordrum.plan import contents
-from ordrum.plan.contents import content_digest
+from ordrum.study.plan import contents
+from ordrum.study.plan.contents import content_digest
 
 
 @pytest.fixture

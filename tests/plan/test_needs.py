@@ -7,13 +7,13 @@ import pytest
 import yaml
 
 from ordrum.corpus.build import build_corpus
-from ordrum.plan import effort
-from ordrum.plan.needs import Needs, asked
-from ordrum.plan.plan import Plan
-from ordrum.plan.sizes import estimated_text, measured_text, unpacked_bytes
-from ordrum.study.load import load_study
-from ordrum.train.sampling import keep_probabilities
-from ordrum.train.settings import Settings
+from ordrum.study.plan import effort
+from ordrum.study.plan.needs import Needs, asked
+from ordrum.study.plan.plan import Plan
+from ordrum.study.plan.sizes import estimated_text, measured_text, unpacked_bytes
+from ordrum.study.schema.load import load_study
+from ordrum.training.sampling import keep_probabilities
+from ordrum.training.settings import Settings
 from ordrum.wikipedia.dump import Dump, DumpFile, Fetched
 
 SUBWORDS = Settings(architecture="skipgram", subwords=(3, 6), buckets=200_000, epochs=5)

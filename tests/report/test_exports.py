@@ -5,9 +5,9 @@ import pandas as pd
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ordrum.report.exports import Exports, tsv
-from ordrum.report.latex import escaped, latex
-from ordrum.report.tables import Estimate, Marked, Number, Table
+from ordrum.study.report.exports import Exports, tsv
+from ordrum.study.report.latex import escaped, latex
+from ordrum.study.report.tables import Estimate, Marked, Number, Table
 
 TABLE = Table(
     "t",

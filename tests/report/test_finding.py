@@ -3,8 +3,8 @@ from report_cases import comparison
 
 from ordrum.evaluate.comparisons import ONE_RUN
 from ordrum.evaluate.summary import Mean
-from ordrum.report.contents import Contents
-from ordrum.report.finding import finding
+from ordrum.study.report.contents import Contents
+from ordrum.study.report.finding import finding
 
 CONTENTS = Contents(
     name="s", demo=False, corpora=[], graphs=[], runs=[], sources=[], replaced_sources={}

@@ -12,9 +12,9 @@ from ordrum.evaluate.result import Score, write_result
 from ordrum.evaluate.scores import write_scores
 from ordrum.evaluate.summary import Mean, write_summary
 from ordrum.files import write_json
-from ordrum.report.corpora import corpus_section, read_statistics
-from ordrum.report.sources import source_section
 from ordrum.sources.table import SOURCES
+from ordrum.study.report.corpora import corpus_section, read_statistics
+from ordrum.study.report.sources import source_section
 
 NOTHING = {"graphs": [], "runs": [], "tunings": [], "taggers": [], "asked": [], "compared": False}
 
@@ -180,7 +180,7 @@ def test_every_kind_of_source_is_credited_without_the_authors_folders(written):
 def test_a_thousand_models_give_a_page_of_bounded_size_and_whole_files(tmp_path, monkeypatch):
     for module in (
         "report_cases",
-        *(f"ordrum.report.{m}" for m in ("curves", "taggers", "scores", "differences")),
+        *(f"ordrum.study.report.{m}" for m in ("curves", "taggers", "scores", "differences")),
     ):
         monkeypatch.setattr(f"{module}.MOST_SHOWN", 2)
     contents = write_results(tmp_path, [f"m{number}" for number in range(1000)], seeds=[1])

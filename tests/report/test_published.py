@@ -4,9 +4,9 @@ import pytest
 from published_cases import finished
 
 from ordrum.evaluate.summary import Mean
-from ordrum.report.published import published_section
-from ordrum.report.published_paper import read_paper
-from ordrum.report.tables import Estimate, shown
+from ordrum.study.report.published import published_section
+from ordrum.study.report.published_paper import read_paper
+from ordrum.study.report.tables import Estimate, shown
 
 SIC = "ner: {data: {mine: {language: sv, train: own.txt, format: sic}}}"
 ON_WIKIPEDIA = "svwiki, the dump of 2026-09-01"

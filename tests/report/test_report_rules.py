@@ -9,9 +9,9 @@ import yaml
 from bs4 import BeautifulSoup
 
 from ordrum.errors import UserError
-from ordrum.plan.code import code_files
-from ordrum.plan.plan import Plan
-from ordrum.study.load import load_study
+from ordrum.study.plan.code import code_files
+from ordrum.study.plan.plan import Plan
+from ordrum.study.schema.load import load_study
 
 CHECKOUT = Path(__file__).parents[2]
 WIKIPEDIA = {"name": "s", "corpora": {"wiki": {"language": "sv", "wikipedia": "latest"}}}

@@ -7,8 +7,8 @@ from time import monotonic
 
 from saol_site import WORDS, SaolSite, noun, page
 
-from ordrum.plan.plan import Plan
-from ordrum.study.study import Study
+from ordrum.study.plan.plan import Plan
+from ordrum.study.schema.study import Study
 
 SNAKEFILE = Path(__file__).parents[2] / "Snakefile"
 CORPUS = {"language": "sv", "files": ["text.txt"], "min_count": 1}

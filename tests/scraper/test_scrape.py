@@ -13,9 +13,9 @@ from loopback import Reply
 from saol_site import APP_SHELL, BLOCK_PAGE, SaolSite, answer, article
 
 from ordrum.errors import UserError
-from ordrum.lexicons.saol_pages import read_saol_pages
+from ordrum.graphs.settings import ScrapeSettings
+from ordrum.lexicons.pages.read import read_saol_pages
 from ordrum.scraper.scrape import needed_words, scrape
-from ordrum.study.graphs import ScrapeSettings
 from ordrum.text.policy import TextPolicy
 
 WORDS = ["får", "hund", "okänd", "valp"]
@@ -80,7 +80,7 @@ KILLED_RUN = """
 import os, signal, sys, time, types
 from pathlib import Path
 from ordrum.scraper.scrape import scrape
-from ordrum.study.graphs import ScrapeSettings
+from ordrum.graphs.settings import ScrapeSettings
 
 url, service, folder, last, *words = sys.argv[1:]
 pauses = []

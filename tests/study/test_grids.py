@@ -1,7 +1,7 @@
 import pytest
 
 from ordrum.errors import UserError
-from ordrum.study.load import load_study
+from ordrum.study.schema.load import load_study
 
 
 @pytest.fixture

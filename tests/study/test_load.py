@@ -5,9 +5,9 @@ import yaml
 from snakemake.cli import parse_config
 
 from ordrum.errors import UserError
-from ordrum.plan.plan import Plan
-from ordrum.study.load import load_study
-from ordrum.study.paths import all_matches
+from ordrum.study.plan.plan import Plan
+from ordrum.study.schema.load import load_study
+from ordrum.study.schema.paths import all_matches
 
 STUDY = """\
 name: mine

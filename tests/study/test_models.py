@@ -6,8 +6,8 @@ import pytest
 import yaml
 from pydantic import ValidationError
 
-from ordrum.study.models import ModelSettings
-from ordrum.train.settings import Settings
+from ordrum.study.schema.models import ModelSettings
+from ordrum.training.settings import Settings
 
 SOFTMAX = "loss: hierarchical-softmax"
 
@@ -114,5 +114,5 @@ def test_a_setting_that_cannot_be_honoured_says_why(keys, reason):
 
 
 def test_importing_needs_no_numpy():
-    check = "import sys, ordrum.study.models; sys.exit('numpy' in sys.modules)"
+    check = "import sys, ordrum.study.schema.models; sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", check]).returncode == 0

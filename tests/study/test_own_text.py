@@ -7,7 +7,7 @@ from snakemake.cli import parse_config
 
 from ordrum.cli.home import HOME
 from ordrum.errors import UserError
-from ordrum.study.load import load_study
+from ordrum.study.schema.load import load_study
 
 
 @pytest.fixture(autouse=True)

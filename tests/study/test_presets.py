@@ -10,8 +10,8 @@ import yaml
 from snakemake.utils import update_config
 
 from ordrum.cli.home import HOME
-from ordrum.plan.plan import Plan
-from ordrum.study.load import load_study
+from ordrum.study.plan.plan import Plan
+from ordrum.study.schema.load import load_study
 
 STUDIES = HOME / "config/studies"
 WITHOUT_NETWORK = """

@@ -10,9 +10,9 @@ from ordrum.errors import UserError
 from ordrum.files import read_json, write_json
 from ordrum.testsets.pairs import split_of
 from ordrum.text.policy import TextPolicy
-from ordrum.train.edges import Edges
-from ordrum.train.engine import train
-from ordrum.train.settings import Settings
+from ordrum.training.edges import Edges
+from ordrum.training.engine import train
+from ordrum.training.settings import Settings
 from ordrum.tune import trials as trials_module
 from ordrum.tune.choice import write_choice
 from ordrum.tune.dev_pairs import write_dev_pairs

@@ -16,7 +16,7 @@ from ordrum.errors import UserError
 from ordrum.evaluate.comparisons import read_comparisons
 from ordrum.evaluate.scores import read_scores
 from ordrum.files import read_json
-from ordrum.study.load import load_study
+from ordrum.study.schema.load import load_study
 from ordrum.vectors.external import Reading, store_vectors
 from ordrum.vectors.read import read_vectors
 from ordrum.vectors.subwords import unseen_vectors

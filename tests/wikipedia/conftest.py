@@ -4,13 +4,14 @@ import pytest
 from dump_site import DumpSite
 from loopback import Loopback
 
-from ordrum.corpus import mediawiki, mediawiki_streams
 from ordrum.corpus.build import build_corpus
 from ordrum.corpus.demand import last_file_needed
+from ordrum.corpus.settings import CorpusSettings
 from ordrum.corpus.store import read_corpus
+from ordrum.formats import mediawiki
+from ordrum.formats.wiki import streams as mediawiki_streams
 from ordrum.sources import beginning
 from ordrum.sources.http import Client
-from ordrum.study.corpora import CorpusSettings
 from ordrum.wikipedia.choice import choose_dump
 from ordrum.wikipedia.fetch import DumpFetcher
 from ordrum.wikipedia.server import DumpServer

@@ -6,9 +6,9 @@ import yaml
 from dump_site import DumpSite
 from loopback import Reply, dead_address
 
+from ordrum.corpus.settings import CorpusSettings
 from ordrum.errors import UserError
-from ordrum.study.corpora import CorpusSettings
-from ordrum.study.load import load_study
+from ordrum.study.schema.load import load_study
 from ordrum.wikipedia.server import files_in_status
 
 

@@ -8,12 +8,12 @@ from ordrum.corpus.batches import read_batches
 from ordrum.corpus.store import read_corpus
 from ordrum.errors import UserError
 from ordrum.files import write_json
-from ordrum.study.load import load_study
+from ordrum.study.schema.load import load_study
 from ordrum.tables import read_pair_table
 from ordrum.testsets.analogies import read_questions
 from ordrum.testsets.oracles import read_oracle
 from ordrum.testsets.touched import Ties
-from ordrum.train.edge_files import read_edges
+from ordrum.training.edge_files import read_edges
 from ordrum.vectors.read import read_vectors
 
 DUMP = b'<mediawiki xmlns="http://www.mediawiki.org/xml/export-0.11/"><siteinfo/><page><text>'

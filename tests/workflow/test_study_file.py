@@ -8,7 +8,7 @@ from snakemake.common.configfile import load_configfile
 
 from ordrum.cli.start import completed
 from ordrum.errors import UserError
-from ordrum.study.load import load_study
+from ordrum.study.schema.load import load_study
 
 CLEAN = """name: försök
 corpora:

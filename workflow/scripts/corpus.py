@@ -1,8 +1,8 @@
 from pathlib import Path
 
 from ordrum.corpus.build import build_corpus
+from ordrum.corpus.settings import CorpusSettings
 from ordrum.job import run
-from ordrum.study.corpora import CorpusSettings
 from ordrum.wikipedia.dump import Fetched
 
 

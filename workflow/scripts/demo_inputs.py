@@ -1,7 +1,7 @@
 from pathlib import Path
 
-from ordrum.demo.inputs import write_demo_inputs
 from ordrum.job import run
+from ordrum.study.demo.inputs import write_demo_inputs
 
 
 def main(folder: Path) -> None:

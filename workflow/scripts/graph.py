@@ -1,8 +1,8 @@
 from pathlib import Path
 
 from ordrum.graphs.build import build_graph
+from ordrum.graphs.settings import SCRAPED, GraphSettings
 from ordrum.job import run
-from ordrum.study.graphs import SCRAPED, GraphSettings
 from ordrum.text.policy import TextPolicy
 
 

@@ -1,8 +1,8 @@
 from pathlib import Path
 
 from ordrum.job import run
-from ordrum.report.contents import Contents
-from ordrum.report.page import write_report
+from ordrum.study.report.contents import Contents
+from ordrum.study.report.page import write_report
 
 
 def main(contents: Path, output: Path, index: Path) -> None:

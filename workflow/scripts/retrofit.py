@@ -1,7 +1,7 @@
 from pathlib import Path
 
 from ordrum.job import run
-from ordrum.train.retrofit import Retrofitting, retrofit_model
+from ordrum.training.retrofit import Retrofitting, retrofit_model
 
 
 def main(

@@ -1,9 +1,9 @@
 from pathlib import Path
 
 from ordrum.corpus.store import read_vocabulary
+from ordrum.graphs.settings import ScrapeSettings
 from ordrum.job import run
 from ordrum.scraper.scrape import needed_words, scrape
-from ordrum.study.graphs import ScrapeSettings
 from ordrum.text.policy import TextPolicy
 
 

@@ -2,8 +2,8 @@ from pathlib import Path
 
 from ordrum.files import read_json
 from ordrum.job import run
-from ordrum.train.job import Job, run_training
-from ordrum.train.settings import Settings
+from ordrum.training.job import Job, run_training
+from ordrum.training.settings import Settings
 
 
 def main(

@@ -2,9 +2,9 @@ from functools import partial
 from pathlib import Path
 
 from ordrum.corpus.demand import last_file_needed
+from ordrum.corpus.settings import CorpusSettings
 from ordrum.job import run
 from ordrum.sources.http import Client
-from ordrum.study.corpora import CorpusSettings
 from ordrum.wikipedia.dump import Dump
 from ordrum.wikipedia.fetch import DumpFetcher
 from ordrum.wikipedia.server import WIKIMEDIA, DumpServer

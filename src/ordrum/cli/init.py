@@ -48,6 +48,6 @@ def init(
 
 def schema() -> str:
     # Imported here, so that --help doesn't wait for pydantic.
-    from ordrum.study.study import Study
+    from ordrum.study.schema.study import Study
 
     return json.dumps(Study.model_json_schema(), ensure_ascii=False, indent=1) + "\n"

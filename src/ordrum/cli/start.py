@@ -8,7 +8,7 @@ from snakemake.exceptions import CliException, WorkflowError
 
 from ordrum.cli.home import HOME
 from ordrum.errors import UserError
-from ordrum.study.syntax import check_syntax
+from ordrum.study.schema.syntax import check_syntax
 
 _STUDY_SUFFIXES = (".yaml", ".yml")
 

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import regex
 
-from ordrum.corpus.mediawiki import DumpJob, dump_jobs, is_dump
-from ordrum.corpus.spraakbanken import read_spraakbanken
 from ordrum.errors import UserError
 from ordrum.files import DECOMPRESSORS, not_text, open_text, plain_suffix
+from ordrum.formats.mediawiki import DumpJob, dump_jobs, is_dump
+from ordrum.formats.spraakbanken import read_spraakbanken
 
 BLOCK_CHARACTERS = 1_000_000
 BLANK_LINE = "\n\n"

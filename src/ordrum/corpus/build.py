@@ -14,10 +14,10 @@ from ordrum.corpus import store
 from ordrum.corpus.batches import read_batches
 from ordrum.corpus.encoder import BREAK, encode_batches
 from ordrum.corpus.selection import Selection
+from ordrum.corpus.settings import CorpusSettings
 from ordrum.corpus.tally import Tally
 from ordrum.errors import UserError
 from ordrum.files import replacing, write_json
-from ordrum.study.corpora import CorpusSettings
 from ordrum.wikipedia.dump import Dump
 
 MOST_DISTINCT_WORDS = 100_000_000

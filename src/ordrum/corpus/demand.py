@@ -5,10 +5,10 @@ from contextlib import closing
 from pathlib import Path
 
 from ordrum.corpus.encoder import encode_batches
-from ordrum.corpus.mediawiki import dump_jobs
-from ordrum.corpus.mediawiki_streams import Extend
 from ordrum.corpus.selection import Selection
-from ordrum.study.corpora import CorpusSettings
+from ordrum.corpus.settings import CorpusSettings
+from ordrum.formats.mediawiki import dump_jobs
+from ordrum.formats.wiki.streams import Extend
 
 
 def last_file_needed(

@@ -16,8 +16,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ordrum.corpus.batches import Batch
-from ordrum.corpus.mediawiki import read_articles
 from ordrum.errors import UserError
+from ordrum.formats.mediawiki import read_articles
 from ordrum.text.policy import TextPolicy
 
 BREAK = 0

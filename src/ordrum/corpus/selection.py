@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ordrum.corpus.encoder import BREAK, Encoded
-from ordrum.study.corpora import CorpusSettings
+from ordrum.corpus.settings import CorpusSettings
 
 
 class Selection:

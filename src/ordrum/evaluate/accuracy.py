@@ -66,6 +66,6 @@ def _sharing_products(values: Floats, groups: Integers) -> float:
 
 def _wilson(share: float, count: float, quantile: float) -> tuple[float, float]:
     weight = quantile**2 / count
-    reach = np.sqrt(weight * share * (1 - share) + weight**2 / 4)
-    low, high = (share + weight / 2 + np.array([-reach, reach])) / (1 + weight)
+    half_width = np.sqrt(weight * share * (1 - share) + weight**2 / 4)
+    low, high = (share + weight / 2 + np.array([-half_width, half_width])) / (1 + weight)
     return float(np.clip(low, 0, share)), float(np.clip(high, share, 1))

@@ -47,13 +47,13 @@ class Cca:
             half = rows[random.permutation(len(rows))[: len(rows) // 2]]
             moments = half.T @ half
             differences.append(self._of_moments(moments) - self._of_moments(whole - moments))
-        # Each column uses up a row's freedom, which a half has less of to spare.
-        freedom = (len(rows) - sum(self.ranks)) / (len(rows) - 2 * sum(self.ranks))
-        error = np.sqrt(np.mean(np.square(differences)) / 4 * freedom)
+        # Each column uses up a degree of freedom, which a half has fewer of to spare.
+        correction = (len(rows) - sum(self.ranks)) / (len(rows) - 2 * sum(self.ranks))
+        error = np.sqrt(np.mean(np.square(differences)) / 4 * correction)
         if not error > NEGLIGIBLE:
             return None
-        reach = error * stdtrit(halvings, (1 + CONFIDENCE) / 2)
-        return float(max(self.value() - reach, 0)), float(min(self.value() + reach, 1))
+        half_width = error * stdtrit(halvings, (1 + CONFIDENCE) / 2)
+        return float(max(self.value() - half_width, 0)), float(min(self.value() + half_width, 1))
 
     def _of_moments(self, moments: Floats) -> float:
         """The score of some rows, from their sums of products. The last column is of ones."""

@@ -12,7 +12,7 @@ from ordrum.evaluate.compared import Model
 from ordrum.evaluate.paired import difference, holm
 from ordrum.evaluate.paired_items import METRICS, Incomparable, sample_of, shared_ids
 from ordrum.evaluate.scores import cell, number, read_table, write_table
-from ordrum.study.vectors import EXTERNAL, is_random_table
+from ordrum.study.schema.vectors import EXTERNAL, is_random_table
 
 SUBWORDS = "-subwords"
 ONE_RUN = "one run: this holds for these vectors, and another seed could differ"
@@ -107,12 +107,14 @@ def _compare(
     except Incomparable as cause:
         return replace(row, note=str(cause))
     same_seeds = model.seeds == baseline.seeds and len(model.seeds) > 1
-    value, uncertainty = difference(ours, base, same_seeds, sample.variance, sample.freedom)
-    reach = uncertainty.reach()
-    if reach < NEGLIGIBLE:
+    value, uncertainty = difference(
+        ours, base, same_seeds, sample.variance, sample.degrees_of_freedom
+    )
+    half_width = uncertainty.half_width()
+    if half_width < NEGLIGIBLE:
         if abs(value) > NEGLIGIBLE:
             return replace(row, difference=value, note="every item differs alike, so no interval")
-        value = reach = 0.0
+        value = half_width = 0.0
     # A file from elsewhere is what it is, but a tagger on top of it is trained like any model.
     unrepeated = any(
         len(side.seeds) == 1 and (side.seeds != [""] or (metric == "f1" and len(runs.values) == 1))
@@ -121,8 +123,8 @@ def _compare(
     return replace(
         row,
         difference=value,
-        low=value - reach,
-        high=value + reach,
+        low=value - half_width,
+        high=value + half_width,
         p=uncertainty.p_value(value),
         note=ONE_RUN if unrepeated else "",
     )

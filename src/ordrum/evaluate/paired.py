@@ -41,7 +41,7 @@ class Runs:
 @dataclass(frozen=True)
 class Part:
     variance: float
-    freedom: float
+    degrees_of_freedom: float
 
 
 @dataclass(frozen=True)
@@ -53,36 +53,43 @@ class Uncertainty:
     counted_twice: float = 0
     """The variance that both of those hold."""
 
-    def reach(self, p: float = 1 - CONFIDENCE) -> float:
+    def half_width(self, p: float = 1 - CONFIDENCE) -> float:
         """The error that is exceeded with this probability.
 
         Runs that happen to agree can't make it less than what the items alone give.
         """
-        lasting = Part(max(self.items.variance - self.counted_twice, 0), self.items.freedom)
-        return max(_reach([lasting, *self.runs], p), _reach([self.items], p))
+        lasting = Part(
+            max(self.items.variance - self.counted_twice, 0), self.items.degrees_of_freedom
+        )
+        return max(_half_width([lasting, *self.runs], p), _half_width([self.items], p))
 
     def p_value(self, difference: float) -> float:
         """Two-sided. It is below 0.05 just when the 95% interval leaves out zero."""
         size = abs(difference)
         if size == 0:
             return 1.0
-        if self.reach(SMALLEST_P) <= size:
+        if self.half_width(SMALLEST_P) <= size:
             return SMALLEST_P
-        root = brentq(lambda x: self.reach(np.exp(x)) - size, np.log(SMALLEST_P), 0, xtol=1e-7)
+        root = brentq(lambda x: self.half_width(np.exp(x)) - size, np.log(SMALLEST_P), 0, xtol=1e-7)
         return float(np.exp(root))
 
 
-def _reach(parts: Sequence[Part], p: float) -> float:
+def _half_width(parts: Sequence[Part], p: float) -> float:
     total = sum(part.variance for part in parts)
     if not total or p >= 1:
         return 0.0
-    shares = [(part.variance / total, part.freedom) for part in parts]
-    if any(part.freedom == 1 for part in parts):
+    shares = [(part.variance / total, part.degrees_of_freedom) for part in parts]
+    if any(part.degrees_of_freedom == 1 for part in parts):
         # Two runs agree by luck so often that only Cochran and Cox's mean of quantiles is safe.
-        quantile = sum(share * stdtrit(freedom, p / 2) for share, freedom in shares)
+        quantile = sum(
+            share * stdtrit(degrees_of_freedom, p / 2) for share, degrees_of_freedom in shares
+        )
     else:
         # Satterthwaite squares the shares, which errs 8% of the time with three runs.
-        quantile = stdtrit(1 / max(sum(share / freedom for share, freedom in shares), 1e-9), p / 2)
+        quantile = stdtrit(
+            1 / max(sum(share / degrees_of_freedom for share, degrees_of_freedom in shares), 1e-9),
+            p / 2,
+        )
     return float(-quantile * total**0.5)
 
 
@@ -93,13 +100,13 @@ def run_part(values: Floats) -> list[Part]:
 
 
 def difference(
-    model: Runs, baseline: Runs, same_seeds: bool, variance: Variance, freedom: float
+    model: Runs, baseline: Runs, same_seeds: bool, variance: Variance, degrees_of_freedom: float
 ) -> tuple[float, Uncertainty]:
     """Runs with the same seed share random draws, so they are subtracted seed by seed."""
     sources = [model - baseline] if same_seeds else [model, baseline]
     mean = model.mean() - baseline.mean()
     return float(mean.values[0]), Uncertainty(
-        Part(variance(mean.deviations[0]), freedom),
+        Part(variance(mean.deviations[0]), degrees_of_freedom),
         [part for runs in sources for part in run_part(runs.values)],
         sum(runs.item_noise(variance) / len(runs.values) for runs in sources),
     )

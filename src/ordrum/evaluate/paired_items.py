@@ -61,7 +61,7 @@ class Sample:
 
     ids: NDArray[Any]
     variance: Variance
-    freedom: float
+    degrees_of_freedom: float
 
     def runs(self, seeds: Sequence[ItemTable]) -> Runs:
         """A run for each seed, which averages its repeats, or for each repeat of a lone seed."""

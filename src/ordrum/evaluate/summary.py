@@ -58,14 +58,16 @@ def _interval(scores: Sequence[Score], tables: Sequence[ItemTable]) -> tuple[flo
     runs = values if count > 1 else repeats
     if len(runs) == 1:
         return float(numbers[0, 1]), float(numbers[0, 2])
-    reaches = []
+    half_widths = []
     for ends in numbers[:, 1:].T:
         single = np.mean((ends - values) ** 2) / ndtri((1 + CONFIDENCE) / 2) ** 2
         # The mean has less of the noise on single items than one seed has.
         items = Part(single - min(noise, single) * (1 - 1 / count), np.inf)
-        reaches.append(Uncertainty(items, run_part(runs), noise / len(runs)).reach())
+        half_widths.append(Uncertainty(items, run_part(runs), noise / len(runs)).half_width())
     least = -1 if scores[0].metric in CORRELATIONS else 0
-    return float(max(values.mean() - reaches[0], least)), float(min(values.mean() + reaches[1], 1))
+    return float(max(values.mean() - half_widths[0], least)), float(
+        min(values.mean() + half_widths[1], 1)
+    )
 
 
 def _runs(score: Score, tables: Sequence[ItemTable]) -> tuple[Floats, float] | None:

@@ -8,18 +8,18 @@ from pathlib import Path
 from ordrum.corpus.store import read_vocabulary
 from ordrum.errors import UserError
 from ordrum.files import check_format, open_text, replacing, write_json
-from ordrum.graphs.compounds import compound_links
-from ordrum.graphs.definitions import strong_pairs
-from ordrum.graphs.inflections import inflection_links
-from ordrum.graphs.link import Link, Spell
 from ordrum.graphs.own_list import listed_links
 from ordrum.graphs.selection import Edge, LeftOut, Pair, Vectors, ordered, select_edges
+from ordrum.graphs.settings import LEXICON_FILES, SCRAPED, GraphSettings, Tie, require_swedish
 from ordrum.graphs.statistics import graph_statistics
-from ordrum.graphs.synonyms import synonym_links
 from ordrum.lexicons.entry import Entry
+from ordrum.lexicons.pages.read import read_saol_pages
 from ordrum.lexicons.readers import READERS
-from ordrum.lexicons.saol_pages import read_saol_pages
-from ordrum.study.graphs import LEXICON_FILES, SCRAPED, GraphSettings, Tie, require_swedish
+from ordrum.relations.compound import compound_links
+from ordrum.relations.definition import strong_pairs
+from ordrum.relations.inflection import inflection_links
+from ordrum.relations.relation import Link, Spell
+from ordrum.relations.synonym import synonym_links
 from ordrum.text.policy import TextPolicy
 
 HEADER = (*Edge._fields, "weight")

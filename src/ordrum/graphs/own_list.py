@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import cast
 
 from ordrum.errors import UserError
-from ordrum.graphs.link import Link, Vector
+from ordrum.relations.relation import Link, Vector
 from ordrum.tables import read_pair_table
 
 

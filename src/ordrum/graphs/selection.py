@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ordrum.graphs.link import Link, Spell, Vector
+from ordrum.relations.relation import Link, Spell, Vector
 
 Pair = tuple[str, str]
 Vectors = tuple[Vector, Vector]

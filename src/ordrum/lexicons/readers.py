@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ordrum.lexicons.entry import Entry
 from ordrum.lexicons.folkets import read_folkets
-from ordrum.lexicons.saol_open import read_saol_open
+from ordrum.lexicons.saol import read_saol_open
 from ordrum.lexicons.synlex import read_synlex
 
 READERS: dict[str, Callable[[Path], Iterator[Entry]]] = {

@@ -24,7 +24,7 @@ Encoded = NDArray[np.int64]
 """A row for each token: its word, shape and tag."""
 
 
-class Batch(NamedTuple):
+class PaddedBatch(NamedTuple):
     """Each tensor is sentences by tokens."""
 
     words: torch.Tensor
@@ -67,13 +67,13 @@ class Encoding:
         return np.split(np.array(numbers, np.int64), ends[:-1])
 
 
-def padded(sentences: Sequence[Encoded], device: str) -> Batch:
+def padded(sentences: Sequence[Encoded], device: str) -> PaddedBatch:
     cells = np.empty((len(sentences), max(map(len, sentences)), 4), np.int64)
     cells[:] = UNKNOWN, UNKNOWN, NO_TAG, True
     for row, sentence in zip(cells, sentences, strict=True):
         row[: len(sentence), :3], row[: len(sentence), 3] = sentence, False
     words, shapes, tags, padding = torch.from_numpy(cells).to(device).unbind(-1)
-    return Batch(words, shapes, tags, padding.bool())
+    return PaddedBatch(words, shapes, tags, padding.bool())
 
 
 def shuffled_groups(

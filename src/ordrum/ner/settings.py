@@ -21,7 +21,7 @@ class Reading:
 
 @dataclass(frozen=True)
 class TaggerSettings:
-    """The defaults are the preset `small`. `ordrum.study.ner` describes each."""
+    """The defaults are the preset `small`. `ordrum.study.schema.ner` describes each."""
 
     width: int = 64
     layers: int = 1

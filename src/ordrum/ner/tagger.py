@@ -3,7 +3,7 @@
 import torch
 from torch import nn
 
-from ordrum.ner.batches import Batch, Encoding
+from ordrum.ner.batches import Encoding, PaddedBatch
 from ordrum.ner.settings import TaggerSettings
 from ordrum.ner.words import UNKNOWN
 
@@ -38,7 +38,7 @@ class Tagger(nn.Module):
         )
         self.to_tags = nn.Linear(width, len(encoding.tags))
 
-    def forward(self, batch: Batch) -> torch.Tensor:
+    def forward(self, batch: PaddedBatch) -> torch.Tensor:
         states = self.to_width(self.table(batch.words) * self.scale)
         states = torch.where((batch.words == UNKNOWN)[..., None], self.unknown, states)
         if self.shapes is not None:

@@ -12,9 +12,9 @@ from torch.nn.functional import cross_entropy
 from ordrum.errors import UserError
 from ordrum.ner.batches import (
     NO_TAG,
-    Batch,
     Encoded,
     Encoding,
+    PaddedBatch,
     groups_by_length,
     padded,
     shuffled_groups,
@@ -98,7 +98,7 @@ def example_of(sentences: Sequence[Sentence]) -> int:
     return max(range(len(sentences)), key=merit)
 
 
-def summed_loss(scores: torch.Tensor, batch: Batch) -> torch.Tensor:
+def summed_loss(scores: torch.Tensor, batch: PaddedBatch) -> torch.Tensor:
     tags = batch.tags.flatten()
     return cross_entropy(scores.flatten(0, 1), tags, ignore_index=NO_TAG, reduction="sum")
 
@@ -151,7 +151,7 @@ class _Trainer:
             total += loss.detach()
         return total.item() / sum(self._lengths)
 
-    def _batch(self, group: list[int]) -> Batch:
+    def _batch(self, group: list[int]) -> PaddedBatch:
         batch = padded([self._sentences[place] for place in group], self._device)
         if self._hidden_share is None:
             return batch

@@ -7,13 +7,13 @@ from urllib.parse import quote
 
 from ordrum.errors import UserError
 from ordrum.files import replacing
-from ordrum.lexicons.page_files import write_pages
-from ordrum.lexicons.saol_html import parse_page
-from ordrum.lexicons.saol_json import Answer, parse_answer
-from ordrum.lexicons.saol_open import read_saol_open
+from ordrum.graphs.settings import ScrapeSettings, require_swedish
+from ordrum.lexicons.pages.files import write_pages
+from ordrum.lexicons.pages.html import parse_page
+from ordrum.lexicons.pages.json import Answer, parse_answer
+from ordrum.lexicons.saol import read_saol_open
 from ordrum.scraper.site import Clock, Query, Site
 from ordrum.scraper.store import open_store
-from ordrum.study.graphs import ScrapeSettings, require_swedish
 from ordrum.text.policy import TextPolicy
 
 HITS_AT_ONCE = 30

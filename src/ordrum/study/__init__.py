@@ -1,1 +1,1 @@
-"""The study file: what a user may ask for."""
+"""Studies: the file, its plan of jobs, and the report."""

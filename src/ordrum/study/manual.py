@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from ordrum.study.study import Study
+from ordrum.study.schema.study import Study
 
 Schema = dict[str, Any]
 

@@ -11,7 +11,7 @@ from scipy.stats import spearmanr
 
 from ordrum.errors import UserError
 from ordrum.files import read_json
-from ordrum.train.model import Matrix
+from ordrum.training.model import Matrix
 
 FEWEST_PAIRS = 20
 

@@ -11,11 +11,11 @@ from pathlib import Path
 from statistics import fmean
 
 from ordrum.files import read_json, sha256, write_json
-from ordrum.train.checkpoint import Checkpoint
-from ordrum.train.dispatch import input_digests, read_text, train_model
-from ordrum.train.model import Diverged
-from ordrum.train.outputs import exported
-from ordrum.train.settings import Settings
+from ordrum.training.checkpoint import Checkpoint
+from ordrum.training.dispatch import input_digests, read_text, train_model
+from ordrum.training.model import Diverged
+from ordrum.training.outputs import exported
+from ordrum.training.settings import Settings
 from ordrum.tune.dev_scores import DevPairs
 from ordrum.tune.trial import Trial, Values, describe
 

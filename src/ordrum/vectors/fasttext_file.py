@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from ordrum.errors import UserError
-from ordrum.train.subwords import ngram_buckets
+from ordrum.training.subwords import ngram_buckets
 from ordrum.vectors.formats import FASTTEXT_HEADER, fasttext_header, open_vectors, truncated
 from ordrum.vectors.rows import BATCH_ROWS, Matrix, Rows, check_dimensions
 

@@ -1,0 +1,123 @@
+"""The `corpora` section of a study."""
+
+import re
+from contextlib import suppress
+from datetime import date
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, BeforeValidator, Discriminator, Field, Tag, model_validator
+
+from ordrum.settings.fields import Count, Language, Section
+from ordrum.text.policy import TextPolicy
+
+# Wikis whose database has another name than their language's code.
+_WIKI_CODES = {
+    "be-tarask": "be-x-old",
+    "gsw": "als",
+    "lzh": "zh-classical",
+    "nan": "zh-min-nan",
+    "nb": "no",
+    "rup": "roa-rup",
+    "sgs": "bat-smg",
+    "vro": "fiu-vro",
+    "yue": "zh-yue",
+}
+
+
+def _listed(value: Any) -> Any:
+    return [value] if isinstance(value, str) else value
+
+
+def _latest_or_date(value: Any) -> str:
+    """YAML reads 20260901 as a number, and 2026-09-01 as a date."""
+    text = str(value).strip().lower()
+    if text == "latest":
+        return text
+    if re.fullmatch(r"\d{8}|\d{4}-\d\d-\d\d", text):
+        with suppress(ValueError):
+            return date.fromisoformat(text).isoformat()
+    raise ValueError(f"give `latest`, or a dump's date such as 2026-09-01, not {str(value)!r}.")
+
+
+def _web_address(url: str) -> str:
+    if not re.match(r"https?://[^/]", url, re.IGNORECASE):
+        raise ValueError("give an http or https address. For a folder, use the study's `mirror`.")
+    return url
+
+
+def _some_text(text: Any) -> Any:
+    if not text or (isinstance(text, dict) and not all(text.values())):
+        raise ValueError("give at least one path or glob pattern.")
+    return text
+
+
+DumpDate = Annotated[str, BeforeValidator(_latest_or_date, json_schema_input_type=str | int)]
+Patterns = Annotated[
+    list[Annotated[str, Field(min_length=1)]],
+    BeforeValidator(_listed, json_schema_input_type=str | list[str]),
+]
+OwnText = Annotated[
+    Annotated[Patterns, Tag("list[path]")] | Annotated[dict[Language, Patterns], Tag("dict[path]")],
+    Discriminator(lambda value: "dict[path]" if isinstance(value, dict) else "list[path]"),
+    AfterValidator(_some_text),
+]
+
+
+class CorpusSettings(Section):
+    """Text to train on."""
+
+    language: Language
+    """The language's code, such as `sv`. It chooses lexicons, test sets and number words."""
+    wikipedia: DumpDate | None = None
+    """The language's Wikipedia, instead of `files`: a dump's date (2026-09-01 or 20260901), or
+    `latest`, the newest finished dump. `latest` is looked up once for the study, and again only
+    with `--forcerun wikipedia_date`."""
+    dump_mirror: Annotated[str, AfterValidator(_web_address)] | None = None
+    """The base URL of a server with the folders of dumps.wikimedia.org, which is then never asked.
+    The first one given for a language serves all its corpora."""
+    files: Patterns = []
+    """Paths or glob patterns of UTF-8 text, MediaWiki XML or Språkbanken XML; plain or compressed.
+    In text, a blank line ends a document."""
+    min_count: Count = 5
+    """Words seen fewer times are left out."""
+    recipe: Literal["thesis", "fasttext", "words", "tokenised"] = "thesis"
+    """How text becomes tokens. `thesis`: letters only, numbers spelled out. `fasttext`: as
+    fastText's Wikipedia script. `words`: keeps e-post and EU:s whole. `tokenised`: splits at
+    white space only."""
+    keep_case: bool = False
+    """Keep capital letters. The recipe `tokenised` always does."""
+    max_tokens: Count | None = None
+    """Read only this many tokens from the start, counted after `sample` and before `min_count`."""
+    sample: Annotated[float, Field(gt=0, le=1)] = 1.0
+    """The share of the documents to keep, drawn at random."""
+    sample_seed: Annotated[int, Field(ge=0)] = 1
+    """Chooses the documents of `sample`."""
+    keep_bots: bool = False
+    """Keep the Wikipedia pages that a bot wrote."""
+    lemmas: bool = False
+    """Read the lemmas of Språkbanken's XML instead of its word forms."""
+
+    @model_validator(mode="after")
+    def _one_source(self) -> Self:
+        if bool(self.files) == bool(self.wikipedia):
+            raise ValueError("give either `files`, or `wikipedia: latest` or a date.")
+        if self.dump_mirror and not self.wikipedia:
+            raise ValueError("`dump_mirror` needs `wikipedia`.")
+        if self.lemmas and self.wikipedia:
+            raise ValueError("`lemmas` is set, but only Språkbanken's XML has lemmas.")
+        return self
+
+    def own_files(self) -> list[tuple[str, str]]:
+        return [("files", pattern) for pattern in self.files]
+
+    def reading(self, files: list[str]) -> Self:
+        """The same corpus, from these files instead of a dump."""
+        return self.model_copy(update={"files": files, "wikipedia": None, "dump_mirror": None})
+
+    @property
+    def wiki(self) -> str:
+        return _WIKI_CODES.get(self.language, self.language).replace("-", "_") + "wiki"
+
+    @property
+    def policy(self) -> TextPolicy:
+        return TextPolicy(self.language, self.recipe, self.keep_case)

@@ -1,0 +1,148 @@
+"""gensim's Word2Vec, or its FastText for subwords, in `corpus_file` mode."""
+
+import time
+from functools import partial
+from multiprocessing.pool import ThreadPool
+from pathlib import Path
+
+import numpy as np
+from gensim.models import FastText, Word2Vec
+from gensim.models.fasttext import save_facebook_model
+from gensim.models.word2vec_corpusfile import CythonVocab
+from scipy.sparse import csr_array
+from tqdm import tqdm
+
+from ordrum.files import replacing
+from ordrum.training.model import Epoch, Matrix, Model
+from ordrum.training.peers import likelihood
+from ordrum.training.peers.lines import LineFile, write_lines
+from ordrum.training.settings import Settings
+from ordrum.training.text import Text
+
+LEARNING_RATE = 0.025
+LAST_LEARNING_RATE = 0.0001
+NOISE_EXPONENT = 0.75
+
+
+def train(text: Text, settings: Settings, scratch: Path) -> Model:
+    threads = min(settings.threads, len(text.training_pieces()))
+    files = [
+        write_lines(text, settings.seed, scratch / f"text{thread}.txt", thread, threads)
+        for thread in range(threads)
+    ]
+    model = _untrained(text, settings, threads)
+    vocabulary = CythonVocab(model.wv, hs=model.hs, fasttext=bool(settings.subwords))
+    outputs = model.syn1 if model.hs else model.syn1neg
+    decisions = _decisions(model, text)
+    ngrams = _ngrams(model) if settings.subwords else None
+    rows = np.ones(len(text.words), np.int64) if ngrams is None else np.diff(ngrams.indptr) + 1
+    keep = likelihood.keep_probability(text.counts, settings.subsample)
+    samples = [
+        likelihood.draw_examples(text, pieces, settings, keep, rows)
+        for pieces in (likelihood.training_sample(text), text.held_out_pieces())
+    ]
+
+    epochs = []
+    bar = tqdm(range(settings.epochs), "gensim", unit="epoch", disable=None)
+    with ThreadPool(threads) as pool, bar:
+        for epoch in bar:
+            started = time.perf_counter()
+            kept = sum(pool.map(partial(_train_on, model, vocabulary, epoch), files))
+            seconds = time.perf_counter() - started
+            word = model.wv.vectors if ngrams is None else _composed(model, ngrams, rows)
+            inputs = word
+            if settings.subwords and model.sg:
+                # This kernel leaves the word's own row out of the divisor.
+                inputs = word * (rows / np.maximum(rows - 1, 1)).astype(np.float32)[:, None]
+            loss, held_out = likelihood.checked_losses(
+                samples, inputs, outputs, decisions, model.alpha
+            )
+            epochs.append(Epoch(seconds, kept, loss, held_out))
+            bar.set_postfix(loss=loss, refresh=False)
+    return Model(
+        word=word,
+        context=None if model.hs else outputs,
+        epochs=epochs,
+        save_bin=partial(_save_bin, model) if settings.subwords else None,
+    )
+
+
+def _untrained(text: Text, settings: Settings, threads: int) -> Word2Vec:
+    rate = settings.learning_rate or LEARNING_RATE
+    softmax = settings.loss == "hierarchical-softmax"
+    kind = Word2Vec
+    if settings.subwords:
+        shortest, longest = settings.subwords
+        kind = partial(FastText, min_n=shortest, max_n=longest, bucket=settings.buckets)
+    model = kind(
+        sg=settings.architecture == "skipgram",
+        hs=softmax,
+        negative=0 if softmax else settings.negatives,
+        ns_exponent=NOISE_EXPONENT if settings.noise_exponent is None else settings.noise_exponent,
+        vector_size=settings.dim,
+        window=settings.window,
+        sample=settings.subsample,
+        epochs=settings.epochs,
+        alpha=rate,
+        # A fixed last rate would override a lower first one.
+        min_alpha=LAST_LEARNING_RATE * rate / LEARNING_RATE,
+        workers=threads,
+        seed=settings.seed % 2**32,
+        min_count=1,
+        sorted_vocab=False,
+    )
+    model.build_vocab_from_freq(dict(zip(text.words, text.counts.tolist(), strict=True)))
+    model.corpus_total_words = len(text.ids)
+    return model
+
+
+def _train_on(model: Word2Vec, vocabulary: CythonVocab, epoch: int, file: LineFile) -> int:
+    """One thread's epoch. Returns the tokens kept.
+
+    `Word2Vec.train` starts its threads at byte offsets in one file and stops them by a count of
+    words, so it reads some text twice and some never. Here each thread reads a whole file.
+    """
+    written = file.tokens + file.fillers
+    _, kept, read = model._do_train_epoch(
+        corpus_file=str(file.path),
+        thread_id=0,
+        offset=0,
+        cython_vocab=vocabulary,
+        thread_private_mem=model._get_thread_working_mem(),
+        cur_epoch=epoch,
+        total_examples=file.lines,
+        total_words=written * model.workers,
+    )
+    if read != written:
+        raise RuntimeError(f"gensim read {read} of the {written} tokens in {file.path}.")
+    return int(kept)
+
+
+def _decisions(model: Word2Vec, text: Text) -> likelihood.Decisions:
+    if model.hs:
+        signs = [1 - 2 * code.astype(np.int64) for code in model.wv.expandos["code"]]
+        return likelihood.hierarchical_softmax(list(model.wv.expandos["point"]), signs)
+    return likelihood.negative_sampling(text.counts ** float(model.ns_exponent), model.negative)
+
+
+def _ngrams(model: FastText) -> csr_array:
+    """Which buckets each word has."""
+    buckets = model.wv.buckets_word
+    ends = np.cumsum([0, *map(len, buckets)])
+    return csr_array(
+        (np.ones(ends[-1], np.float32), np.concatenate(buckets), ends),
+        shape=(len(buckets), model.wv.bucket),
+    )
+
+
+def _composed(model: FastText, ngrams: csr_array, rows: likelihood.Ids) -> Matrix:
+    """What `adjust_vectors` gives, without its Python loop over every n-gram."""
+    composed: Matrix = ngrams @ model.wv.vectors_ngrams
+    composed += model.wv.vectors_vocab
+    composed /= rows[:, None]
+    return composed
+
+
+def _save_bin(model: FastText, path: Path) -> None:
+    with replacing(path) as scratch, scratch.open("wb") as stream:
+        save_facebook_model(model, stream)

@@ -1,0 +1,1 @@
+"""Parts of the MediaWiki format: its streams, pages and markup."""

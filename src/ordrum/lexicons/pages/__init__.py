@@ -1,0 +1,1 @@
+"""SAOL's web pages and answers."""

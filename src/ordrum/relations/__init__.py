@@ -1,0 +1,1 @@
+"""Relations between the words of a lexicon, one file each."""

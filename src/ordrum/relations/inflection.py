@@ -1,0 +1,69 @@
+"""The inflection relation: all forms of a lemma, two by two."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import combinations
+from typing import NamedTuple
+
+from ordrum.lexicons.entry import Entry
+from ordrum.relations.relation import Link, Spell
+
+HOMOGRAPH_RATIO = 10
+"""A form this many times as frequent as a lemma's other forms is mostly some other word."""
+
+
+class Paradigm(NamedTuple):
+    headword: str
+    forms: tuple[str, ...]
+    """With the headword among them."""
+    any_frequency: bool
+    """A function word or a word with one form: its other forms say nothing of one form's count."""
+
+
+def inflection_links(
+    entries: Iterable[Entry], spell: Spell, counts: Mapping[str, int]
+) -> Iterator[Link]:
+    """Join the forms of each entry, but for those that the corpus uses as another word."""
+    paradigms = _paradigms(entries, spell)
+    borrowed = _borrowed_forms(paradigms, counts)
+    for paradigm in paradigms:
+        not_its_own = borrowed.get(paradigm, ())
+        for a, b in combinations((form for form in paradigm.forms if form not in not_its_own), 2):
+            yield Link(a, b)
+
+
+def _paradigms(entries: Iterable[Entry], spell: Spell) -> list[Paradigm]:
+    paradigms = set()
+    for entry in entries:
+        if entry.word_class != "affix" and (headword := spell(entry.headword)):
+            forms = {headword, *filter(None, map(spell, entry.forms))}
+            any_frequency = len(forms) == 1 or entry.word_class in ("adverb", "other")
+            paradigms.add(Paradigm(headword, tuple(sorted(forms)), any_frequency))
+    return sorted(paradigms)
+
+
+def _borrowed_forms(
+    paradigms: list[Paradigm], counts: Mapping[str, int]
+) -> dict[Paradigm, set[str]]:
+    """The shared forms that a lemma is too rare to account for: `får` is hardly ever a sheep."""
+    claims: dict[str, list[Paradigm]] = defaultdict(list)
+    for paradigm in paradigms:
+        for form in paradigm.forms:
+            if form in counts:
+                claims[form].append(paradigm)
+    unambiguous = {
+        form: counts[form]
+        for form, rivals in claims.items()
+        if len({(rival.headword, rival.any_frequency) for rival in rivals}) == 1
+    }
+
+    def explains(paradigm: Paradigm, form: str) -> bool:
+        support = sum(unambiguous.get(other, 0) for other in paradigm.forms if other != form)
+        return paradigm.any_frequency or counts[form] <= HOMOGRAPH_RATIO * (support + 1)
+
+    borrowed = defaultdict(set)
+    for form, rivals in claims.items():
+        for rival in rivals:
+            if len(rivals) > 1 and not explains(rival, form):
+                borrowed[rival].add(form)
+    return borrowed

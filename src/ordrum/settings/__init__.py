@@ -1,0 +1,1 @@
+"""What the settings of corpora, graphs, models and studies share."""

@@ -1,0 +1,84 @@
+"""The size of each corpus, and its words' frequency by rank."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from matplotlib.ticker import EngFormatter, NullLocator
+
+from ordrum.corpus.store import STATISTICS
+from ordrum.files import read_json
+from ordrum.study.report.blocks import Block
+from ordrum.study.report.contents import Contents
+from ordrum.study.report.svg import COLOURS, Plot, finished, new_figure
+from ordrum.study.report.tables import Cell, Number, Table
+
+Statistics = Mapping[str, Mapping[str, Any]]
+"""By corpus."""
+
+_FACTS = {
+    "language": "Language",
+    "recipe": "Text recipe",
+    "documents": "Documents",
+    "max_tokens": "Tokens asked for",
+    "tokens": "Tokens",
+    "tokens_in_vocabulary": "Tokens in the vocabulary",
+    "distinct_words": "Distinct words",
+    "min_count": "Least count in the vocabulary",
+    "words": "Words in the vocabulary",
+}
+
+
+def read_statistics(folder: Path, contents: Contents) -> Statistics:
+    return {name: read_json(folder / "corpora" / name / STATISTICS) for name in contents.corpora}
+
+
+def shortfalls(corpora: Statistics) -> list[str]:
+    return [
+        f"The corpus {name} has {facts['tokens']:,} tokens, which is "
+        f"{facts['max_tokens'] - facts['tokens']:,} fewer than the {facts['max_tokens']:,} that "
+        "max_tokens asks for."
+        for name, facts in corpora.items()
+        if facts["tokens"] < (facts["max_tokens"] or 0)
+    ]
+
+
+def corpus_section(corpora: Statistics) -> list[Block]:
+    if not corpora:
+        return []
+    columns = [_facts(facts) for facts in corpora.values()]
+    labels = dict.fromkeys(label for column in columns for label in column)
+    rows = [[label, *(column.get(label) for column in columns)] for label in labels]
+    rows = [row for row in rows if any(cell is not None for cell in row[1:])]
+    note = " ".join(shortfalls(corpora))
+    return [Table("corpora", "The corpora", ["Corpus", *corpora], rows, note), _plot(corpora)]
+
+
+def _facts(facts: Mapping[str, Any]) -> dict[str, Cell]:
+    dump, pages, sample = facts.get("dump") or {}, facts["pages"], facts["sample"]
+    return {
+        "Wikipedia": dump.get("wiki"),
+        "Date of the dump": dump.get("date"),
+        **{label: facts[key] for key, label in _FACTS.items()},
+        "Share of the documents": Number(sample, f"{sample:g}") if sample < 1 else None,
+        "Pages kept": pages["kept"] or None,
+        **{f"Pages dropped: {reason}": count for reason, count in pages["dropped"].items()},
+    }
+
+
+def _plot(corpora: Statistics) -> Plot:
+    with new_figure(5.4, 2.8) as figure:
+        panel = figure.subplots()
+        lines = []
+        for place, facts in enumerate(corpora.values()):
+            curve, colour = facts["rank_frequency"], COLOURS[place % len(COLOURS)]
+            lines += panel.loglog(curve["ranks"], curve["counts"], color=colour)
+            panel.plot(facts["words"], facts["min_count"], "o", color=colour)
+        figure.legend(lines, list(corpora), loc="outside right upper")
+        panel.set(xlabel="rank of the word", ylabel="count")
+        for axis in (panel.xaxis, panel.yaxis):
+            axis.set_major_formatter(EngFormatter(sep=""))
+            axis.set_minor_locator(NullLocator())
+        panel.grid()
+        note = "A point marks where the vocabulary ends."
+        return finished(figure, "frequencies", "Word frequency by rank", note)

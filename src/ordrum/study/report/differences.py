@@ -1,0 +1,106 @@
+"""Each model against the baseline: a forest plot, and the tables behind it."""
+
+from collections.abc import Sequence
+
+from ordrum.evaluate.comparisons import ONE_RUN, Comparison
+from ordrum.study.report.blocks import Block, Folded, folded_if
+from ordrum.study.report.contents import MOST_SHOWN, Contents
+from ordrum.study.report.grouping import grouped
+from ordrum.study.report.intervals import Point, interval_plot
+from ordrum.study.report.names import language_title, metric_title, run_labels, task_title
+from ordrum.study.report.reported import leading
+from ordrum.study.report.svg import BLUE, MUTED, ORANGE
+from ordrum.study.report.tables import Cell, Estimate, Marked, Number, Table
+from ordrum.study.schema.vectors import is_random_table
+
+_ROWS_LEFT_OPEN = 12
+_SMALLEST_P_SHOWN = 0.001
+
+
+def difference_section(contents: Contents, rows: Sequence[Comparison]) -> list[Block]:
+    rows = sorted(rows, key=lambda row: is_random_table(row.baseline))
+    groups = grouped(rows, lambda row: (row.baseline, contents.language(row.corpus, row.model)))
+    blocks: list[Block] = []
+    for (baseline, language), members in groups.items():
+        name = f"differences-{language}-{baseline}"
+        title = f"Differences from {baseline} in {language_title(language)}"
+        main = leading(members)
+        in_main = set(main)
+        own = _forest(main, name, title)
+        own += folded_if(len(main) > _ROWS_LEFT_OPEN, "The numbers", _table(main, name, title))
+        if rest := [row for row in members if row not in in_main]:
+            others = _table(rest, f"{name}-variants", f"{title}: other splits and variants")
+            own.append(Folded("Other splits and variants", others))
+        is_control = is_random_table(baseline) and not is_random_table(rows[0].baseline)
+        summary = f"NER in {language_title(language)}, against a tagger without pretrained vectors"
+        blocks += folded_if(is_control, summary, own)
+    return blocks
+
+
+def _forest(rows: Sequence[Comparison], name: str, title: str) -> list[Block]:
+    rows = [row for row in rows if row.difference is not None]
+    if not rows:
+        return []
+    labels = run_labels((row.corpus, row.model) for row in rows)
+    by_clarity = sorted(rows, key=lambda row: 1 if row.p is None else row.p)
+    clearest = list(dict.fromkeys((row.corpus, row.model) for row in by_clarity))[:MOST_SHOWN]
+    panels = {
+        f"{task_title(task)}\n{metric_title(metric)}, {split}": {
+            labels[row.corpus, row.model]: _point(row) for row in members
+        }
+        for (task, metric, split), members in grouped(
+            rows, lambda r: (r.task, r.metric, r.split)
+        ).items()
+    }
+    note = (
+        f"Each model minus {rows[0].baseline}, with its 95% interval. A filled point is different "
+        "after Holm’s correction within its corpus and task. An open one is not, or has no verdict."
+    )
+    if len(clearest) < len(labels):
+        note += f" Of {len(labels):,} models, the {len(clearest)} with the smallest p are shown."
+    shown = [label for run, label in labels.items() if run in clearest]
+    return [interval_plot(panels, shown, zero=True, name=name, caption=title, note=note)]
+
+
+def _point(row: Comparison) -> Point:
+    value = row.difference or 0
+    colour = MUTED if not row.is_different else BLUE if value > 0 else ORANGE
+    return Point(value, row.low, row.high, colour, filled=row.is_different)
+
+
+def _table(rows: Sequence[Comparison], name: str, title: str) -> list[Block]:
+    if not rows:
+        return []
+    labels = run_labels((row.corpus, row.model) for row in rows)
+    cells: list[list[Cell]] = [
+        [
+            labels[row.corpus, row.model],
+            task_title(row.task),
+            row.split,
+            Estimate(row.difference, row.low, row.high, signed=True),
+            _p(row.p),
+            _p(row.p_holm),
+            row.covered,
+            _verdict(row),
+        ]
+        for row in rows
+    ]
+    heads = ["Model", "Task", "Split", "Difference", "p", "Holm’s p", "Items", "Verdict"]
+    note = "Paired tests on the items that both cover, with 95% intervals that are not corrected."
+    return [Table(name, title, heads, cells, note)]
+
+
+def _p(p: float | None) -> Number | None:
+    if p is None:
+        return None
+    return Number(p, f"< {_SMALLEST_P_SHOWN}" if p < _SMALLEST_P_SHOWN else f"{p:.3f}")
+
+
+def _verdict(row: Comparison) -> str:
+    if row.note:
+        return f"none: {'one seed' if row.note == ONE_RUN else row.note}"
+    if row.split == "dev":
+        return "none: dev is for choosing"
+    if not row.is_different:
+        return "can’t tell"
+    return Marked("higher" if (row.difference or 0) > 0 else "lower")

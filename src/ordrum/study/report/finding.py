@@ -1,0 +1,173 @@
+"""The sentence at the top of the page. It says no more than the paired tests support."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ordrum.evaluate.bootstrap import CONFIDENCE
+from ordrum.evaluate.comparisons import ONE_RUN, Comparison
+from ordrum.evaluate.summary import Mean
+from ordrum.study.report.contents import Contents
+from ordrum.study.report.grouping import grouped
+from ordrum.study.report.names import counted, listed, task_title
+from ordrum.study.report.reported import leading
+from ordrum.study.report.tables import Estimate
+from ordrum.study.schema.ner import SHUFFLED
+from ordrum.study.schema.vectors import EXTERNAL, is_random_table
+
+
+@dataclass(frozen=True)
+class Finding:
+    sentence: str
+    support: str = ""
+
+
+def finding(
+    contents: Contents, means: Sequence[Mean], comparisons: Sequence[Comparison]
+) -> Finding:
+    if contents.demo:
+        return Finding(
+            "This is a demo, so it has no finding.",
+            "Its Swedish text, lexicons and ratings are made up, and its English text is tiny. The "
+            "scores show that every stage runs, and say nothing about a language or a model. For "
+            "real results, write a study file and pass it with --configfile.",
+        )
+    if not means:
+        models = len({run[:2] for run in contents.runs})
+        return Finding(
+            f"This study trains {counted(models, 'model')} and scores none."
+            if models
+            else "This study scores no vectors.",
+            "For scores, list tasks in its languages under “evaluate”, or your own under “tests”.",
+        )
+    rows = [row for row in leading(comparisons) if not _is_control(row.model)]
+    named = [row for row in rows if not is_random_table(row.baseline)]
+    if named or rows:
+        return _compared(named or rows)
+    return _uncompared([mean for mean in leading(means) if not _is_control(mean.model)])
+
+
+def _is_control(model: str) -> bool:
+    return is_random_table(model) or model.endswith(SHUFFLED)
+
+
+def _compared(rows: Sequence[Comparison]) -> Finding:
+    """Holm's correction covers the models of one corpus and task. The sentence is picked from all
+    of those families, so Bonferroni's correction for their number comes on top."""
+    judged = [row for row in rows if row.p_holm is not None and not row.note]
+    if not judged:
+        return _without_verdict(rows)
+    families = len({(row.corpus, row.baseline, row.task) for row in judged})
+    proven = [r for r in judged if min(1, (r.p_holm or 0) * families) < 1 - CONFIDENCE]
+    higher = sum(map(_is_higher, proven))
+    tally = (
+        f"Of {counted(len(judged), 'paired test')}, {higher or 'none'} came out higher than "
+        f"{_rival(rows[0])} and {len(proven) - higher or 'none'} lower, at the 5% level after "
+        "correction for all models, tasks and corpora."
+    )
+    if len(judged) < len(rows):
+        tally += f" {counted(len(rows) - len(judged), 'comparison')} gave no verdict."
+    if not proven:
+        return Finding(
+            f"The paired tests can’t tell any model from {_rival(rows[0])}.",
+            f"{tally} That doesn’t show that they are equal: the intervals below say how large a "
+            "difference could have been missed.",
+        )
+    by_model = grouped(proven, lambda row: (row.corpus, row.model))
+    own = max(by_model.values(), key=_strength)
+    seeds = max(own[0].seeds, own[0].baseline_seeds)
+    runs = f"means of {seeds} seeds" if seeds > 1 else "the vectors as given"
+    support = f"The differences are between {runs}, on the test split where a task has one. {tally}"
+    if (models := len({(row.corpus, row.model) for row in judged})) > 1:
+        support += (
+            f" This is the clearest result among {models:,} models, so its size may be overstated,"
+            " and it doesn’t rank them against each other."
+        )
+    return Finding(_claim(own), support)
+
+
+def _is_higher(row: Comparison) -> bool:
+    return (row.difference or 0) > 0
+
+
+def _strength(rows: Sequence[Comparison]) -> tuple[int, int, float]:
+    """Most wins, or if no model wins, most losses. Then the smallest p."""
+    wins = sum(map(_is_higher, rows))
+    return wins, -len(rows) if wins else len(rows), -min(row.p or 0 for row in rows)
+
+
+def _claim(rows: Sequence[Comparison]) -> str:
+    """A model's losses stand in the same sentence as its wins."""
+    sides = grouped(sorted(rows, key=_is_higher, reverse=True), _is_higher)
+    parts = [
+        f"{'higher' if is_higher else 'lower'}{'' if place else ' than ' + _rival(rows[0])} on "
+        + listed([f"{_task(row)} ({_size(row, len(rows))})" for row in side])
+        for place, (is_higher, side) in enumerate(sides.items())
+    ]
+    return f"{_who(rows[0])} scores {', but '.join(parts)}."
+
+
+def _size(row: Comparison, claims: int) -> str:
+    """The sentence has room for one interval. The plot below it has all."""
+    estimate = Estimate(row.difference, row.low, row.high, signed=True)
+    return f"{estimate.text}, 95% interval {estimate.interval}" if claims == 1 else estimate.text
+
+
+def _without_verdict(rows: Sequence[Comparison]) -> Finding:
+    single = [row for row in rows if row.note == ONE_RUN]
+    if not single:
+        causes = list(dict.fromkeys(row.note for row in rows))
+        return Finding(
+            f"No model could be compared with {_rival(rows[0])}.",
+            f"The reason: {'; '.join(causes[:3])}.",
+        )
+    row = min(single, key=lambda row: row.p or 0)
+    return Finding(
+        f"With one seed, no model can be called better or worse than {_rival(row)}.",
+        f"In these runs alone, the clearest difference is that of {row.model}{_where(row)}, on "
+        f"{_task(row)}: {_difference(row)}. Another seed could change it, and the 95% interval "
+        "doesn’t allow for that. For a verdict, set “seeds: [1, 2, 3]”.",
+    )
+
+
+def _uncompared(means: Sequence[Mean]) -> Finding:
+    models = grouped(means, lambda mean: (mean.corpus, mean.model))
+    if len(models) > 1:
+        return Finding(
+            f"This study scores {len(models):,} sets of vectors, and tests none against another.",
+            "A higher score below is no evidence of a better model. For paired tests, name a "
+            "“baseline” that shares a language with the others, and use three seeds or more.",
+        )
+    scored = [mean for mean in means if mean.value is not None]
+    if not scored:
+        return Finding("No task gave a score.", "The tables below say why.")
+    first = scored[0]
+    scores = listed([f"{Estimate(mean.value).text} on {_task(mean)}" for mean in scored])
+    seeds = f"These are means of {first.seeds} seeds. " if first.seeds > 1 else ""
+    alone = ", with one seed" if first.seeds == 1 and first.corpus != EXTERNAL else ""
+    return Finding(
+        f"{_who(first)} scores {scores}{alone}.",
+        f"{seeds}Word pairs and NER are scored on their test split. The intervals and the coverage "
+        "stand below. No other model is compared with it.",
+    )
+
+
+def _who(row: Comparison | Mean) -> str:
+    return row.model if row.corpus == EXTERNAL else f"On the corpus {row.corpus}, {row.model}"
+
+
+def _where(row: Comparison) -> str:
+    return "" if row.corpus == EXTERNAL else f" (corpus {row.corpus})"
+
+
+def _rival(row: Comparison) -> str:
+    return "a tagger without pretrained vectors" if is_random_table(row.baseline) else row.baseline
+
+
+def _task(row: Comparison | Mean) -> str:
+    return task_title(row.task).replace("Analogies", "analogies").replace(",", "")
+
+
+def _difference(row: Comparison) -> str:
+    estimate = Estimate(row.difference, row.low, row.high, signed=True)
+    split = " on the test split" if row.split == "test" else ""
+    return f"{estimate.text} {estimate.interval}{split}"

@@ -1,0 +1,68 @@
+"""A plot of estimates with their intervals: a row for each model, and a panel for each task."""
+
+import textwrap
+from collections.abc import Mapping, Sequence
+from math import ceil
+from typing import NamedTuple
+
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator
+
+from ordrum.study.report.svg import BLUE, INK, Plot, finished, new_figure
+
+_PANEL_WIDTH, _ROW_HEIGHT, _LETTER_WIDTH, _PAGE_WIDTH = 1.45, 0.19, 0.066, 11.5
+
+
+class Point(NamedTuple):
+    value: float
+    low: float | None
+    high: float | None
+    colour: str = BLUE
+    filled: bool = True
+
+
+Panels = Mapping[str, Mapping[str, Point]]
+"""By the panel's title, then the row's label."""
+
+
+def interval_plot(
+    panels: Panels, labels: Sequence[str], *, zero: bool, name: str, caption: str, note: str
+) -> Plot:
+    margin = 0.3 + _LETTER_WIDTH * max(map(len, labels))
+    rows = ceil(len(panels) / max(2, (_PAGE_WIDTH - margin) // _PANEL_WIDTH))
+    columns = ceil(len(panels) / rows)
+    width = margin + columns * min(2.3, max(_PANEL_WIDTH, (_PAGE_WIDTH - 1 - margin) / columns))
+    with new_figure(width, rows * (0.95 + _ROW_HEIGHT * len(labels))) as figure:
+        grid = figure.add_gridspec(rows, columns, wspace=0.05)
+        for place, (title, points) in enumerate(panels.items()):
+            panel = figure.add_subplot(grid[place])
+            _draw(panel, [points.get(label) for label in labels])
+            panel.set_title("\n".join(textwrap.fill(line, 22) for line in title.split("\n")))
+            if place % columns == 0:
+                panel.set_yticks(range(len(labels)), labels, color=INK)
+            if zero:
+                panel.axvline(0, color=INK, linewidth=0.8, zorder=1)
+        return finished(figure, name, caption, note)
+
+
+def _draw(panel: Axes, points: Sequence[Point | None]) -> None:
+    present = [(row, point) for row, point in enumerate(points) if point]
+    for row in range(0, len(points), 2):
+        panel.axhspan(row - 0.5, row + 0.5, color="#f4f7fa", linewidth=0, zorder=0)
+    for row, point in present:
+        if point.low is not None and point.high is not None:
+            panel.plot([point.low, point.high], [row, row], color=point.colour, linewidth=1.3)
+    panel.scatter(
+        [point.value for _, point in present],
+        [row for row, _ in present],
+        s=20,
+        facecolors=[point.colour if point.filled else "white" for _, point in present],
+        edgecolors=[point.colour for _, point in present],
+        zorder=3,
+    )
+    panel.set(ylim=(len(points) - 0.5, -0.5), yticks=[])
+    panel.margins(x=0.08)
+    panel.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
+    panel.spines["left"].set_visible(False)
+    panel.tick_params(axis="y", length=0)
+    panel.grid(axis="x")

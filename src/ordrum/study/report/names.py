@@ -1,0 +1,100 @@
+"""What the page calls tasks, metrics, languages and settings."""
+
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import PurePath
+from typing import Any
+
+from ordrum.study.report.tables import MISSING
+
+_TASKS = {
+    "supersim-similarity": "SuperSim similarity",
+    "supersim-relatedness": "SuperSim relatedness",
+    "wordsim": "WordSim-353",
+    "analogy": "Analogies",
+    "qvec": "QVEC-CCA",
+    "ner": "NER",
+}
+_VARIANTS = {
+    "untouched": "untouched by the graphs",
+    "subwords": "with subwords",
+    "semantic": "semantic",
+    "syntactic": "syntactic",
+}
+_METRICS = {
+    "spearman": "Spearman’s ρ",
+    "pearson": "Pearson’s r",
+    "accuracy": "3CosAdd",
+    "accuracy-3cosmul": "3CosMul",
+    "accuracy-of-all": "3CosAdd of all",
+    "accuracy-3cosmul-of-all": "3CosMul of all",
+    "cca": "correlation",
+    "cca-chance": "chance level",
+    "f1": "F1",
+}
+_LANGUAGES = {"sv": "Swedish", "en": "English"}
+_MOST_FILES = 5
+_VARIANT = re.compile(rf"(.+?)(?:-({'|'.join(_VARIANTS)}))?")
+
+
+def task_parts(task: str) -> tuple[str, str, str]:
+    """The test set, then any variant and any section."""
+    name, _, section = task.partition(":")
+    parts = _VARIANT.fullmatch(name)
+    assert parts
+    return parts[1], parts[2] or "", section
+
+
+def task_title(task: str) -> str:
+    base, variant, section = task_parts(task)
+    title = _TASKS.get(base) or re.sub("^ner-", "NER on ", base)
+    return ", ".join(filter(None, (title, _VARIANTS.get(variant), section)))
+
+
+def metric_title(metric: str) -> str:
+    return _METRICS.get(metric, metric)
+
+
+def language_title(code: str) -> str:
+    return _LANGUAGES.get(code, f"language {code}")
+
+
+def run_labels(runs: Iterable[tuple[str, str]]) -> dict[tuple[str, str], str]:
+    """For each corpus and model. The corpus is named only if there are several."""
+    distinct = dict.fromkeys(runs)
+    several = len({corpus for corpus, _ in distinct}) > 1
+    return {(c, model): f"{model} ({c})" if several else model for c, model in distinct}
+
+
+def setting(value: Any) -> str:
+    match value:
+        case None | [] | "":
+            return MISSING
+        case list() | tuple():
+            return ", ".join(map(setting, value))
+        case dict():
+            return ", ".join(f"{key} {setting(inner)}" for key, inner in value.items()) or MISSING
+        case float():
+            return f"{value:.10g}"
+    return str(value)
+
+
+def file_names(*paths: str | PurePath | None) -> str:
+    """A report is passed around, so it doesn't show the folders of its author's machine."""
+    names = [
+        PurePath(path).name if PurePath(path).is_absolute() else str(path) for path in paths if path
+    ]
+    more = f" and {len(names) - _MOST_FILES:,} more" if len(names) > _MOST_FILES else ""
+    return ", ".join(names[:_MOST_FILES]) + more
+
+
+def counted(count: int, one: str, many: str = "") -> str:
+    return f"{count:,} {one if count == 1 else many or one + 's'}"
+
+
+def listed(parts: Sequence[str]) -> str:
+    return f"{', '.join(parts[:-1])} and {parts[-1]}" if len(parts) > 1 else "".join(parts)
+
+
+def first_of(shown: int, total: int, things: str = "models") -> str:
+    return f" The first {shown} of {total:,} {things} are shown." if shown < total else ""

@@ -1,0 +1,173 @@
+"""The trials of each tuning and NER search: their surface on `dev`, and what was chosen."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.patches import Rectangle
+from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator
+
+from ordrum.files import read_json
+from ordrum.study.report.blocks import Block, Folded, folded_if
+from ordrum.study.report.contents import Contents
+from ordrum.study.report.names import first_of, setting, task_title
+from ordrum.study.report.svg import BLUE, INK, MUTED, ORANGE, Plot, finished, new_figure, new_panels
+from ordrum.study.report.tables import Cell, Marked, Table, decimals
+from ordrum.tune.trial import Trial, Values
+
+_MOST_SURFACES, _SURFACES_LEFT_OPEN = 24, 4
+_MOST_TICKS = 12
+
+
+@dataclass(frozen=True)
+class Tuning:
+    title: str
+    objective: str
+    is_search: bool
+    trials: Sequence[Trial]
+    choice: Values
+
+    @property
+    def best(self) -> Trial:
+        return next(trial for trial in self.trials if trial["values"] == self.choice)
+
+    def tried(self, key: str) -> list[Any]:
+        """Each value once, and numbers in rising order."""
+        values = list({setting(t["values"][key]): t["values"][key] for t in self.trials}.values())
+        return sorted(values) if _are_numbers(values) else values
+
+
+def tuning_section(folder: Path, contents: Contents, searches: Mapping[str, Any]) -> list[Block]:
+    """`searches` has the record of each NER search, by its title."""
+    tunings = []
+    for corpus, model in contents.tunings:
+        record = read_json(folder / "tuning" / corpus / f"{model}.json")
+        found = record["method"] == "search", record["trials"], record["choice"]
+        tunings.append(Tuning(f"{model} on {corpus}", "mean Spearman’s ρ", *found))
+    for title, record in searches.items():
+        trials = [
+            Trial(values=t["choice"], scores={}, objective=t["dev_f1"]) for t in record["trials"]
+        ]
+        tunings.append(Tuning(title, "F1", True, trials, record["choice"]))
+    if not tunings:
+        return []
+    rows: list[list[Cell]] = [
+        [
+            t.title,
+            "search" if t.is_search else "grid",
+            len(t.trials),
+            setting(t.choice),
+            t.best["objective"],
+        ]
+        for t in tunings
+    ]
+    shown = tunings[:_MOST_SURFACES]
+    note = "The best of many trials is too high as an estimate, so these are no scores to report."
+    if len(shown) < len(tunings):
+        note += f" Below:{first_of(len(shown), len(tunings), 'tunings').lower()}"
+    heads = ["Tuned", "Method", "Trials", "Chosen", "On dev"]
+    blocks: list[Block] = [Table("tuning", "Settings chosen on dev", heads, rows, note)]
+    for tuning in shown:
+        parts: list[Block] = [_surface(tuning), Folded("Every trial", [_trials(tuning)])]
+        blocks += folded_if(len(shown) > _SURFACES_LEFT_OPEN, tuning.title, parts)
+    return blocks
+
+
+def _trials(tuning: Tuning) -> Table:
+    tasks = list(tuning.best["scores"])
+    rows: list[list[Cell]] = [
+        [
+            *(setting(trial["values"][key]) for key in tuning.choice),
+            *(trial["scores"].get(task) for task in tasks),
+            trial["objective"],
+            Marked("chosen") if trial is tuning.best else "diverged" * (trial["objective"] is None),
+        ]
+        for trial in tuning.trials
+    ]
+    heads = [*tuning.choice, *map(task_title, tasks), tuning.objective, "Outcome"]
+    return Table(f"tuning-{tuning.title}", f"Trials of {tuning.title}, on dev", heads, rows)
+
+
+def _surface(tuning: Tuning) -> Plot:
+    name, caption = f"tuning-{tuning.title}", f"{tuning.title}: {tuning.objective} on dev"
+    keys = [key for key in tuning.choice if len(tuning.tried(key)) > 1] or list(tuning.choice)
+    sizes = [len(tuning.tried(key)) for key in keys]
+    if not tuning.is_search and len(keys) == 2 and max(sizes) <= _MOST_TICKS:
+        with new_figure(1.4 + 0.7 * sizes[0], 0.8 + 0.42 * sizes[1]) as figure:
+            _heat_map(figure.subplots(), tuning, *keys)
+            return finished(figure, name, caption, "The frame marks the choice.")
+    with new_panels(len(keys) + tuning.is_search, 2.4, 1.7) as (figure, panels):
+        for panel, key in zip(panels, keys, strict=False):
+            _profile(panel, tuning, key)
+        if tuning.is_search:
+            _progress(panels[-1], tuning)
+        return finished(figure, name, caption, "A point for each trial. The diamond is the choice.")
+
+
+def _heat_map(panel: Axes, tuning: Tuning, across: str, up: str) -> None:
+    xs, ys = tuning.tried(across), tuning.tried(up)
+    heights = np.full((len(ys), len(xs)), np.nan)
+    for trial in tuning.trials:
+        heights[ys.index(trial["values"][up]), xs.index(trial["values"][across])] = trial[
+            "objective"
+        ]
+    low, high = np.nanmin(heights), np.nanmax(heights)
+    span = max(high - low, 1e-3)
+    edges = np.arange(len(xs) + 1) - 0.5, np.arange(len(ys) + 1) - 0.5
+    # Only the light half of the scale, so that the numbers stay readable.
+    panel.pcolormesh(*edges, heights, cmap="Blues", vmin=low - 0.1 * span, vmax=high + span)
+    for (y, x), height in np.ndenumerate(heights):
+        text = "diverged" if np.isnan(height) else decimals(height)
+        panel.text(x, y, text, ha="center", va="center", color=INK, fontsize=8)
+    corner = xs.index(tuning.choice[across]) - 0.5, ys.index(tuning.choice[up]) - 0.5
+    panel.add_patch(
+        Rectangle(corner, 1, 1, fill=False, color=ORANGE, lw=2, clip_on=False, zorder=3)
+    )
+    panel.set_xticks(range(len(xs)), map(setting, xs))
+    panel.set_yticks(range(len(ys)), map(setting, ys))
+    panel.set(xlabel=across, ylabel=up)
+
+
+def _profile(panel: Axes, tuning: Tuning, key: str) -> None:
+    tried = tuning.tried(key)
+    is_scale = _are_numbers(tried) and (tuning.is_search or len(tried) > _MOST_TICKS)
+
+    def place(trial: Trial) -> Any:
+        return trial["values"][key] if is_scale else tried.index(trial["values"][key])
+
+    scored = [trial for trial in tuning.trials if trial["objective"] is not None]
+    panel.plot(list(map(place, scored)), _objectives(scored), "o", color=BLUE, ms=4, alpha=0.6)
+    panel.plot([place(tuning.best)], _objectives([tuning.best]), "D", color=ORANGE, ms=6)
+    if not is_scale:
+        panel.set_xticks(range(len(tried)), map(setting, tried))
+        panel.set_xlim(-0.5, len(tried) - 0.5)
+    elif tried[0] > 0 and tried[-1] > 20 * tried[0]:
+        panel.set_xscale("log")
+        panel.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
+        panel.xaxis.set_minor_locator(NullLocator())
+    else:
+        panel.xaxis.set_major_locator(MaxNLocator(4, integer=isinstance(tried[0], int)))
+    panel.set_xlabel(key)
+    panel.grid(axis="y")
+
+
+def _progress(panel: Axes, tuning: Tuning) -> None:
+    heights = _objectives(tuning.trials)
+    numbers = range(1, len(heights) + 1)
+    panel.plot(numbers, heights, "o", color=BLUE, ms=4, alpha=0.6)
+    panel.step(numbers, list(accumulate(heights, np.fmax)), where="post", color=MUTED, lw=1)
+    panel.xaxis.set_major_locator(MaxNLocator(4, integer=True))
+    panel.set_xlabel("trial, and the best so far")
+    panel.grid(axis="y")
+
+
+def _objectives(trials: Sequence[Trial]) -> list[float]:
+    return [np.nan if trial["objective"] is None else trial["objective"] for trial in trials]
+
+
+def _are_numbers(values: Sequence[Any]) -> bool:
+    return all(isinstance(value, int | float) for value in values)

@@ -1,0 +1,117 @@
+"""Expanding each model with a `grid` into named models, and checking what `tune` would try."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from pydantic import TypeAdapter, ValidationError
+
+from ordrum.settings.explain import Mistake, explain
+from ordrum.settings.fields import Name
+from ordrum.settings.spelling import nearest
+from ordrum.study.schema.models import ModelSettings
+from ordrum.study.schema.study import Study
+from ordrum.study.schema.variation import Range, combinations, spelled
+
+_NOT_IN_A_GRID = ("grid", "grid_name")
+TUNABLE = (
+    "architecture",
+    "batch_size",
+    "dim",
+    "epochs",
+    "export",
+    "lambda0",
+    "lambda1",
+    "learning_rate",
+    "loss",
+    "negatives",
+    "noise_exponent",
+    "remove_top",
+    "subsample",
+    "window",
+)
+"""With `strengths.<graph>`. The other settings decide which files a job reads or writes."""
+
+
+def expand_grids(study: Study) -> tuple[Study, list[Mistake]]:
+    models: dict[str, ModelSettings] = {}
+    mistakes: list[Mistake] = []
+    for name, model in study.models.items():
+        part = "grid"
+        try:
+            for full_name, expanded in _expanded(name, model):
+                if full_name in models:
+                    raise ValueError(f"two models would be called {full_name!r}.")
+                models[full_name] = expanded
+                part = "tune"
+                _check_tuning(expanded)
+                part = "grid"
+        except ValidationError as error:
+            for details in error.errors():
+                key, cause = explain(details, ModelSettings)
+                mistakes.append((f"models.{name}.{part}.{key}".rstrip("."), cause))
+        except ValueError as error:
+            mistakes.append((f"models.{name}.{part}", str(error)))
+    return study.model_copy(update={"models": models}), mistakes
+
+
+def _expanded(name: str, model: ModelSettings) -> Iterator[tuple[str, ModelSettings]]:
+    if not model.grid:
+        yield name, model
+        return
+    _refuse_fixed(model, model.grid)
+    options = {
+        key: list(values.items())
+        if isinstance(values, dict)
+        else [(spelled(value), value) for value in values]
+        for key, values in model.grid.items()
+    }
+    for chosen in combinations(options):
+        full_name = model.grid_name or name
+        for key, (label, _) in chosen.items():
+            if model.grid_name:
+                full_name = full_name.replace(f"{{{key}}}", label)
+            else:
+                full_name += f".{label}" if isinstance(model.grid[key], dict) else f".{key}={label}"
+        values = {key: value for key, (_, value) in chosen.items()}
+        yield TypeAdapter(Name).validate_python(full_name), varied(model, values)
+
+
+def _check_tuning(model: ModelSettings) -> None:
+    if not model.tune:
+        return
+    options: dict[str, Any] = model.tune.grid or model.tune.search
+    _refuse_fixed(model, options)
+    known = [*TUNABLE, *(f"strengths.{graph}" for graph in model.graphs)]
+    for key in sorted(options.keys() - set(known)):
+        raise ValueError(f"{key!r} can't be tuned. {nearest(key, known)}")
+    ends = {k: [v.low, v.high] if isinstance(v, Range) else v for k, v in options.items()}
+    if model.tune.grid:
+        tried = combinations(ends)
+    else:
+        # Every pair of values, since no rule about a model involves more than two tunable ones.
+        singles = [{key: value} for key, values in ends.items() for value in values]
+        tried = [one | other for one in singles for other in singles]
+    for values in tried:
+        varied(model, values)
+
+
+def _refuse_fixed(model: ModelSettings, options: dict[str, Any]) -> None:
+    stated = model.model_dump(exclude_unset=True)
+    for key in options:
+        section, _, inner = key.partition(".")
+        if section in _NOT_IN_A_GRID:
+            raise ValueError(f"`{key}` can't be varied.")
+        if inner in (stated.get(section) or ()) if inner else key in stated:
+            raise ValueError(f"`{key}` has a value of its own too. Remove one of the two.")
+
+
+def varied(model: ModelSettings, values: dict[str, Any]) -> ModelSettings:
+    """A key such as `strengths.synonym` reaches one level down."""
+    stated = model.model_dump(exclude_unset=True, exclude=set(_NOT_IN_A_GRID))
+    for key, value in values.items():
+        section, _, inner = key.partition(".")
+        above = stated.get(section)
+        stated[section] = (
+            {**(above if isinstance(above, dict) else {}), inner: value} if inner else value
+        )
+    return ModelSettings.model_validate(stated)

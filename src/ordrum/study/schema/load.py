@@ -1,0 +1,85 @@
+"""From a study file to a checked study, or to every mistake in it."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import yaml
+from pydantic import ValidationError
+
+from ordrum.errors import UserError
+from ordrum.files import open_text
+from ordrum.settings.explain import Mistake, explain
+from ordrum.settings.spelling import nearest
+from ordrum.study.schema.grids import expand_grids
+from ordrum.study.schema.references import broken_references
+from ordrum.study.schema.study import Study
+from ordrum.study.schema.syntax import check_syntax
+
+_SECRET_ADDRESS = re.compile(r"(https?:/+)[^\s']*[@?#][^\s']*", re.IGNORECASE)
+
+
+def load_study(config: Mapping[str, Any], files: Sequence[Path] = ()) -> Study:
+    """Check `config`, which Snakemake read from `files` and its command line."""
+    mistakes = [mistake for file in files for mistake in _repeated_keys(_nodes(file))]
+    try:
+        study, in_grids = expand_grids(Study.model_validate(config))
+        mistakes += in_grids or broken_references(study)
+        mistakes += _misplaced_text(study)
+    except ValidationError as error:
+        mistakes += (explain(details, Study) for details in error.errors())
+    refuse(mistakes, files)
+    return _with_own_text(study)
+
+
+def refuse(mistakes: Iterable[Mistake], files: Sequence[Path]) -> None:
+    """Raise an error that lists the mistakes, if there are any."""
+    lines = dict.fromkeys(f"\n  {key or 'the file'}: {cause}".rstrip() for key, cause in mistakes)
+    if lines:
+        named = ", ".join(map(str, files)) or "The study"
+        # The message goes to Snakemake's log, and quotes what the study gave.
+        listed = _SECRET_ADDRESS.sub(r"\1...", "".join(lines))
+        raise UserError(f"{named} has mistakes:{listed}")
+
+
+def _misplaced_text(study: Study) -> Iterator[Mistake]:
+    if study.text is None:
+        return
+    languages = sorted({corpus.language for corpus in study.corpora.values() if corpus.wikipedia})
+    if not languages:
+        yield "text", "it replaces a dump, and no corpus has `wikipedia`. Use a corpus's `files`."
+    elif isinstance(study.text, dict):
+        for language in sorted(study.text.keys() - set(languages)):
+            hint = nearest(language, languages)
+            yield f"text.{language}", f"no corpus is a Wikipedia in this language. {hint}"
+    elif len(languages) > 1:
+        example = ", ".join(f"{language}: FILES" for language in languages)
+        yield "text", f"the corpora are in several languages. Give it as '{{{example}}}'."
+
+
+def _with_own_text(study: Study) -> Study:
+    corpora = dict(study.corpora)
+    for name, corpus in study.corpora.items():
+        files = study.text.get(corpus.language) if isinstance(study.text, dict) else study.text
+        if files and corpus.wikipedia:
+            corpora[name] = corpus.reading(files)
+    return study.model_copy(update={"corpora": corpora})
+
+
+def _nodes(file: Path) -> yaml.Node | None:
+    check_syntax(file)
+    with open_text(file) as stream:
+        return yaml.compose(stream, yaml.SafeLoader)
+
+
+def _repeated_keys(node: yaml.Node | None, above: str = "") -> Iterator[Mistake]:
+    """YAML keeps the last of two equal keys, which would silently drop a model."""
+    if isinstance(node, yaml.MappingNode):
+        lines: dict[str, int] = {}
+        for key, value in node.value:
+            name, line = f"{above}{key.value}", key.start_mark.line + 1
+            if name in lines:
+                yield name, f"the key is given twice, on lines {lines[name]} and {line}."
+            lines[name] = line
+            yield from _repeated_keys(value, f"{name}.")

@@ -1,0 +1,134 @@
+"""Checks of what a study's sections say about each other, and about the disk."""
+
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+from ordrum.graphs.settings import is_swedish
+from ordrum.settings.explain import Mistake
+from ordrum.settings.fields import Section
+from ordrum.settings.spelling import nearest, nearest_path
+from ordrum.sources.table import SOURCES
+from ordrum.study.schema.paths import matches
+from ordrum.study.schema.study import Study
+from ordrum.study.schema.vectors import EXTERNAL, is_random_table
+
+MOST_BYTES_OF_NAMES = 200
+"""A log's name joins up to three names, and file systems allow 255 bytes."""
+
+
+def broken_references(study: Study) -> Iterator[Mistake]:
+    yield from _missing_parts(study)
+    yield from _repeats(study)
+    yield from _clashes(study)
+    yield from _long_names(study)
+    yield from _unknown_names(study)
+    yield from _unknown_baseline(study)
+    yield from _derived_models(study)
+    yield from _missing_files(study)
+
+
+def _missing_parts(study: Study) -> Iterator[Mistake]:
+    if not study.corpora and not study.vectors:
+        yield "corpora", "a study needs a corpus, such as `own: {language: sv, files: [text.txt]}`."
+
+
+def _repeats(study: Study) -> Iterator[Mistake]:
+    for key in ("corpora", "graphs", "models", "vectors", "tests", "evaluate", "seeds"):
+        # Names are folders, and some file systems ignore case.
+        for name, count in Counter(str(name).lower() for name in getattr(study, key)).items():
+            if count > 1:
+                yield key, f"{name!r} is there {count} times (case doesn't tell names apart)."
+
+
+def _clashes(study: Study) -> Iterator[Mistake]:
+    models = {name.lower() for name in study.models}
+    for name in study.corpora:
+        if name.lower() == EXTERNAL:
+            yield f"corpora.{name}", "this name is kept for the vectors from elsewhere."
+    for key in ("models", "vectors"):
+        for name in getattr(study, key):
+            if is_random_table(name):
+                yield f"{key}.{name}", "this name is kept for the tagger without vectors."
+            elif key == "vectors" and name.lower() in models:
+                yield f"{key}.{name}", "a model has this name too."
+
+
+def _long_names(study: Study) -> Iterator[Mistake]:
+    kinds = study.corpora, [*study.models, *study.vectors, *study.graphs], study.tests
+    longest = [max(names, key=lambda name: len(name.encode())) for names in kinds if names]
+    if (size := len("".join(longest).encode())) > MOST_BYTES_OF_NAMES:
+        names = " and ".join(map(repr, longest))
+        yield "", f"{names} take {size} bytes together, and the limit is {MOST_BYTES_OF_NAMES}."
+
+
+def _unknown_baseline(study: Study) -> Iterator[Mistake]:
+    names = [*study.models, *study.vectors]
+    if study.baseline is not None and study.baseline not in names:
+        hint = nearest(study.baseline, names)
+        yield "baseline", f"no model or vectors are called {study.baseline!r}. {hint}"
+
+
+def _unknown_names(study: Study) -> Iterator[Mistake]:
+    for source in study.sources.keys() - SOURCES.keys():
+        yield f"sources.{source}", f"no download has this name. {nearest(source, SOURCES)}"
+    for name, model in study.models.items():
+        for corpus in model.corpora or []:
+            if corpus not in study.corpora:
+                cause = f"unknown corpus {corpus!r}. {nearest(corpus, study.corpora)}"
+                yield f"models.{name}.corpora", cause
+        foreign = [
+            corpus
+            for corpus in study.corpora_of(name)
+            if not is_swedish(study.corpora[corpus].language)
+        ]
+        for graph in model.graphs:
+            key = f"models.{name}.graphs"
+            if graph not in study.all_graphs:
+                yield key, f"unknown graph {graph!r}. {nearest(graph, study.all_graphs)}"
+            elif foreign and study.all_graphs[graph].relation:
+                cause = f"{graph!r} comes from Swedish lexicons, and {foreign[0]!r} is not Swedish."
+                yield key, f"{cause} List the model's `corpora`, or give a graph with `file`."
+
+
+def _derived_models(study: Study) -> Iterator[Mistake]:
+    trained = [name for name, model in study.models.items() if not model.retrofit]
+    for name, model in study.models.items():
+        if model.tune and (corpus := model.tune.corpus):
+            key = f"models.{name}.tune.corpus"
+            if corpus not in study.corpora:
+                yield key, f"unknown corpus {corpus!r}. {nearest(corpus, study.corpora)}"
+            elif {study.corpora[c].language for c in study.corpora_of(name)} - {
+                study.corpora[corpus].language
+            }:
+                yield key, f"{corpus!r} is in another language than a corpus of the model."
+        if model.retrofit:
+            key, base = f"models.{name}.retrofit.model", model.retrofit.model
+            if base not in trained:
+                yield key, f"no trained model is called {base!r}. {nearest(base, trained)}"
+            elif lacking := sorted(set(study.corpora_of(name)) - set(study.corpora_of(base))):
+                yield (
+                    key,
+                    f"{base!r} is not trained on {lacking[0]!r}. Give both the same `corpora`.",
+                )
+
+
+def _missing_files(study: Study) -> Iterator[Mistake]:
+    sources = [(f"sources.{name}", path) for name, path in study.sources.items()]
+    for key, path in [*sources, *_own_files(study)]:
+        found = matches(path, study.demo)
+        if isinstance(path, Path) and found != [path.expanduser()]:
+            yield key, f"there is no file {str(path)!r}. {nearest_path(path)}"
+        elif not found:
+            yield key, f"no file matches {path!r}. {nearest_path(Path(path))}"
+    if study.mirror and "://" not in study.mirror and not Path(study.mirror).expanduser().is_dir():
+        yield "mirror", f"there is no folder {study.mirror!r}. {nearest_path(Path(study.mirror))}"
+
+
+def _own_files(value: object, above: str = "") -> Iterator[tuple[str, str | Path]]:
+    if isinstance(value, Section):
+        yield from ((f"{above}{key}", path) for key, path in value.own_files())
+        value = dict(value)
+    if isinstance(value, dict):
+        for key, part in value.items():
+            yield from _own_files(part, f"{above}{key}.")

@@ -1,0 +1,102 @@
+"""Sharing a pass out between threads."""
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ordrum.jit import Kernel
+from ordrum.training.backend import Problem, State, Totals
+from ordrum.training.cpu import likelihood, prior
+from ordrum.training.cpu.batches import PIECES_IN_A_BATCH, BatchDrawer
+from ordrum.training.cpu.inputs import Inputs
+from ordrum.training.cpu.simd import as_table
+from ordrum.training.cpu.update import Group
+from ordrum.training.model import Matrix
+from ordrum.training.parameters import aligned_zeros
+from ordrum.training.schedule import PASSES, Pass, sgd_rate
+
+
+class NumbaBackend:
+    def __init__(self, problem: Problem, state: State) -> None:
+        self._settings, self._layout = problem.settings, problem.layout
+        self._theta = state["theta"]
+        self._table = as_table(self._theta)
+        self._inputs = Inputs.of(self._layout)
+        self._drawer = BatchDrawer(problem)
+        self._pool = ThreadPoolExecutor(self._settings.threads)
+        vertices, weights = problem.edges.adjacency()
+        self._vertices = vertices.astype(np.int32)
+        if self._layout.subwords:
+            rows = np.arange(len(vertices), dtype=np.int32)
+            self._swept = as_table(aligned_zeros(len(vertices), self._layout.width))
+        else:
+            rows, self._swept = self._vertices, self._table
+        self._graph = prior.Neighbours(
+            rows,
+            weights.indptr.astype(np.int64),
+            rows[weights.indices],
+            weights.data.astype(np.float32),
+        )
+
+    def train(self, part: Pass, progress: Callable[[int], object]) -> Totals:
+        batches = self._batches(part.pieces)
+        rate = sgd_rate(self._settings)
+        rates = [rate * part.decay((index + 0.5) / len(batches)) for index in range(len(batches))]
+        totals = []
+        learnt = self._pool.map(self._learn, batches, [part.key] * len(batches), rates)
+        for pieces, result in zip(batches, learnt, strict=True):
+            totals.append(result)
+            progress(len(pieces))
+        if part.shrinks and self._settings.lambda0:
+            factor = 1 / (1 + rate * part.decay(1) * self._settings.lambda0)
+            self._over(len(self._table), prior.shrink, self._table, factor)
+        if len(self._vertices) and self._settings.lambda1:
+            self._sweep(rate * part.decay() * self._settings.lambda1 / PASSES)
+        return Totals.summed(totals)
+
+    def measure(self, pieces: NDArray[np.int64]) -> Totals:
+        return Totals.summed(self._learn(batch, 0, 0.0) for batch in self._batches(pieces))
+
+    def theta(self) -> Matrix:
+        return self._theta
+
+    def state(self) -> State:
+        return {"theta": self._theta}
+
+    def close(self) -> None:
+        self._pool.shutdown(cancel_futures=True)
+
+    def _batches(self, pieces: NDArray[np.int64]) -> list[NDArray[np.int64]]:
+        threads = self._settings.threads
+        count = min(len(pieces), -(-len(pieces) // (PIECES_IN_A_BATCH * threads)) * threads)
+        return np.array_split(pieces, count) if count else []
+
+    def _learn(self, pieces: NDArray[np.int64], key: int, rate: float) -> Totals:
+        batch = self._drawer.draw(pieces, key)
+        width, is_cbow = self._layout.width, self._settings.architecture == "cbow"
+        rings = likelihood.Rings.of(width, batch.window)
+        group = Group.of(width, self._settings.negatives, shares_target=not is_cbow)
+        kernel = likelihood.cbow if is_cbow else likelihood.skipgram
+        examples = kernel(
+            self._table, self._inputs, self._layout.outputs, batch, rings, group, rate
+        )
+        loss = float(group.losses["row"].sum(dtype=np.float64))
+        return Totals(loss, examples, int((batch.spans[:, 2] - batch.spans[:, 1]).sum()))
+
+    def _sweep(self, pull: float) -> None:
+        count = len(self._vertices)
+        copies = self._table, self._inputs, self._vertices, self._swept
+        if self._layout.subwords:
+            self._over(count, prior.compose, *copies)
+        self._over(count, prior.sweep, self._swept, self._graph, pull)
+        if self._layout.subwords:
+            self._over(count, prior.decompose, *copies)
+
+    def _over(self, count: int, kernel: Kernel, *arguments: Any) -> None:
+        """Run a kernel whose last arguments are a range over all of `count`."""
+        cuts = np.linspace(0, count, 4 * self._settings.threads + 1).astype(int).tolist()
+        list(self._pool.map(lambda ends: kernel(*arguments, *ends), list(pairwise(cuts))))

@@ -1,0 +1,74 @@
+"""Steps on the prior. Both are implicit, so they are stable for any lambda and any degree."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ordrum.jit import Kernel, inlined
+from ordrum.training.cpu.inputs import Inputs, input_vector, ngrams_of
+from ordrum.training.cpu.simd import Table, load, prefetch, store, zero_row
+
+_AHEAD = 8
+
+
+class Neighbours(NamedTuple):
+    """Vertex v is row `rows[v]`, and its edges are `starts[v]` to `starts[v + 1]`."""
+
+    rows: NDArray[np.int32]
+    starts: NDArray[np.int64]
+    ends: NDArray[np.int32]
+    """The row at the far end of each edge."""
+    weights: NDArray[np.float32]
+
+
+@Kernel
+def shrink(theta: Table, factor: float, first: int, last: int) -> None:
+    for row in range(first, last):
+        store(theta, row, load(theta, row) * factor)
+
+
+@Kernel
+def sweep(theta: Table, graph: Neighbours, pull: float, first: int, last: int) -> None:
+    """Gauss-Seidel on theta[v] = (theta[v] + pull sum(w theta[u])) / (1 + pull sum(w))."""
+    for vertex in range(first, last):
+        prefetch(theta, graph.rows[min(vertex + _AHEAD, last - 1)])
+        weighted_sum, degree = zero_row(theta), 0.0
+        for edge in range(np.uint64(graph.starts[vertex]), np.uint64(graph.starts[vertex + 1])):
+            weighted_sum += load(theta, graph.ends[edge]) * graph.weights[edge]
+            degree += graph.weights[edge]
+        row, stays = graph.rows[vertex], 1 / (1 + pull * degree)
+        store(theta, row, load(theta, row) * stays + weighted_sum * (pull * stays))
+
+
+@inlined
+def _is_input(inputs: Any, row: Any) -> Any:
+    return 0 <= row - inputs.first < len(inputs.starts) - 1
+
+
+@Kernel
+def compose(
+    theta: Table, inputs: Inputs, rows: NDArray[np.int32], into: Table, first: int, last: int
+) -> None:
+    """With subwords an edge ties whole words, so the sweep runs on copies of them."""
+    for vertex in range(first, last):
+        row = rows[vertex]
+        if _is_input(inputs, row):
+            store(into, vertex, input_vector(theta, inputs, row - inputs.first))
+        else:
+            store(into, vertex, load(theta, row))
+
+
+@Kernel
+def decompose(
+    theta: Table, inputs: Inputs, rows: NDArray[np.int32], wanted: Table, first: int, last: int
+) -> None:
+    """Undo `compose` through each word's own row, which disturbs no other word."""
+    for vertex in range(first, last):
+        row, own = rows[vertex], load(wanted, vertex)
+        if _is_input(inputs, row):
+            start, end = ngrams_of(inputs, row - inputs.first)
+            own = own * (end - start + 1)
+            for ngram in range(start, end):
+                own -= load(theta, inputs.ngram_rows[ngram])
+        store(theta, row, own)

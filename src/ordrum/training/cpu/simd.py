@@ -1,0 +1,218 @@
+"""A row of parameters as a value in vector registers, for use inside kernels.
+
+A table's element type carries the width of its rows, so every loop over a row is unrolled at
+compile time. LLVM splits the 16-lane vectors for processors with narrower registers.
+"""
+
+import operator
+from collections.abc import Callable
+from functools import partial, reduce
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import extending, types
+from numba.core import cgutils
+from numba.extending import models, overload, register_model
+from numpy.typing import NDArray
+
+from ordrum.training.parameters import LANES
+
+Table = NDArray[np.void]
+intrinsic: Any = extending.intrinsic  # its own type counts the typing context as an argument
+
+_INT = ir.IntType(32)
+_INTS = ir.VectorType(_INT, LANES)
+_FLOATS = ir.VectorType(ir.FloatType(), LANES)
+_LINE_BYTES = 4 * LANES
+_LONGEST_CHAIN = 7
+
+
+def as_table(matrix: NDArray[np.float32]) -> Table:
+    """View a matrix from `parameters.aligned_zeros` as one element a row."""
+    return matrix.view([("row", np.float32, matrix.shape[1:])])[:, 0]
+
+
+class Row(types.Type):
+    def __init__(self, lines: int) -> None:
+        self.lines = lines
+        super().__init__(name=f"Row({lines})")
+
+
+@register_model(Row)
+class _RowModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, row: Row) -> None:
+        super().__init__(manager, row, ir.LiteralStructType([_FLOATS] * row.lines))
+
+
+def _row_of(table: Any) -> Row:
+    return Row(table.dtype.size // _LINE_BYTES)
+
+
+def _addresses(context: Any, builder: Any, signature: Any, arguments: Any) -> list[Any]:
+    """The cache lines of a row, for an intrinsic whose first arguments are table and index."""
+    table, index = signature.args[:2]
+    data = context.make_array(table)(context, builder, arguments[0]).data
+    row = builder.gep(data, [context.cast(builder, arguments[1], index, types.int64)])
+    first = builder.bitcast(row, _FLOATS.as_pointer())
+    return [builder.gep(first, [_INT(line)]) for line in range(_row_of(table).lines)]
+
+
+def _splat(builder: Any, scalar: Any) -> Any:
+    vector = ir.VectorType(scalar.type, LANES)(None)
+    return builder.shuffle_vector(builder.insert_element(vector, scalar, _INT(0)), vector, _INTS(0))
+
+
+def _lines(context: Any, builder: Any, kind: Any, value: Any, count: int) -> list[Any]:
+    """A row's vectors. A number stands for a row that is full of it."""
+    if isinstance(kind, Row):
+        return [builder.extract_value(value, line) for line in range(count)]
+    return [_splat(builder, context.cast(builder, value, kind, types.float32))] * count
+
+
+def _call(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
+    signature = ir.FunctionType(result, [argument.type for argument in arguments])
+    return builder.call(cgutils.get_or_insert_function(builder.module, signature, name), arguments)
+
+
+@intrinsic
+def load(typing: Any, table: Any, index: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        lines = _addresses(context, builder, signature, arguments)
+        return cgutils.make_anonymous_struct(builder, [builder.load(at, align=4) for at in lines])
+
+    return _row_of(table)(table, index), generate
+
+
+@intrinsic
+def store(typing: Any, table: Any, index: Any, row: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        for line, at in enumerate(_addresses(context, builder, signature, arguments)):
+            builder.store(builder.extract_value(arguments[2], line), at, align=4)
+
+    return (types.void(table, index, row), generate) if row == _row_of(table) else None
+
+
+@intrinsic
+def prefetch(typing: Any, table: Any, index: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        for_reading, second_cache, of_data = _INT(0), _INT(2), _INT(1)
+        for at in _addresses(context, builder, signature, arguments):
+            byte = builder.bitcast(at, cgutils.voidptr_t)
+            _call(
+                builder, "llvm.prefetch.p0", ir.VoidType(), byte, for_reading, second_cache, of_data
+            )
+
+    return types.void(table, index), generate
+
+
+@intrinsic
+def zero_row(typing: Any, table: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return context.get_constant_null(signature.return_type)
+
+    return _row_of(table)(table), generate
+
+
+@intrinsic
+def lane_numbers(typing: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return cgutils.make_anonymous_struct(builder, [_FLOATS(list(map(float, range(LANES))))])
+
+    return Row(1)(), generate
+
+
+@intrinsic
+def where_less(typing: Any, left: Any, right: Any, then: Any, otherwise: Any) -> Any:
+    """Chooses lane by lane, within a single vector."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        a, b, *choices = (
+            _lines(context, builder, kind, value, 1)[0]
+            for kind, value in zip(signature.args, arguments, strict=True)
+        )
+        chosen = builder.select(builder.fcmp_ordered("<", a, b), *choices)
+        return cgutils.make_anonymous_struct(builder, [chosen])
+
+    return Row(1)(left, right, then, otherwise), generate
+
+
+@intrinsic
+def folded(typing: Any, row: Any) -> Any:
+    """The sum of a row's vectors."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        lines = _lines(context, builder, row, arguments[0], row.lines)
+        add = partial(builder.fadd, flags=["contract"])
+        # A long row takes several chains, or each addition would wait for the one before.
+        chains = -(-row.lines // _LONGEST_CHAIN)
+        vector = reduce(add, [reduce(add, lines[chain::chains]) for chain in range(chains)])
+        return cgutils.make_anonymous_struct(builder, [vector])
+
+    return Row(1)(row), generate
+
+
+@intrinsic
+def totals(typing: Any, table: Any, first: Any) -> Any:
+    """Lane i is the sum of row `first + i`, in a table of single vectors."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        [start] = _addresses(context, builder, signature, arguments)
+        vectors = [builder.load(builder.gep(start, [_INT(i)]), align=4) for i in range(LANES)]
+        for run in (8, 4, 2, 1):
+            # Each row has 2 * run lanes left, and its two halves are added.
+            halves = [
+                _INTS([lane for lane in range(2 * LANES) if lane // run % 2 == half])
+                for half in (0, 1)
+            ]
+            vectors = [
+                builder.fadd(*(builder.shuffle_vector(a, b, half) for half in halves))
+                for a, b in zip(vectors[::2], vectors[1::2], strict=True)
+            ]
+        return cgutils.make_anonymous_struct(builder, vectors)
+
+    return Row(1)(table, first), generate
+
+
+def _elementwise(operation: Callable[[Any, Any, Any], Any]) -> Any:
+    @intrinsic
+    def apply(typing: Any, left: Any, right: Any) -> Any:
+        row = left if isinstance(left, Row) else right
+
+        def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+            lefts = _lines(context, builder, left, arguments[0], row.lines)
+            rights = _lines(context, builder, right, arguments[1], row.lines)
+            results = [operation(builder, a, b) for a, b in zip(lefts, rights, strict=True)]
+            return cgutils.make_anonymous_struct(builder, results)
+
+        return row(left, right), generate
+
+    return apply
+
+
+def _overload_arithmetic(instruction: str, *operators: Any) -> None:
+    apply = _elementwise(
+        lambda builder, a, b: getattr(builder, instruction)(a, b, flags=["contract"])
+    )
+
+    def implement(left, right):  # type: ignore[no-untyped-def]  # noqa: ANN001, ANN202
+        if isinstance(left, Row) or isinstance(right, Row):
+            return lambda left, right: apply(left, right)
+        return None
+
+    for python_operator in operators:
+        overload(python_operator, jit_options={"forceinline": True})(implement)
+
+
+_overload_arithmetic("fadd", operator.add, operator.iadd)
+_overload_arithmetic("fsub", operator.sub, operator.isub)
+_overload_arithmetic("fmul", operator.mul)
+_overload_arithmetic("fdiv", operator.truediv)
+
+
+def _times_power_of_two(builder: Any, value: Any, exponent: Any) -> Any:
+    shifted = builder.shl(builder.fptosi(exponent, _INTS), _INTS(23))
+    return builder.bitcast(builder.add(builder.bitcast(value, _INTS), shifted), _FLOATS)
+
+
+ldexp = _elementwise(_times_power_of_two)

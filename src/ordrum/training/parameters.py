@@ -1,0 +1,74 @@
+"""Theta, the one matrix that holds a model: rho, then alpha, then the n-grams."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ordrum.training.model import Matrix
+from ordrum.training.settings import Settings
+from ordrum.training.subwords import Subwords
+
+LANES = 16
+"""Floats in a cache line. Rows are padded with zeros to a multiple of it."""
+_ROWS_AT_ONCE = 1 << 14
+
+
+@dataclass(frozen=True)
+class ThetaLayout:
+    words: int
+    dim: int
+    inputs: int
+    """The first row of the input side: alpha in CBOW, rho in skip-gram."""
+    subwords: Subwords | None
+
+    @classmethod
+    def of(cls, words: list[str], settings: Settings) -> "ThetaLayout":
+        inputs = len(words) if settings.architecture == "cbow" else 0
+        subwords = settings.subwords and Subwords.of(words, settings.subwords, settings.buckets)
+        return cls(len(words), settings.dim, inputs, subwords or None)
+
+    @property
+    def outputs(self) -> int:
+        return self.words - self.inputs
+
+    @property
+    def ngrams(self) -> int:
+        return 2 * self.words
+
+    @property
+    def rows(self) -> int:
+        return self.ngrams + (len(self.subwords.buckets) if self.subwords else 0)
+
+    @property
+    def width(self) -> int:
+        return -(-self.dim // LANES) * LANES
+
+    def input_vectors(self, theta: Matrix) -> Matrix:
+        """With subwords, the mean of a word's own row and its n-grams' rows."""
+        own = theta[self.inputs : self.inputs + self.words]
+        if self.subwords is None:
+            return own[:, : self.dim]
+        composed = self.subwords.incidence() @ theta[self.ngrams :]
+        composed += own
+        composed /= self.subwords.parts[:, None]
+        return composed[:, : self.dim]
+
+    def output_vectors(self, theta: Matrix) -> Matrix:
+        return theta[self.outputs : self.outputs + self.words, : self.dim]
+
+
+def aligned_zeros(rows: int, width: int) -> Matrix:
+    """A matrix whose rows start on cache lines."""
+    flat = np.zeros(rows * width + LANES, np.float32)
+    skipped = -flat.ctypes.data // flat.itemsize % LANES
+    return flat[skipped : skipped + rows * width].reshape(rows, width)
+
+
+def initial_theta(layout: ThetaLayout, seed: int) -> Matrix:
+    """Uniform in (-0.5, 0.5) / dim, whatever the back end and the number of threads."""
+    random = np.random.default_rng(seed)
+    theta = aligned_zeros(layout.rows, layout.width)
+    for start in range(0, layout.rows, _ROWS_AT_ONCE):
+        block = theta[start : start + _ROWS_AT_ONCE, : layout.dim]
+        block[:] = (random.random(block.shape, np.float32) - 0.5) / layout.dim
+    return theta

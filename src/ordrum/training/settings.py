@@ -1,0 +1,63 @@
+"""How one model is trained: plain values, so that the trainer needs no config library."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, Self
+
+from ordrum.device import Device
+
+Engine = Literal["ordrum", "gensim", "fasttext"]
+Architecture = Literal["cbow", "skipgram"]
+Loss = Literal["negative-sampling", "hierarchical-softmax"]
+Export = Literal["word", "sum"]
+BackendName = Literal["numba", "torch", "triton"]
+
+LARGEST_RING = 16_384
+"""Numbers of a window that the Triton kernel can keep in a multiprocessor's registers."""
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The defaults are the thesis's. `ordrum.study.schema.models` describes and checks each value."""
+
+    engine: Engine = "ordrum"
+    architecture: Architecture = "cbow"
+    loss: Loss = "negative-sampling"
+    dim: int = 100
+    window: int = 5
+    negatives: int = 5
+    subsample: float = 1e-5
+    epochs: int = 15
+    learning_rate: float | None = None
+    """None is the engine's own default."""
+    noise_exponent: float | None = None
+    """Negatives are drawn from count ** this. None is the engine's own default."""
+    subwords: tuple[int, int] | None = None
+    buckets: int = 2_000_000
+    lambda0: float = 1.0
+    lambda1: float = 3.5
+    strengths: dict[str, float] = field(default_factory=dict)
+    """Factors on the weights of single graphs, by name."""
+    export: Export = "word"
+    remove_top: int = 0
+    threads: int = 1
+    seed: int = 1
+    device: Device = "cpu"
+    backend: BackendName | None = None
+    """None leaves it to the device."""
+    batch_size: int | None = None
+    """None suits it to the text."""
+
+    def varied(self, values: dict[str, Any]) -> Self:
+        """With what a tuning tries. A graph's key is `strengths.<graph>`."""
+        plain = {key: value for key, value in values.items() if "." not in key}
+        graphs = {key.partition(".")[2]: values[key] for key in values.keys() - plain.keys()}
+        return replace(self, **plain, strengths=dict(sorted((self.strengths | graphs).items())))
+
+    def backend_on(self, device: str) -> BackendName:
+        # Triton stays a choice until it has passed benchmarks/gpu.py on real hardware.
+        return self.backend or ("numba" if device == "cpu" else "torch")
+
+
+def ring_shape(window: int, dim: int) -> tuple[int, int]:
+    """The Triton kernel's rows and columns for a window, which must be powers of two."""
+    return 1 << (2 * window).bit_length(), max(16, 1 << (dim - 1).bit_length())
