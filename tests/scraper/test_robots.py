@@ -1,8 +1,8 @@
 import pytest
 
-from ordrum.scraper.robots import Robots
+from ordrum.scraper.site import AGENT, parse_robots
 
-PAGE = "/tri/f_saol.php?sok=f%C3%A5r"
+PAGE = "https://saol.test/tri/f_saol.php?sok=f%C3%A5r"
 
 
 @pytest.mark.parametrize(
@@ -23,12 +23,13 @@ PAGE = "/tri/f_saol.php?sok=f%C3%A5r"
         ("User-agent: Ordrum\nUser-agent: other\nDisallow: /\nUser-agent: *\nAllow: /", False),
         ("User-agent: *\nDisallow: /\nUser-agent: ordrum\nDisallow:", True),
         ("User-agent: *\nDisallow: /x\nUser-agent: *\nDisallow: /tri", False),
+        ("User-agent: ordrum/0.1\nDisallow: /\nUser-agent: *\nAllow: /", False),
     ],
 )
 def test_rules_follow_rfc_9309(text, allowed):
-    assert Robots(text).allows(PAGE) == allowed
+    assert parse_robots(text).can_fetch(PAGE, AGENT) == allowed
 
 
-@pytest.mark.parametrize(("value", "delay"), [("2.5", 2.5), ("soon", 0), ("-3", 0)])
+@pytest.mark.parametrize(("value", "delay"), [("2.5", 2.5), ("soon", None), ("-3", None)])
 def test_crawl_delay(value, delay):
-    assert Robots(f"User-agent: *\nCrawl-delay: {value}").delay == delay
+    assert parse_robots(f"User-agent: *\nCrawl-delay: {value}").crawl_delay(AGENT) == delay

@@ -1,21 +1,23 @@
 """Asking a site politely, and for nothing twice."""
 
 import json
+import re
 from collections.abc import Callable
 from http import HTTPStatus
 from typing import Any, Protocol, TypeVar
-from urllib.parse import urljoin, urlsplit
+from urllib.parse import urljoin
 
 import requests
+from protego import Protego
 
 from ordrum.errors import UserError
-from ordrum.scraper.robots import Robots
 from ordrum.scraper.store import Kept, Store
 from ordrum.sources.http import LONGEST_RETRY_AFTER, Client, HttpError, Setback, public
 
 T = TypeVar("T")
 Query = dict[str, Any]
 
+AGENT = "ordrum"
 SHORTEST_PAUSE = 1.0
 ROBOTS_LIFETIME = 24 * 3600
 
@@ -60,13 +62,12 @@ class Site(Client):
         known = self._store.get(address)
         fresh = known and self._clock.time() - known.time < ROBOTS_LIFETIME
         text = known.body if known and fresh else self._ask_for_robots(address)
-        robots = Robots(text)
-        parts = urlsplit(url)
-        if not robots.allows(url.removeprefix(f"{parts.scheme}://{parts.netloc}")):
+        robots = parse_robots(text)
+        if not robots.can_fetch(url, AGENT):
             raise UserError(f"{address} does not allow ordrum to ask for {url}.")
         if not fresh:
             self._store.put(address, Kept(self._clock.time(), text))
-        self._pause = max(SHORTEST_PAUSE, robots.delay)
+        self._pause = max(SHORTEST_PAUSE, robots.crawl_delay(AGENT) or 0)
 
     def _ask_for_robots(self, address: str) -> str:
         """Only a site that has no such file sets no rules. A refusal or an outage stops the run."""
@@ -100,6 +101,11 @@ class Site(Client):
                 f"{asked_for / 60:.0f} more minutes. Try again then."
             )
         self._clock.sleep(max(self._pause, asked_for))
+
+
+def parse_robots(text: str) -> Protego:
+    """Parse robots.txt. Protego alone would skip a group for `ordrum/1.0`."""
+    return Protego.parse(re.sub(rf"(?i)(user-agent\s*:\s*{AGENT})/.*", r"\1", text))
 
 
 def _refuse_redirect(response: requests.Response) -> None:
