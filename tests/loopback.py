@@ -48,7 +48,7 @@ class Loopback:
         self.stalled = threading.Event()
         self.release = threading.Event()
         self._scripts = defaultdict(deque)
-        self._habits = {}
+        self._default_replies = {}
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
         self._server.loopback = self
         self.url = f"http://127.0.0.1:{self._server.server_port}"
@@ -75,11 +75,11 @@ class Loopback:
 
     def always(self, path, reply):
         """Set the reply that follows the scripted ones."""
-        self._habits[path] = reply
+        self._default_replies[path] = reply
 
     def next_reply(self, path):
         script = self._scripts[path]
-        return script.popleft() if script else self._habits.get(path, Reply())
+        return script.popleft() if script else self._default_replies.get(path, Reply())
 
     @property
     def sent(self):

@@ -63,6 +63,7 @@ class SaolSite(Loopback):
         """By what is asked for: replies, or functions that give one, to use up first."""
         self.on_request = lambda: None
         self.robots = None
+        self.base_path = ""
         self._server.RequestHandlerClass = _Handler
 
 
@@ -72,7 +73,7 @@ class _Handler(BaseHTTPRequestHandler):
         query = {key: values[0] for key, values in parse_qs(address.query).items()}
         if address.path == "/robots.txt":
             self._reply("robots", self.server.loopback.robots)
-        elif address.path != "/tri/f_saol.php":
+        elif address.path != f"{self.server.loopback.base_path}/tri/f_saol.php":
             self._reply(address.path, None)
         elif "id" in query:
             word, number = query["id"].split("_")
@@ -85,7 +86,8 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_POST(self):
         search = json.loads(self.rfile.read(int(self.headers["Content-Length"])))["saol"]
-        assert (self.path, search["index"]) == ("/api/msearch", "sa-svenska-saol")
+        assert self.path == f"{self.server.loopback.base_path}/api/msearch"
+        assert search["index"] == "sa-svenska-saol"
         word, start = search["query"], search["from"]
         found = [article(*homograph) for homograph in WORDS.get(word, [])]
         self._reply(f"{word}_{start}" if start else word, answer(found[start:][:1], len(found)))

@@ -1,4 +1,5 @@
 import json
+import logging
 import signal
 import sqlite3
 import subprocess
@@ -10,7 +11,7 @@ from itertools import pairwise
 
 import pytest
 from loopback import Reply
-from saol_site import APP_SHELL, BLOCK_PAGE, SaolSite, answer, article
+from saol_site import APP_SHELL, BLOCK_PAGE, SaolSite, answer, article, noun, page
 
 from ordrum.errors import UserError
 from ordrum.lexicons.saol_pages import read_saol_pages
@@ -59,7 +60,7 @@ def site(clock):
 @pytest.fixture
 def run(site, clock, tmp_path):
     def run(service="json", words=WORDS, name="out.zip"):
-        settings = ScrapeSettings(url=site.url + "/", service=service)
+        settings = ScrapeSettings(url=f"{site.url}{site.base_path}/", service=service)
         scrape(words, settings, tmp_path / "kept", tmp_path / name, clock)
         return [text for entry in read_saol_pages(tmp_path / name) for text in entry.definitions]
 
@@ -133,7 +134,7 @@ def test_studies_at_once_share_the_answers_and_the_pace(run, site, clock):
         (Reply(body=b"\xff\xfe"), "block"),
         (Reply(status=403), "403"),
         (Reply(status=404), "404"),
-        (Reply(status=302, headers={"Location": "/login"}), "redirects to .*/login"),
+        (Reply(status=302, headers={"Location": "/login.php"}), "redirects to .*/login"),
     ],
 )
 def test_what_is_no_answer_stops_the_run_and_is_not_kept(
@@ -211,6 +212,49 @@ def test_a_store_that_cannot_be_read_is_left_as_it_is(run, tmp_path):
         with pytest.raises(UserError, match=rf"\.sqlite: .*{cause}"):
             run()
         assert store.read_bytes() == content
+
+
+@both_services
+@pytest.mark.parametrize("base_path", ["", "/s3cr3t"])
+def test_a_store_of_release_0_1_0_needs_no_request(run, site, tmp_path, service, base_path):
+    site.base_path, entry = base_path, ("får", "ulligt djur", [])
+    request, body = {
+        "html": ("/tri/f_saol.php?sok=f%C3%A5r", page(noun(*entry))),
+        "json": (
+            '/api/msearch {"saol": {"exact_match": true, "from": 0, "index": "sa-svenska-saol", '
+            '"query": "f\\u00e5r", "size": 30}}',
+            answer([article(*entry)]),
+        ),
+    }[service]
+    store = tmp_path / "kept" / f"127.0.0.1_{site.url.split(':')[-1]}.sqlite"
+    store.parent.mkdir()
+    with closing(sqlite3.connect(store, isolation_level=None)) as database:
+        database.executescript(
+            "CREATE TABLE answers (request TEXT PRIMARY KEY, time REAL, body TEXT);"
+            "CREATE TABLE pauses (until REAL); PRAGMA user_version = 1;"
+        )
+        row = [site.url + base_path + request, body]
+        database.execute("INSERT INTO answers VALUES (?, 0, ?)", row)
+    before = store.read_bytes()
+    assert run(service, ["får"]) == ["ulligt djur"]
+    assert site.asked == [] and store.read_bytes() == before
+
+
+@both_services
+def test_a_secret_in_the_path_reaches_only_the_site(run, site, tmp_path, caplog, service):
+    caplog.set_level(logging.DEBUG, "ordrum")
+    site.base_path, seen = "/s3cr3t", []
+    moved = Reply(status=302, headers={"Location": "/s3cr3t"})
+    site.scripts["hund"] = [Reply(status=503), Reply(status=403), Reply(body=b"?"), moved]
+    for _ in range(3):
+        with pytest.raises(UserError) as caught:
+            run(service)
+        seen.append(str(caught.value))
+    assert run(service) == run(service) == DEFINITIONS
+    assert Counter(site.asked) == Counter(REQUESTS[service] + ["hund"] * 4)
+    assert f"Looking up 4 words at {site.url}." in caplog.text
+    assert "s3cr3t" not in caplog.text + "".join(seen)
+    assert not any(b"s3cr3t" in file.read_bytes() for file in (tmp_path / "kept").iterdir())
 
 
 def test_only_the_words_that_the_corpus_needs_are_looked_up(tmp_path):

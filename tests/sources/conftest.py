@@ -1,3 +1,5 @@
+import logging
+
 import pytest
 from download_cases import CONTENT, PATH, RIGHT
 from loopback import Loopback, Reply
@@ -9,6 +11,11 @@ from ordrum.sources.http import Client, HttpError
 @pytest.fixture(autouse=True)
 def no_proxy(monkeypatch):
     monkeypatch.setenv("no_proxy", "*")
+
+
+@pytest.fixture(autouse=True)
+def every_message(caplog):
+    caplog.set_level(logging.DEBUG, "ordrum")
 
 
 @pytest.fixture

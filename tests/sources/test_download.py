@@ -10,7 +10,15 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import pytest
-from download_cases import CONTENT, OTHER, PAGE, PATH, RIGHT, either_way, left
+from download_cases import (
+    CONTENT,
+    OTHER,
+    PAGE,
+    PATH,
+    RIGHT,
+    files_beside,
+    with_and_without_checksum,
+)
 from loopback import Reply, dead_address
 
 from ordrum.errors import UserError
@@ -22,15 +30,16 @@ from ordrum.sources.table import SOURCES, Source
 
 
 @pytest.mark.parametrize("algorithm", ["sha256", "sha1", "md5"])
-def test_fetched_once_and_recorded(server, get, url, target, algorithm):
+def test_fetched_once_and_recorded(server, get, target, algorithm):
     checksum = Checksum(algorithm, hashlib.new(algorithm, CONTENT).hexdigest().upper())
     assert get(checksum) == get(checksum) == CONTENT
     os.utime(target, (1, 1))
     assert get(checksum) == get(None) == CONTENT
     record = read_json(record_path(target))
-    assert (record["origin"], record["digests"]["sha256"]) == (url, RIGHT.digest)
+    assert record["origin"] == f"{server.url}/.../a.bin"
+    assert record["digests"]["sha256"] == RIGHT.digest
     assert len(server.requests) == 1
-    assert left(target) == ["a.bin", "a.bin.source.json"]
+    assert files_beside(target) == ["a.bin", "a.bin.source.json"]
 
 
 def test_a_malformed_checksum_is_refused():
@@ -45,7 +54,7 @@ def test_404_keeps_its_status(server, get):
     assert caught.value.status == 404
 
 
-@either_way
+@with_and_without_checksum
 def test_a_damaged_download_is_set_aside_and_fetched_again(get, target, checksum):
     get(checksum)
     target.write_bytes(CONTENT[:10])
@@ -53,7 +62,7 @@ def test_a_damaged_download_is_set_aside_and_fetched_again(get, target, checksum
     assert target.with_name("a.bin.rejected").read_bytes() == CONTENT[:10]
 
 
-@either_way
+@with_and_without_checksum
 def test_a_file_put_there_by_hand_is_used(server, get, target, checksum):
     target.parent.mkdir()
     target.write_bytes(CONTENT)
@@ -73,22 +82,24 @@ def test_a_mirror_url_comes_first(server, get, base):
 
 
 @pytest.mark.parametrize("kind", ["folder", "404", "page", "down"])
-def test_a_mirror_without_the_file_is_passed_over(server, get, interrupt, folder, kind):
+def test_a_mirror_without_the_file_is_passed_over(server, get, interrupt, folder, kind, caplog):
     interrupt(RIGHT)
     server.always("/page/a.bin", Reply(body=PAGE))
     with dead_address() as down:
         mirror = {"folder": folder, "down": down}.get(kind, f"{server.url}/{kind}")
         assert get(mirror=mirror) == CONTENT
     assert server.requests[-1].sent == 200_000
+    assert caplog.records[-1].levelname == ("DEBUG" if kind == "folder" else "WARNING")
 
 
 @pytest.mark.parametrize("remote", [False, True])
 def test_a_wrong_copy_in_the_mirror_is_an_error(server, get, target, folder, remote):
     (folder / "a.bin").write_bytes(OTHER)
     server.serve("/mirror/a.bin", OTHER)
-    with pytest.raises(UserError, match=r"mirror/a\.bin: wrong checksum.*mirror's copy"):
+    place = f"{server.url}/..." if remote else folder
+    with pytest.raises(UserError, match=rf"{place}/a\.bin: wrong checksum.*mirror's copy"):
         get(mirror=f"{server.url}/mirror" if remote else folder)
-    assert left(target) == [] and (folder / "a.bin").read_bytes() == OTHER
+    assert files_beside(target) == [] and (folder / "a.bin").read_bytes() == OTHER
 
 
 def test_a_mistyped_mirror_is_an_error(get, folder):
@@ -102,7 +113,7 @@ def test_without_a_network_it_says_to_set_a_mirror(target, client, waits):
     assert waits == []
 
 
-def test_credentials_reach_only_the_server(server, target, client, capsys):
+def test_credentials_reach_only_the_server(server, target, client, capsys, caplog):
     def private(base):
         return base.replace("://", "://me:hemligt@") + "?token=hemligt"
 
@@ -121,7 +132,7 @@ def test_credentials_reach_only_the_server(server, target, client, capsys):
             seen += traceback.format_exception(caught.value)
         seen += [path.read_text() for path in target.parent.glob(".*.json")]
         download(f"{down}/a.bin", target, checksum=RIGHT, mirror=private(f"{server.url}/m"))
-    seen += [record_path(target).read_text(), *capsys.readouterr()]
+    seen += [record_path(target).read_text(), caplog.text, *capsys.readouterr()]
     assert "hemligt" not in "".join(seen)
     last = server.requests[-1]
     assert last.headers["Authorization"] == f"Basic {base64.b64encode(b'me:hemligt').decode()}"
@@ -155,26 +166,26 @@ def test_a_killed_download_is_resumed(server, get, url, target):
     assert get(None) == CONTENT and server.requests[-1].sent == len(CONTENT) - held
 
 
-def test_simultaneous_runs_share_one_download(server, url, target, capsys):
+def test_simultaneous_runs_share_one_download(server, url, target, caplog):
     server.script(PATH, Reply(stall_after=100_000))
     with ThreadPoolExecutor(2) as pool:
         runs = [pool.submit(download, url, target, checksum=RIGHT) for _ in range(2)]
-        said = ""
-        while "waiting" not in said and not any(run.done() for run in runs):
-            said += capsys.readouterr().out
+        while "waiting" not in caplog.text and not any(run.done() for run in runs):
             time.sleep(0.01)
         server.release.set()
         assert runs[0].result() == runs[1].result()
     assert target.read_bytes() == CONTENT and len(server.requests) == 1
 
 
-def test_only_an_immutable_source_is_held_to_its_checksum(url, target, monkeypatch):
+def test_only_an_immutable_source_is_held_to_its_checksum(url, target, monkeypatch, caplog):
     source = Source("a.bin", url, True, "0" * 64, "CC0", "nobody")
     monkeypatch.setitem(SOURCES, "a.bin", source)
     with pytest.raises(UserError, match="wrong checksum"):
         fetch_source("a.bin", target, None)
     monkeypatch.setitem(SOURCES, "a.bin", replace(source, immutable=False))
-    assert fetch_source("a.bin", target, None).digests["sha256"] == RIGHT.digest
+    record = fetch_source("a.bin", target, None)
+    assert (record.origin, record.digests["sha256"]) == (url, RIGHT.digest)
+    assert "not the version that ordrum was tested on" in caplog.text
 
 
 def test_studies_share_a_download_but_not_its_fate(server, url, tmp_path, monkeypatch):

@@ -5,7 +5,7 @@ from email.utils import formatdate
 import pytest
 from loopback import Reply, dead_address
 
-from ordrum.sources.http import Client, HttpError, Unreachable, public
+from ordrum.sources.http import Client, HttpError, UnreachableError
 
 
 def test_it_says_who_it_is(server, monkeypatch):
@@ -16,17 +16,18 @@ def test_it_says_who_it_is(server, monkeypatch):
     assert agent.startswith("ordrum (") and "me@example.org" in agent
 
 
-def test_setbacks_are_retried_with_growing_pauses(server, client, waits):
+def test_transient_errors_are_retried_with_growing_pauses(server, client, waits, caplog):
     url = server.serve("/p", b"page")
     server.script("/p", Reply(status=503), Reply(hang_up=True), Reply(cut_after=2))
     assert client.get(url).content == b"page"
     assert waits == [1, 2, 4]
+    assert [record.levelname for record in caplog.records] == ["WARNING"] * 3
 
 
 def test_it_gives_up(server, client):
-    server.always("/p", Reply(status=502))
-    with pytest.raises(HttpError, match=r"/p: .*502 Bad Gateway \(tried 6 times\)") as caught:
-        client.get(f"{server.url}/p")
+    server.always("/p.txt", Reply(status=502))
+    with pytest.raises(HttpError, match=r"/p.txt: .*502 Bad Gateway \(tried 6 times\)") as caught:
+        client.get(f"{server.url}/p.txt")
     assert caught.value.status == 502 and len(server.requests) == 6
 
 
@@ -73,7 +74,7 @@ def test_a_redirect_loop(server, client):
 
 
 def test_no_connection_fails_at_once(client, waits):
-    with dead_address() as url, pytest.raises(Unreachable, match="no connection"):
+    with dead_address() as url, pytest.raises(UnreachableError, match="no connection"):
         client.get(url)
     assert waits == []
 
@@ -87,24 +88,8 @@ def test_no_name_server_fails_at_once_but_an_outage_is_waited_for(
     url = server.serve("/p", b"page")
     client.get(url)
     monkeypatch.setattr(socket, "getaddrinfo", offline)
-    with Client(sleep=waits.append) as fresh, pytest.raises(Unreachable, match="looked up"):
+    with Client(sleep=waits.append) as fresh, pytest.raises(UnreachableError, match="looked up"):
         fresh.get(url)
     assert waits == []
     with pytest.raises(HttpError, match="tried 6 times"):
         client.get(url)
-
-
-@pytest.mark.parametrize(
-    ("url", "shown"),
-    [
-        ("https://h.test:8/a/b.txt", "https://h.test:8/a/b.txt"),
-        ("https://h.test/pkg@1/b", "https://h.test/pkg@1/b"),
-        ("https://me:secret@h.test/a?token=secret#secret", "https://h.test/a"),
-        ("https://me:sec@ret@h.test/a", "https://h.test/a"),
-        ("https://me:sec/ret@h.test/a", "https://..."),
-        ("https://me:sec#ret@h.test/a", "https://..."),
-        ("me:secret@h.test/a", "h.test/a"),
-    ],
-)
-def test_public_address(url, shown):
-    assert public(url) == shown

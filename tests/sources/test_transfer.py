@@ -1,7 +1,16 @@
 import gzip
 
 import pytest
-from download_cases import CONTENT, GZIP, OTHER, PAGE, PATH, RIGHT, either_way, left
+from download_cases import (
+    CONTENT,
+    GZIP,
+    OTHER,
+    PAGE,
+    PATH,
+    RIGHT,
+    files_beside,
+    with_and_without_checksum,
+)
 from loopback import Reply
 
 from ordrum.errors import UserError
@@ -9,14 +18,14 @@ from ordrum.sources.download import download
 from ordrum.sources.http import HttpError
 
 
-@either_way
+@with_and_without_checksum
 def test_many_cuts_cost_no_byte_twice(server, get, checksum):
     server.always(PATH, Reply(cut_after=20_000))
     assert get(checksum) == CONTENT
     assert server.sent == len(CONTENT)
 
 
-@either_way
+@with_and_without_checksum
 def test_a_server_that_ignores_range(server, get, checksum):
     server.script(PATH, Reply(cut_after=100_000), Reply(ignore_range=True))
     assert get(checksum) == CONTENT
@@ -58,7 +67,7 @@ def test_a_damaged_partial_file_is_replaced(get, interrupt, target):
     assert get() == CONTENT
 
 
-@either_way
+@with_and_without_checksum
 @pytest.mark.parametrize("page", [Reply(body=PAGE), Reply(body=gzip.compress(PAGE), headers=GZIP)])
 def test_an_error_page_is_refused_and_costs_nothing(server, get, interrupt, target, checksum, page):
     interrupt(checksum)
@@ -80,10 +89,10 @@ def test_an_empty_reply_is_refused(server, get, target):
     server.serve(PATH, b"")
     with pytest.raises(UserError, match=r"a\.bin: the file is empty"):
         get(None)
-    assert left(target) == []
+    assert files_beside(target) == []
 
 
-@either_way
+@with_and_without_checksum
 def test_gzip_encoding_is_undone_also_after_a_cut(server, get, checksum):
     server.serve(PATH, gzip.compress(CONTENT))
     server.always(PATH, Reply(headers=GZIP, cut_after=200_000))
@@ -96,7 +105,7 @@ def test_truncated_gzip_encoding_without_a_length(server, get, target):
     server.always(PATH, Reply(headers={**GZIP, "Content-Length": None}, cut_after=200_000))
     with pytest.raises(UserError, match="truncated"):
         get(None)
-    assert left(target) == []
+    assert files_beside(target) == []
 
 
 @pytest.mark.parametrize("twice", [False, True])
@@ -113,4 +122,4 @@ def test_a_wrong_checksum_leaves_nothing(server, get, target, cut_after):
     server.always(PATH, Reply(cut_after=cut_after))
     with pytest.raises(UserError, match=rf"a\.bin: wrong checksum.*{RIGHT.digest}"):
         get()
-    assert left(target) == []
+    assert files_beside(target) == []

@@ -8,7 +8,7 @@ from ordrum.corpus import mediawiki, mediawiki_streams
 from ordrum.corpus.build import build_corpus
 from ordrum.corpus.demand import last_file_needed
 from ordrum.corpus.store import read_corpus
-from ordrum.sources import beginning
+from ordrum.sources import prefix
 from ordrum.sources.http import Client
 from ordrum.study.corpora import CorpusSettings
 from ordrum.wikipedia.choice import choose_dump
@@ -19,7 +19,7 @@ from ordrum.wikipedia.server import DumpServer
 @pytest.fixture(autouse=True)
 def small_steps(monkeypatch):
     monkeypatch.setenv("no_proxy", "*")
-    monkeypatch.setattr(beginning, "SMALLEST_STEP", 10_000)
+    monkeypatch.setattr(prefix, "MIN_STEP", 10_000)
     monkeypatch.setattr(mediawiki_streams, "SEARCH_BYTES", 1000)
     for name in ("JOB_XML_BYTES", "JOB_COMPRESSED_BYTES", "CHUNK_BYTES"):
         monkeypatch.setattr(mediawiki, name, 3000)

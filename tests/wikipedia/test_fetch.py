@@ -1,9 +1,12 @@
 import gzip
+import hashlib
 import json
+import logging
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from download_cases import write_old_partial
 from loopback import Loopback, Reply, dead_address
 
 from ordrum.errors import UserError
@@ -11,7 +14,7 @@ from ordrum.wikipedia import fetch
 from ordrum.wikipedia.dump import Fetched
 
 PAGES = 1500
-whole_or_part = pytest.mark.parametrize("wanted", [None, 40_000], ids=["whole", "beginning"])
+whole_or_part = pytest.mark.parametrize("wanted", [None, 40_000], ids=["whole", "prefix"])
 
 
 @pytest.fixture
@@ -39,7 +42,7 @@ def test_a_whole_dump_is_fetched_once(site, server, get, tmp_path, parts):
 @pytest.mark.parametrize(
     ("site", "threads"), [("legacy", 1), ("legacy", 2), ("export", 1)], indirect=["site"]
 )
-def test_max_tokens_fetches_a_beginning_and_then_only_the_rest(large, get, threads):
+def test_max_tokens_fetches_a_prefix_and_then_only_the_rest(large, get, threads):
     assert get(max_tokens=15_000, threads=threads) == large.tokens[:15_000]
     assert large.sent < 0.3 * large.size
     assert get(max_tokens=75_000, threads=threads) == large.tokens[:75_000]
@@ -81,7 +84,7 @@ def test_runs_at_the_same_time_share_one_download(large, get):
 
 
 def test_a_fetch_waits_for_a_free_connection(site, server, get, monkeypatch):
-    monkeypatch.setattr(fetch, "MOST_CONNECTIONS", 1)
+    monkeypatch.setattr(fetch, "MAX_CONNECTIONS", 1)
     site.publish("2026-08-01")
     server.script(site.paths[0], Reply(stall_after=10))
     first = threading.Thread(target=get, args=["2026-08-01"])
@@ -157,7 +160,7 @@ def test_an_error_page_costs_nothing_already_fetched(large, server, get, wanted)
 def test_damaged_bytes_are_an_error_and_are_not_kept(large, server, get, downloads, wanted, cause):
     path, right = large.paths[0], server.files[large.paths[0]]
     server.files[path] = right[:20_000] + bytes([right[20_000] ^ 1]) + right[20_001:]
-    with pytest.raises(UserError, match=f"{server.url}{path}: .*{cause}"):
+    with pytest.raises(UserError, match=f"{server.url}/.../{path.split('/')[-1]}: .*{cause}"):
         get(max_tokens=wanted)
     assert not [*downloads.glob("*.bz2"), *downloads.glob(".*.part")]
     server.files[path] = right
@@ -190,6 +193,36 @@ def test_a_mirror_without_the_file_is_asked_once(large, get):
     with Loopback() as other:
         assert get(mirror=other.url, max_tokens=40_000) == large.tokens[:40_000]
     assert len(other.requests) == 1
+
+
+@whole_or_part
+def test_a_secret_in_a_servers_path_is_never_shown(large, server, get, tmp_path, caplog, wanted):
+    caplog.set_level(logging.DEBUG, "ordrum")
+    server.files = {f"/s3cr3t{path}": content for path, content in server.files.items()}
+    keys = {"url": f"{server.url}/s3cr3t", "mirror": f"{server.url}/m/s3cr3t", "max_tokens": wanted}
+    with pytest.raises(UserError, match=f"{server.url} has no finished dump") as caught:
+        get("2020-01-01", **keys)
+    server.script(f"/s3cr3t{large.paths[0]}", Reply(status=503))
+    assert get(20260901, **keys) == large.tokens[:wanted]
+    assert "the dump of 2026-09-01" in caplog.text
+    assert "s3cr3t" not in caplog.text + str(caught.value)
+    assert not any(b"s3cr3t" in file.read_bytes() for file in tmp_path.rglob("*.json"))
+
+
+def test_a_prefix_of_release_0_1_0_is_used_and_continued(large, server, get, downloads):
+    path = large.paths[0]
+    content, name = server.files[path], path.split("/")[-1]
+    algorithm = "sha1" if large.layout == "legacy" else "sha256"
+    digest = hashlib.new(algorithm, content).hexdigest()
+    files = [{"name": name, "algorithm": algorithm, "digest": digest, "size": len(content)}]
+    dump = {"wiki": "svwiki", "date": "2026-09-01", "layout": large.layout, "files": files}
+    half = len(content) // 2
+    write_old_partial(downloads / name, server.url + path, content, half, f"{algorithm} {digest}")
+    (downloads / "svwiki-2026-09-01.json").write_text(json.dumps({"format": 1, **dump}))
+    assert get(20260901, max_tokens=15_000) == large.tokens[:15_000]
+    assert not server.requests
+    assert get(20260901) == large.tokens
+    assert large.sent == len(content) - half
 
 
 def test_a_deleted_download_is_explained(site, get, downloads, tmp_path):

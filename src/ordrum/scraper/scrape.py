@@ -1,5 +1,6 @@
 """Look up in SAOL the words that one graph needs for one corpus."""
 
+import logging
 import time
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
@@ -13,13 +14,16 @@ from ordrum.lexicons.saol_json import Answer, parse_answer
 from ordrum.lexicons.saol_open import read_saol_open
 from ordrum.scraper.site import Clock, Query, Site
 from ordrum.scraper.store import open_store
+from ordrum.sources.address import host
 from ordrum.study.graphs import ScrapeSettings, require_swedish
 from ordrum.text.policy import TextPolicy
 
-HITS_AT_ONCE = 30
-MOST_HITS = 300
+logger = logging.getLogger(__name__)
+
+PAGE_SIZE = 30
+MAX_HITS = 300
 """No spelling has this many entries, so a service that claims more has ignored the query."""
-WORDS_PER_MESSAGE = 500
+LOG_INTERVAL = 500
 
 
 def needed_words(
@@ -50,34 +54,34 @@ def scrape(
             for done, word in enumerate(words, 1):
                 for number, text in enumerate(look_up(site, settings.url, word), 1):
                     yield f"{done}-{number}.{settings.service}", text.encode()
-                if done % WORDS_PER_MESSAGE == 0 or done == len(words):
-                    print(f"{done:,} of {len(words):,} words, with {site.asked:,} new answers.")
+                if done % LOG_INTERVAL == 0 or done == len(words):
+                    logger.debug("%d of %d words, %d new answers.", done, len(words), site.fetched)
 
-        print(
-            f"Looking up {len(words):,} words at {settings.url}. Each new one takes a second or "
-            f"more. Answers are kept in {store.path}, so you can stop and run again."
+        logger.info(
+            f"Looking up {len(words):,} words at {host(settings.url)}. Each new one takes a second "
+            f"or more. Answers are kept in {store.path}, so you can stop and run again."
         )
         with replacing(archive) as scratch, scratch.open("wb") as stream:
             write_pages(stream, pages())
 
 
 def _html_pages(site: Site, base: str, word: str) -> Iterator[str]:
-    text, page = site.answer(f"{base}/tri/f_saol.php?sok={quote(word, safe='')}", parse_page)
+    text, page = site.fetch(f"{base}/tri/f_saol.php?sok={quote(word, safe='')}", word, parse_page)
     yield text
     for article in page.article_ids:
-        yield site.answer(f"{base}/tri/f_saol.php?id={quote(article)}", parse_page)[0]
+        yield site.fetch(f"{base}/tri/f_saol.php?id={quote(article)}", word, parse_page)[0]
 
 
 def _json_answers(site: Site, base: str, word: str) -> Iterator[str]:
     def parse(text: str, origin: str) -> Answer:
-        answer = parse_answer(text, f"{origin}, for {word!r}")
-        if answer.total > MOST_HITS:
-            raise UserError(f"{origin}: {answer.total:,} entries can't all be {word!r}.")
+        answer = parse_answer(text, origin)
+        if answer.total > MAX_HITS:
+            raise UserError(f"{origin}: {answer.total:,} entries can't all be that word.")
         return answer
 
     start = 0
     while True:
-        text, answer = site.answer(f"{base}/api/msearch", parse, _search(word, start))
+        text, answer = site.fetch(f"{base}/api/msearch", word, parse, _search(word, start))
         yield text
         start += answer.hits
         if start >= answer.total:
@@ -86,4 +90,4 @@ def _json_answers(site: Site, base: str, word: str) -> Iterator[str]:
 
 def _search(word: str, start: int) -> Query:
     search = {"index": "sa-svenska-saol", "query": word, "exact_match": True}
-    return {"saol": search | {"from": start, "size": HITS_AT_ONCE}}
+    return {"saol": search | {"from": start, "size": PAGE_SIZE}}

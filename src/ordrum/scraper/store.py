@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 from filelock import FileLock
 
 from ordrum.errors import UserError
+from ordrum.sources.address import fingerprint, host
 
 FORMAT = 1
 SCHEMA = f"""
@@ -20,29 +21,37 @@ CREATE TABLE IF NOT EXISTS pauses (until REAL);
 PRAGMA user_version = {FORMAT};
 COMMIT;
 """
-BUSY_SECONDS = 120
+BUSY_TIMEOUT = 120
 
 
-class Kept(NamedTuple):
+class StoredAnswer(NamedTuple):
     time: float
     body: str
 
 
 class Store:
-    """Each write is a transaction of its own, so a kill loses no answer that was kept."""
+    """Answers by request. Each write is its own transaction, so a kill loses no stored answer."""
 
-    def __init__(self, path: Path, database: sqlite3.Connection) -> None:
-        self.path, self._database = path, database
-        self.turn = FileLock(path.with_name(f".{path.name}.lock"))
-        """Held by the one run that may ask the site."""
+    def __init__(self, path: Path, database: sqlite3.Connection, base: str) -> None:
+        self.path, self._database, self._base = path, database, base
+        self.lock = FileLock(path.with_name(f".{path.name}.lock"))
+        """Held by the one run that may send requests."""
 
-    def get(self, request: str) -> Kept | None:
-        query = "SELECT time, body FROM answers WHERE request = ?"
-        rows = self._database.execute(query, [request]).fetchall()
-        return Kept(*rows[0]) if rows else None
+    def get(self, request: str) -> StoredAnswer | None:
+        # Release 0.1.0 used the request itself as the key.
+        query = "SELECT time, body FROM answers WHERE request IN (?, ?)"
+        rows = self._database.execute(query, [self._key(request), request]).fetchall()
+        return StoredAnswer(*rows[0]) if rows else None
 
-    def put(self, request: str, kept: Kept) -> None:
-        self._database.execute("INSERT OR REPLACE INTO answers VALUES (?, ?, ?)", [request, *kept])
+    def put(self, request: str, answer: StoredAnswer) -> None:
+        query = "INSERT OR REPLACE INTO answers VALUES (?, ?, ?)"
+        self._database.execute(query, [self._key(request), *answer])
+
+    def _key(self, request: str) -> str:
+        """The request, with a digest in place of a base URL whose path may hold a secret."""
+        if self._base == host(self._base):
+            return request
+        return request.replace(f"{self._base}/", f"{fingerprint(self._base)}/", 1)
 
     def pause_until(self, time: float) -> None:
         self._database.execute("INSERT INTO pauses VALUES (?)", [time])
@@ -59,7 +68,7 @@ def open_store(folder: Path, url: str) -> Iterator[Store]:
     path = folder / (re.sub(r"[^\w.-]", "_", urlsplit(url).netloc.lower()) + ".sqlite")
     folder.mkdir(parents=True, exist_ok=True)
     try:
-        with closing(sqlite3.connect(path, BUSY_SECONDS, isolation_level=None)) as database:
+        with closing(sqlite3.connect(path, BUSY_TIMEOUT, isolation_level=None)) as database:
             [(found,)] = database.execute("PRAGMA user_version").fetchall()
             if found == 0:
                 database.executescript(SCHEMA)
@@ -67,6 +76,6 @@ def open_store(folder: Path, url: str) -> Iterator[Store]:
                 raise UserError(
                     f"{path}: it has format {found}, and this ordrum reads format {FORMAT}."
                 )
-            yield Store(path, database)
+            yield Store(path, database, url)
     except sqlite3.Error as error:
         raise UserError(f"{path}: the kept answers can't be read or added to ({error}).") from error

@@ -1,28 +1,34 @@
-"""Fetching a file once, checked and whole, into a folder that studies share."""
+"""Downloading a file once, verified and whole, into a folder that studies share."""
 
+import logging
 import os
+import re
 import shutil
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import asdict, dataclass, replace
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import TypeVar
-from urllib.parse import quote, unquote
 
 from filelock import FileLock, Timeout
 
 from ordrum.errors import UserError
 from ordrum.files import read_json, replacing, write_json
+from ordrum.sources.address import file_name, host, join_url, public
 from ordrum.sources.checksum import Checksum, digests
-from ordrum.sources.http import Client, HttpError, Unreachable, public
+from ordrum.sources.http import Client, HttpError, UnreachableError
 from ordrum.sources.table import SOURCES
-from ordrum.sources.transfer import BLOCK, Transfer, beside, discard_partial, is_stray_page
+from ordrum.sources.transfer import BLOCK, Transfer, discard_partial, is_error_page, sidecar
+
+logger = logging.getLogger(__name__)
 
 T = TypeVar("T")
+Consumer = Callable[[Path, int | None, str], T]
+"""Takes a file with the bytes, the whole size if known, and the origin. Raises `IntegrityError`."""
 
 
-class WrongContent(UserError):
-    """A complete file that is not the one asked for."""
+class IntegrityError(UserError):
+    """A file that is not the one asked for."""
 
 
 @dataclass(frozen=True)
@@ -48,22 +54,8 @@ def download(
     client: Client | None = None,
 ) -> Record:
     """Make `target` the file at `url`, unless it is already. `mirror` is tried first."""
-    with naming(target):
-        if record := _vouched_for(target, checksum):
-            return record
-        target.parent.mkdir(parents=True, exist_ok=True)
-        with locked(target), nullcontext(client) if client else Client() as session:
-            return (
-                _vouched_for(target, checksum)
-                or _recheck(target, checksum)
-                or from_first_source(
-                    url,
-                    target,
-                    mirror,
-                    lambda address: _from_address(address, target, checksum, session),
-                    lambda path: _from_file(path, target, checksum),
-                )
-            )
+    with nullcontext(client) if client else Client() as session:
+        return Download(url, target, checksum, mirror, session).complete()
 
 
 def fetch_source(name: str, target: Path, mirror: str | None = None) -> Record:
@@ -72,7 +64,9 @@ def fetch_source(name: str, target: Path, mirror: str | None = None) -> Record:
     checksum = Checksum("sha256", source.sha256) if source.immutable else None
     record = download(source.url, target, checksum=checksum, mirror=mirror)
     if record.digests["sha256"] != source.sha256:
-        print(f"{target}: this is not the version that ordrum was tested on; scores may differ.")
+        logger.warning(
+            "%s: this is not the version that ordrum was tested on; scores may differ.", target
+        )
     return record
 
 
@@ -82,169 +76,177 @@ def link_source(name: str, downloads: Path, output: Path, mirror: str | None = N
     record = fetch_source(name, shared, mirror)
     # Snakemake touches a job's outputs. Through a hard link, that would rerun every other study
     # that uses the file; through a symbolic one, a new download would change their input.
-    with naming(output), replacing(output) as scratch:
+    with os_errors_reported(output), replacing(output) as scratch:
         shutil.copyfile(shared, scratch)
     return record
 
 
+@dataclass
+class Download:
+    """One file to download: where it comes from, where it goes, and how it is verified."""
+
+    url: str
+    target: Path
+    checksum: Checksum | None
+    mirror: str | None
+    client: Client
+
+    def complete(self) -> Record:
+        """Download what is missing of the file, and verify it."""
+        if record := self._current_record():
+            return record
+        with self.locked():
+            return self._current_record() or self._reverify() or self.fetch(self._install)
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Hold the target's lock, and report OS errors."""
+        with os_errors_reported(self.target):
+            self.target.parent.mkdir(parents=True, exist_ok=True)
+            lock = FileLock(sidecar(self.target, "lock"))
+            try:
+                held = lock.acquire(blocking=False)
+            except Timeout:
+                logger.info("%s: waiting for another run, which is fetching it.", self.target)
+                held = lock.acquire()
+            with held:
+                yield
+
+    def fetch(self, consume: Consumer[T], limit: int | None = None) -> T:
+        """Pass `consume` the file, or at least `limit` bytes, from the mirror or else the URL.
+
+        The caller holds the lock.
+        """
+        name, mirror_failure = file_name(self.url) or self.target.name, ""
+        if self.mirror:
+            try:
+                if "://" in self.mirror:
+                    return self._fetch_url(join_url(self.mirror, name), consume, limit)
+                if (copy := mirror_folder(self.mirror) / name).is_file():
+                    return consume(copy, copy.stat().st_size, str(copy))
+                mirror_failure = f" The mirror {self.mirror} has no {name}."
+                level = logging.DEBUG
+            except IntegrityError as error:
+                raise IntegrityError(f"{error} Replace or remove the mirror's copy.") from None
+            except HttpError as error:
+                mirror_failure, level = f" The mirror failed: {error}", logging.WARNING
+            logger.log(level, "%s: trying %s.%s", name, _origin(self.url), mirror_failure)
+            self.mirror = None  # Not asked again at each step of a prefix.
+        try:
+            return self._fetch_url(self.url, consume, limit)
+        except HttpError as error:
+            message = f"Could not fetch {name}. {error}{mirror_failure}"
+            if isinstance(error, UnreachableError):
+                message += (
+                    " Without a network, set `mirror` in the study file to a folder or base URL "
+                    f"that holds {name}."
+                )
+            raise type(error)(message, error.status) from None
+
+    def _fetch_url(
+        self, url: str, consume: Consumer[T], limit: int | None, retry: bool = True
+    ) -> T:
+        transfer = Transfer(url, self.target, self.checksum, self.client, limit)
+        try:
+            return consume(*transfer.run(), _origin(url))
+        except IntegrityError:
+            discard_partial(self.target)
+            if not (retry and transfer.resumed):
+                raise
+        # The fault may have been in the part kept from before.
+        return self._fetch_url(url, consume, limit, retry=False)
+
+    def _install(self, path: Path, _size: int | None, origin: str) -> Record:
+        whole = sidecar(self.target, "whole")
+        try:
+            if origin == str(path):  # A mirror's file stays where it is.
+                with path.open("rb") as source, whole.open("wb") as stream:
+                    shutil.copyfileobj(source, stream)
+                path = whole
+            with path.open("ab") as stream:
+                os.fsync(stream.fileno())
+            record = self._verify(path, self.checksum, origin)
+            write_json(record_path(self.target), asdict(record))
+            path.replace(self.target)
+        finally:
+            whole.unlink(missing_ok=True)
+        discard_partial(self.target)
+        return record
+
+    def _saved_record(self) -> Record | None:
+        with suppress(UserError, TypeError):
+            return Record(**read_json(record_path(self.target)))
+        return None
+
+    def _current_record(self) -> Record | None:
+        """The record, if the file is untouched since it was verified against this checksum."""
+        record, checksum = self._saved_record(), self.checksum
+        if not record or (checksum and record.digests.get(checksum.algorithm) != checksum.digest):
+            return None
+        with os_errors_reported(self.target), suppress(FileNotFoundError):
+            stat = self.target.stat()
+            if (stat.st_size, stat.st_mtime_ns) == (record.size, record.modified_ns):
+                return record
+        return None
+
+    def _reverify(self) -> Record | None:
+        """Keep a file that was touched or put there by hand if it is right, or set it aside."""
+        target, saved = self.target, self._saved_record()
+        if not target.exists():
+            return None
+        recorded = Checksum("sha256", saved.digests["sha256"]) if saved else None
+        try:
+            record = self._verify(target, self.checksum or recorded, str(target))
+        except IntegrityError as error:
+            aside = target.replace(target.with_name(f"{target.name}.rejected"))
+            record_path(target).unlink(missing_ok=True)
+            logger.warning("%s It was moved to %s, and is fetched again.", error, aside.name)
+            return None
+        if saved and saved.digests["sha256"] == record.digests["sha256"]:
+            record = replace(record, origin=_origin(saved.origin))
+        else:
+            record = replace(record, origin="found in place")
+        write_json(record_path(target), asdict(record))
+        return record
+
+    def _verify(self, path: Path, checksum: Checksum | None, origin: str) -> Record:
+        stat = path.stat()
+        record = Record(origin, digests(path, checksum), stat.st_size, stat.st_mtime_ns)
+        if checksum and record.digests[checksum.algorithm] == checksum.digest:
+            return record
+        with path.open("rb") as stream:
+            head = stream.read(BLOCK)
+        if not head:
+            raise IntegrityError(f"{origin}: the file is empty.")
+        if is_error_page(self.target, head):
+            raise IntegrityError(f"{origin}: this is a web page, not the file.")
+        if checksum:
+            raise IntegrityError(
+                f"{origin}: wrong checksum, so the file is damaged or another version. Expected "
+                f"{checksum}, found {record.digests[checksum.algorithm]} ({record.size:,} bytes)."
+            )
+        return record
+
+
 @contextmanager
-def naming(target: Path) -> Iterator[None]:
+def os_errors_reported(path: Path) -> Iterator[None]:
+    """Turn an OSError into a UserError that names its file, or else `path`."""
     try:
         yield
     except OSError as error:
-        raise UserError(f"{error.filename or target}: {error.strerror or error}.") from error
-
-
-@contextmanager
-def locked(target: Path) -> Iterator[None]:
-    lock = FileLock(beside(target, "lock"))
-    try:
-        held = lock.acquire(blocking=False)
-    except Timeout:
-        print(f"{target}: waiting for another run, which is fetching it.")
-        held = lock.acquire()
-    with held:
-        yield
-
-
-def _saved_record(target: Path) -> Record | None:
-    try:
-        return Record(**read_json(record_path(target)))
-    except (UserError, TypeError):
-        return None
-
-
-def _vouched_for(target: Path, checksum: Checksum | None) -> Record | None:
-    """The record, if the file is untouched since it was checked against this checksum."""
-    record = _saved_record(target)
-    if not record or (checksum and record.digests.get(checksum.algorithm) != checksum.digest):
-        return None
-    try:
-        stat = target.stat()
-    except FileNotFoundError:
-        return None
-    return record if (stat.st_size, stat.st_mtime_ns) == (record.size, record.modified_ns) else None
-
-
-def _recheck(target: Path, checksum: Checksum | None) -> Record | None:
-    """Keep a file that was touched or put there by hand if it is right, or set it aside."""
-    if not target.exists():
-        return None
-    saved = _saved_record(target)
-    if saved and not checksum:
-        checksum = Checksum("sha256", saved.digests["sha256"])
-    try:
-        record = _inspect(target, target, checksum, str(target))
-    except WrongContent as error:
-        aside = target.replace(target.with_name(f"{target.name}.rejected"))
-        record_path(target).unlink(missing_ok=True)
-        print(f"{error} It was moved to {aside.name}, and is fetched again.")
-        return None
-    same = saved is not None and saved.digests["sha256"] == record.digests["sha256"]
-    record = replace(record, origin=saved.origin if saved and same else "found in place")
-    write_json(record_path(target), asdict(record))
-    return record
-
-
-def from_first_source(
-    url: str,
-    target: Path,
-    mirror: str | None,
-    from_address: Callable[[str], T],
-    from_file: Callable[[Path], T],
-) -> T:
-    """Try the mirror, and then `url`."""
-    name = PurePosixPath(unquote(public(url))).name if public(url).count("/") > 2 else target.name
-    mirror_failure = ""
-    if mirror:
-        try:
-            if "://" in mirror:
-                return from_address(address_in(mirror, name))
-            if (copy := mirror_folder(mirror) / name).is_file():
-                return from_file(copy)
-            mirror_failure = f" The mirror {mirror} has no {name}."
-        except WrongContent as error:
-            raise WrongContent(f"{error} Replace or remove the mirror's copy.") from None
-        except HttpError as error:
-            mirror_failure = f" The mirror failed: {error}"
-        print(f"{name}: trying {public(url)}.{mirror_failure}")
-    try:
-        return from_address(url)
-    except HttpError as error:
-        message = f"Could not fetch {name}. {error}{mirror_failure}"
-        if isinstance(error, Unreachable):
-            message += (
-                " Without a network, set `mirror` in the study file to a folder or base URL "
-                f"that holds {name}."
-            )
-        raise type(error)(message, error.status) from None
-
-
-def address_in(mirror: str, name: str) -> str:
-    base, mark, query = mirror.partition("?")
-    return f"{base.rstrip('/')}/{quote(name)}{mark}{query}"
+        raise UserError(f"{error.filename or path}: {error.strerror or error}.") from error
 
 
 def mirror_folder(mirror: str) -> Path:
     folder = Path(mirror).expanduser()
     if not folder.is_dir():
-        raise UserError(f"mirror: {public(mirror)} is neither a folder nor an http or https URL.")
+        lacks_scheme = re.match(r"[^/.][^/]*[.:@]", mirror)
+        shown = host(mirror) if lacks_scheme else mirror
+        raise UserError(f"mirror: {shown} is neither a folder nor an http or https URL.")
     return folder
 
 
-def _from_file(path: Path, target: Path, checksum: Checksum | None) -> Record:
-    whole = beside(target, "whole")
-    try:
-        with path.open("rb") as source, whole.open("wb") as stream:
-            shutil.copyfileobj(source, stream)
-        return _install(whole, target, checksum, str(path))
-    finally:
-        whole.unlink(missing_ok=True)
-
-
-def _from_address(url: str, target: Path, checksum: Checksum | None, client: Client) -> Record:
-    transfer = Transfer(url, target, checksum, client)
-
-    def complete() -> Record:
-        try:
-            return _install(transfer.run(), target, checksum, public(url))
-        except WrongContent:
-            discard_partial(target)
-            raise
-
-    try:
-        return complete()
-    except WrongContent:
-        if not transfer.resumed:
-            raise
-    # The fault may have been in the part kept from before.
-    return complete()
-
-
-def _install(whole: Path, target: Path, checksum: Checksum | None, origin: str) -> Record:
-    with whole.open("ab") as stream:
-        os.fsync(stream.fileno())
-    record = _inspect(whole, target, checksum, origin)
-    write_json(record_path(target), asdict(record))
-    whole.replace(target)
-    discard_partial(target)
-    return record
-
-
-def _inspect(path: Path, target: Path, checksum: Checksum | None, origin: str) -> Record:
-    stat = path.stat()
-    record = Record(origin, digests(path, checksum), stat.st_size, stat.st_mtime_ns)
-    if checksum and record.digests[checksum.algorithm] == checksum.digest:
-        return record
-    with path.open("rb") as stream:
-        head = stream.read(BLOCK)
-    if not head:
-        raise WrongContent(f"{origin}: the file is empty.")
-    if is_stray_page(target, head):
-        raise WrongContent(f"{origin}: this is a web page, not the file.")
-    if checksum:
-        raise WrongContent(
-            f"{origin}: wrong checksum, so the file is damaged or another version. Expected "
-            f"{checksum}, found {record.digests[checksum.algorithm]} ({record.size:,} bytes)."
-        )
-    return record
+def _origin(address: str) -> str:
+    """An address as it is recorded. Only a path, or a URL of the table, is kept whole."""
+    built_in = any(address == source.url for source in SOURCES.values())
+    return address if built_in or "://" not in address else public(address)

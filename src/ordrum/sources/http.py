@@ -1,7 +1,7 @@
-"""A polite HTTP client: it says who it is, waits when told to, and explains a failure."""
+"""An HTTP client with a User-Agent, retries, and errors that reveal no secret of a URL."""
 
+import logging
 import os
-import re
 import ssl
 import time
 from collections.abc import Callable, Iterator, Mapping
@@ -15,44 +15,40 @@ import requests
 import urllib3
 
 from ordrum.errors import UserError
+from ordrum.sources.address import host, public
+
+logger = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
-PASSING_STATUSES = {408, 425, 429, 500, 502, 503, 504}
-LONGEST_BACKOFF = 60
-LONGEST_RETRY_AFTER = 600
+TRANSIENT_STATUSES = {408, 425, 429, 500, 502, 503, 504}
+MAX_BACKOFF = 60
+MAX_RETRY_AFTER = 600
 
 
 class HttpError(UserError):
-    """A request that has failed for good. `status` is the server's refusal, if it gave one."""
+    """A request that failed permanently. `status` is the HTTP status, if there was one."""
 
     def __init__(self, message: str, status: int | None = None) -> None:
         super().__init__(message)
         self.status = status
 
 
-class Unreachable(HttpError):
+class NotFoundError(HttpError):
+    """Status 404 or 410."""
+
+
+class UnreachableError(HttpError):
     """No connection could be made: most likely there is no network."""
 
 
-class Setback(Exception):
+class RetryableError(Exception):
     """A failed attempt that is worth repeating, after `wait` seconds or more."""
 
     def __init__(self, cause: str, status: int | None = None, wait: float = 0) -> None:
         super().__init__(cause)
         self.status = status
         self.wait = wait
-
-
-def public(url: str) -> str:
-    """The address as it may be shown or saved: no user, password, query or fragment."""
-    parts = re.fullmatch(r"(\w+://)?([^/?#]*)([^?#]*)(.*)", url, re.DOTALL)
-    assert parts
-    scheme, authority, path, query = parts.groups(default="")
-    if "@" in path + query and re.search("[:@]", authority):
-        # A password with an unescaped / ? or # could be anywhere in it.
-        return f"{scheme}..."
-    return scheme + authority.rpartition("@")[2] + path
 
 
 def _user_agent() -> str:
@@ -75,7 +71,7 @@ class Client:
         self._attempts = attempts
         self._timeout = (connect_timeout, read_timeout)
         self._sleep = sleep
-        self._answered: set[str] = set()
+        self._reached_hosts: set[str] = set()
         self._session = requests.Session()
         self._session.headers["User-Agent"] = _user_agent()
 
@@ -102,62 +98,60 @@ class Client:
         headers: Mapping[str, str] | None = None,
         *,
         json: Mapping[str, Any] | None = None,
-        before_redirect: Callable[[requests.Response], None] = lambda _: None,
+        on_response: Callable[..., None] | None = None,
     ) -> Iterator[requests.Response]:
         """Make one attempt, for use inside `retry`. Faults while the body is read count too.
 
-        With `json` the request is a POST.
+        With `json` the request is a POST. `on_response` is a requests hook, and sees redirects.
         """
-
-        def on_response(response: requests.Response, **_: object) -> None:
-            if response.is_redirect:
-                before_redirect(response)
-
         try:
             response = self._session.request(
                 "GET" if json is None else "POST",
                 url,
                 headers=headers,
                 json=json,
-                hooks={"response": on_response},
+                hooks={"response": on_response or []},
                 stream=True,
                 timeout=self._timeout,
             )
         except (requests.RequestException, urllib3.exceptions.HTTPError, ValueError) as error:
             # The libraries' own messages quote the address, secrets included.
-            raise self._explain(url, error) from None
-        self._answered.add(_host(url))
+            raise self._translate(url, error) from None
+        self._reached_hosts.add(host(url))
         with response:
             _check_status(url, response)
             try:
                 yield response
             except (requests.RequestException, urllib3.exceptions.HTTPError) as error:
-                raise Setback(_broken_transfer(error)) from None
+                raise RetryableError(_transfer_failure(error)) from None
 
     def retry(
         self, url: str, attempt: Callable[[], T], progress: Callable[[], int] = lambda: 0
     ) -> T:
-        """Repeat `attempt` after setbacks. The count starts over when `progress` sets a record."""
+        """Repeat `attempt` after a `RetryableError`. A new high of `progress` resets the count.
+
+        urllib3's `Retry` does not cover a streamed body, and logs the path and query.
+        """
         failures, furthest = 0, progress()
         while True:
             try:
                 return attempt()
-            except Setback as setback:
+            except RetryableError as error:
                 reached = progress()
                 failures = 1 if reached > furthest else failures + 1
                 furthest = max(furthest, reached)
-                what = f"{public(url)}: {setback}"
+                what = f"{public(url)}: {error}"
                 if failures >= self._attempts:
                     message = f"{what} (tried {failures} times). Try again later."
-                    raise HttpError(message, setback.status) from None
-                if setback.wait > LONGEST_RETRY_AFTER:
-                    message = f"{what}, and asks for a pause of {setback.wait / 60:.0f} minutes."
-                    raise HttpError(f"{message} Try again then.", setback.status) from None
-                wait = max(setback.wait, min(2 ** (failures - 1), LONGEST_BACKOFF))
-                print(f"{what}. Trying again in {wait:.0f} s.")
+                    raise HttpError(message, error.status) from None
+                if error.wait > MAX_RETRY_AFTER:
+                    message = f"{what}, and asks for a pause of {error.wait / 60:.0f} minutes."
+                    raise HttpError(f"{message} Try again then.", error.status) from None
+                wait = max(error.wait, min(2 ** (failures - 1), MAX_BACKOFF))
+                logger.warning("%s. Trying again in %.0f s.", what, wait)
                 self._sleep(wait)
 
-    def _explain(self, url: str, error: Exception) -> Exception:
+    def _translate(self, url: str, error: Exception) -> Exception:
         shown = public(url)
         if isinstance(error, requests.TooManyRedirects):
             return HttpError(f"{shown}: the server redirects without end.")
@@ -166,30 +160,26 @@ class Client:
                 f"{shown}: this is no valid http or https address, or it redirects to none. "
                 "Special characters in a password must be percent-encoded."
             )
-        if certificate := _find(error, ssl.SSLCertVerificationError):
+        if certificate := _cause(error, ssl.SSLCertVerificationError):
             return HttpError(
                 f"{shown}: the server's certificate is not trusted ({certificate.verify_message}). "
                 "REQUESTS_CA_BUNDLE can name your site's certificates."
             )
         if isinstance(error, requests.exceptions.ProxyError):
             cause = "no connection through the proxy"
-        elif _find(error, urllib3.exceptions.NameResolutionError):
+        elif _cause(error, urllib3.exceptions.NameResolutionError):
             cause = "the host's name could not be looked up"
-        elif _find(error, urllib3.exceptions.ConnectTimeoutError):  # includes a refusal
+        elif _cause(error, urllib3.exceptions.ConnectTimeoutError):  # includes a refusal
             cause = "no connection could be made"
         else:
-            return Setback(_broken_transfer(error))
+            return RetryableError(_transfer_failure(error))
         # An outage in mid-download is worth waiting for; a machine without a network is not.
-        if _host(url) in self._answered:
-            return Setback(cause)
-        return Unreachable(f"{shown}: {cause}.")
+        if host(url) in self._reached_hosts:
+            return RetryableError(cause)
+        return UnreachableError(f"{shown}: {cause}.")
 
 
-def _host(url: str) -> str:
-    return "/".join(public(url).split("/")[:3])
-
-
-def _find(error: BaseException | None, kind: type[T]) -> T | None:
+def _cause(error: BaseException | None, kind: type[T]) -> T | None:
     """The exception of this kind that led to `error`, if there is one."""
     while error is not None:
         if isinstance(error, kind):
@@ -198,8 +188,8 @@ def _find(error: BaseException | None, kind: type[T]) -> T | None:
     return None
 
 
-def _broken_transfer(error: Exception) -> str:
-    return "the server went silent" if _find(error, TimeoutError) else "the connection was cut"
+def _transfer_failure(error: Exception) -> str:
+    return "the server went silent" if _cause(error, TimeoutError) else "the connection was cut"
 
 
 def _check_status(url: str, response: requests.Response) -> None:
@@ -207,10 +197,11 @@ def _check_status(url: str, response: requests.Response) -> None:
     if status in (HTTPStatus.OK, HTTPStatus.PARTIAL_CONTENT):
         return
     cause = f"the server answered {status} {status_phrases.get(status, '')}".strip()
-    if status not in PASSING_STATUSES:
-        raise HttpError(f"{public(url)}: {cause}.", status)
+    if status not in TRANSIENT_STATUSES:
+        missing = status in (HTTPStatus.NOT_FOUND, HTTPStatus.GONE)
+        raise (NotFoundError if missing else HttpError)(f"{public(url)}: {cause}.", status)
     try:
         wait = urllib3.Retry().parse_retry_after(response.headers.get("Retry-After", "0"))
     except (urllib3.exceptions.InvalidHeader, ValueError):
         wait = 0
-    raise Setback(cause, status, wait)
+    raise RetryableError(cause, status, wait)

@@ -1,10 +1,10 @@
-"""Bringing an address's bytes into a partial file, which outlives a cut or a kill."""
+"""Resumable HTTP transfers into a partial file, which survives a cut or a kill."""
 
 import gzip
 import re
 import shutil
 import zlib
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from http import HTTPStatus
 from itertools import chain
 from pathlib import Path
@@ -14,8 +14,9 @@ from tqdm import tqdm
 
 from ordrum.errors import UserError
 from ordrum.files import read_json, write_json
+from ordrum.sources.address import fingerprint, public
 from ordrum.sources.checksum import Checksum
-from ordrum.sources.http import Client, HttpError, Setback, public
+from ordrum.sources.http import Client, HttpError, RetryableError
 
 BLOCK = 1 << 16
 GZIP_MAGIC = b"\x1f\x8b"
@@ -26,12 +27,12 @@ WEB_PAGE = re.compile(
 )
 
 
-def beside(target: Path, suffix: str) -> Path:
+def sidecar(target: Path, suffix: str) -> Path:
     """A hidden working file. Its name is fixed, so that a killed run leaves no litter."""
     return target.with_name(f".{target.name}.{suffix}")
 
 
-def is_stray_page(target: Path, head: bytes, content_type: str = "") -> bool:
+def is_error_page(target: Path, head: bytes, content_type: str = "") -> bool:
     """Whether a web page, such as a login or error page, has come in place of the file."""
     if target.suffix.lower() in (".html", ".htm", ".xhtml"):
         return False
@@ -40,7 +41,7 @@ def is_stray_page(target: Path, head: bytes, content_type: str = "") -> bool:
 
 @dataclass(frozen=True)
 class Version:
-    """What a partial file is the beginning of."""
+    """The version of a remote file that a partial file holds. `url` is a fingerprint."""
 
     url: str
     checksum: str | None
@@ -50,93 +51,84 @@ class Version:
 
 
 class Transfer:
-    """One target's partial file. The caller holds the target's lock.
+    """A download into a target's partial file, up to `limit` bytes. The caller holds the lock.
 
     The bytes are kept as they were sent, since a Range counts them before any decoding.
     """
 
-    def __init__(self, url: str, target: Path, checksum: Checksum | None, client: Client) -> None:
+    def __init__(
+        self, url: str, target: Path, checksum: Checksum | None, client: Client, limit: int | None
+    ) -> None:
         self.resumed = False
-        self._url = url
-        self._target = target
+        self._url, self._target, self._client, self._limit = url, target, client, limit
+        self._fingerprint = fingerprint(url)
         self._checksum = str(checksum) if checksum else None
-        self._client = client
-        self._partial = beside(target, "part")
-        self._version_file = beside(target, "part.json")
-        self._limit: int | None = None
+        self._partial = sidecar(target, "part")
+        self._version_file = sidecar(target, "part.json")
 
-    def run(self) -> Path:
-        """Complete the transfer, and return the working file that holds the content."""
-        version = self._client.retry(self._url, self._attempt, self._held)
-        return self._decode() if version.encoding == "gzip" else self._partial
-
-    def start(self, length: int) -> tuple[Path, int | None]:
-        """A working file with at least the first `length` bytes, and the whole size if known."""
-        self._limit = length
-        version = self._client.retry(self._url, self._attempt, self._held)
+    def run(self) -> tuple[Path, int | None]:
+        """Return a working file with the content, and the whole size if it is known."""
+        version = self._client.retry(self._url, self._attempt, self._offset)
         if version.encoding == "gzip":
             whole = self._decode()
             return whole, whole.stat().st_size
         return self._partial, version.size
 
-    def _has_enough(self) -> bool:
-        return self._limit is not None and self._held() >= self._limit
-
-    def _discard(self) -> None:
-        discard_partial(self._target)
-        self.resumed = False
-
-    def _held(self) -> int:
+    def _offset(self) -> int:
         return self._partial.stat().st_size if self._partial.exists() else 0
 
     def _resumable(self) -> Version | None:
         """The partial file's version, if a change upstream would be noticed."""
         try:
-            held = Version(**read_json(self._version_file))
+            saved = Version(**read_json(self._version_file))
         except (UserError, TypeError):
             return None
-        if not self._held() or held.checksum != self._checksum:
+        if not self._offset() or saved.checksum != self._checksum:
             return None
-        return held if held.checksum or (held.validator and held.url == public(self._url)) else None
+        if "://" in saved.url:  # Release 0.1.0 saved the address itself.
+            saved = replace(saved, url=fingerprint(saved.url))
+        if saved.url != self._fingerprint:  # Two servers' validators differ.
+            saved = replace(saved, validator=None)
+        return saved if saved.checksum or saved.validator else None
 
     def _attempt(self) -> Version:
-        held = self._resumable()
-        if held and held.encoding == "gzip":
+        saved = self._resumable()
+        offset = self._offset() if saved else 0
+        if saved and saved.encoding == "gzip":
             self._limit = None
-        if held and (held.size == self._held() or self._has_enough()):
+        if saved and (offset == saved.size or (self._limit and offset >= self._limit)):
             self.resumed = True
-            return held
+            return saved
         headers = {"Accept-Encoding": "identity"}
-        if held or self._limit:
-            last = self._limit - 1 if self._limit else ""
-            headers["Range"] = f"bytes={self._held() if held else 0}-{last}"
-        if held and held.validator and held.url == public(self._url):
-            headers["If-Range"] = held.validator
+        if offset or self._limit:
+            headers["Range"] = f"bytes={offset}-{self._limit - 1 if self._limit else ''}"
+        if saved and saved.validator:
+            headers["If-Range"] = saved.validator
         try:
             with self._client.open(self._url, headers) as response:
-                return self._receive(response, held)
+                return self._receive(response, saved)
         except HttpError as error:
-            if held and error.status == HTTPStatus.REQUESTED_RANGE_NOT_SATISFIABLE:
-                self._discard()
+            if saved and error.status == HTTPStatus.REQUESTED_RANGE_NOT_SATISFIABLE:
+                discard_partial(self._target)
                 return self._attempt()
             raise
 
-    def _receive(self, response: requests.Response, held: Version | None) -> Version:
-        start, version = self._describe(response)
-        if start and not (held and start == self._held() and _continues(held, version)):
-            self._discard()
-            raise Setback("the part that came does not continue the part already fetched")
+    def _receive(self, response: requests.Response, saved: Version | None) -> Version:
+        start, version = self._parse_headers(response)
+        if start and not (saved and start == self._offset() and _continues(saved, version)):
+            discard_partial(self._target)
+            raise RetryableError("the part that came does not continue the part already fetched")
         blocks = response.raw.stream(BLOCK, decode_content=False)
         head = next(blocks, b"")
         # Checked before anything is written, so that an error page never costs the partial file.
         if not start:
-            self._refuse_stray_page(response, head, version)
-            self._discard()
+            self._reject_error_page(response, head, version)
+            discard_partial(self._target)
             write_json(self._version_file, asdict(version))
         self.resumed = start > 0
         if version.encoding == "gzip":
             self._limit = None
-        elif self._limit and held and not start:
+        elif self._limit and saved and not start:
             self._limit *= 2  # The server ignores Range, so each step costs all before it.
         bar = tqdm(
             desc=self._target.name,
@@ -153,19 +145,19 @@ class Transfer:
                 bar.update(len(block))
                 if self._limit and stream.tell() >= self._limit:
                     return version
-        if version.size not in (None, self._held()):
-            raise Setback(f"{self._held():,} of {version.size:,} bytes came")
+        if version.size not in (None, self._offset()):
+            raise RetryableError(f"{self._offset():,} of {version.size:,} bytes came")
         return version
 
-    def _describe(self, response: requests.Response) -> tuple[int, Version]:
+    def _parse_headers(self, response: requests.Response) -> tuple[int, Version]:
         """Where in the file the response starts, and which version it belongs to."""
         headers = response.headers
         start, size = 0, response.raw.length_remaining
         if response.status_code == HTTPStatus.PARTIAL_CONTENT:
             span = re.fullmatch(r"bytes (\d+)-\d+/(\d+)", headers.get("Content-Range", ""))
             if not span:
-                self._discard()
-                raise Setback("the server sent a part without saying which")
+                discard_partial(self._target)
+                raise RetryableError("the server sent a part without saying which")
             start, size = int(span[1]), int(span[2])
         encoding = headers.get("Content-Encoding", "").lower().removeprefix("x-") or "identity"
         if encoding not in ("identity", "gzip"):
@@ -175,24 +167,24 @@ class Transfer:
         tag = headers.get("ETag", "")
         # A weak tag does not promise the same bytes.
         validator = tag if tag.startswith('"') else headers.get("Last-Modified")
-        return start, Version(public(self._url), self._checksum, validator, size, encoding)
+        return start, Version(self._fingerprint, self._checksum, validator, size, encoding)
 
-    def _refuse_stray_page(self, response: requests.Response, head: bytes, new: Version) -> None:
+    def _reject_error_page(self, response: requests.Response, head: bytes, new: Version) -> None:
         # Servers mislabel files, so the label counts only where no checksum will decide.
         label = "" if new.checksum else response.headers.get("Content-Type", "")
         if new.encoding == "gzip":
             try:
                 head = zlib.decompressobj(wbits=31).decompress(head, BLOCK)
             except zlib.error:
-                raise Setback("the compressed transfer is damaged") from None
-        if is_stray_page(self._target, head, label):
+                raise RetryableError("the compressed transfer is damaged") from None
+        if is_error_page(self._target, head, label):
             raise HttpError(
-                f"{new.url}: the server sent a web page instead of the file, "
+                f"{public(self._url)}: the server sent a web page instead of the file, "
                 "perhaps an error or login page."
             )
 
     def _decode(self) -> Path:
-        decoded = beside(self._target, "whole")
+        decoded = sidecar(self._target, "whole")
         try:
             with gzip.open(self._partial) as source:
                 # Some servers call a .gz file's own compression a content encoding.
@@ -202,7 +194,7 @@ class Transfer:
                 with decoded.open("wb") as stream:
                     shutil.copyfileobj(source, stream)
         except (EOFError, zlib.error, gzip.BadGzipFile):
-            self._discard()
+            discard_partial(self._target)
             message = "the compressed transfer is truncated or damaged. Try again."
             raise HttpError(f"{public(self._url)}: {message}") from None
         return decoded
@@ -210,10 +202,10 @@ class Transfer:
 
 def discard_partial(target: Path) -> None:
     for suffix in ("part", "part.json", "whole"):
-        beside(target, suffix).unlink(missing_ok=True)
+        sidecar(target, suffix).unlink(missing_ok=True)
 
 
-def _continues(held: Version, new: Version) -> bool:
-    """Not every server heeds If-Range. Two hosts' validators differ; there the checksum decides."""
-    unchanged = held.url != new.url or held.validator == new.validator
-    return unchanged and held.size in (None, new.size) and held.encoding == new.encoding
+def _continues(saved: Version, new: Version) -> bool:
+    """Whether a response continues the partial file, since not every server heeds If-Range."""
+    unchanged = saved.url != new.url or saved.validator == new.validator
+    return unchanged and saved.size in (None, new.size) and saved.encoding == new.encoding

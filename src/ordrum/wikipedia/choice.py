@@ -1,16 +1,19 @@
-"""From `latest` or a date to one dump. Its list of files is kept, and outlives the server's."""
+"""Resolving `latest` or a date to one dump, whose list of files is saved."""
 
-import json
+import logging
 from pathlib import Path
 
 from filelock import FileLock
 
 from ordrum.errors import UserError
-from ordrum.sources.download import address_in, mirror_folder
-from ordrum.sources.http import HttpError, Unreachable, public
-from ordrum.sources.transfer import beside
+from ordrum.sources.address import join_url, public
+from ordrum.sources.download import mirror_folder
+from ordrum.sources.http import HttpError, UnreachableError
+from ordrum.sources.transfer import sidecar
 from ordrum.wikipedia.dump import Dump
 from ordrum.wikipedia.server import DumpServer
+
+logger = logging.getLogger(__name__)
 
 
 def choose_dump(server: DumpServer, when: str, downloads: Path, mirror: str | None) -> Dump:
@@ -20,12 +23,11 @@ def choose_dump(server: DumpServer, when: str, downloads: Path, mirror: str | No
         shared = downloads / f"{server.wiki}-{date}.json"
         downloads.mkdir(parents=True, exist_ok=True)
         # The first list stays, so that a date means the same files in every study.
-        with FileLock(beside(shared, "lock")):
+        with FileLock(sidecar(shared, "lock")):
             if not shared.exists():
-                (newest or _mirrored(server, shared.name, mirror) or server.dated(date)).write(
-                    shared
-                )
-    except Unreachable as error:
+                dump = newest or _from_mirror(server, shared.name, mirror) or server.dated(date)
+                dump.write(shared)
+    except UnreachableError as error:
         known = sorted(path.stem[-10:] for path in downloads.glob(f"{server.wiki}-*-??-??.json"))
         raise UserError(
             f"Could not look up the dumps of {server.wiki}. {error} Without a network, set "
@@ -33,21 +35,22 @@ def choose_dump(server: DumpServer, when: str, downloads: Path, mirror: str | No
             + (f" Used here before: {', '.join(known)}." if known else "")
         ) from None
     dump = Dump.read(shared)
-    print(f"{dump.wiki}: the dump of {dump.date} ({dump.layout} layout, files: {len(dump.files)}).")
+    details = f"{dump.layout} layout, files: {len(dump.files)}"
+    logger.info("%s: the dump of %s (%s).", dump.wiki, dump.date, details)
     return dump
 
 
-def _mirrored(server: DumpServer, name: str, mirror: str | None) -> Dump | None:
+def _from_mirror(server: DumpServer, name: str, mirror: str | None) -> Dump | None:
     if not mirror:
         return None
     if "://" not in mirror:
         copy = mirror_folder(mirror) / name
         return Dump.read(copy) if copy.is_file() else None
-    url = address_in(mirror, name)
+    url = join_url(mirror, name)
     try:
-        return Dump.model_validate(json.loads(server.client.get(url).content))
+        return Dump.model_validate_json(server.client.get(url).content)
     except HttpError as error:
-        print(f"{name}: asking the dump server. The mirror failed: {error}")
+        logger.warning("%s: asking the dump server. The mirror failed: %s", name, error)
     except ValueError:
-        print(f"{name}: asking the dump server. {public(url)} is no list of a dump's files.")
+        logger.warning("%s is no list of a dump's files. Asking the dump server.", public(url))
     return None

@@ -1,14 +1,14 @@
-"""What a server of Wikimedia's dumps holds, in its two layouts."""
+"""Listing the dumps on a Wikimedia dump server, in its two layouts."""
 
 import re
 from collections.abc import Iterator
-from http import HTTPStatus
+from contextlib import suppress
 
 from pydantic import BaseModel, ValidationError
 
 from ordrum.errors import UserError
-from ordrum.sources.download import address_in
-from ordrum.sources.http import Client, HttpError, public
+from ordrum.sources.address import host, join_url, public
+from ordrum.sources.http import Client, NotFoundError
 from ordrum.wikipedia.dump import FILE_NAME, Dump, DumpFile, Layout
 
 WIKIMEDIA = "https://dumps.wikimedia.org"
@@ -22,14 +22,14 @@ _SUM_LINE = re.compile(rf"([0-9a-fA-F]{{64}}) [ *](?:\./)?({FILE_NAME})")
 _FIRST_PAGE = re.compile(r"-p(\d+)(?:r\d+)?p\d+")
 
 
-class _Listed(BaseModel):
+class _FileEntry(BaseModel):
     sha1: str | None = None
     size: int | None = None
 
 
 class _Job(BaseModel):
     status: str
-    files: dict[str, _Listed] = {}
+    files: dict[str, _FileEntry] = {}
 
 
 class _Status(BaseModel):
@@ -45,13 +45,13 @@ class DumpServer:
 
     def address(self, layout: Layout, date: str, name: str) -> str:
         folder = date.replace("-", "") if layout == "legacy" else f"{date}/xml/bzip2"
-        return address_in(self._url, f"{self._folder(layout)}/{folder}/{name}")
+        return join_url(self._url, f"{self._folder(layout)}/{folder}/{name}")
 
     def latest(self) -> Dump:
         if dump := next(self._finished(), None):
             return dump
         raise UserError(
-            f"{public(self._url)} lists no finished dump of {self.wiki}. Check `language` and "
+            f"{host(self._url)} lists no finished dump of {self.wiki}. Check `language` and "
             "`dump_mirror`. If they are right, the server may be sending an error page."
         )
 
@@ -59,11 +59,10 @@ class DumpServer:
         for layout in LAYOUTS:
             if dump := self._dump(layout, date):
                 return dump
-        raise UserError(
-            f"{public(self._url)} has no finished dump of {self.wiki} from {date}. {self.offer()}"
-        )
+        cause = f"{host(self._url)} has no finished dump of {self.wiki} from {date}."
+        raise UserError(f"{cause} {self.dates_hint()}")
 
-    def offer(self) -> str:
+    def dates_hint(self) -> str:
         """A sentence with the dates that a user can choose."""
         if dates := sorted({dump.date for dump in self._finished()}):
             return f"Old dumps expire. Set `wikipedia` to one that exists: {', '.join(dates)}."
@@ -73,7 +72,7 @@ class DumpServer:
         return self.wiki if layout == "legacy" else f"other/mediawiki_content_current/{self.wiki}"
 
     def _finished(self) -> Iterator[Dump]:
-        """The newest first."""
+        """The finished dumps, newest first."""
         dates = {layout: self._dates(layout) for layout in LAYOUTS}
         for date in sorted(set().union(*dates.values()), reverse=True):
             for layout in LAYOUTS:
@@ -81,11 +80,11 @@ class DumpServer:
                     yield dump
 
     def _dates(self, layout: Layout) -> set[str]:
-        index = self._page(address_in(self._url, f"{self._folder(layout)}/")) or ""
+        index = self._page(join_url(self._url, f"{self._folder(layout)}/")) or ""
         return set(map("-".join, _DATE_LINK.findall(index)))
 
     def _dump(self, layout: Layout, date: str) -> Dump | None:
-        """None if the dump is absent or unfinished. An unreadable list must not pass for that."""
+        """Read a dump's list of files: None if absent or unfinished, an error if unreadable."""
         legacy = layout == "legacy"
         url = self.address(layout, date, "dumpstatus.json" if legacy else "SHA256SUMS")
         page = self._page(url)
@@ -100,12 +99,9 @@ class DumpServer:
         return Dump(wiki=self.wiki, date=date, layout=layout, files=files) if files else None
 
     def _page(self, url: str) -> str | None:
-        try:
+        with suppress(NotFoundError):
             return self.client.get(url).content.decode(errors="replace")
-        except HttpError as error:
-            if error.status in (HTTPStatus.NOT_FOUND, HTTPStatus.GONE):
-                return None
-            raise
+        return None
 
 
 def files_in_status(text: str) -> list[DumpFile] | None:
