@@ -10,7 +10,7 @@ from ordrum.corpus.settings import CorpusSettings
 from ordrum.corpus.store import read_corpus
 from ordrum.formats import mediawiki
 from ordrum.formats.wiki import streams as mediawiki_streams
-from ordrum.sources import beginning
+from ordrum.sources import prefix
 from ordrum.sources.http import Client
 from ordrum.wikipedia.choice import choose_dump
 from ordrum.wikipedia.fetch import DumpFetcher
@@ -20,7 +20,7 @@ from ordrum.wikipedia.server import DumpServer
 @pytest.fixture(autouse=True)
 def small_steps(monkeypatch):
     monkeypatch.setenv("no_proxy", "*")
-    monkeypatch.setattr(beginning, "SMALLEST_STEP", 10_000)
+    monkeypatch.setattr(prefix, "MIN_STEP", 10_000)
     monkeypatch.setattr(mediawiki_streams, "SEARCH_BYTES", 1000)
     for name in ("JOB_XML_BYTES", "JOB_COMPRESSED_BYTES", "CHUNK_BYTES"):
         monkeypatch.setattr(mediawiki, name, 3000)
