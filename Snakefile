@@ -1,4 +1,3 @@
-import json
 from pathlib import Path
 
 from snakemake.exceptions import WorkflowError
@@ -7,60 +6,51 @@ from snakemake.utils import min_version
 
 min_version("9.27")
 
+from ordrum.cli.home import HOME
 from ordrum.errors import UserError
-from ordrum.study.plan.code import code_digest
-from ordrum.study.plan.commands import Commands, address, untracked
-from ordrum.study.plan.downloads import downloads
-from ordrum.study.plan.jobs import one_of, paths
-from ordrum.study.plan.needs import Needs, asked
-from ordrum.study.plan.outdated import Outdated
-from ordrum.study.plan.plan import Plan
-from ordrum.study.plan.subjects import as_json
-from ordrum.study.plan.terminal import shorten_errors
-from ordrum.study.schema.load import load_study, refuse
+from ordrum.registry import TASKS
+from ordrum.study.demo.files import DEMO_INPUTS
+from ordrum.study.plan import corpora, downloads, graphs, scoring, training
+from ordrum.study.plan import report as reporting
+from ordrum.study.plan.rules import Workflow
 
-HOME = Path(workflow.current_basedir.get_path_or_uri(secret_free=True))
-SCRIPTS = HOME / "workflow/scripts"
 ENVIRONMENT = HOME / "envs/ordrum.yaml"
 
-deployment = workflow.deployment_settings.deployment_method
-command = Commands(SCRIPTS, in_conda=DeploymentMethod.CONDA in deployment)
-
-
 # Snakemake merges a study into an earlier configfile key by key, so only the demo may load this.
-if not workflow.overwrite_configfiles and "name" not in config:
+if not workflow.configfiles and "name" not in config:
 
     configfile: HOME / "config/config.yaml"
 
 
 try:
-    study_files = [Path(file) for file in workflow.configfiles]
-    study = load_study(config, study_files)
-    plan = Plan(study)
-    refuse(plan.mistakes(), study_files)
+    study = Workflow(
+        config,
+        [Path(file) for file in workflow.configfiles],
+        HOME / "workflow/scripts",
+        in_conda=DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method,
+    )
 except UserError as error:
     raise WorkflowError(str(error)) from None
-
-layout, inputs, needs = plan.layout, plan.inputs, Needs(plan)
-outdated = Outdated(workflow, plan)
-shorten_errors(workflow)
+layout = study.layout
 
 
 onstart:
-    outdated.at_start()
+    study.at_start()
 
 
 onerror:
-    outdated.after_fault()
+    study.at_end()
 
 
 onsuccess:
-    outdated.after_success()
+    study.at_end()
 
 
 wildcard_constraints:
     corpus="[^/]+",
+    download="[^/]+",
     graph="[^/]+",
+    language="[^/]+",
     model="[^/]+",
     source="[^/]+",
     seed=r"\d+",
@@ -69,25 +59,19 @@ wildcard_constraints:
 rule all:
     default_target: True
     input:
-        layout.report,
-        plan.report.tables,
-        paths(layout.vectors, plan.training.runs),
-        paths(layout.edges, plan.graphs.all),
+        study.results,
 
 
 rule fetch:
     """Download everything, so that the other jobs need no network."""
     input:
-        downloads(plan),
+        study.downloads,
 
 
-include: "rules/sources.smk"
-include: "rules/corpus.smk"
+include: "rules/downloads.smk"
+include: "rules/corpora.smk"
 include: "rules/graphs.smk"
-include: "rules/train.smk"
-include: "rules/tune.smk"
-include: "rules/vectors.smk"
-include: "rules/evaluate.smk"
-include: "rules/ner.smk"
-include: "rules/scores.smk"
+include: "rules/training.smk"
+include: "rules/tuning.smk"
+include: "rules/scoring.smk"
 include: "rules/report.smk"

@@ -17,7 +17,7 @@ from ordrum.files import open_text
 from ordrum.graphs.build import build_graph
 from ordrum.graphs.selection import Pair, ordered
 from ordrum.graphs.settings import BUILT_IN, LEXICON_FILES
-from ordrum.lexicons.entry import Entry
+from ordrum.lexicons.lexicon import Entry
 from ordrum.lexicons.saol import read_saol_open
 from ordrum.relations.compound import BaseWords
 from ordrum.tables import read_pair_table

@@ -13,7 +13,7 @@ import psutil
 
 from ordrum.corpus.store import read_corpus
 from ordrum.training.edges import Edges
-from ordrum.training.engine import train
+from ordrum.training.loop import train
 from ordrum.training.parameters import ThetaLayout
 from ordrum.training.settings import Settings
 from ordrum.training.text import Text

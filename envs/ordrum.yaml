@@ -58,6 +58,7 @@ dependencies:
       - pandas==3.1.2
       - pillow==13.0.0
       - platformdirs==4.16.0
+      - protego==0.7.0
       - psutil==7.2.2
       - pulp==3.3.2
       - pydantic==2.14.4
@@ -65,6 +66,7 @@ dependencies:
       - pygments==2.21.1
       - pyparsing==3.3.4
       - pyreadline3==3.5.6 ; sys_platform == 'win32'
+      - python-calamine==0.12.0
       - python-dateutil==4.0.0
       - pyyaml==6.0.5
       - referencing==0.37.0
@@ -95,6 +97,7 @@ dependencies:
       - sympy==1.14.0
       - tabulate==0.10.0
       - tenacity==9.2.1
+      - threadpoolctl==3.8.0
       - throttler==1.2.3
       - torch==2.13.0
       - tqdm==4.70.2

@@ -1,54 +1,44 @@
+neighbours_jobs = study.rule(reporting.neighbours)
+
+
 rule neighbours:
     input:
-        lambda wildcards: plan.subjects.vectors(**wildcards),
+        neighbours_jobs.input,
     output:
-        plan.report.neighbours,
+        layout.neighbours,
     log:
-        layout.log("neighbours", "{corpus}", "{model}", "seed{seed}"),
+        neighbours_jobs.log,
+    benchmark:
+        neighbours_jobs.benchmark
     conda:
         ENVIRONMENT
     resources:
-        **asked(needs.scoring),
+        **neighbours_jobs.resources,
     params:
-        script=command("neighbours.py"),
-        queries=lambda _: study.report.model_dump_json(),
-        policy=lambda wildcards: as_json(plan.subjects.policy(wildcards.corpus, wildcards.model)),
-        code=code_digest(SCRIPTS / "neighbours.py"),
+        job=neighbours_jobs.description,
     shell:
-        "{params.script} --log {log:q} --vectors {input:q} --queries {params.queries:q}"
-        " --policy {params.policy:q} --output {output:q}"
+        study.command
 
 
-rule report_contents:
-    output:
-        plan.report.contents_file,
-    log:
-        layout.log("report_contents"),
-    localrule: True
-    resources:
-        **asked(needs.parsing),
-    params:
-        contents=lambda _: plan.report.digest(),
-    run:
-        plan.report.write_contents(output[0])
+report_jobs = study.rule(reporting.report)
 
 
 rule report:
     input:
-        plan.report.inputs,
-        contents=plan.report.contents_file,
+        report_jobs.input,
     output:
-        page=report(layout.report, category="Report"),
-        index=plan.report.index,
+        report(str(layout.report), category="Report"),
+        layout.report_index,
+        layout.finding,
     log:
-        layout.log("report"),
+        report_jobs.log,
+    benchmark:
+        report_jobs.benchmark
     conda:
         ENVIRONMENT
     resources:
-        **asked(needs.tables),
+        **report_jobs.resources,
     params:
-        script=command("report.py"),
-        code=code_digest(SCRIPTS / "report.py"),
+        job=report_jobs.description,
     shell:
-        "{params.script} --log {log:q} --contents {input.contents:q} --output {output.page:q}"
-        " --index {output.index:q}"
+        study.command

@@ -1,6 +1,7 @@
 """Choosing where a job computes, so that jobs on one machine take turns on each GPU."""
 
 import fcntl
+import logging
 import os
 import time
 from collections.abc import Iterator, Sequence
@@ -56,7 +57,7 @@ def _first_free(locks: Sequence[Path]) -> Iterator[int]:
             descriptors.append(_open_for_all_users(lock))
             stack.callback(os.close, descriptors[-1])
         if (index := _lock_one(descriptors)) is None:
-            print("Waiting for a GPU that another job is using.")
+            logging.getLogger(__name__).info("Waiting for a GPU that another job is using.")
         while index is None:
             time.sleep(SECONDS_BETWEEN_TRIES)
             index = _lock_one(descriptors)

@@ -1,7 +1,6 @@
 """Reading files with clear errors, and writing them whole or not at all."""
 
 import bz2
-import errno
 import glob
 import gzip
 import hashlib
@@ -17,7 +16,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from ordrum.archives import open_streams
-from ordrum.errors import UserError
+from ordrum.errors import OUT_OF_ROOM, UserError
 
 DECOMPRESSORS: dict[str, Callable[[Path], Any]] = {
     ".gz": gzip.open,
@@ -26,7 +25,6 @@ DECOMPRESSORS: dict[str, Callable[[Path], Any]] = {
 }
 LONGEST_LINE = 1_000_000
 _NO_TEXT = (".zip", ".tar", ".tgz", ".7z", ".zst", ".pdf", ".docx", ".xlsx", ".ods", ".parquet")
-_OUT_OF_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 def plain_suffix(path: Path) -> str:
@@ -107,7 +105,7 @@ def replacing(path: Path) -> Iterator[Path]:
         scratch.replace(path)
     except OSError as error:
         # A write to a full disk names no file.
-        if error.errno in _OUT_OF_ROOM and not error.filename:
+        if error.errno in OUT_OF_ROOM and not error.filename:
             error.filename = str(path)
         raise
     finally:

@@ -8,9 +8,7 @@ from collections.abc import Callable, Hashable
 from pathlib import Path
 from typing import Any
 
-import numba
 import numpy as np
-from llvmlite import binding
 
 # Kernels allocate nothing, so they need no reference counts.
 _OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "_nrt": False}
@@ -23,6 +21,8 @@ _compiling = threading.Lock()
 
 def inlined(function: Callable[..., Any]) -> Any:
     """A part of a kernel. It must live in the folder of the kernels that call it."""
+    import numba
+
     return numba.njit(forceinline=True, **_OPTIONS)(function)
 
 
@@ -46,6 +46,10 @@ class Kernel:
         return self._compiled[kinds](*arguments)
 
     def _compile(self, kinds: Hashable) -> Callable[..., Any]:
+        # Imported here, since it is slow to load and many callers never run a kernel.
+        import numba
+        from llvmlite import binding
+
         processor = binding.get_host_cpu_name(), binding.get_host_cpu_features().flatten()
         key = hashlib.sha256(repr((kinds, processor, numba.__version__, _OPTIONS)).encode())
         for source in sorted(Path(inspect.getfile(self._function)).parent.glob("*.py")):

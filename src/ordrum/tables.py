@@ -1,9 +1,10 @@
 """Small tables with two words and perhaps a number a row, as people and spreadsheets save them."""
 
 import csv
+import logging
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from math import isfinite
 from pathlib import Path
@@ -12,6 +13,7 @@ from ordrum.errors import UserError
 from ordrum.files import numbered_lines
 
 SEPARATORS = "\t;, "
+SHEETS = (".xlsx", ".ods")
 VECTORS = ("word", "context")
 
 # Headings are matched in lower case, with only their letters and digits.
@@ -76,6 +78,45 @@ def read_pair_table(path: Path, *, needs_number: bool = False) -> list[PairRow]:
 
 
 def read_records(path: Path) -> list[Record]:
+    """The rows with any cell, without the columns that are empty."""
+    records = []
+    for number, cells in (_sheet_rows if path.suffix.lower() in SHEETS else _text_rows)(path):
+        while cells and not cells[-1]:
+            cells.pop()
+        if cells:
+            records.append((number, cells))
+    used = {i for _, cells in records for i, cell in enumerate(cells) if cell}
+    return [(number, [c for i, c in enumerate(cells) if i in used]) for number, cells in records]
+
+
+def _sheet_rows(path: Path) -> Iterator[Record]:
+    from python_calamine import CalamineError, load_workbook
+
+    try:
+        book = load_workbook(path)
+        sheets = {
+            name: book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            for name in book.sheet_names
+        }
+    except (CalamineError, OSError) as error:
+        raise UserError(f"{path}: the spreadsheet can't be read ({error}).") from error
+    filled = [name for name, rows in sheets.items() if rows]
+    if len(filled) > 1:
+        raise UserError(f"{path}: it has the sheets {', '.join(filled)}. Save one of them alone.")
+    for number, row in enumerate(sheets[filled[0]] if filled else [], 1):
+        cells = [_sheet_cell(value) for value in row]
+        if not cells[0].startswith("# "):
+            yield number, cells
+
+
+def _sheet_cell(value: object) -> str:
+    if isinstance(value, float):
+        # With an exponent, 1.234 can't be taken for thousands.
+        return str(int(value)) if value.is_integer() else f"{value:.17e}"
+    return unicodedata.normalize("NFC", str(value).strip())
+
+
+def _text_rows(path: Path) -> Iterator[Record]:
     lines = [
         (number, unicodedata.normalize("NFC", line))
         for number, line in numbered_lines(path)
@@ -86,7 +127,6 @@ def read_records(path: Path) -> list[Record]:
     likely = [mark for mark in SEPARATORS if 2 * counts[mark] >= len(lines)]
     last = [mark for mark in SEPARATORS[:-1] if lines and mark in lines[-1][1]]
     separator = min(likely + last, key=SEPARATORS.index, default="\t")
-    records = []
     for number, line in lines:
         text = line.lstrip() if separator == " " else line
         reader = csv.reader(
@@ -98,12 +138,7 @@ def read_records(path: Path) -> list[Record]:
             raise UserError(
                 f"{path}, line {number}: a cell is badly quoted or too long ({error})."
             ) from error
-        while cells and not cells[-1]:
-            cells.pop()
-        if cells:
-            records.append((number, cells))
-    used = {i for _, cells in records for i, cell in enumerate(cells) if cell}
-    return [(number, [c for i, c in enumerate(cells) if i in used]) for number, cells in records]
+        yield number, cells
 
 
 def _without_titles(path: Path, records: list[Record]) -> list[Record]:
@@ -120,7 +155,9 @@ def _without_titles(path: Path, records: list[Record]) -> list[Record]:
                 f"{path}, line {line}: {title!r} is a title, or a row that lacks a word or has "
                 "another separator. Fix the row, or start a title with '# '."
             )
-        print(f"{path}, line {line}: {title!r} is taken for a title, and skipped.")
+        logging.getLogger(__name__).warning(
+            f"{path}, line {line}: {title!r} is taken for a title, and skipped."
+        )
     return records[start:]
 
 

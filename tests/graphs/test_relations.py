@@ -1,6 +1,6 @@
 import pytest
 
-from ordrum.lexicons.entry import Entry
+from ordrum.lexicons.lexicon import Entry
 from ordrum.relations.compound import BaseWords, compound_links
 from ordrum.relations.definition import definition_words, strong_pairs
 from ordrum.relations.inflection import inflection_links

@@ -3,7 +3,7 @@ import bz2
 import pytest
 
 from ordrum.errors import UserError
-from ordrum.lexicons.entry import Entry
+from ordrum.lexicons.lexicon import Entry
 from ordrum.lexicons.folkets import read_folkets
 
 WORDS = """<?xml version="1.0" encoding="utf-8"?>

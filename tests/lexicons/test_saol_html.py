@@ -4,7 +4,7 @@ import pytest
 from saol_site import APP_SHELL, BLOCK_PAGE, MISS, noun, page, table
 
 from ordrum.errors import UserError
-from ordrum.lexicons.entry import Entry
+from ordrum.lexicons.lexicon import Entry
 from ordrum.lexicons.pages.html import parse_page
 
 

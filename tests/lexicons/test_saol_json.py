@@ -4,7 +4,7 @@ import pytest
 from saol_site import APP_SHELL, answer, article
 
 from ordrum.errors import UserError
-from ordrum.lexicons.entry import Entry
+from ordrum.lexicons.lexicon import Entry
 from ordrum.lexicons.pages.json import parse_answer
 
 

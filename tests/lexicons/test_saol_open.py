@@ -4,7 +4,7 @@ import json
 import pytest
 
 from ordrum.errors import UserError
-from ordrum.lexicons.entry import Entry
+from ordrum.lexicons.lexicon import Entry
 from ordrum.lexicons.notation import spelled
 from ordrum.lexicons.saol import read_saol_open
 

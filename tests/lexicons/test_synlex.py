@@ -1,7 +1,7 @@
 import pytest
 
 from ordrum.errors import UserError
-from ordrum.lexicons.entry import Entry
+from ordrum.lexicons.lexicon import Entry
 from ordrum.lexicons.synlex import read_synlex
 
 

@@ -11,7 +11,7 @@ from ordrum.errors import UserError
 from ordrum.training import posterior
 from ordrum.training.checkpoint import Checkpoint
 from ordrum.training.edges import Edges
-from ordrum.training.engine import train
+from ordrum.training.loop import train
 from ordrum.training.settings import Settings
 from ordrum.training.subwords import ngram_buckets
 

@@ -11,7 +11,7 @@ from ordrum.files import read_json, write_json
 from ordrum.testsets.pairs import split_of
 from ordrum.text.policy import TextPolicy
 from ordrum.training.edges import Edges
-from ordrum.training.engine import train
+from ordrum.training.loop import train
 from ordrum.training.settings import Settings
 from ordrum.tune import trials as trials_module
 from ordrum.tune.choice import write_choice

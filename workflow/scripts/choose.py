@@ -2,14 +2,10 @@ from pathlib import Path
 from typing import cast
 
 from ordrum.files import read_json
-from ordrum.job import run
+from ordrum.study.job import Running
 from ordrum.tune.choice import write_choice
 from ordrum.tune.trial import Trial
 
 
-def main(trials: list[Path], output: Path) -> None:
-    write_choice([cast(Trial, read_json(file)) for file in trials], "grid", output)
-
-
-if __name__ == "__main__":
-    run(main)
+def main(job: Running, trials: list[Path]) -> None:
+    write_choice([cast(Trial, read_json(file)) for file in trials], "grid", job.outputs["choice"])

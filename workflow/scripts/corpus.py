@@ -1,21 +1,16 @@
 from pathlib import Path
 
-from ordrum.corpus.build import build_corpus
+from ordrum.corpus.reading import read_files
 from ordrum.corpus.settings import CorpusSettings
-from ordrum.job import run
+from ordrum.study.job import Running
 from ordrum.wikipedia.dump import Fetched
 
 
 def main(
-    files: list[Path], settings: CorpusSettings, downloads: Path, threads: int, ids: Path
+    job: Running, files: list[Path], fetched: Path | None, settings: CorpusSettings, downloads: Path
 ) -> None:
     dump = None
-    if settings.wikipedia:
-        [record] = files
-        fetched = Fetched.read(record)
-        dump, files = fetched.dump, fetched.paths(downloads, record.parent)
-    build_corpus(files, settings, ids.parent, threads, dump)
-
-
-if __name__ == "__main__":
-    run(main)
+    if fetched:
+        record = Fetched.read(fetched)
+        dump, files = record.dump, record.paths(downloads, fetched.parent)
+    read_files(files, settings, job.outputs["ids"].parent, job.threads, dump)

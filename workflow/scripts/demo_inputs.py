@@ -1,12 +1,8 @@
 from pathlib import Path
 
-from ordrum.job import run
 from ordrum.study.demo.inputs import write_demo_inputs
+from ordrum.study.job import Running
 
 
-def main(folder: Path) -> None:
+def main(job: Running, folder: Path) -> None:
     write_demo_inputs(folder)
-
-
-if __name__ == "__main__":
-    run(main)

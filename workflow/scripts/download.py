@@ -1,12 +1,8 @@
 from pathlib import Path
 
-from ordrum.job import run
 from ordrum.sources.download import link_source
+from ordrum.study.job import Running
 
 
-def main(name: str, downloads: Path, mirror: str, output: Path) -> None:
-    link_source(name, downloads, output, mirror or None)
-
-
-if __name__ == "__main__":
-    run(main)
+def main(job: Running, name: str, sha256: str, downloads: Path, mirror: str | None) -> None:
+    link_source(name, downloads, job.outputs["copy"], mirror)

@@ -1,26 +1,21 @@
 from pathlib import Path
 
-from ordrum.graphs.build import build_graph
-from ordrum.graphs.settings import SCRAPED, GraphSettings
-from ordrum.job import run
-from ordrum.text.policy import TextPolicy
+from ordrum.graphs.graph import Graph
+from ordrum.graphs.own_list import listed_links
+from ordrum.graphs.settings import GraphSettings
+from ordrum.study.job import Running
+from ordrum.study.stored import StoredCorpus, StoredVectors
 
 
 def main(
-    files: list[Path],
-    scraped: list[Path],
-    vocabulary: Path,
-    test_pairs: Path,
+    job: Running,
+    name: str,
     settings: GraphSettings,
-    policy: TextPolicy,
-    edges: Path,
-    statistics: Path,
+    words: StoredCorpus | StoredVectors,
+    downloads: dict[str, Path],
+    scraped: Path | None,
+    tests: list[Path],
 ) -> None:
-    sources = dict(zip(settings.source_files, files, strict=False))
-    if scraped:
-        sources[SCRAPED] = scraped[0]
-    build_graph(settings, sources, vocabulary, policy, test_pairs, edges, statistics)
-
-
-if __name__ == "__main__":
-    run(main)
+    links = list(listed_links(settings.file.expanduser())) if settings.file else []
+    graph = Graph(name, settings, links, downloads, scraped)
+    graph.within(words.load(), tests).save(job.outputs["edges"])

@@ -1,13 +1,14 @@
-from pathlib import Path
-
-from ordrum.evaluate.neighbours import Queries, write_neighbours
-from ordrum.job import run
-from ordrum.text.policy import TextPolicy
-
-
-def main(vectors: Path, queries: Queries, policy: TextPolicy, output: Path) -> None:
-    write_neighbours(vectors, queries, policy, output)
+from ordrum.files import write_json
+from ordrum.study.job import Running
+from ordrum.study.neighbours import look_up
+from ordrum.study.stored import StoredVectors
 
 
-if __name__ == "__main__":
-    run(main)
+def main(
+    job: Running,
+    vectors: list[StoredVectors],
+    words: list[str] | None,
+    analogies: list[list[str]] | None,
+) -> None:
+    answers = [look_up(each.load(), words, analogies) for each in vectors]
+    write_json(job.outputs["answers"], {"answers": answers})

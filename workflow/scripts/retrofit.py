@@ -1,14 +1,32 @@
+import time
 from pathlib import Path
+from typing import Any
 
-from ordrum.job import run
-from ordrum.training.retrofit import Retrofitting, retrofit_model
+from ordrum.files import read_json
+from ordrum.machine import peak_memory_mb
+from ordrum.study.job import Running
+from ordrum.study.stored import StoredVectors, load_graphs, remove_stale_bin, save_run
+from ordrum.vectors.retrofit import retrofitted
+
+UNTRAINED: dict[str, Any] = {"settings": {"threads": 1}, "seed": None, "versions": {}, "inputs": {}}
+"""The record of vectors from elsewhere."""
 
 
 def main(
-    vocabulary: Path, base: Path, graphs: list[Path], settings: Retrofitting, vectors: Path
+    job: Running,
+    base: StoredVectors,
+    record: Path | None,
+    graphs: dict[str, Path],
+    strengths: dict[str, float],
+    model: str,
+    pull: float,
+    iterations: int,
 ) -> None:
-    retrofit_model(vocabulary, base, graphs, settings, vectors)
-
-
-if __name__ == "__main__":
-    run(main)
+    started = time.perf_counter()
+    vectors = retrofitted(base.load(), load_graphs(graphs), strengths, pull, iterations)
+    made = read_json(record) if record else UNTRAINED
+    made["settings"]["retrofit"] = {"model": model, **vectors.record["settings"]["retrofit"]}
+    made["inputs"] |= {f"graphs/{name}.tsv": job.digests[file] for name, file in graphs.items()}
+    measured = {"seconds": time.perf_counter() - started, "peak_memory_mb": peak_memory_mb()}
+    remove_stale_bin(job)
+    save_run(job, vectors, made | measured | {"epochs": []})

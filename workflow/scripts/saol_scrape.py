@@ -1,24 +1,21 @@
 from pathlib import Path
 
-from ordrum.corpus.store import read_vocabulary
 from ordrum.graphs.settings import ScrapeSettings
-from ordrum.job import run
 from ordrum.scraper.scrape import needed_words, scrape
-from ordrum.text.policy import TextPolicy
+from ordrum.study.job import Running
+from ordrum.study.stored import StoredCorpus, StoredVectors
 
 
 def main(
+    job: Running,
     saol: Path,
-    vocabulary: Path,
+    words: StoredCorpus | StoredVectors,
     relation: str,
-    settings: ScrapeSettings,
-    policy: TextPolicy,
-    kept: Path,
-    archive: Path,
+    url: str,
+    site: str,
+    service: str,
+    answers: Path,
 ) -> None:
-    words = needed_words(saol, relation, read_vocabulary(vocabulary), policy)
-    scrape(words, settings, kept, archive)
-
-
-if __name__ == "__main__":
-    run(main)
+    needed = needed_words(saol, relation, words.load().vocabulary, words.policy)
+    settings = ScrapeSettings.model_validate({"url": url, "service": service})
+    scrape(needed, settings, answers, job.outputs["archive"])

@@ -1,18 +1,20 @@
+from dataclasses import asdict
 from pathlib import Path
 
-from ordrum.evaluate.compared import Label, read_models
+from ordrum.evaluate.compared import Label, by_model
+from ordrum.evaluate.comparisons import compare_models, write_comparisons
+from ordrum.evaluate.result import Result
 from ordrum.evaluate.scores import write_scores
 from ordrum.evaluate.summary import summarise, write_summary
-from ordrum.job import run
+from ordrum.files import write_json
+from ordrum.study.job import Running
 
 
-def main(results: list[Path], labels: tuple[Label, ...], scores: Path, summary: Path) -> None:
-    labelled = list(zip(labels, results, strict=True))
-    write_scores(
-        [(corpus, model, seed, file) for (corpus, model, seed, _), file in labelled], scores
-    )
-    write_summary(summarise(read_models(labelled)), summary)
-
-
-if __name__ == "__main__":
-    run(main)
+def main(job: Running, results: list[tuple[Label, Path]], baseline: str | None) -> None:
+    write_scores(((label, Result.load(file)) for label, file in results), job.outputs["scores"])
+    models = by_model((label, Result.load(file)) for label, file in results)
+    write_summary(summarise(models), job.outputs["summary"])
+    if "comparisons" in job.outputs:
+        write_comparisons(compare_models(models, baseline), job.outputs["comparisons"])
+    variants = {name: asdict(each) for model in models for name, each in model.variants.items()}
+    write_json(job.outputs["variants"], {"variants": variants})

@@ -1,23 +1,21 @@
 from pathlib import Path
 
-from ordrum.job import run
+from ordrum.models.presets import Recipe
+from ordrum.study.job import Running
+from ordrum.study.stored import TrainingInputs
+from ordrum.study.trials import trials_of
 from ordrum.tune.choice import write_choice
 from ordrum.tune.search import Space, search
-from ordrum.tune.trials import Setup, Trials
 
 
 def main(
-    ids: Path,
-    graphs: list[Path],
-    dev_pairs: Path,
-    setup: Setup,
+    job: Running,
+    inputs: TrainingInputs,
+    recipe: Recipe,
+    tests: dict[str, list[Path]],
+    seeds: list[int],
+    work: Path,
     space: Space,
-    threads: int,
-    output: Path,
 ) -> None:
-    trials = Trials(ids.parent, graphs, dev_pairs, setup, threads)
-    write_choice(search(space, trials.run), "search", output)
-
-
-if __name__ == "__main__":
-    run(main)
+    trials = trials_of(job, inputs, recipe, tests, seeds, work)
+    write_choice(search(space, trials.run), "search", job.outputs["choice"])

@@ -1,12 +1,17 @@
 from pathlib import Path
 
-from ordrum.job import run
-from ordrum.vectors.external import Reading, store_vectors
+from ordrum.sources.checksum import Checksum
+from ordrum.study.external import store_vectors
+from ordrum.study.job import Running
 
 
-def main(file: Path, reading: Reading, store: Path, record: Path) -> None:
-    store_vectors(file, reading, store, record)
-
-
-if __name__ == "__main__":
-    run(main)
+def main(
+    job: Running,
+    file: Path,
+    member: str | None,
+    checksum: Checksum | None,
+    subwords: bool,
+    skip_undecodable: bool,
+) -> None:
+    store, record = job.outputs["store"], job.outputs["record"]
+    store_vectors(file, store, record, member, checksum, subwords, skip_undecodable)

@@ -1,25 +1,28 @@
+from dataclasses import asdict
 from pathlib import Path
 
 from ordrum.files import read_json
-from ordrum.job import run
-from ordrum.training.job import Job, run_training
-from ordrum.training.settings import Settings
+from ordrum.models.presets import Recipe
+from ordrum.models.train import Trainer
+from ordrum.study.job import Running
+from ordrum.study.stored import TrainingInputs, remove_stale_bin, save_run
+from ordrum.training.checkpoint import Checkpoint
 
 
 def main(
-    ids: Path,
-    graphs: list[Path],
-    settings: Settings,
-    choice: list[Path],
-    threads: int,
-    code: str,
-    work: Path,
-    vectors: Path,
+    job: Running, inputs: TrainingInputs, recipe: Recipe, seed: int, choice: Path | None, work: Path
 ) -> None:
-    for file in choice:
-        settings = settings.varied(read_json(file)["choice"])
-    run_training(Job(ids.parent, graphs, settings, vectors, work, code), threads)
+    recipe = recipe.varied(read_json(choice)["choice"]) if choice else recipe
+    cache = inputs.cache(job, work).within(asdict(recipe), seed)
 
+    def train() -> None:
+        checkpoint = Checkpoint(work / "checkpoint.npz", cache.key())
+        vectors = Trainer(*inputs.load()).train(recipe, seed, job.threads, checkpoint)
+        versions = vectors.record["versions"] | {"code": job.code}
+        save_run(
+            job, vectors, vectors.record | {"versions": versions, "inputs": inputs.digests(job)}
+        )
+        checkpoint.remove()
 
-if __name__ == "__main__":
-    run(main)
+    remove_stale_bin(job)
+    job.keep(cache, train)

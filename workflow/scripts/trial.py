@@ -1,22 +1,21 @@
 from pathlib import Path
 
 from ordrum.files import write_json
-from ordrum.job import run
+from ordrum.models.presets import Recipe
+from ordrum.study.job import Running
+from ordrum.study.stored import TrainingInputs
+from ordrum.study.trials import trials_of
 from ordrum.tune.trial import Values
-from ordrum.tune.trials import Setup, Trials
 
 
 def main(
-    ids: Path,
-    graphs: list[Path],
-    dev_pairs: Path,
-    setup: Setup,
+    job: Running,
+    inputs: TrainingInputs,
+    recipe: Recipe,
+    tests: dict[str, list[Path]],
+    seeds: list[int],
+    work: Path,
     point: Values,
-    threads: int,
-    output: Path,
 ) -> None:
-    write_json(output, dict(Trials(ids.parent, graphs, dev_pairs, setup, threads).run(point)))
-
-
-if __name__ == "__main__":
-    run(main)
+    trial = trials_of(job, inputs, recipe, tests, seeds, work).run(point)
+    write_json(job.outputs["trial"], dict(trial))

@@ -1,18 +1,10 @@
 from pathlib import Path
 
-from ordrum.job import run
-from ordrum.sources.http import Client
-from ordrum.wikipedia.choice import choose_dump
-from ordrum.wikipedia.server import WIKIMEDIA, DumpServer
+from ordrum.corpus.wikipedia import find_dump
+from ordrum.study.job import Running
 
 
 def main(
-    wiki: str, when: str, servers: dict[str, str], downloads: Path, mirror: str, output: Path
+    job: Running, wiki: str, when: str, server: str | None, downloads: Path, mirror: str | None
 ) -> None:
-    with Client() as client:
-        server = DumpServer(servers.get(wiki, WIKIMEDIA), wiki, client)
-        choose_dump(server, when, downloads, mirror or None).write(output)
-
-
-if __name__ == "__main__":
-    run(main)
+    find_dump(wiki, when, server, downloads, mirror).write(job.outputs["dump"])

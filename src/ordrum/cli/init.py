@@ -50,4 +50,7 @@ def schema() -> str:
     # Imported here, so that --help doesn't wait for pydantic.
     from ordrum.study.schema.study import Study
 
-    return json.dumps(Study.model_json_schema(), ensure_ascii=False, indent=1) + "\n"
+    return (
+        json.dumps(Study.with_task_sections().model_json_schema(), ensure_ascii=False, indent=1)
+        + "\n"
+    )

@@ -1,10 +1,15 @@
 """The `ordrum` command and its subcommands."""
 
+from typing import Annotated
+
 import typer
 
+import ordrum
 from ordrum.cli.init import init
-from ordrum.cli.queries import analogy, neighbours
+from ordrum.cli.queries import analogy, neighbours, similarity
 from ordrum.cli.run import run
+from ordrum.cli.score import score
+from ordrum.cli.train import train
 
 app = typer.Typer(
     help="Train and compare word vectors.",
@@ -13,7 +18,26 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-app.command()(init)
-app.command(context_settings={"ignore_unknown_options": True})(run)
-app.command()(neighbours)
-app.command()(analogy)
+
+
+def _show_version(is_asked: bool) -> None:
+    if is_asked:
+        typer.echo(f"ordrum {ordrum.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    pass
+
+
+_PASS_ON = {"ignore_unknown_options": True, "allow_extra_args": True}
+app.command(context_settings=_PASS_ON, add_help_option=False)(train)
+for command in (score, neighbours, similarity, analogy, init):
+    app.command()(command)
+app.command(context_settings=_PASS_ON)(run)

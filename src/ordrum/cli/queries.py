@@ -1,19 +1,16 @@
 """The commands that ask a file of vectors a question."""
 
-from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from ordrum.errors import UserError
-
-if TYPE_CHECKING:
-    from ordrum.vectors.queries import Answer, Space
+import ordrum
+from ordrum.cli.messages import on_terminal
 
 File = Annotated[
     Path,
-    typer.Argument(help="word2vec text or binary, GloVe or a fastText .bin; plain or compressed."),
+    typer.Argument(help="word2vec text or binary, GloVe, a fastText .bin or an .npz of ordrum's."),
 ]
 Count = Annotated[int, typer.Option("--count", "-n", min=1, help="How many words to show.")]
 First = Annotated[
@@ -23,25 +20,23 @@ First = Annotated[
 
 def neighbours(vectors: File, word: str, count: Count = 10, first: First = None) -> None:
     """Show the words nearest to WORD, with their cosines."""
-    _show(vectors, first, lambda space: space.neighbours(word, count))
+    with on_terminal():
+        _show(ordrum.load(vectors, first=first).neighbours(word, count))
 
 
 def analogy(vectors: File, a: str, b: str, c: str, count: Count = 10, first: First = None) -> None:
     """A is to B as C is to what? Show the words nearest to B - A + C."""
-    _show(vectors, first, lambda space: space.analogy(a, b, c, count))
+    with on_terminal():
+        _show(ordrum.load(vectors, first=first).analogy(a, b, c, count))
 
 
-def _show(vectors: Path, first: int | None, ask: Callable[["Space"], "Answer"]) -> None:
-    # Imported here, so that --help doesn't wait for numpy.
-    from ordrum.vectors.queries import Space
+def similarity(vectors: File, a: str, b: str, first: First = None) -> None:
+    """Show the cosine between the words A and B."""
+    with on_terminal():
+        typer.echo(f"{ordrum.load(vectors, first=first).similarity(a, b):.3f}")
 
-    try:
-        answer = ask(Space(vectors, first))
-    except UserError as error:
-        typer.echo(f"Error: {error}", err=True)
-        raise typer.Exit(1) from None
-    for note in answer.notes:
-        typer.echo(note, err=True)
-    for word, cosine in answer.nearest:
+
+def _show(nearest: list[tuple[str, float]]) -> None:
+    for word, cosine in nearest:
         shown = word if word.isprintable() else word.encode("unicode_escape").decode()
         typer.echo(f"{shown}\t{cosine:.3f}")

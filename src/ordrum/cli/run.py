@@ -18,6 +18,7 @@ def run(
     """Run a study on all cores: the one named, or else ./study.yaml, or else the demo.
 
     Other arguments go to Snakemake, such as -n, --cores 4 or --profile profiles/slurm.
+    -n and --verbose show Snakemake's own output.
     """
     # Slurm's jobs start Snakemake again, and the environment need not be activated.
     os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()])

@@ -1,5 +1,6 @@
 """`python -m ordrum.cli.start ARGUMENTS`: Snakemake, with this installation's workflow."""
 
+import os
 import sys
 from pathlib import Path
 
@@ -8,9 +9,18 @@ from snakemake.exceptions import CliException, WorkflowError
 
 from ordrum.cli.home import HOME
 from ordrum.errors import UserError
+from ordrum.progress import QUIET
+from ordrum.study.plan.rules import Workflow
 from ordrum.study.schema.syntax import check_syntax
 
 _STUDY_SUFFIXES = (".yaml", ".yml")
+_ASK_FOR_OUTPUT = (
+    *("dryrun", "verbose", "quiet", "printshellcmds", "debug_dag", "logger", "lint", "report"),
+    *("unlock", "touch", "dag", "rulegraph", "filegraph", "d3dag", "summary", "detailed_summary"),
+    *("list_rules", "list_target_rules", "list_changes", "list_untracked", "list_conda_envs"),
+    *("conda_create_envs_only", "delete_all_output", "delete_temp_output", "cleanup_metadata"),
+)
+"""Snakemake's options whose answer is its own output."""
 
 
 def start(arguments: list[str], usual_study: str | None = None) -> None:
@@ -18,7 +28,18 @@ def start(arguments: list[str], usual_study: str | None = None) -> None:
         arguments = completed(arguments, usual_study)
     except (UserError, CliException, WorkflowError, ValueError) as error:
         sys.exit(str(error))
-    main(arguments)
+    parser = get_argument_parser()
+    given = vars(parser.parse_known_args(arguments)[0])
+    if any(given[option] != parser.get_default(option) for option in _ASK_FOR_OUTPUT):
+        return main(arguments)
+    # The terminal reads the jobs' logs, so they keep their lines and bars to themselves.
+    os.environ[QUIET] = "1"
+    try:
+        return main(["--logger", "ordrum", *arguments])
+    except SystemExit as end:
+        if not end.code and Workflow.latest:
+            print(*Workflow.latest.closing_lines(), sep="\n")
+        raise
 
 
 def completed(arguments: list[str], usual_study: str | None = None) -> list[str]:

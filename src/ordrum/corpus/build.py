@@ -1,23 +1,25 @@
-"""Streaming the files of a corpus into a vocabulary and an array of token ids."""
+"""Streaming the text of a corpus into a vocabulary and an array of token ids."""
 
+import json
+import logging
 import tempfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import IO, Any
 
 import numpy as np
 from numpy.typing import NDArray
-from tqdm import tqdm
 
 from ordrum.corpus import store
-from ordrum.corpus.batches import read_batches
 from ordrum.corpus.encoder import BREAK, encode_batches
 from ordrum.corpus.selection import Selection
-from ordrum.corpus.settings import CorpusSettings
+from ordrum.corpus.settings import TextSettings
 from ordrum.corpus.tally import Tally
 from ordrum.errors import UserError
 from ordrum.files import replacing, write_json
+from ordrum.formats.format import Batch
+from ordrum.progress import progress_bar
 from ordrum.wikipedia.dump import Dump
 
 MOST_DISTINCT_WORDS = 100_000_000
@@ -25,28 +27,38 @@ BLOCK_BYTES = 1 << 23
 CURVE_POINTS = 200
 _RARE = -1
 
+logger = logging.getLogger(__name__)
+
 
 def build_corpus(
-    files: Sequence[Path],
-    settings: CorpusSettings,
+    batches: Iterator[Batch],
+    origin: str,
+    settings: TextSettings,
     folder: Path,
     threads: int,
     dump: Dump | None = None,
 ) -> None:
-    """Write the files of `ordrum.corpus.store`: the same bytes for any number of threads."""
+    """Write the files of `ordrum.corpus.store`: the same bytes for any number of threads.
+
+    `origin` names the text in messages.
+    """
     folder.mkdir(parents=True, exist_ok=True)
     # The scratch file has no name, so not even a killed job leaves it behind.
-    with tempfile.TemporaryFile(dir=folder) as scratch, ExitStack() as outputs:
-        selection, tally = _read(files, settings, threads, scratch)
+    with (
+        tempfile.TemporaryFile(dir=folder) as scratch,
+        tempfile.TemporaryFile(dir=folder) as metadata,
+        ExitStack() as outputs,
+    ):
+        selection, tally = _read(batches, origin, settings, threads, scratch, metadata)
         if settings.sample < 1 and not selection.is_full:
-            _check_sample(files, settings.sample, selection)
+            _check_sample(origin, settings.sample, selection)
         words, ranked_ids = tally.ranked(settings.min_count)
         counts = tally.counts()
         if not words:
-            raise UserError(f"{_named(files)}: {_why_no_words(settings, selection, counts)}")
+            raise UserError(f"{origin}: {_why_no_words(settings, selection, counts)}")
         if settings.max_tokens and not selection.is_full:
-            print(
-                f"{_named(files)}: max_tokens asks for {settings.max_tokens:,} tokens, "
+            logger.warning(
+                f"{origin}: max_tokens asks for {settings.max_tokens:,} tokens, "
                 f"but there are only {selection.tokens:,}."
             )
         statistics, vocabulary, ids, documents = (
@@ -59,53 +71,73 @@ def build_corpus(
             )
         ranks = np.full(len(counts), _RARE, np.int32)
         ranks[ranked_ids] = np.arange(len(words))
-        document_count = _write_ids(scratch, ranks, ids, documents)
+        remain = bytearray() if metadata.tell() else None
+        document_count = _write_ids(scratch, ranks, ids, documents, remain)
+        (folder / store.METADATA).unlink(missing_ok=True)
+        if remain:
+            _write_metadata(
+                metadata, remain, outputs.enter_context(replacing(folder / store.METADATA))
+            )
         figures = _statistics(settings, selection, counts, document_count)
         figures["dump"] = dump.described(selection.dump_files) if dump else None
         write_json(statistics, figures)
 
 
 def _read(
-    files: Sequence[Path], settings: CorpusSettings, threads: int, scratch: IO[bytes]
+    batches: Iterator[Batch],
+    origin: str,
+    settings: TextSettings,
+    threads: int,
+    scratch: IO[bytes],
+    metadata: IO[bytes],
 ) -> tuple[Selection, Tally]:
     """Count the words, and write every token to `scratch` under the tally's id."""
     selection, tally = Selection(settings), Tally()
-    batches = read_batches(files, settings.lemmas)
     with (
-        closing(encode_batches(batches, settings.policy, settings.keep_bots, threads)) as encoded,
-        tqdm(total=settings.max_tokens, unit=" tokens", unit_scale=True, disable=None) as progress,
+        closing(encode_batches(batches, settings.policy, threads)) as encoded,
+        progress_bar("Reading", settings.max_tokens, " tokens") as progress,
     ):
         for batch in encoded:
             scratch.write(tally.add(batch, selection.take(batch)).data)
+            for number, row in selection.metadata.items():
+                line = json.dumps(dict(row), default=str).encode()
+                metadata.write(b"%d %b\n" % (number, line))
             progress.update(selection.tokens - progress.n)
             if selection.is_full:
                 break
             if len(tally) > MOST_DISTINCT_WORDS:
                 raise UserError(
-                    f"{_named(files)}: the text has more than {MOST_DISTINCT_WORDS:,} distinct "
+                    f"{origin}: the text has more than {MOST_DISTINCT_WORDS:,} distinct "
                     "words. Clean it, or set max_tokens."
                 )
     return selection, tally
 
 
-def _check_sample(files: Sequence[Path], share: float, selection: Selection) -> None:
+def _check_sample(origin: str, share: float, selection: Selection) -> None:
     """Documents differ in length, so the share of the tokens can be far from theirs."""
     if selection.documents_seen == 1:
         raise UserError(
-            f"{_named(files)}: the text is one document, so `sample` would keep all of it or "
+            f"{origin}: the text is one document, so `sample` would keep all of it or "
             "nothing. Divide it with blank lines, or use max_tokens."
         )
     if selection.tokens:
-        print(
+        logger.info(
             f"A sample of {share:g} of the {selection.documents_seen:,} documents has "
             f"{selection.tokens / selection.tokens_seen:.1%} of the tokens."
         )
 
 
 def _write_ids(
-    scratch: IO[bytes], ranks: NDArray[np.int32], ids_path: Path, documents_path: Path
+    scratch: IO[bytes],
+    ranks: NDArray[np.int32],
+    ids_path: Path,
+    documents_path: Path,
+    remain: bytearray | None,
 ) -> int:
-    """Renumber the tokens by rank, without rare words. Return how many documents have any left."""
+    """Renumber the tokens by rank, without rare words. Return how many documents have any left.
+
+    `remain` gets a byte for each document, which says whether it has.
+    """
     scratch.seek(0)
     written, documents, last_start = 0, 0, -1
     with (
@@ -117,16 +149,34 @@ def _write_ids(
             ids = ranks[tally_ids]
             frequent = ids != _RARE
             starts = written + np.cumsum(frequent)[tally_ids == BREAK]
-            starts = starts[np.diff(starts, prepend=last_start) > 0]
+            is_new = np.diff(starts, prepend=last_start) > 0
+            if remain is not None:
+                remain += is_new.tobytes()
+            starts = starts[is_new]
             add_ids(ids[frequent])
             add_starts(starts)
             written += int(frequent.sum())
             documents += len(starts)
             last_start = starts.max(initial=last_start)
+        if remain is not None:
+            # A document has words if the next one starts later.
+            remain[:] = remain[1:] + bytes([int(last_start < written)])
         if last_start == written:
             return documents - 1
         add_starts(np.array([written]))
         return documents
+
+
+def _write_metadata(numbered: IO[bytes], remain: bytearray, path: Path) -> None:
+    numbered.seek(0)
+    rows = (line.split(b" ", 1) for line in numbered)
+    waiting = next(rows)
+    with path.open("wb") as stream:
+        for number, has_words in enumerate(remain):
+            line = b"{}\n"
+            if int(waiting[0]) == number:
+                line, waiting = waiting[1], next(rows, [b"-1"])
+            stream.write(line * has_words)
 
 
 @contextmanager
@@ -146,13 +196,13 @@ def _growing_array(path: Path, dtype: str) -> Iterator[Callable[[NDArray[Any]], 
 
 
 def _statistics(
-    settings: CorpusSettings, selection: Selection, counts: NDArray[np.int64], documents: int
+    settings: TextSettings, selection: Selection, counts: NDArray[np.int64], documents: int
 ) -> dict[str, Any]:
     falling = np.sort(counts[counts > 0])[::-1]
     frequent = falling[falling >= settings.min_count]
     ranks = np.unique(np.geomspace(1, len(falling), CURVE_POINTS).round().astype(int))
     return {
-        **settings.model_dump(exclude={"files", "dump_mirror"}),
+        **settings.model_dump(exclude={"files", "dump_mirror", "format"}),
         "tokens": selection.tokens,
         "tokens_in_vocabulary": int(frequent.sum()),
         "words": len(frequent),
@@ -166,7 +216,7 @@ def _statistics(
     }
 
 
-def _why_no_words(settings: CorpusSettings, selection: Selection, counts: NDArray[np.int64]) -> str:
+def _why_no_words(settings: TextSettings, selection: Selection, counts: NDArray[np.int64]) -> str:
     if selection.tokens:
         return (
             f"no word is seen min_count = {settings.min_count} times. The most frequent has "
@@ -177,8 +227,3 @@ def _why_no_words(settings: CorpusSettings, selection: Selection, counts: NDArra
         message += f" in a sample of {settings.sample:g} of its documents, which blank lines divide"
     dropped = ", ".join(f"{why} {n:,}" for why, n in sorted(selection.pages_dropped.items()))
     return f"{message}. Pages dropped: {dropped}." if dropped else f"{message}."
-
-
-def _named(files: Sequence[Path]) -> str:
-    names = ", ".join(map(str, files[:3])) or "No files"
-    return f"{names} and {len(files) - 3} more" if len(files) > 3 else names

@@ -3,21 +3,22 @@
 import multiprocessing
 import os
 import re
+import signal
 import threading
 from collections import Counter, deque
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ordrum.corpus.batches import Batch
 from ordrum.errors import UserError
-from ordrum.formats.mediawiki import read_articles
+from ordrum.formats.format import Batch, Document, Documents
 from ordrum.text.policy import TextPolicy
 
 BREAK = 0
@@ -43,14 +44,15 @@ class Encoded:
     articles: int
     dropped: Counter[str]
     dump_file: Path | None
+    metadata: list[Mapping[str, Any]]
+    """Of the document after each BREAK. Empty if none has any."""
 
 
-class Encoder(dict[bytes, bytes]):
-    """Maps a chunk of text to its packed ids, tokenising it only the first time."""
+class Encoder(dict[bytes | str, bytes]):
+    """Maps a chunk of text (bytes) or a finished token (str) to its packed ids."""
 
-    def __init__(self, policy: TextPolicy, keep_bots: bool, cache_bytes: int) -> None:
+    def __init__(self, policy: TextPolicy, cache_bytes: int) -> None:
         self._policy = policy
-        self._keep_bots = keep_bots
         self._cache_bytes = cache_bytes
         self._forget()
 
@@ -58,24 +60,34 @@ class Encoder(dict[bytes, bytes]):
         if self._bytes_used > self._cache_bytes:
             self._forget()
         first_new_id = len(self._packed_ids) + 1
-        articles: list[str] = []
-        dropped: Counter[str] = Counter()
         if isinstance(batch, str):
-            documents = _BLANK_LINES.split(batch)
+            read, ids = Documents([]), self._text_ids(_BLANK_LINES.split(batch))
         else:
-            articles, dropped = read_articles(batch, self._keep_bots)
-            documents = ["", *articles, ""]
-        ids = self._ids(documents)
+            read = batch() if callable(batch) else batch
+            ids = self._document_ids(read.documents)
         newest_first = islice(reversed(self._packed_ids), len(self._packed_ids) + 1 - first_new_id)
-        new_words = list(newest_first)[::-1]
-        file = None if isinstance(batch, str) else batch.path
-        return Encoded(os.getpid(), first_new_id, new_words, ids, len(articles), dropped, file)
+        metadata = [document.metadata for document in read.documents]
+        return Encoded(
+            os.getpid(),
+            first_new_id,
+            list(newest_first)[::-1],
+            ids,
+            len(read.documents) if read.dump_file else 0,
+            read.dropped,
+            read.dump_file,
+            metadata if any(metadata) else [],
+        )
 
-    def __missing__(self, chunk: bytes) -> bytes:
+    def __missing__(self, chunk: bytes | str) -> bytes:
         packed_ids = self._packed_ids
         parts = []
-        for token in self._policy.chunk_tokens(chunk.decode()):
-            word = token.encode()
+        tokens = (
+            self._policy.chunk_tokens(chunk.decode())
+            if isinstance(chunk, bytes)
+            else _as_given(chunk)
+        )
+        for token in tokens:
+            word = token.encode(errors="replace")
             packed = packed_ids.get(word)
             if packed is None:
                 packed = packed_ids[word] = _pack(len(packed_ids) + 1)
@@ -84,8 +96,19 @@ class Encoder(dict[bytes, bytes]):
         self[chunk] = ids = b"".join(parts)
         return ids
 
-    def _ids(self, documents: list[str]) -> NDArray[np.int32]:
-        text = (b"\n%b\n" % _BREAK_CHUNK).join(document.encode() for document in documents)
+    def _document_ids(self, documents: Sequence[Document]) -> NDArray[np.int32]:
+        """With a BREAK before each document, and one after the last."""
+        texts = [document.text for document in documents]
+        running = [text for text in texts if isinstance(text, str)]
+        if len(running) == len(texts):
+            return self._text_ids(["", *running, ""])
+        lists = (self._policy.tokens(text) if isinstance(text, str) else text for text in texts)
+        packed = (b"".join(map(self.__getitem__, tokens)) for tokens in [(), *lists, ()])
+        return np.frombuffer(_pack(BREAK).join(packed), "<i4")
+
+    def _text_ids(self, documents: list[str]) -> NDArray[np.int32]:
+        encoded = (document.encode(errors="replace") for document in documents)
+        text = (b"\n%b\n" % _BREAK_CHUNK).join(encoded)
         by_line = self._policy.recipe == "fasttext"
         if by_line:
             text = text.replace(b"\n", b" %b " % _LINE_END_CHUNK)
@@ -100,6 +123,13 @@ class Encoder(dict[bytes, bytes]):
         self._bytes_used = 0
 
 
+def _as_given(token: str) -> list[str]:
+    """A token from the user's own tokeniser. White space alone is no word."""
+    if "\n" in token and token.strip():
+        raise UserError(f"The token {token!r} has a line break, which no vocabulary can hold.")
+    return [token] if token.strip() else []
+
+
 def _pack(word_id: int) -> bytes:
     return word_id.to_bytes(4, "little", signed=True)
 
@@ -112,14 +142,14 @@ def _without_one_token_lines(ids: NDArray[np.int32]) -> NDArray[np.int32]:
 
 
 def encode_batches(
-    batches: Iterator[Batch], policy: TextPolicy, keep_bots: bool, workers: int
+    batches: Iterator[Batch], policy: TextPolicy, workers: int
 ) -> Generator[Encoded, None, None]:
     """Each batch's result or error, in order, however far the workers have read ahead."""
-    encoder = Encoder(policy, keep_bots, CACHE_BYTES // workers)
+    encoder = Encoder(policy, CACHE_BYTES // workers)
     if workers == 1:
         yield from map(encoder.encode, batches)
         return
-    # Other start methods run the main script again, and a Snakemake script has no guard.
+    # Other start methods run the main script again, and a user's script may have no guard.
     pool = ProcessPoolExecutor(
         workers, multiprocessing.get_context("fork"), _start_worker, (encoder,)
     )
@@ -156,6 +186,7 @@ _worker_encoder: Encoder
 def _start_worker(encoder: Encoder) -> None:
     global _worker_encoder
     _worker_encoder = encoder
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent stops the pool.
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 
 

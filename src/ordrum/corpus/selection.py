@@ -1,22 +1,27 @@
 """Which documents and tokens a corpus keeps: `sample`, then `max_tokens`."""
 
 from collections import Counter
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ordrum.corpus.encoder import BREAK, Encoded
-from ordrum.corpus.settings import CorpusSettings
+from ordrum.corpus.settings import TextSettings
 
 
 class Selection:
     """Takes batches in order. Where they were cut makes no difference to what it keeps."""
 
-    def __init__(self, settings: CorpusSettings) -> None:
+    def __init__(self, settings: TextSettings) -> None:
         self.tokens = 0
         self.tokens_seen = 0
         self.documents_seen = 0
+        self.documents_kept = 0
+        self.metadata: dict[int, Mapping[str, Any]] = {}
+        """Of the last batch, by a document's number among all that were kept."""
         self.pages_kept = 0
         self.pages_dropped: Counter[str] = Counter()
         self.dump_files: set[Path] = set()
@@ -37,6 +42,7 @@ class Selection:
         self._inside_document = bool(inside[-1])
         words, starts = batch.ids[is_word], ~inside[:-1][is_word]
         with_words = int(starts.sum())
+        begun = np.flatnonzero(is_word & ~inside[:-1])
         self.tokens_seen += len(words)
         self.documents_seen += with_words
 
@@ -44,7 +50,7 @@ class Selection:
             keeps = np.append(self._keeps_document, self._random.random(with_words) < self._share)
             self._keeps_document = bool(keeps[-1])
             keep = keeps[np.cumsum(starts)]
-            words, starts = words[keep], starts[keep]
+            words, starts, begun = words[keep], starts[keep], begun[keeps[1:]]
         sampled = int(starts.sum())
 
         if self._max_tokens is not None:
@@ -53,6 +59,9 @@ class Selection:
         self.tokens += len(words)
         kept = int(starts.sum())
 
+        places = np.cumsum(~is_word)[begun[:kept]] - 1 if batch.metadata else ()
+        self.metadata = dict(enumerate((batch.metadata[at] for at in places), self.documents_kept))
+        self.documents_kept += kept
         if batch.dump_file:
             self.dump_files.add(batch.dump_file)
         self.pages_dropped += batch.dropped

@@ -1,13 +1,14 @@
-"""The `corpora` section of a study."""
+"""The keys of a corpus."""
 
 import re
 from contextlib import suppress
 from datetime import date
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Discriminator, Field, Tag, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from ordrum.settings.fields import Count, Language, Section
+from ordrum.registry import FORMATS
+from ordrum.settings.fields import Count, Language, Patterns, Section
 from ordrum.text.policy import TextPolicy
 
 # Wikis whose database has another name than their language's code.
@@ -22,10 +23,6 @@ _WIKI_CODES = {
     "vro": "fiu-vro",
     "yue": "zh-yue",
 }
-
-
-def _listed(value: Any) -> Any:
-    return [value] if isinstance(value, str) else value
 
 
 def _latest_or_date(value: Any) -> str:
@@ -45,39 +42,14 @@ def _web_address(url: str) -> str:
     return url
 
 
-def _some_text(text: Any) -> Any:
-    if not text or (isinstance(text, dict) and not all(text.values())):
-        raise ValueError("give at least one path or glob pattern.")
-    return text
-
-
 DumpDate = Annotated[str, BeforeValidator(_latest_or_date, json_schema_input_type=str | int)]
-Patterns = Annotated[
-    list[Annotated[str, Field(min_length=1)]],
-    BeforeValidator(_listed, json_schema_input_type=str | list[str]),
-]
-OwnText = Annotated[
-    Annotated[Patterns, Tag("list[path]")] | Annotated[dict[Language, Patterns], Tag("dict[path]")],
-    Discriminator(lambda value: "dict[path]" if isinstance(value, dict) else "list[path]"),
-    AfterValidator(_some_text),
-]
 
 
-class CorpusSettings(Section):
-    """Text to train on."""
+class TextSettings(Section):
+    """How text becomes a vocabulary and token ids."""
 
     language: Language
     """The language's code, such as `sv`. It chooses lexicons, test sets and number words."""
-    wikipedia: DumpDate | None = None
-    """The language's Wikipedia, instead of `files`: a dump's date (2026-09-01 or 20260901), or
-    `latest`, the newest finished dump. `latest` is looked up once for the study, and again only
-    with `--forcerun wikipedia_date`."""
-    dump_mirror: Annotated[str, AfterValidator(_web_address)] | None = None
-    """The base URL of a server with the folders of dumps.wikimedia.org, which is then never asked.
-    The first one given for a language serves all its corpora."""
-    files: Patterns = []
-    """Paths or glob patterns of UTF-8 text, MediaWiki XML or Språkbanken XML; plain or compressed.
-    In text, a blank line ends a document."""
     min_count: Count = 5
     """Words seen fewer times are left out."""
     recipe: Literal["thesis", "fasttext", "words", "tokenised"] = "thesis"
@@ -92,6 +64,30 @@ class CorpusSettings(Section):
     """The share of the documents to keep, drawn at random."""
     sample_seed: Annotated[int, Field(ge=0)] = 1
     """Chooses the documents of `sample`."""
+
+    @property
+    def policy(self) -> TextPolicy:
+        return TextPolicy(self.language, self.recipe, self.keep_case)
+
+
+class CorpusSettings(TextSettings):
+    """Text to train on."""
+
+    wikipedia: DumpDate | None = None
+    """The language's Wikipedia, instead of `files`: a dump's date (2026-09-01 or 20260901), or
+    `latest`, the newest finished dump. `latest` is looked up once for the study, and again only
+    with `--forcerun wikipedia_date`."""
+    dump_mirror: Annotated[str, AfterValidator(_web_address)] | None = None
+    """The base URL of a server with the folders of dumps.wikimedia.org, which is then never asked.
+    The first one given for a language serves all its corpora."""
+    files: Patterns = []
+    """Paths or glob patterns of UTF-8 text, CSV, TSV, JSON Lines, MediaWiki XML or Språkbanken XML;
+    plain or compressed. In text, a blank line ends a document."""
+    format: Annotated[str, AfterValidator(FORMATS.checked)] | None = None
+    """Read every file as `text`, `table`, `mediawiki` or `spraakbanken`. Left out, a file's name
+    or its start tells."""
+    text_column: str | None = None
+    """The column of a table that holds the text. A column called `text` needs no key."""
     keep_bots: bool = False
     """Keep the Wikipedia pages that a bot wrote."""
     lemmas: bool = False
@@ -117,7 +113,3 @@ class CorpusSettings(Section):
     @property
     def wiki(self) -> str:
         return _WIKI_CODES.get(self.language, self.language).replace("-", "_") + "wiki"
-
-    @property
-    def policy(self) -> TextPolicy:
-        return TextPolicy(self.language, self.recipe, self.keep_case)

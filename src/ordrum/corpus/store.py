@@ -1,10 +1,6 @@
-"""A built corpus on disk: the files that later stages read."""
+"""The files of a corpus's folder."""
 
-from dataclasses import dataclass
 from pathlib import Path
-
-import numpy as np
-from numpy.typing import NDArray
 
 from ordrum.files import check_format
 
@@ -14,30 +10,14 @@ IDS = "ids.npy"
 """int32: the id of every token whose word is in the vocabulary."""
 DOCUMENTS = "documents.npy"
 """int64, strictly rising: where in the ids each document starts, and last where they end."""
+METADATA = "metadata.jsonl"
+"""An object for each document. Only if any document has metadata."""
 STATISTICS = "statistics.json"
-"""Its format version is that of all four."""
-
-
-@dataclass(frozen=True)
-class Corpus:
-    words: list[str]
-    counts: NDArray[np.int64]
-    ids: NDArray[np.int32]
-    documents: NDArray[np.int64]
+"""Its format version is that of all the files."""
 
 
 def read_vocabulary(path: Path) -> dict[str, int]:
     """Each word's count, in the order of the ids."""
     check_format(path.with_name(STATISTICS))
     with path.open(encoding="utf-8", newline="\n") as lines:
-        return {word: int(count) for word, count in (line.split("\t") for line in lines)}
-
-
-def read_corpus(folder: Path) -> Corpus:
-    vocabulary = read_vocabulary(folder / VOCABULARY)
-    return Corpus(
-        words=list(vocabulary),
-        counts=np.fromiter(vocabulary.values(), np.int64),
-        ids=np.load(folder / IDS, mmap_mode="r"),
-        documents=np.load(folder / DOCUMENTS, mmap_mode="r"),
-    )
+        return {word: int(count) for word, count in (line.rsplit("\t", 1) for line in lines)}

@@ -2,19 +2,20 @@
 
 import os
 import time
+from collections.abc import Collection, Iterator
 from contextlib import suppress
-from functools import partial
 from multiprocessing.pool import ThreadPool
 from pathlib import Path
 from typing import Any
 
-import fasttext_pybind
 import numpy as np
-from tqdm import tqdm
 
+from ordrum.engines.engine import Engine
 from ordrum.errors import UserError
-from ordrum.files import replacing
+from ordrum.progress import progress_bar
+from ordrum.registry import register
 from ordrum.training.model import Epoch, Matrix, Model
+from ordrum.training.ngrams import END_OF_LINE, Ngrams
 from ordrum.training.peers import likelihood
 from ordrum.training.peers.likelihood import Ids
 from ordrum.training.peers.lines import write_lines
@@ -23,8 +24,29 @@ from ordrum.training.text import Text
 
 LEARNING_RATE = 0.05
 NOISE_EXPONENT = 0.5
-END_OF_LINE = "</s>"
 SECONDS_BETWEEN_LOOKS = 0.2
+
+
+@register
+class FastText(Engine):
+    name = "fasttext"
+    takes = ("subwords", "loss")
+
+    def train(self, text: Text, settings: Settings) -> Model:
+        return train(text, settings, self.scratch)
+
+    @classmethod
+    def libraries(cls, settings: Settings) -> list[str]:
+        return ["fasttext-community"]
+
+    @classmethod
+    def conflicts(cls, settings: Settings, stated: Collection[str]) -> Iterator[str]:
+        yield from super().conflicts(settings, stated)
+        if settings.noise_exponent not in (None, NOISE_EXPONENT):
+            yield (
+                f"fasttext always draws negatives by count to the power {NOISE_EXPONENT}: "
+                "remove `noise_exponent`, or use another engine."
+            )
 
 
 def train(text: Text, settings: Settings, scratch: Path) -> Model:
@@ -61,17 +83,21 @@ def train(text: Text, settings: Settings, scratch: Path) -> Model:
         for pieces in (likelihood.training_sample(text), text.held_out_pieces())
     ]
     loss, held_out = likelihood.checked_losses(samples, word, outputs, decisions, arguments.lr)
+    # A copy, since the library frees its matrix with the model, whatever refers to it.
+    ngram_rows = np.asarray(model.getInputMatrix())[len(own_counts) :].copy()
     unobserved = [Epoch(seconds, None, None, None)] * (settings.epochs - 1)
     return Model(
         word=word,
         context=context,
         epochs=[*unobserved, Epoch(seconds, None, loss, held_out)],
-        save_bin=partial(_save_bin, model) if settings.subwords else None,
+        ngrams=settings.subwords and Ngrams(settings.subwords, settings.buckets, ngram_rows),
     )
 
 
 def _arguments(settings: Settings, path: Path) -> Any:
     """For the compiled module, because `train_unsupervised` takes no seed."""
+    import fasttext_pybind
+
     softmax = settings.loss == "hierarchical-softmax"
     arguments = fasttext_pybind.args()
     arguments.input = str(path)
@@ -95,11 +121,13 @@ def _arguments(settings: Settings, path: Path) -> Any:
 
 
 def _trained(arguments: Any) -> Any:
+    import fasttext_pybind
+
     model = fasttext_pybind.fasttext()
     file = Path(arguments.input).stat()
     # One more pass than epochs: the first counts the words.
     total = (arguments.epoch + 1) * file.st_size
-    bar = tqdm(None, "fastText", total, unit="B", unit_scale=True, disable=None)
+    bar = progress_bar("Training", total, "B")
     with ThreadPool(1) as pool, bar:
         training = pool.apply_async(fasttext_pybind.train, (model, arguments))
         before: dict[int, int] = {}
@@ -178,16 +206,3 @@ def _huffman_paths(counts: Ids) -> tuple[list[Ids], list[Ids]]:
         for child, sign in zip(pair, (-1, 1), strict=True):
             nodes[child], signs[child] = path, np.append(signs[words + row], sign)
     return nodes[:words], signs[:words]
-
-
-def _save_bin(model: Any, path: Path) -> None:
-    with replacing(path) as scratch:
-        model.saveModel(str(scratch))
-        # fastText doesn't notice a write that fails.
-        matrices = model.getInputMatrix(), model.getOutputMatrix()
-        last_row = np.asarray(matrices[-1])[-1].tobytes()
-        with scratch.open("rb") as stream:
-            size = stream.seek(0, os.SEEK_END)
-            stream.seek(max(size - len(last_row), 0))
-            if size < sum(np.asarray(m).nbytes for m in matrices) or stream.read() != last_row:
-                raise UserError(f"{path}: it could not be written in full. Is the disk full?")

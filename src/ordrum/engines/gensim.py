@@ -1,19 +1,20 @@
 """gensim's Word2Vec, or its FastText for subwords, in `corpus_file` mode."""
 
+import logging
 import time
+from collections.abc import Collection, Iterator
 from functools import partial
 from multiprocessing.pool import ThreadPool
 from pathlib import Path
+from typing import Any
 
 import numpy as np
-from gensim.models import FastText, Word2Vec
-from gensim.models.fasttext import save_facebook_model
-from gensim.models.word2vec_corpusfile import CythonVocab
-from scipy.sparse import csr_array
-from tqdm import tqdm
 
-from ordrum.files import replacing
+from ordrum.engines.engine import Engine
+from ordrum.progress import progress_bar
+from ordrum.registry import register
 from ordrum.training.model import Epoch, Matrix, Model
+from ordrum.training.ngrams import Ngrams
 from ordrum.training.peers import likelihood
 from ordrum.training.peers.lines import LineFile, write_lines
 from ordrum.training.settings import Settings
@@ -22,9 +23,37 @@ from ordrum.training.text import Text
 LEARNING_RATE = 0.025
 LAST_LEARNING_RATE = 0.0001
 NOISE_EXPONENT = 0.75
+MOST_NGRAM_VALUES = 2**32
+"""Its kernels find a bucket's row with 32-bit arithmetic."""
+
+logger = logging.getLogger(__name__)
+
+
+@register
+class Gensim(Engine):
+    name = "gensim"
+    takes = ("subwords", "loss")
+
+    def train(self, text: Text, settings: Settings) -> Model:
+        return train(text, settings, self.scratch)
+
+    @classmethod
+    def libraries(cls, settings: Settings) -> list[str]:
+        return ["gensim"]
+
+    @classmethod
+    def conflicts(cls, settings: Settings, stated: Collection[str]) -> Iterator[str]:
+        yield from super().conflicts(settings, stated)
+        if settings.subwords and settings.buckets * settings.dim > MOST_NGRAM_VALUES:
+            yield (
+                f"gensim can address {MOST_NGRAM_VALUES // settings.dim:,} buckets "
+                f"at {settings.dim} dimensions: lower `buckets` or `dim`."
+            )
 
 
 def train(text: Text, settings: Settings, scratch: Path) -> Model:
+    from gensim.models.word2vec_corpusfile import CythonVocab
+
     threads = min(settings.threads, len(text.training_pieces()))
     files = [
         write_lines(text, settings.seed, scratch / f"text{thread}.txt", thread, threads)
@@ -43,9 +72,9 @@ def train(text: Text, settings: Settings, scratch: Path) -> Model:
     ]
 
     epochs = []
-    bar = tqdm(range(settings.epochs), "gensim", unit="epoch", disable=None)
+    bar = progress_bar("Training", settings.epochs, " epochs")
     with ThreadPool(threads) as pool, bar:
-        for epoch in bar:
+        for epoch in range(settings.epochs):
             started = time.perf_counter()
             kept = sum(pool.map(partial(_train_on, model, vocabulary, epoch), files))
             seconds = time.perf_counter() - started
@@ -58,16 +87,20 @@ def train(text: Text, settings: Settings, scratch: Path) -> Model:
                 samples, inputs, outputs, decisions, model.alpha
             )
             epochs.append(Epoch(seconds, kept, loss, held_out))
-            bar.set_postfix(loss=loss, refresh=False)
+            bar.update()
+            logger.debug(f"epoch {epoch + 1}/{settings.epochs}: {seconds:.2f} s")
     return Model(
         word=word,
         context=None if model.hs else outputs,
         epochs=epochs,
-        save_bin=partial(_save_bin, model) if settings.subwords else None,
+        ngrams=settings.subwords
+        and Ngrams(settings.subwords, settings.buckets, model.wv.vectors_ngrams),
     )
 
 
-def _untrained(text: Text, settings: Settings, threads: int) -> Word2Vec:
+def _untrained(text: Text, settings: Settings, threads: int) -> Any:
+    from gensim.models import FastText, Word2Vec
+
     rate = settings.learning_rate or LEARNING_RATE
     softmax = settings.loss == "hierarchical-softmax"
     kind = Word2Vec
@@ -96,7 +129,7 @@ def _untrained(text: Text, settings: Settings, threads: int) -> Word2Vec:
     return model
 
 
-def _train_on(model: Word2Vec, vocabulary: CythonVocab, epoch: int, file: LineFile) -> int:
+def _train_on(model: Any, vocabulary: Any, epoch: int, file: LineFile) -> int:
     """One thread's epoch. Returns the tokens kept.
 
     `Word2Vec.train` starts its threads at byte offsets in one file and stops them by a count of
@@ -118,15 +151,17 @@ def _train_on(model: Word2Vec, vocabulary: CythonVocab, epoch: int, file: LineFi
     return int(kept)
 
 
-def _decisions(model: Word2Vec, text: Text) -> likelihood.Decisions:
+def _decisions(model: Any, text: Text) -> likelihood.Decisions:
     if model.hs:
         signs = [1 - 2 * code.astype(np.int64) for code in model.wv.expandos["code"]]
         return likelihood.hierarchical_softmax(list(model.wv.expandos["point"]), signs)
     return likelihood.negative_sampling(text.counts ** float(model.ns_exponent), model.negative)
 
 
-def _ngrams(model: FastText) -> csr_array:
+def _ngrams(model: Any) -> Any:
     """Which buckets each word has."""
+    from scipy.sparse import csr_array
+
     buckets = model.wv.buckets_word
     ends = np.cumsum([0, *map(len, buckets)])
     return csr_array(
@@ -135,14 +170,9 @@ def _ngrams(model: FastText) -> csr_array:
     )
 
 
-def _composed(model: FastText, ngrams: csr_array, rows: likelihood.Ids) -> Matrix:
+def _composed(model: Any, ngrams: Any, rows: likelihood.Ids) -> Matrix:
     """What `adjust_vectors` gives, without its Python loop over every n-gram."""
     composed: Matrix = ngrams @ model.wv.vectors_ngrams
     composed += model.wv.vectors_vocab
     composed /= rows[:, None]
     return composed
-
-
-def _save_bin(model: FastText, path: Path) -> None:
-    with replacing(path) as scratch, scratch.open("wb") as stream:
-        save_facebook_model(model, stream)

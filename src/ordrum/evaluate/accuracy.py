@@ -4,11 +4,15 @@ A section asks most combinations of a few word pairs, so a hard pair spoils many
 pairs are what was sampled. Questions that share one covary, and the others do not.
 """
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
 from scipy.special import stdtrit
 
 from ordrum.evaluate.bootstrap import CONFIDENCE, Floats
+from ordrum.evaluate.resampling import Incomparable, Sample, sum_of_squares, too_few
 
 Integers = NDArray[np.integer]
 
@@ -69,3 +73,34 @@ def _wilson(share: float, count: float, quantile: float) -> tuple[float, float]:
     half_width = np.sqrt(weight * share * (1 - share) + weight**2 / 4)
     low, high = (share + weight / 2 + np.array([-half_width, half_width])) / (1 + weight)
     return float(np.clip(low, 0, share)), float(np.clip(high, share, 1))
+
+
+def questions_sample(ids: NDArray[Any], groups: NDArray[np.int64]) -> Sample:
+    """Word pairs are what is sampled, so questions covary if they share one."""
+    groups = np.sort(np.unique(groups, return_inverse=True)[1].reshape(-1, 2), axis=1)
+    if (pairs := int(groups.max()) + 1) < FEWEST_WORD_PAIRS:
+        raise too_few(pairs, "word pairs", FEWEST_WORD_PAIRS)
+    first, second = (_members(column, pairs) for column in groups.T)
+    by_pair = first.maximum(second)
+    by_both = _members(np.unique(groups @ [pairs, 1], return_inverse=True)[1], len(ids))
+    # A couple of questions with both pairs in common is under each, and must count once.
+    twice = by_both.multiply(groups[:, 0] != groups[:, 1]).tocsr()
+
+    def products(values: Floats) -> float:
+        return sum_of_squares(by_pair @ values) - sum_of_squares(twice @ values)
+
+    # Centring on the sample's own mean hides this share of the variance.
+    hidden = products(np.ones(len(ids))) / len(ids) ** 2
+    if hidden > 0.5:
+        raise Incomparable("most of the questions that both cover share a word pair")
+
+    def variance(deviations: Floats) -> float:
+        return max(products(deviations), sum_of_squares(by_both @ deviations)) / (1 - hidden)
+
+    sizes = by_pair.sum(axis=1)
+    return Sample(ids, variance, min(sizes.sum() ** 2 / (sizes @ sizes), len(ids)) - 1)
+
+
+def _members(group_of: NDArray[np.int64], groups: int) -> sparse.csr_array:
+    count = len(group_of)
+    return sparse.csr_array((np.ones(count), (group_of, np.arange(count))), (groups, count))

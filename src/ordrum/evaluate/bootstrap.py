@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import ndtr, ndtri
 
 RESAMPLES = 10_000
 CONFIDENCE = 0.95
@@ -43,6 +42,8 @@ def bca_interval(
     statistic: Statistic, items: int, resamples: int = RESAMPLES, seed: int = SEED
 ) -> tuple[float, float] | None:
     """Efron's bias-corrected and accelerated interval, or None where the data can't give one."""
+    from scipy.special import ndtr, ndtri
+
     estimate = statistic(np.ones((1, items)))[0]
     drawn = np.concatenate([statistic(c) for c in resampled_counts(items, resamples, seed)])
     jackknife = np.concatenate([statistic(counts) for counts in jackknife_counts(items)])

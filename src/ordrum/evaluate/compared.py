@@ -2,15 +2,15 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import NamedTuple
 
-from ordrum.evaluate.paired_items import ItemTable
-from ordrum.evaluate.result import Score, read_result
+from ordrum.evaluate.resampling import ItemTable
+from ordrum.evaluate.result import Result, Score, Variant
+from ordrum.registry import TASKS
 
 
 class Label(NamedTuple):
-    """Whose a result file is."""
+    """Whose a result is."""
 
     corpus: str
     model: str
@@ -20,7 +20,7 @@ class Label(NamedTuple):
 
 
 @dataclass(eq=False)
-class Model:
+class ScoredModel:
     corpus: str
     name: str
     language: str
@@ -29,17 +29,22 @@ class Model:
     """By task, split and metric, a score for each seed."""
     items: dict[str, list[ItemTable]] = field(default_factory=dict)
     """By task, a table for each seed."""
+    variants: dict[str, Variant] = field(default_factory=dict)
+
+    def scores_on(self, task: str) -> list[Score]:
+        return [score for key, scores in self.scores.items() if key[0] == task for score in scores]
 
 
-def read_models(results: Iterable[tuple[Label, Path]]) -> list[Model]:
-    models: dict[tuple[str, str, str], Model] = {}
-    for (corpus, name, seed, language), path in results:
-        model = models.setdefault((corpus, name, language), Model(corpus, name, language))
+def by_model(results: Iterable[tuple[Label, Result]]) -> list[ScoredModel]:
+    models: dict[tuple[str, str, str], ScoredModel] = {}
+    for (corpus, name, seed, language), result in results:
+        model = models.setdefault((corpus, name, language), ScoredModel(corpus, name, language))
         if seed not in model.seeds:
             model.seeds.append(seed)
-        result = read_result(path)
+        model.variants |= result.variants
         for score in result.scores:
             model.scores.setdefault((score.task, score.split, score.metric), []).append(score)
         for task, items in result.items.items():
-            model.items.setdefault(task, []).append(ItemTable(items))
+            table = ItemTable(items, TASKS[result.variants[task].task])
+            model.items.setdefault(task, []).append(table)
     return list(models.values())

@@ -7,8 +7,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.optimize import brentq
-from scipy.special import stdtrit
 
 from ordrum.evaluate.bootstrap import CONFIDENCE, Floats
 
@@ -65,6 +63,8 @@ class Uncertainty:
 
     def p_value(self, difference: float) -> float:
         """Two-sided. It is below 0.05 just when the 95% interval leaves out zero."""
+        from scipy.optimize import brentq
+
         size = abs(difference)
         if size == 0:
             return 1.0
@@ -75,6 +75,8 @@ class Uncertainty:
 
 
 def _half_width(parts: Sequence[Part], p: float) -> float:
+    from scipy.special import stdtrit
+
     total = sum(part.variance for part in parts)
     if not total or p >= 1:
         return 0.0

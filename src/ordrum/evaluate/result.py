@@ -1,25 +1,51 @@
-"""What scoring one set of vectors on one test set leaves on disk."""
+"""What scoring one set of vectors gives."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from ordrum.files import read_json, write_json
 
 Items = dict[str, Any]
-"""A task's covered items as columns. An item's `id` is the same for every model. By `kind`:
+"""A task's covered items as columns. An item's `id` is the same for every model, and `split` is
+its split if the task has any. The task's `runs` reads the other columns."""
 
-- `pairs`: `id`, `split`, `rating` and `cosine`.
-- `questions`: `id`, `correct` (0 or 1, by 3CosAdd) and `groups` (the ids of its two word pairs).
-- `influence`: `id` (the word) and its `influence` on the score, which is `value`.
-- `sentences`: the tagger's counts.
-"""
+UNTOUCHED = "untouched"
+_SUBSET_TITLES = {UNTOUCHED: "untouched by the graphs"}
+
+
+@dataclass(frozen=True)
+class Variant:
+    """A test set, or a part of one, and how its words got their vectors."""
+
+    task: str
+    """The name that the task is registered by."""
+    test: str
+    test_title: str
+    subset: str = ""
+    section: str = ""
+    subwords: bool = False
+    is_main: bool = True
+    """Whether a report leads with it."""
+
+    @property
+    def name(self) -> str:
+        """As in the tables' column `task`."""
+        name = "-".join(filter(None, (self.test, self.subset, "subwords" * self.subwords)))
+        return f"{name}:{self.section}" if self.section else name
+
+    @property
+    def title(self) -> str:
+        subset = _SUBSET_TITLES.get(self.subset, self.subset)
+        parts = self.test_title, subset, "with subwords" * self.subwords, self.section
+        return ", ".join(filter(None, parts))
 
 
 @dataclass(frozen=True)
 class Score:
     task: str
+    """The name of its variant."""
     split: str
     metric: str
     value: float | None
@@ -31,30 +57,41 @@ class Score:
     """Why the value or its interval is missing."""
 
 
-@dataclass(frozen=True)
+@dataclass
 class Result:
-    scores: list[Score]
-    items: dict[str, Items]
-    """By task, for the tasks that models are compared on."""
-    details: dict[str, Any]
-    """Anything else that the report may show."""
+    scores: list[Score] = field(default_factory=list)
+    items: dict[str, Items] = field(default_factory=dict)
+    """By name, for the variants that models are compared on."""
+    details: dict[str, Any] = field(default_factory=dict)
+    """Anything else that a report may show."""
+    variants: dict[str, Variant] = field(default_factory=dict)
 
+    def add(self, variant: Variant, scores: Iterable[Score], items: Items | None = None) -> Self:
+        self.variants[variant.name] = variant
+        self.scores += scores
+        if items is not None:
+            self.items[variant.name] = items
+        return self
 
-def write_result(
-    path: Path,
-    scores: Sequence[Score],
-    items: Mapping[str, Items],
-    details: Mapping[str, Any] | None = None,
-) -> None:
-    rows = [asdict(score) for score in scores]
-    write_json(path, {"scores": rows, "items": dict(items), "details": dict(details or {})})
+    @classmethod
+    def joined(cls, results: Iterable[Self]) -> Self:
+        whole = cls()
+        for result in results:
+            whole.scores += result.scores
+            whole.items |= result.items
+            whole.details |= result.details
+            whole.variants |= result.variants
+        return whole
 
+    def save(self, path: Path) -> None:
+        scores = [asdict(score) for score in self.scores]
+        variants = [asdict(variant) for variant in self.variants.values()]
+        parts = {"items": self.items, "details": self.details, "variants": variants}
+        write_json(path, {"scores": scores, **parts})
 
-def read_result(path: Path) -> Result:
-    record = read_json(path)
-    scores = [Score(**score) for score in record["scores"]]
-    return Result(scores, record["items"], record["details"])
-
-
-def read_result_scores(path: Path) -> list[Score]:
-    return read_result(path).scores
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        record = read_json(path)
+        scores = [Score(**score) for score in record["scores"]]
+        variants = [Variant(**variant) for variant in record.get("variants", ())]
+        return cls(scores, record["items"], record["details"], {v.name: v for v in variants})

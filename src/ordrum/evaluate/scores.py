@@ -1,87 +1,47 @@
 """scores.tsv: every score of a study, a row each."""
 
-import csv
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
 
-from ordrum.evaluate.result import Score, read_result_scores
-from ordrum.files import open_text, read_json, replacing, write_json
+from ordrum.evaluate.compared import Label
+from ordrum.evaluate.result import Result, Score
+from ordrum.evaluate.tsv import read_tsv, write_tsv
+from ordrum.files import read_json, write_json
 
-COLUMNS = (
-    "corpus",
-    "model",
-    "seed",
-    "task",
-    "split",
-    "metric",
-    "value",
-    "low",
-    "high",
-    "covered",
-    "total",
-)
+TASK_COLUMNS = [column.name for column in fields(Score) if column.name != "note"]
+COLUMNS = ["corpus", "model", "seed", *TASK_COLUMNS]
 
 
-@dataclass(frozen=True)
-class ScoreRow:
+@dataclass(frozen=True, kw_only=True)
+class ScoreRow(Score):
     corpus: str
     model: str
     seed: str
-    score: Score
+
+    @property
+    def key(self) -> str:
+        return "/".join((self.corpus, self.model, self.seed, self.task, self.split, self.metric))
 
 
-def write_scores(results: Sequence[tuple[str, str, str, Path]], output: Path) -> None:
-    """Gather (corpus, model, seed, result file). A number that is missing leaves its cell empty.
-
-    The table's columns are fixed, so the reasons for such cells go in a file beside it.
-    """
-    rows, notes = [], {}
-    for corpus, model, seed, path in results:
-        for score in read_result_scores(path):
-            key = (corpus, model, str(seed), score.task, score.split, score.metric)
-            rows.append((*key, score.value, score.low, score.high, score.covered, score.total))
-            if score.note:
-                notes["/".join(key)] = score.note
-    if notes:
+def write_scores(results: Iterable[tuple[Label, Result]], output: Path) -> None:
+    """The table's columns are fixed, so the reasons for empty cells go in a file beside it."""
+    rows = [
+        ScoreRow(**vars(score), corpus=label.corpus, model=label.model, seed=label.seed)
+        for label, result in results
+        for score in result.scores
+    ]
+    if notes := {row.key: row.note for row in rows if row.note}:
         write_json(_notes_path(output), {"notes": notes})
     else:
         _notes_path(output).unlink(missing_ok=True)
-    write_table(output, COLUMNS, rows)
+    write_tsv(output, COLUMNS, map(vars, rows))
 
 
 def read_scores(path: Path) -> list[ScoreRow]:
     notes = read_json(_notes_path(path))["notes"] if _notes_path(path).exists() else {}
-    rows = []
-    for corpus, model, seed, task, split, metric, *numbers, covered, total in read_table(path):
-        value, low, high = map(number, numbers)
-        note = notes.get("/".join((corpus, model, seed, task, split, metric)), "")
-        score = Score(task, split, metric, value, low, high, int(covered), int(total), note)
-        rows.append(ScoreRow(corpus, model, seed, score))
-    return rows
+    return [replace(row, note=notes.get(row.key, "")) for row in read_tsv(path, ScoreRow)]
 
 
 def _notes_path(table: Path) -> Path:
     return table.with_suffix(".notes.json")
-
-
-def write_table(path: Path, columns: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
-    with replacing(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as stream:
-        writer = csv.writer(stream, delimiter="\t", lineterminator="\n")
-        writer.writerows([columns, *(map(cell, row) for row in rows)])
-
-
-def read_table(path: Path) -> list[list[str]]:
-    """The rows below the header."""
-    with open_text(path, newline="") as stream:
-        return list(csv.reader(stream, delimiter="\t"))[1:]
-
-
-def cell(value: object) -> str:
-    if value is None:
-        return ""
-    return f"{value:.6f}" if isinstance(value, float) else str(value)
-
-
-def number(text: str) -> float | None:
-    return float(text) if text else None

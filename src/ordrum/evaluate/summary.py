@@ -1,20 +1,19 @@
 """summary.tsv: each score's mean over the seeds, with an interval for that mean."""
 
 from collections.abc import Sequence
-from dataclasses import astuple, dataclass, fields
+from dataclasses import dataclass, fields
 from pathlib import Path
 
 import numpy as np
 from scipy.special import ndtri
 
 from ordrum.evaluate.bootstrap import CONFIDENCE, Floats
-from ordrum.evaluate.compared import Model
+from ordrum.evaluate.compared import ScoredModel
 from ordrum.evaluate.paired import Part, Uncertainty, run_part
-from ordrum.evaluate.paired_items import METRICS, Incomparable, ItemTable, sample_of, shared_ids
+from ordrum.evaluate.resampling import Incomparable, ItemTable, sample_of, shared_ids
 from ordrum.evaluate.result import Score
-from ordrum.evaluate.scores import number, read_table, write_table
-
-CORRELATIONS = ("spearman", "pearson")
+from ordrum.evaluate.tsv import read_tsv, write_tsv
+from ordrum.registry import TASKS
 
 
 @dataclass(frozen=True)
@@ -34,20 +33,23 @@ class Mean:
     total: int
 
 
-def summarise(models: Sequence[Model]) -> list[Mean]:
+def summarise(models: Sequence[ScoredModel]) -> list[Mean]:
     rows = []
     for model in models:
         for (task, split, metric), scores in model.scores.items():
             values = [score.value for score in scores if score.value is not None]
             value = float(np.mean(values)) if len(values) == len(scores) else None
-            low, high = _interval(scores, model.items.get(task, [])) or (None, None)
+            bounds = TASKS[model.variants[task].task].bounds
+            low, high = _interval(scores, model.items.get(task, []), bounds) or (None, None)
             counts = len(scores), min(score.covered for score in scores), scores[0].total
             key = model.corpus, model.name, task, split, metric
             rows.append(Mean(*key, value, low, high, *counts))
     return rows
 
 
-def _interval(scores: Sequence[Score], tables: Sequence[ItemTable]) -> tuple[float, float] | None:
+def _interval(
+    scores: Sequence[Score], tables: Sequence[ItemTable], bounds: tuple[float, float]
+) -> tuple[float, float] | None:
     """Built on the seeds' own intervals, which keeps their skew and their task's method."""
     numbers = np.array([(score.value, score.low, score.high) for score in scores], np.float64)
     if np.isnan(numbers).any():
@@ -64,17 +66,15 @@ def _interval(scores: Sequence[Score], tables: Sequence[ItemTable]) -> tuple[flo
         # The mean has less of the noise on single items than one seed has.
         items = Part(single - min(noise, single) * (1 - 1 / count), np.inf)
         half_widths.append(Uncertainty(items, run_part(runs), noise / len(runs)).half_width())
-    least = -1 if scores[0].metric in CORRELATIONS else 0
-    return float(max(values.mean() - half_widths[0], least)), float(
-        min(values.mean() + half_widths[1], 1)
-    )
+    low, high = np.clip(values.mean() + np.array([-1, 1]) * half_widths, *bounds)
+    return float(low), float(high)
 
 
 def _runs(score: Score, tables: Sequence[ItemTable]) -> tuple[Floats, float] | None:
     """The score of each seed or repeat, and their noise on single items, if there are items."""
-    if not tables or METRICS[tables[0].kind] != score.metric:
+    if not tables or tables[0].method.metric != score.metric:
         return None
-    if len(tables) == 1 and tables[0].kind != "sentences":
+    if len(tables) == 1 and not tables[0].method.by_repeat:
         return None
     try:
         sample = sample_of(tables, shared_ids(tables, score.split))
@@ -85,14 +85,9 @@ def _runs(score: Score, tables: Sequence[ItemTable]) -> tuple[Floats, float] | N
 
 
 def write_summary(rows: Sequence[Mean], output: Path) -> None:
-    write_table(output, [column.name for column in fields(Mean)], map(astuple, rows))
+    write_tsv(output, [column.name for column in fields(Mean)], map(vars, rows))
 
 
-def read_summary(path: Path) -> list[Mean]:
-    rows = []
-    for corpus, model, task, split, metric, *cells in read_table(path):
-        value, low, high = map(number, cells[:3])
-        seeds, covered, total = map(int, cells[3:])
-        key = corpus, model, task, split, metric
-        rows.append(Mean(*key, value, low, high, seeds, covered, total))
-    return rows
+def read_summary(path: Path | str) -> list[Mean]:
+    """The rows of a study's summary.tsv."""
+    return read_tsv(path, Mean)

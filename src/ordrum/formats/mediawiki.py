@@ -14,8 +14,10 @@ from lxml import etree
 from ordrum.archives import CHUNK_BYTES, decompress
 from ordrum.errors import UserError
 from ordrum.files import open_bytes, reading
+from ordrum.formats.format import Batch, Document, Documents, Format
 from ordrum.formats.wiki.pages import Namespaces, articles
 from ordrum.formats.wiki.streams import END, Extend, already_whole, file_chunks, next_stream
+from ordrum.registry import register
 
 # Wikipedia allows 2 MiB of wikitext, and escaping makes that at most six times longer.
 MAX_PAGE_BYTES = 16 << 20
@@ -36,6 +38,24 @@ class DumpJob:
     """XML, or where in the file its bz2 streams lie."""
     ends_dump: bool = False
     """Whether these streams are the last, and so have to close the dump."""
+
+
+@register
+class MediaWiki(Format):
+    name = "mediawiki"
+    rank = 1
+
+    def is_recognised(self) -> bool:
+        return is_dump(self.path)
+
+    def batches(self, extend: Extend = already_whole) -> Iterator[Batch]:
+        for job in dump_jobs(self.path, extend):
+            yield partial(_documents, job, self.settings.keep_bots)
+
+
+def _documents(job: DumpJob, keep_bots: bool) -> Documents:
+    texts, dropped = read_articles(job, keep_bots)
+    return Documents(list(map(Document, texts)), job.path, dropped)
 
 
 def is_dump(path: Path) -> bool:

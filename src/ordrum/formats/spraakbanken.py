@@ -6,11 +6,25 @@ from xml.parsers import expat
 
 from ordrum.errors import UserError
 from ordrum.files import open_bytes
+from ordrum.formats.format import Batch, Format
+from ordrum.formats.text import cut_between_words
+from ordrum.registry import register
 
 BLOCK_BYTES = 1 << 22
 TOKEN_TAGS = ("w", "token")
 LEMMA_ATTRIBUTES = ("lemma", "baseform", "lex", "sense")
 AFTER_ELEMENT = {"sentence": "\n", "text": "\n\n"}
+
+
+@register
+class Spraakbanken(Format):
+    name = "spraakbanken"
+    suffixes = (".xml",)
+    has_lemmas = True
+    rank = 2
+
+    def batches(self) -> Iterator[Batch]:
+        return cut_between_words(read_spraakbanken(self.path, self.settings.lemmas))
 
 
 def read_spraakbanken(path: Path, lemmas: bool) -> Iterator[str]:

@@ -1,8 +1,10 @@
 """A user's own list of edges."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from math import isfinite
+from numbers import Real
 from pathlib import Path
-from typing import cast
+from typing import Any, cast
 
 from ordrum.errors import UserError
 from ordrum.relations.relation import Link, Vector
@@ -20,3 +22,18 @@ def listed_links(path: Path) -> Iterator[Link]:
             )
         vectors = cast(tuple[Vector, Vector], (row.a_vector, row.b_vector))
         yield Link(row.a, row.b, weight, vectors if row.a_vector else None)
+
+
+def paired_links(pairs: Iterable[Any]) -> Iterator[Link]:
+    """From Python's own rows, or those of a DataFrame."""
+    rows = pairs.itertuples(index=False) if hasattr(pairs, "itertuples") else pairs
+    for number, row in enumerate(rows):
+        match tuple(row) if isinstance(row, Iterable) and not isinstance(row, str) else row:
+            case (str(a), str(b)):
+                yield Link(a, b)
+            case (str(a), str(b), Real() as weight) if isfinite(weight) and float(weight) >= 0:
+                yield Link(a, b, float(weight))
+            case _:
+                raise UserError(
+                    f"Pair {number} is {row!r}. Give two words, and perhaps a weight of 0 or more."
+                )

@@ -3,23 +3,14 @@
 from array import array
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
+from ordrum.graphs.edge_list import Edge
 from ordrum.relations.relation import Link, Spell, Vector
 
 Pair = tuple[str, str]
-Vectors = tuple[Vector, Vector]
-
-
-class Edge(NamedTuple):
-    """Has one spelling: a word vector stands before a context vector, else the lesser word."""
-
-    a: str
-    a_vector: Vector
-    b: str
-    b_vector: Vector
+Sides = tuple[Vector, Vector]
 
 
 @dataclass
@@ -35,6 +26,17 @@ class LeftOut:
     test_pairs: int = 0
     test_pair_edges: int = 0
 
+    def causes(self) -> str:
+        causes = {
+            "pairs with a word that the vocabulary lacks": self.pairs_outside_vocabulary,
+            "pairs that are not two single words": self.not_one_word,
+            "self-loops": self.self_loops,
+            "weights of 0": self.zero_weights,
+            "repeated pairs": self.duplicates,
+            "test pairs": self.test_pairs,
+        }
+        return "; ".join(f"{cause}: {count:,}" for cause, count in causes.items() if count)
+
 
 def ordered(a: str, b: str) -> Pair:
     return (a, b) if a <= b else (b, a)
@@ -43,7 +45,7 @@ def ordered(a: str, b: str) -> Pair:
 def select_edges(
     links: Iterable[Link],
     spell: Spell,
-    ties: Sequence[Vectors],
+    ties: Sequence[Sides],
     vocabulary: Collection[str],
     test_pairs: Collection[Pair],
 ) -> tuple[dict[Edge, float], LeftOut]:
@@ -76,7 +78,7 @@ def select_edges(
     return weights, left_out
 
 
-def _edges(a: str, b: str, ties: Sequence[Vectors]) -> Iterator[Edge]:
+def _edges(a: str, b: str, ties: Sequence[Sides]) -> Iterator[Edge]:
     for a_vector, b_vector in ties:
         in_order = a <= b if a_vector == b_vector else a_vector == "word"
         yield Edge(a, a_vector, b, b_vector) if in_order else Edge(b, b_vector, a, a_vector)

@@ -1,50 +1,20 @@
-"""The `graphs` section: which words a prior pulls together, and how hard."""
+"""The keys of a graph: which words a prior pulls together, and how hard."""
 
 import re
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import AfterValidator, Field, field_validator, model_validator
 
-from ordrum.errors import UserError
+from ordrum.registry import LEXICONS, RELATIONS, TASKS
+from ordrum.relations.relation import Tie
 from ordrum.settings.fields import Section
+from ordrum.text.languages import serves
 
-Relation = Literal["definition", "compound", "inflection", "synonym"]
-Lexicon = Literal["saol", "folkets", "synlex"]
-Tie = Literal["word-word", "word-context", "context-context"]
+PAGES_LANGUAGE = "sv"
+_IN_PAGES = ("definitions", "parts", "forms")
 
-LEXICON_FILES: dict[Lexicon, str] = {
-    "saol": "saol14-faksimil.jsonl",
-    "folkets": "folkets_sv_en_public.xml.bz2",
-    "synlex": "synpairs.xml",
-}
-LEXICON_LANGUAGE = "sv"
-SCRAPED = "saol_scrape"
-"""The name of the scraper's archive among a graph's sources."""
-
-LEXICONS_WITH: dict[Relation, tuple[Lexicon, ...]] = {
-    "definition": ("folkets",),
-    "compound": ("saol", "folkets"),
-    "inflection": ("saol", "folkets"),
-    "synonym": ("folkets", "synlex"),
-}
-DEFAULT_LEXICONS: dict[Relation, tuple[Lexicon, ...]] = {
-    **LEXICONS_WITH,
-    "compound": ("saol",),
-    "inflection": ("saol",),
-}
-
-
-def is_swedish(language: str) -> bool:
-    return language.partition("-")[0] == LEXICON_LANGUAGE
-
-
-def require_swedish(relation: str, language: str) -> None:
-    if not is_swedish(language):
-        raise UserError(
-            f"the {relation} graph comes from Swedish lexicons, and the corpus has the language "
-            f"{language!r}. Give that language's edges with `file`."
-        )
+LexiconName = Annotated[str, AfterValidator(LEXICONS.checked)]
 
 
 class ScrapeSettings(Section):
@@ -69,11 +39,12 @@ class ScrapeSettings(Section):
 class GraphSettings(Section):
     """A graph: a relation in the lexicons, or your own list of edges."""
 
-    relation: Relation | None = None
-    """What joins two words. Give this or `file`."""
+    relation: Annotated[str, AfterValidator(RELATIONS.checked)] | None = None
+    """What joins two words: `definition`, `compound`, `inflection` or `synonym`. Give this or
+    `file`."""
     file: Path | None = None
     """Your own edges: two words and an optional weight a row, or a graph that ordrum wrote."""
-    lexicons: Annotated[tuple[Lexicon, ...], Field(min_length=1)] | None = None
+    lexicons: Annotated[tuple[LexiconName, ...], Field(min_length=1)] | None = None
     """The lexicons to read; several are merged. By default `saol` for compound and inflection,
     `folkets` for definition, and `folkets` and `synlex` for synonym, but none beside `saol_html`
     or `saol_scrape`."""
@@ -102,21 +73,24 @@ class GraphSettings(Section):
     def _check_combination(self) -> Self:
         if (self.relation is None) == (self.file is None):
             raise ValueError("give exactly one of `relation` and `file`.")
-        if self.match_inflected and self.relation != "definition":
+        if self.match_inflected and not (
+            self.relation and RELATIONS[self.relation].reads_inflected
+        ):
             raise ValueError("`match_inflected` goes with `relation: definition` only.")
         if self.relation is None:
             for key in ("lexicons", "saol_html", "saol_scrape"):
                 if getattr(self, key):
                     raise ValueError(f"`{key}` goes with `relation`, not with `file`.")
             return self
-        if self._has_pages:
-            if self.relation == "synonym":
-                raise ValueError("SAOL has no synonyms. Leave out `saol_html` and `saol_scrape`.")
+        needed = RELATIONS[self.relation].needs
+        if self.has_pages:
+            if needed not in _IN_PAGES:
+                raise ValueError(f"SAOL has no {needed}. Leave out `saol_html` and `saol_scrape`.")
             return self
-        able = LEXICONS_WITH[self.relation]
-        if not set(able) & set(self.chosen_lexicons):
+        able = [name for name, each in LEXICONS.items() if needed in (*each.has, *each.has_some)]
+        if self.lexicons and not set(able) & set(self.lexicons):
             raise ValueError(
-                f"`lexicons`: there are no {self.relation}s in {' or '.join(self.chosen_lexicons)}."
+                f"`lexicons`: there are no {self.relation}s in {' or '.join(self.lexicons)}."
                 f" Use {' or '.join(able)}."
             )
         return self
@@ -128,28 +102,48 @@ class GraphSettings(Section):
         return [("file", self.file)] if self.file else []
 
     @property
-    def _has_pages(self) -> bool:
+    def has_pages(self) -> bool:
         return bool(self.saol_html or self.saol_scrape)
 
-    @property
-    def chosen_lexicons(self) -> tuple[Lexicon, ...]:
-        if self.relation is None:
-            return ()
-        defaults = () if self._has_pages else DEFAULT_LEXICONS[self.relation]
-        return tuple(sorted(set(self.lexicons or defaults)))
+    def chosen_lexicons(self, language: str) -> list[str]:
+        if self.lexicons or self.has_pages or not self.relation:
+            return sorted(set(self.lexicons or ()))
+        return [
+            name
+            for name, lexicon in LEXICONS.items()
+            if RELATIONS[self.relation].needs in lexicon.has and serves(lexicon.language, language)
+        ]
 
     @property
     def chosen_ties(self) -> tuple[Tie, ...]:
-        if self.ties:
-            return tuple(sorted(set(self.ties)))
-        return ("word-context",) if self.relation in ("definition", "compound") else ("word-word",)
+        usual = RELATIONS[self.relation].ties if self.relation else ("word-word",)
+        return tuple(sorted(set(self.ties or usual)))
 
-    @property
-    def source_files(self) -> list[str]:
-        """The downloads that the graph is built from, by their upstream names."""
-        return [LEXICON_FILES[lexicon] for lexicon in self.chosen_lexicons]
+    def downloads(self, language: str) -> list[str]:
+        """The names of the lexicons' files."""
+        return [LEXICONS[name].file for name in self.chosen_lexicons(language)]
+
+    def serves(self, language: str) -> bool:
+        """Whether it has words of this language. A list of your own can be in any."""
+        languages = [LEXICONS[name].language for name in self.chosen_lexicons(language)]
+        languages += [PAGES_LANGUAGE] * self.has_pages
+        return not self.relation or bool(languages and all(serves(x, language) for x in languages))
 
 
-BUILT_IN: dict[str, GraphSettings] = {
-    relation: GraphSettings(relation=relation) for relation in LEXICONS_WITH
-}
+def built_in_graphs() -> dict[str, GraphSettings]:
+    """One for each relation, and those of the preset `best`."""
+    graphs = {name: GraphSettings(relation=name) for name in RELATIONS}
+    for name in ("inflection", "synonym"):
+        graphs[f"best-{name}"] = GraphSettings(relation=name, ties=("word-word", "context-context"))
+    return graphs
+
+
+def rated_pair_downloads(language: str) -> list[str]:
+    """The built-in test sets whose pairs no graph of a relation may join."""
+    return [
+        name
+        for task in TASKS.values()
+        for offered, names in task.downloads.items()
+        if task.has_rated_pairs and serves(offered, language)
+        for name in names
+    ]

@@ -6,7 +6,8 @@ from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
 
-from ordrum.graphs.selection import Edge, LeftOut, ordered
+from ordrum.graphs.edge_list import Edge
+from ordrum.graphs.selection import LeftOut, ordered
 
 HUBS = 10
 NEIGHBOURS_SHOWN = 8

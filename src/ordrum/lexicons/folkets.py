@@ -6,8 +6,9 @@ from pathlib import Path
 
 from lxml import etree
 
-from ordrum.lexicons.entry import Entry
+from ordrum.lexicons.lexicon import Entry, Lexicon
 from ordrum.lexicons.xml_records import read_elements, read_rating
+from ordrum.registry import register
 
 WORD_CLASSES = {
     "nn": "noun",
@@ -18,6 +19,18 @@ WORD_CLASSES = {
     "prefix": "affix",
     "suffix": "affix",
 }
+
+
+@register
+class Folkets(Lexicon):
+    name = "folkets"
+    language = "sv"
+    file = "folkets_sv_en_public.xml.bz2"
+    has = ("definitions", "synonyms")
+    has_some = ("forms", "parts")
+
+    def entries(self, path: Path) -> Iterator[Entry]:
+        return read_folkets(path)
 
 
 def read_folkets(path: Path) -> Iterator[Entry]:

@@ -9,12 +9,13 @@ from typing import NamedTuple
 
 from ordrum.errors import UserError
 from ordrum.files import numbered_lines
-from ordrum.lexicons.entry import Entry
+from ordrum.lexicons.lexicon import Entry, Lexicon
 from ordrum.lexicons.notation import compound_parts, read_notation, spelled
 from ordrum.lexicons.paradigms.adjectives import adjective_paradigm
 from ordrum.lexicons.paradigms.nouns import name_paradigm, noun_paradigm, plural_noun_paradigm
 from ordrum.lexicons.paradigms.paradigm import COMMON, RARE, S_FORM, Paradigm, ranked
 from ordrum.lexicons.paradigms.verbs import verb_paradigm
+from ordrum.registry import register
 
 TEXTS = itemgetter("normaliserat_ord", "ord", "ordkl", "text")
 CROSS_REFERENCE = "(hv)"
@@ -47,6 +48,17 @@ class Article(NamedTuple):
     parts: tuple[str, ...]
     paradigm: Paradigm
     row: Row
+
+
+@register
+class Saol(Lexicon):
+    name = "saol"
+    language = "sv"
+    file = "saol14-faksimil.jsonl"
+    has = ("forms", "parts")
+
+    def entries(self, path: Path) -> Iterator[Entry]:
+        return read_saol_open(path)
 
 
 def read_saol_open(path: Path) -> Iterator[Entry]:

@@ -5,8 +5,20 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ordrum.errors import UserError
-from ordrum.lexicons.entry import Entry
+from ordrum.lexicons.lexicon import Entry, Lexicon
 from ordrum.lexicons.xml_records import read_elements, read_rating
+from ordrum.registry import register
+
+
+@register
+class Synlex(Lexicon):
+    name = "synlex"
+    language = "sv"
+    file = "synpairs.xml"
+    has = ("synonyms",)
+
+    def entries(self, path: Path) -> Iterator[Entry]:
+        return read_synlex(path)
 
 
 def read_synlex(path: Path) -> Iterator[Entry]:

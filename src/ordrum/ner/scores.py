@@ -31,7 +31,6 @@ def split_scores(
 def sentence_items(counts: Mapping[str, Counts]) -> Items:
     dev, test = counts["dev"], counts["test"]
     return {
-        "kind": "sentences",
         "id": list(range(len(dev.gold) + len(test.gold))),
         "split": ["dev"] * len(dev.gold) + ["test"] * len(test.gold),
         "gold": dev.gold + test.gold,

@@ -1,4 +1,4 @@
-"""What the NER jobs are told. The Snakefile loads this, so it imports nothing heavy."""
+"""How a tagger is trained. A dry run loads this, so it imports nothing heavy."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -21,7 +21,7 @@ class Reading:
 
 @dataclass(frozen=True)
 class TaggerSettings:
-    """The defaults are the preset `small`. `ordrum.study.schema.ner` describes each."""
+    """The defaults are the preset `small`. `ordrum.tasks.ner` describes each."""
 
     width: int = 64
     layers: int = 1

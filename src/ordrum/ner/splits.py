@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ordrum.errors import UserError
-from ordrum.files import read_json, write_json
 from ordrum.ner.entities import OUTSIDE, Sentence
 
 HELD_OUT_SHARE = 0.15
@@ -61,23 +60,6 @@ def check_splits(splits: Splits, files: Sequence[Path]) -> None:
                 f"{names}: `{split}` has the types {', '.join(sorted(_types(sentences)))}, and "
                 "`train` has none of them. Give them the same labels."
             )
-
-
-def write_splits(path: Path, splits: Splits) -> None:
-    parts = {
-        split: [["\t".join(tokens), " ".join(tags)] for tokens, tags in sentences]
-        for split, sentences in splits.by_name.items()
-    }
-    write_json(path, {**parts, "dropped": splits.dropped})
-
-
-def read_splits(path: Path) -> Splits:
-    record = read_json(path)
-    train, dev, test = (
-        [Sentence(tuple(text.split("\t")), tuple(tags.split())) for text, tags in record[split]]
-        for split in ("train", "dev", "test")
-    )
-    return Splits(train, dev, test, record["dropped"])
 
 
 def _content(sentence: Sentence) -> str:

@@ -1,6 +1,7 @@
 """Training one tagger from the start. It sees `train` and `dev`, and never `test`."""
 
 import copy
+import logging
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -24,6 +25,8 @@ from ordrum.ner.entities import Sentence, entities
 from ordrum.ner.settings import TaggerSettings
 from ordrum.ner.tagger import Tagger
 from ordrum.ner.words import UNKNOWN, Words
+
+logger = logging.getLogger(__name__)
 
 TOKENS_TO_TRAIN_ON = 1_000_000
 FEWEST_EPOCHS, MOST_EPOCHS = 2, 20
@@ -81,7 +84,9 @@ def train_tagger(
             raise Diverged(f"The tagger diverged in epoch {number + 1}. Lower `ner.learning_rate`.")
         f1 = value("f1", count_entities(dev, [tags]))
         epochs.append(Epoch(train_loss, dev_loss, f1, tags[example]))
-        print(f"Epoch {number + 1} of {trainer.epochs}: dev loss {dev_loss:.4f}, dev F1 {f1:.3f}")
+        logger.debug(
+            f"Epoch {number + 1} of {trainer.epochs}: dev loss {dev_loss:.4f}, dev F1 {f1:.3f}"
+        )
         if _best(epochs, settings) == number:
             weights = copy.deepcopy(tagger.state_dict())
     tagger.load_state_dict(weights)

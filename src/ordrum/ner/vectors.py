@@ -1,22 +1,20 @@
-"""The frozen vectors of a data set's tokens, from a model's files."""
+"""The frozen vectors of a data set's tokens."""
 
-from collections.abc import Iterable, Sequence
-from pathlib import Path
+from collections.abc import Iterable
 
 from ordrum.errors import UserError
 from ordrum.evaluate.lookup import known_vectors, with_unseen
 from ordrum.ner.words import Words, frozen_table
-from ordrum.text.policy import TextPolicy
+from ordrum.vectors.vectors import Vectors
 
 
-def read_words(
-    tokens: Iterable[str], vectors: Path, subwords: Sequence[Path], policy: TextPolicy
-) -> Words:
+def token_vectors(tokens: Iterable[str], vectors: Vectors) -> Words:
     """A model with subwords also gives vectors to the words that it never saw."""
-    spellings = {token: policy.tokens(token) for token in tokens}
+    spellings = {token: vectors.policy.tokens(token) for token in tokens}
     wanted = {word for words in spellings.values() for word in words}
-    known = known_vectors(vectors, wanted, policy)
-    found = with_unseen(known, wanted, subwords) or known
+    found = with_unseen(vectors, wanted) or known_vectors(vectors, wanted)
     if not found:
-        raise UserError(f"{vectors}: it has no word of the NER data. Is the language right?")
+        raise UserError(
+            f"{vectors.origin}: no word of the NER data is there. Is the language right?"
+        )
     return frozen_table(spellings, found)

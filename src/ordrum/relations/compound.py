@@ -2,11 +2,12 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 
-from ordrum.lexicons.entry import Entry
-from ordrum.relations.relation import Link
+from ordrum.lexicons.lexicon import Entry
+from ordrum.registry import register
+from ordrum.relations.relation import Link, Relation
 
 # A lexicon lists most affixes as such. These are also spelled like a word that they don't mean.
 PREFIX = re.compile(
@@ -81,6 +82,17 @@ IRREGULAR_STEMS = {base[:-1]: base for base in CLIPPED_BASES.split()} | {
 SHORTEST_BASE = 2
 SELDOM_LAST = 10.0
 """Makes up for how seldom an adjective or adverb ends a compound, or halv would lose to halva."""
+
+
+@register
+class Compound(Relation):
+    name = "compound"
+    needs = "parts"
+    ties = ("word-context",)
+    is_directed = True
+
+    def links(self, entries: Iterable[Entry]) -> Iterator[Link]:
+        return compound_links(list(entries))
 
 
 class BaseWords:

@@ -2,10 +2,11 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
-from ordrum.lexicons.entry import Entry
-from ordrum.relations.relation import Link
+from ordrum.lexicons.lexicon import Entry
+from ordrum.registry import register
+from ordrum.relations.relation import Link, Relation
 from ordrum.text.policy import TextPolicy
 
 # `el.` is "or", not electricity, and `o.d.` holds no letter's name.
@@ -16,6 +17,17 @@ NO_WORD = re.compile(
 )
 OPTIONAL_START = re.compile(r"\((\w+)\)(\w+)")
 OPTIONAL_END = re.compile(r"\b(\w+)\((\w+)\)")
+
+
+@register
+class Definition(Relation):
+    name = "definition"
+    needs = "definitions"
+    ties = ("word-context",)
+    reads_inflected = True
+
+    def links(self, entries: Iterable[Entry]) -> Iterator[Link]:
+        return strong_pairs(list(entries), self.policy, self.settings.match_inflected)
 
 
 def definition_words(definition: str, policy: TextPolicy) -> set[str]:

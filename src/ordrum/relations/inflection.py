@@ -5,11 +5,21 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import combinations
 from typing import NamedTuple
 
-from ordrum.lexicons.entry import Entry
-from ordrum.relations.relation import Link, Spell
+from ordrum.lexicons.lexicon import Entry
+from ordrum.registry import register
+from ordrum.relations.relation import Link, Relation, Spell
 
 HOMOGRAPH_RATIO = 10
 """A form this many times as frequent as a lemma's other forms is mostly some other word."""
+
+
+@register
+class Inflection(Relation):
+    name = "inflection"
+    needs = "forms"
+
+    def links(self, entries: Iterable[Entry]) -> Iterator[Link]:
+        return inflection_links(entries, self.spell, self.counts)
 
 
 class Paradigm(NamedTuple):

@@ -1,9 +1,18 @@
-"""What a relation or a user's list says about two words."""
+"""What a relation is, and the links that it finds."""
 
-from collections.abc import Callable
-from typing import Literal, NamedTuple
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache
+from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple
+
+from ordrum.lexicons.lexicon import Entry
+from ordrum.registry import RELATIONS, Extension
+from ordrum.text.policy import TextPolicy
+
+if TYPE_CHECKING:
+    from ordrum.graphs.settings import GraphSettings
 
 Vector = Literal["word", "context"]
+Tie = Literal["word-word", "word-context", "context-context"]
 Spell = Callable[[str], str | None]
 """The token that a word becomes in the corpus, if it becomes exactly one."""
 
@@ -16,3 +25,27 @@ class Link(NamedTuple):
     weight: float = 1.0
     vectors: tuple[Vector, Vector] | None = None
     """Which vector of each word, where the source says so itself."""
+
+
+class Relation(Extension):
+    """A way to link the words of lexicons. Each is also a built-in graph of its name."""
+
+    registry = RELATIONS
+    needs: ClassVar[str]
+    """The field of `Entry` that it reads."""
+    ties: ClassVar[tuple[Tie, ...]] = ("word-word",)
+    """Which vectors an edge joins, unless a graph says."""
+    is_directed: ClassVar[bool] = False
+    """Whether `word-context` ties only a link's first word to its second, and not both ways."""
+    reads_inflected: ClassVar[bool] = False
+    """Whether it honours a graph's `match_inflected`."""
+
+    def __init__(
+        self, settings: "GraphSettings", policy: TextPolicy, counts: Mapping[str, int]
+    ) -> None:
+        self.settings, self.policy, self.counts = settings, policy, counts
+        self.spell: Spell = cache(policy.word)
+
+    def links(self, entries: Iterable[Entry]) -> Iterable[Link]:
+        """In the lexicons' spelling. Words outside the vocabulary are dropped later."""
+        raise NotImplementedError

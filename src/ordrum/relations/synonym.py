@@ -2,15 +2,22 @@
 
 from collections.abc import Iterable, Iterator
 
-from ordrum.lexicons.entry import Entry
-from ordrum.relations.relation import Link
+from ordrum.lexicons.lexicon import Entry
+from ordrum.registry import register
+from ordrum.relations.relation import Link, Relation
 
 TOP_RATING = 5
 
 
-def synonym_links(entries: Iterable[Entry]) -> Iterator[Link]:
+@register
+class Synonym(Relation):
     """Each rated pair, with weight 1 at the top rating."""
-    for entry in entries:
-        if entry.word_class != "affix":
-            for synonym, rating in entry.synonyms:
-                yield Link(entry.headword, synonym, rating / TOP_RATING)
+
+    name = "synonym"
+    needs = "synonyms"
+
+    def links(self, entries: Iterable[Entry]) -> Iterator[Link]:
+        for entry in entries:
+            if entry.word_class != "affix":
+                for synonym, rating in entry.synonyms:
+                    yield Link(entry.headword, synonym, rating / TOP_RATING)

@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from ordrum.errors import UserError
 from ordrum.files import replacing
-from ordrum.graphs.settings import ScrapeSettings, require_swedish
+from ordrum.graphs.settings import PAGES_LANGUAGE, ScrapeSettings
 from ordrum.lexicons.pages.files import write_pages
 from ordrum.lexicons.pages.html import parse_page
 from ordrum.lexicons.pages.json import Answer, parse_answer
@@ -16,6 +16,7 @@ from ordrum.lexicons.saol import read_saol_open
 from ordrum.scraper.site import Clock, Query, Site
 from ordrum.scraper.store import open_store
 from ordrum.sources.address import host
+from ordrum.text.languages import serves
 from ordrum.text.policy import TextPolicy
 
 logger = logging.getLogger(__name__)
@@ -30,7 +31,8 @@ def needed_words(
     saol: Path, relation: str, vocabulary: Collection[str], policy: TextPolicy
 ) -> list[str]:
     """The open file's headwords whose entries can bear on an edge inside the vocabulary."""
-    require_swedish(relation, policy.language)
+    if not serves(PAGES_LANGUAGE, policy.language):
+        raise UserError(f"SAOL is Swedish, and the corpus has the language {policy.language!r}.")
     words = set()
     for entry in read_saol_open(saol):
         if " " in entry.headword or (entry.word_class == "affix" and relation != "compound"):

@@ -1,8 +1,9 @@
-"""The kinds of value that the sections of a study share."""
+"""The kinds of value that settings share."""
 
 import re
 import unicodedata
 from collections.abc import Iterable
+from os import PathLike, fspath
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -13,7 +14,7 @@ LONGEST_NAME = 100
 
 
 class Section(BaseModel):
-    """A part of the study file. A field's docstring is its description in the schema."""
+    """A group of checked keys. A field's docstring is its description in the schema."""
 
     model_config = ConfigDict(
         extra="forbid", frozen=True, allow_inf_nan=False, use_attribute_docstrings=True
@@ -46,7 +47,34 @@ def _digits_as_number(value: Any) -> Any:
     return int(value) if isinstance(value, str) and value.isdecimal() else value
 
 
+def _no_yes_or_no(value: Any) -> Any:
+    if isinstance(value, bool):
+        raise ValueError("give a number, not yes or no.")
+    return value
+
+
+def _listed(value: Any) -> Any:
+    values = [value] if isinstance(value, str | PathLike) else value
+    if isinstance(values, list | tuple):
+        return [fspath(each) if isinstance(each, PathLike) else each for each in values]
+    return values
+
+
+def _path_or_address(file: str) -> str:
+    scheme, is_url, _ = file.partition("://")
+    if is_url and scheme.lower() not in ("http", "https"):
+        raise ValueError(f"give a path, or an http or https URL, not {scheme}://.")
+    return file
+
+
+Patterns = Annotated[
+    list[Annotated[str, Field(min_length=1)]],
+    BeforeValidator(_listed, json_schema_input_type=str | list[str]),
+]
+PathOrUrl = Annotated[str, Field(min_length=1), AfterValidator(_path_or_address)]
 Name = Annotated[str, AfterValidator(_safe_folder_name)]
 Language = Annotated[str, AfterValidator(_language_code)]
 Seed = Annotated[int, Field(ge=0, lt=2**31, strict=True), BeforeValidator(_digits_as_number)]
+Integer = Annotated[int, BeforeValidator(_no_yes_or_no)]
+Number = Annotated[float, BeforeValidator(_no_yes_or_no)]
 Count = Annotated[int, Field(ge=1)]

@@ -4,12 +4,14 @@ import csv
 from dataclasses import dataclass
 from pathlib import Path
 
+from ordrum.errors import UserError
+
 TABLE = Path(__file__).with_name("sources.tsv")
 
 
 @dataclass(frozen=True)
 class Source:
-    """A file upstream. Unless it is `immutable`, `sha256` is only that of the version tested."""
+    """A file to download. Unless it is `immutable`, `sha256` is only that of the version tested."""
 
     file: str
     url: str
@@ -17,6 +19,11 @@ class Source:
     sha256: str
     licence: str
     credit: str
+
+    def register(self) -> None:
+        """Add an extension's download to the table."""
+        if SOURCES.setdefault(self.file, self) != self:
+            raise UserError(f"There is already another download called {self.file!r}.")
 
 
 def _read_table() -> dict[str, Source]:

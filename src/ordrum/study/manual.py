@@ -23,7 +23,7 @@ A name is a folder, so it has up to 100 letters, digits and `_ . + = -`.
 
 
 def manual() -> str:
-    schema = Study.model_json_schema()
+    schema = Study.with_task_sections().model_json_schema()
     return "\n".join([_INTRODUCTION, *_section("", schema, schema["$defs"])])
 
 

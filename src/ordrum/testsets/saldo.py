@@ -1,5 +1,6 @@
 """A QVEC oracle from SALDO and a corpus whose senses Sparv has annotated."""
 
+import logging
 import re
 import unicodedata
 from collections import Counter, defaultdict
@@ -43,7 +44,9 @@ def saldo_oracle(saldo: Path, corpora: Sequence[Path], min_count: int) -> Oracle
             f"{', '.join(map(str, corpora))}: no word form has a sense {min_count} times. "
             "Give more text, or lower `min_count`."
         )
-    print(f"{seen.total():,} tokens have a class; {unknown:,} have a sense that leads to none.")
+    logging.getLogger(__name__).info(
+        f"{seen.total():,} tokens have a class; {unknown:,} have a sense that leads to none."
+    )
     return oracle
 
 

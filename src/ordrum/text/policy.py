@@ -47,6 +47,10 @@ class TextPolicy:
         tokens = self.tokens(text)
         return tokens[0] if len(tokens) == 1 else None
 
+    @property
+    def ignores_case(self) -> bool:
+        return not self.keep_case and self.recipe != "tokenised"
+
     def chunks(self, text: bytes) -> list[bytes]:
         """Cut UTF-8 text into pieces whose tokens don't depend on their neighbours.
 
@@ -93,6 +97,13 @@ class TextPolicy:
             else:
                 tokens += word.split()
         return tokens
+
+
+def fold(word: str) -> str:
+    """In lower case, as a text policy spells it."""
+    if word.isascii():
+        return word.lower()
+    return unicodedata.normalize("NFC", word.replace("İ", "i").lower())
 
 
 def _fasttext_tokens(text: str) -> list[str]:

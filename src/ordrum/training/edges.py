@@ -1,11 +1,13 @@
 """The graph of the prior, as rows of theta."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
-from scipy.sparse import csgraph
+
+if TYPE_CHECKING:
+    from scipy import sparse
 
 
 @dataclass(frozen=True)
@@ -23,11 +25,18 @@ class Edges:
     def with_sides_swapped(self, words: int) -> "Edges":
         return Edges((self.a + words) % (2 * words), (self.b + words) % (2 * words), self.weight)
 
-    def adjacency(self) -> tuple[NDArray[np.int64], sparse.csr_array]:
+    def rows(self, words: int) -> NDArray[np.int64]:
+        """The two words of each edge."""
+        return np.column_stack([self.a, self.b]) % words
+
+    def adjacency(self) -> tuple[NDArray[np.int64], "sparse.csr_array"]:
         """The vertices that have an edge, and the symmetric weights between them in that order.
 
         Each component's vertices come together, so a sweep finds their rows in the cache.
         """
+        from scipy import sparse
+        from scipy.sparse import csgraph
+
         vertices, ends = np.unique(np.concatenate([self.a, self.b]), return_inverse=True)
         weights = sparse.csr_array(
             (np.tile(self.weight, 2), (ends, np.roll(ends, len(self.a)))),

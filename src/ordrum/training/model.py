@@ -1,15 +1,11 @@
 """What every engine hands back."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from pathlib import Path
-
-import numpy as np
-from numpy.typing import NDArray
+from dataclasses import dataclass, field
 
 from ordrum.errors import UserError
-
-Matrix = NDArray[np.float32]
+from ordrum.training.ngrams import Matrix as Matrix
+from ordrum.training.ngrams import Ngrams
+from ordrum.training.settings import Settings
 
 
 class Diverged(UserError):
@@ -34,8 +30,12 @@ class Model:
 
     word: Matrix
     """What `export: word` gives."""
-    context: Matrix | None
+    context: Matrix | None = None
     """The other side. Hierarchical softmax has none."""
-    epochs: list[Epoch]
-    save_bin: Callable[[Path], None] | None = None
-    """Writes a model with subwords in fastText's format."""
+    epochs: list[Epoch] = field(default_factory=list)
+    ngrams: Ngrams | None = None
+    settings: Settings | None = None
+    """Those that really ran, if the engine chose any."""
+    gpu: str | None = None
+    waited: float = 0.0
+    """Seconds, for a GPU that another job held."""

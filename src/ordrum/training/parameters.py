@@ -64,11 +64,19 @@ def aligned_zeros(rows: int, width: int) -> Matrix:
     return flat[skipped : skipped + rows * width].reshape(rows, width)
 
 
-def initial_theta(layout: ThetaLayout, seed: int) -> Matrix:
-    """Uniform in (-0.5, 0.5) / dim, whatever the back end and the number of threads."""
+def initial_theta(layout: ThetaLayout, seed: int, start: Matrix | None = None) -> Matrix:
+    """Uniform in (-0.5, 0.5) / dim, whatever the back end and the number of threads.
+
+    `start` is added to both vectors of each word.
+    """
     random = np.random.default_rng(seed)
     theta = aligned_zeros(layout.rows, layout.width)
-    for start in range(0, layout.rows, _ROWS_AT_ONCE):
-        block = theta[start : start + _ROWS_AT_ONCE, : layout.dim]
+    for first in range(0, layout.rows, _ROWS_AT_ONCE):
+        block = theta[first : first + _ROWS_AT_ONCE, : layout.dim]
         block[:] = (random.random(block.shape, np.float32) - 0.5) / layout.dim
+    if start is not None:
+        # With subwords, a word's own row is one of several in a mean.
+        parts = layout.subwords.parts[:, None] if layout.subwords else 1
+        theta[layout.inputs :][: layout.words, : layout.dim] += parts * start
+        theta[layout.outputs :][: layout.words, : layout.dim] += start
     return theta

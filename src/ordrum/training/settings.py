@@ -1,11 +1,10 @@
 """How one model is trained: plain values, so that the trainer needs no config library."""
 
-from dataclasses import dataclass, field, replace
-from typing import Any, Literal, Self
+from dataclasses import dataclass, field
+from typing import Literal
 
 from ordrum.device import Device
 
-Engine = Literal["ordrum", "gensim", "fasttext"]
 Architecture = Literal["cbow", "skipgram"]
 Loss = Literal["negative-sampling", "hierarchical-softmax"]
 Export = Literal["word", "sum"]
@@ -17,9 +16,9 @@ LARGEST_RING = 16_384
 
 @dataclass(frozen=True)
 class Settings:
-    """The defaults are the thesis's. `ordrum.study.schema.models` describes and checks each value."""
+    """The defaults are the thesis's. `ordrum.models.settings` describes and checks each value."""
 
-    engine: Engine = "ordrum"
+    engine: str = "ordrum"
     architecture: Architecture = "cbow"
     loss: Loss = "negative-sampling"
     dim: int = 100
@@ -46,12 +45,6 @@ class Settings:
     """None leaves it to the device."""
     batch_size: int | None = None
     """None suits it to the text."""
-
-    def varied(self, values: dict[str, Any]) -> Self:
-        """With what a tuning tries. A graph's key is `strengths.<graph>`."""
-        plain = {key: value for key, value in values.items() if "." not in key}
-        graphs = {key.partition(".")[2]: values[key] for key in values.keys() - plain.keys()}
-        return replace(self, **plain, strengths=dict(sorted((self.strengths | graphs).items())))
 
     def backend_on(self, device: str) -> BackendName:
         # Triton stays a choice until it has passed benchmarks/gpu.py on real hardware.

@@ -1,5 +1,6 @@
 """Character n-grams, hashed into buckets exactly as fastText does it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -37,7 +38,7 @@ class Subwords:
 
 
 def ngram_buckets(
-    words: list[str], lengths: tuple[int, int], buckets: int
+    words: Sequence[str], lengths: tuple[int, int], buckets: int
 ) -> tuple[NDArray[np.int64], NDArray[np.int32]]:
     """Where each word's n-grams start, and the bucket of every n-gram."""
     marked = [f"<{word}>".encode() for word in words]

@@ -1,6 +1,8 @@
 """The text as every engine sees it: pieces to shuffle, of which a few are held out."""
 
+import tempfile
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +13,7 @@ HELD_OUT_EVERY = 500
 MOST_HELD_OUT = 200
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Text:
     words: list[str]
     counts: NDArray[np.int64]
@@ -34,4 +36,14 @@ class Text:
     def boundaries(self) -> NDArray[np.int64]:
         """What no window crosses: the ends of documents and of held-out pieces."""
         held_out = self.held_out_pieces() * PIECE
-        return np.union1d(self.documents, np.concatenate([held_out, held_out + PIECE]))
+        cuts = np.unique(np.concatenate([held_out, held_out + PIECE]))
+        places = np.searchsorted(self.documents, cuts)
+        is_new = self.documents[np.minimum(places, len(self.documents) - 1)] != cuts
+        cuts, places = cuts[is_new], places[is_new]
+        # Mapped from a file, like the documents, which can be as many as the sentences.
+        with tempfile.TemporaryFile() as file:
+            merged = np.memmap(file, np.int64, "w+", shape=len(self.documents) + len(cuts))
+        for shift, (start, end) in enumerate(pairwise([0, *places, len(self.documents)])):
+            merged[start + shift : end + shift] = self.documents[start:end]
+        merged[places + np.arange(len(cuts))] = cuts
+        return np.asarray(merged)

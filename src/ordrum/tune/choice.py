@@ -1,6 +1,7 @@
 """The record of a tuning: every trial, and the values that won."""
 
 import json
+import logging
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -15,5 +16,5 @@ def write_choice(trials: Sequence[Trial], method: str, output: Path) -> None:
         raise UserError("Training diverged in every trial. Lower `learning_rate`.")
     # A tie must not depend on the order in which the study lists the values.
     best = max(scored, key=lambda trial: (trial["objective"], json.dumps(trial["values"])))
-    print(f"Chosen on dev: {describe(best['values'])}.")
+    logging.getLogger(__name__).info(f"Chosen on dev: {describe(best['values'])}.")
     write_json(output, {"method": method, "choice": best["values"], "trials": trials})

@@ -1,20 +1,47 @@
-"""The rated pairs that tuning may see. They get a file of their own, with no `test` pair in it."""
+"""Scoring a trial on the `dev` pairs, which are all that tuning may see."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from ordrum.files import write_json
+import numpy as np
+from scipy.stats import spearmanr
+
+from ordrum.errors import UserError
 from ordrum.testsets.pairs import read_rated_pairs
 from ordrum.text.policy import TextPolicy
+from ordrum.vectors.vectors import Vectors
+
+FEWEST_PAIRS = 20
 
 
-def write_dev_pairs(tasks: Mapping[str, Sequence[Path]], policy: TextPolicy, output: Path) -> None:
-    pairs = {
-        task: [
-            [*pair.words, pair.rating]
-            for pair in read_rated_pairs(files, policy)
-            if pair.words and pair.split == "dev"
-        ]
-        for task, files in sorted(tasks.items())
-    }
-    write_json(output, {"pairs": pairs})
+class DevPairs:
+    """Those inside a vocabulary."""
+
+    def __init__(
+        self, tasks: Mapping[str, Sequence[Path]], policy: TextPolicy, words: Sequence[str]
+    ) -> None:
+        known = set(words)
+        self.pairs: dict[str, list[tuple[str, str, float]]] = {}
+        for task, files in sorted(tasks.items()):
+            covered = [
+                (*pair.words, pair.rating)
+                for pair in read_rated_pairs(files, policy)
+                if pair.split == "dev" and pair.words and known.issuperset(pair.words)
+            ]
+            if len(covered) < FEWEST_PAIRS:
+                raise UserError(
+                    f"The corpus covers {len(covered)} `dev` pairs of {task}, and tuning needs "
+                    f"{FEWEST_PAIRS}. Tune on a larger corpus, or remove the task."
+                )
+            self.pairs[task] = covered
+
+    def scores(self, vectors: Vectors) -> dict[str, float]:
+        scores = {}
+        for task, pairs in self.pairs.items():
+            *sides, ratings = zip(*pairs, strict=True)
+            a, b = (
+                vectors.matrix[[vectors.index[w] for w in side]].astype(float) for side in sides
+            )
+            cosines = np.sum(a * b, axis=1) / np.linalg.norm(a, axis=1) / np.linalg.norm(b, axis=1)
+            scores[task] = float(spearmanr(cosines.round(12), ratings).statistic)
+        return scores

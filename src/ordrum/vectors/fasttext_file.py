@@ -3,32 +3,23 @@
 import io
 import re
 import struct
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from functools import cached_property
 from pathlib import Path
 from typing import IO
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy import sparse
 
 from ordrum.errors import UserError
-from ordrum.training.subwords import ngram_buckets
+from ordrum.files import DECOMPRESSORS
+from ordrum.training.ngrams import Ngrams
 from ordrum.vectors.formats import FASTTEXT_HEADER, fasttext_header, open_vectors, truncated
 from ordrum.vectors.rows import BATCH_ROWS, Matrix, Rows, check_dimensions
 
-END_OF_LINE = "</s>"
 _ENTRY = re.compile(rb"([^\0]*)\0.{9}", re.DOTALL)
 _SHAPE = struct.Struct("<?2q")
 _CHUNK_BYTES = 1 << 20
 _LONGEST_NGRAM = 1000
-
-
-def ngram_counts(words: Sequence[str], lengths: tuple[int, int], buckets: int) -> sparse.csr_array:
-    """How many of each word's n-grams fall in each bucket."""
-    hashed = ["" if word == END_OF_LINE else word for word in words]
-    starts, members = ngram_buckets(hashed, lengths, buckets)
-    counted = np.repeat([bool(word) for word in hashed], np.diff(starts)).astype(np.float32)
-    return sparse.csr_array((counted, members, starts), shape=(len(words), buckets))
 
 
 class FastTextFile:
@@ -56,39 +47,38 @@ class FastTextFile:
 
     def rows(self) -> Iterator[Rows]:
         """A word's vector is the mean of its own row and those of its n-grams."""
-        table = self._table() if self.buckets else None
         start = 0
-        for matrix in self.blocks(0, len(self.words)):
+        for matrix in self._blocks(0, len(self.words)):
             words = self.words[start : start + len(matrix)]
-            if table is not None:
-                spelled = [word.decode(errors="replace") for word in words]
-                counts = ngram_counts(spelled, self.lengths, self.buckets)
-                matrix = (matrix + counts @ table) / (1 + counts.sum(axis=1)[:, None])
+            if self.ngrams:
+                sums, counts = self.ngrams.sums([word.decode(errors="replace") for word in words])
+                matrix = (matrix + sums) / (1 + counts)
             numbers = range(start + 1, start + len(words) + 1)
             yield Rows(words, matrix, f"{self.path}, word", numbers)
             start += len(words)
 
-    def blocks(self, first: int, count: int) -> Iterator[Matrix]:
+    @cached_property
+    def ngrams(self) -> Ngrams | None:
+        """Mapped from a plain file, and read whole from a compressed one."""
+        if not self.buckets:
+            return None
+        offset, shape = self._start + 4 * self.dim * len(self.words), (self.buckets, self.dim)
+        if self.path.is_file() and self.path.suffix.lower() not in (*DECOMPRESSORS, ".zip"):
+            if self.path.stat().st_size < offset + 4 * self.buckets * self.dim:
+                raise truncated(self.path)
+            table = np.asarray(np.memmap(self.path, "<f4", "r", offset, shape))
+        else:
+            values = bytearray()
+            for block in self._blocks(len(self.words), self.buckets):
+                values += block.tobytes()
+            table = np.frombuffer(values, np.float32).reshape(shape)
+        return Ngrams(self.lengths, self.buckets, table)
+
+    def _blocks(self, first: int, count: int) -> Iterator[Matrix]:
         with open_vectors(self.path) as stream:
             self._skip(stream, self._start + 4 * self.dim * first)
             for start in range(0, count, BATCH_ROWS):
                 yield self._matrix(stream, min(BATCH_ROWS, count - start))
-
-    def picked(self, rows: NDArray[np.int64]) -> Matrix:
-        """Only these rows are read. They must be rising."""
-        matrix = np.empty((len(rows), self.dim), np.float32)
-        with open_vectors(self.path) as stream:
-            self._skip(stream, self._start)
-            for place, gap in enumerate(np.diff(rows, prepend=-1).tolist()):
-                self._skip(stream, 4 * self.dim * (gap - 1))
-                matrix[place] = self._matrix(stream, 1)
-        return matrix
-
-    def _table(self) -> Matrix:
-        values = bytearray()
-        for block in self.blocks(len(self.words), self.buckets):
-            values += block.tobytes()
-        return np.frombuffer(values, np.float32).reshape(self.buckets, self.dim)
 
     def _dictionary(self, stream: IO[bytes], count: int) -> tuple[list[bytes], int, bytes]:
         """The entries, their size in bytes, and what was read beyond them."""

@@ -1,4 +1,4 @@
-"""Opening a vector file and telling its format. The plan does so too, so nothing here is heavy."""
+"""Opening a vector file and telling its format."""
 
 import re
 import struct
@@ -11,7 +11,7 @@ from typing import IO, Literal, NamedTuple
 from ordrum.errors import UserError
 from ordrum.files import open_bytes, plain_suffix, reading
 
-Format = Literal["text", "word2vec", "fasttext", "store"]
+Format = Literal["text", "word2vec", "fasttext", "store", "npz"]
 
 BOM = b"\xef\xbb\xbf"
 STORE_MAGIC = b"\x00ordrum\x01"
@@ -23,7 +23,7 @@ _NOT_READ = {
     b"\x80": "a pickle, which can run code when it is loaded. In gensim, save the vectors with "
     "`save_word2vec_format`",
     b"\x93NUMPY": "a NumPy array, which has no words. Give the .vec file",
-    b"PK\x03\x04": "a zip archive or an .npz. Give the .vec file, or end an archive's name in .zip",
+    b"PK\x03\x04": "a zip archive or an .npz. End its name in .zip or .npz",
     b"\x1f\x8b": "compressed with gzip. End its name in .gz",
     b"\xfd7zXZ": "compressed with xz. End its name in .xz",
     b"BZh91AY": "compressed with bzip2. End its name in .bz2",
@@ -98,6 +98,8 @@ def format_of(path: Path) -> Format:
         return "store"
     if head.startswith(FASTTEXT_MAGIC):
         return "fasttext"
+    if head.startswith(b"PK") and path.suffix.lower() == ".npz":
+        return "npz"
     for start, cause in _NOT_READ.items():
         if head.startswith(start):
             raise UserError(f"{path}: the file is {cause}.")

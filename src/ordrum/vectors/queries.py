@@ -1,92 +1,117 @@
-"""Asking vectors for a word's nearest neighbours, or for the answer to an analogy."""
+"""Looking up words and texts in vectors."""
 
+import logging
 import unicodedata
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
 from difflib import get_close_matches
-from functools import cached_property
+from itertools import islice
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ordrum.errors import UserError
-from ordrum.vectors.read import fold, read_vectors
-from ordrum.vectors.rows import Matrix
+from ordrum.errors import UnknownWordError, UserError
+from ordrum.text.policy import fold
+from ordrum.training.ngrams import Matrix
+
+if TYPE_CHECKING:
+    from ordrum.vectors.vectors import Neighbours, Vectors
+
+logger = logging.getLogger(__name__)
 
 _SUGGESTED_AMONG = 300_000
 
 
-@dataclass(frozen=True)
-class Answer:
-    nearest: list[tuple[str, float]]
-    """Words with their cosines, the nearest first."""
-    notes: list[str]
-    """How each word that the file lacks got its vector."""
+def row_of(vectors: "Vectors", word: str) -> int | None:
+    if not isinstance(word, str):
+        raise UserError(f"A word is a string, not {word!r}.")
+    for written in (word, unicodedata.normalize("NFC", word.strip())):
+        if written in vectors.rows:
+            return vectors.rows[written]
+    row = vectors.index.get(fold(written)) if vectors.policy.ignores_case else None
+    return vectors.index.get(vectors.policy.word(word) or "") if row is None else row
 
 
-class Space:
-    """The vectors of a file, or of its `first` words."""
-
-    def __init__(self, path: Path, first: int | None = None) -> None:
-        self._path, self._first = path, first
-        self._vectors = read_vectors(path, first=first)
-        self._words = list(self._vectors.index)
-        matrix = self._vectors.matrix
-        self._lengths = np.sqrt(np.einsum("ij,ij->i", matrix, matrix))
-
-    def neighbours(self, word: str, count: int = 10) -> Answer:
-        return self._nearest([word], [1], count)
-
-    def analogy(self, a: str, b: str, c: str, count: int = 10) -> Answer:
-        """`a` is to `b` as `c` is to what? By 3CosAdd: the words nearest to b - a + c."""
-        return self._nearest([a, b, c], [-1, 1, 1], count)
-
-    def _nearest(self, words: Sequence[str], signs: Sequence[int], count: int) -> Answer:
-        """The question's words are no answers, in any letter case."""
-        words = [unicodedata.normalize("NFC", word.strip()) for word in words]
-        vectors, notes = zip(*map(self._direction, words), strict=True)
-        target = np.array(signs, np.float32) @ np.array(vectors)
-        with np.errstate(invalid="ignore", divide="ignore"):
-            cosines = self._vectors.matrix @ target / (self._lengths * np.linalg.norm(target))
-        asked = set(map(fold, words))
-        nearest: list[tuple[str, float]] = []
-        for row in np.argsort(-cosines, kind="stable"):
-            if len(nearest) == count or np.isnan(cosines[row]):
-                break
-            if fold(self._words[row]) not in asked:
-                nearest.append((self._words[row], float(cosines[row])))
-        return Answer(nearest, [note for note in dict.fromkeys(notes) if note])
-
-    def _direction(self, word: str) -> tuple[Matrix, str]:
-        vector, note = self._vector(word)
-        if not vector.any():
-            raise UserError(f"{self._path}: the vector of {word!r} is zero, so nothing is near it.")
-        return vector / np.linalg.norm(vector), note
-
-    def _vector(self, word: str) -> tuple[Matrix, str]:
-        index, matrix = self._vectors.index, self._vectors.matrix
-        if word in index:
-            return matrix[index[word]], ""
-        missing = f"{word!r} is not among the " + (f"first {self._first:,} " if self._first else "")
-        if (row := self._folded.get(fold(word))) is not None:
-            return matrix[row], f"{missing}words, so {self._words[row]!r} stands for it."
-        # Only here is numba needed, which is slow to load.
-        from ordrum.vectors.subwords import unseen_vectors
-
+def vector_of(vectors: "Vectors", word: str) -> Matrix:
+    missing = f"{word!r} is not among the words"
+    if (row := row_of(vectors, word)) is not None:
+        if vectors.words[row] != word:
+            logger.info(f"{missing}, so {vectors.words[row]!r} is used instead.")
+        return np.array(vectors.matrix[row])
+    if vectors.ngrams:
+        written = unicodedata.normalize("NFC", word.strip())
         # A model of lower-case text has never seen an n-gram with a capital.
-        spelled = fold(word) if self._folded == index else word
-        if built := unseen_vectors(self._path, [spelled]):
-            return built[spelled], f"{missing}words, so its vector is the mean of its n-grams."
-        raise UserError(f"{self._path}: {missing}words.{self._suggestion(word)}")
+        is_lower_case = vectors.policy.ignores_case and vectors.index == vectors.rows
+        [vector] = vectors.ngrams.means([fold(written) if is_lower_case else written])
+        if vector.any():
+            logger.warning(f"{missing}, so its vector is the mean of its n-grams.")
+            return np.array(vector)
+    raise UnknownWordError(f"{vectors.origin}: {missing}.{_suggestion(vectors, word)}")
 
-    @cached_property
-    def _folded(self) -> dict[str, int]:
-        return self._vectors.folded().index
 
-    def _suggestion(self, word: str) -> str:
-        close = get_close_matches(fold(word), list(self._folded)[:_SUGGESTED_AMONG], 5, 0.7)
-        spellings = ", ".join(repr(self._words[self._folded[other]]) for other in close)
-        hint = f" Near spellings: {spellings}." if close else ""
-        if self._path.suffix == ".vec" and (model := self._path.with_suffix(".bin")).is_file():
-            hint += f" {model.name} may have an n-gram vector for it."
-        return hint
+def direction(vectors: "Vectors", word: str) -> Matrix:
+    vector = vector_of(vectors, word)
+    if not vector.any():
+        raise UserError(f"{vectors.origin}: the vector of {word!r} is zero, so nothing is near it.")
+    return vector / np.linalg.norm(vector)
+
+
+def nearest(
+    vectors: "Vectors", words: Sequence[str], signs: Sequence[int], count: int
+) -> "Neighbours":
+    """The question's words are no answers, in any letter case."""
+    if not isinstance(count, int | np.integer) or count < 0:
+        raise UserError(f"`count` is a number of words, not {count!r}.")
+    target = np.array(signs, np.float32) @ np.array([direction(vectors, word) for word in words])
+    rows = (row_of(vectors, word) for word in words)
+    asked = {fold(vectors.words[row]) for row in rows if row is not None}
+    return list(islice((a for a in ranked(vectors, target) if fold(a[0]) not in asked), count))
+
+
+def ranked(vectors: "Vectors", target: Matrix) -> Iterator[tuple[str, float]]:
+    """Every word with a direction, by falling cosine."""
+    with np.errstate(invalid="ignore", divide="ignore"):
+        cosines = vectors.matrix @ target / (vectors.lengths * np.linalg.norm(target))
+    for row in np.argsort(-cosines, kind="stable")[: np.count_nonzero(~np.isnan(cosines))]:
+        yield vectors.words[row], float(cosines[row])
+
+
+def embed(vectors: "Vectors", texts: Iterable[Any]) -> Matrix:
+    from scipy import sparse
+
+    if isinstance(texts, str) or hasattr(texts, "columns"):
+        raise UserError("Give a list of texts, or one column of a table.")
+    columns: dict[str, int] = {}
+    tokens: list[int] = []
+    ends = [0]
+    for number, text in enumerate(texts):
+        if not isinstance(text, Iterable):
+            raise UserError(f"Text {number} is {text!r}. Give a string or a list of tokens.")
+        words = vectors.policy.tokens(text) if isinstance(text, str) else text
+        tokens += (columns.setdefault(word, len(columns)) for word in words)
+        ends.append(len(tokens))
+
+    table = np.zeros((len(columns), vectors.matrix.shape[1]), np.float32)
+    unseen = {}
+    for word, column in columns.items():
+        if (row := row_of(vectors, word)) is None:
+            unseen[word] = column
+        else:
+            table[column] = vectors.matrix[row]
+    if vectors.ngrams and unseen:
+        table[list(unseen.values())] = vectors.ngrams.means(list(unseen))
+    lengths = np.linalg.norm(table, axis=1, keepdims=True)
+    shape = len(ends) - 1, len(columns)
+    counts = sparse.csr_array((np.ones(len(tokens), np.float32), tokens, ends), shape)
+    sums = counts @ (table / np.where(lengths > 0, lengths, 1))
+    return np.asarray(sums / np.maximum(counts @ (lengths > 0), 1), np.float32)
+
+
+def _suggestion(vectors: "Vectors", word: str) -> str:
+    close = get_close_matches(fold(word), list(islice(vectors.index, _SUGGESTED_AMONG)), 5, 0.7)
+    spellings = ", ".join(repr(vectors.words[vectors.index[other]]) for other in close)
+    hint = f" Near spellings: {spellings}." if close else ""
+    model = Path(vectors.origin.removesuffix(".vec") + ".bin")
+    if vectors.origin.endswith(".vec") and model.is_file():
+        hint += f" {model.name} may have an n-gram vector for it."
+    return hint

@@ -1,84 +1,72 @@
 """Read word vectors from a file of any format that ordrum knows."""
 
-import unicodedata
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from ordrum.errors import UserError
+from ordrum.sources.checksum import Checksum, digests
+from ordrum.training.ngrams import Ngrams
+from ordrum.vectors.fasttext_file import FastTextFile
 from ordrum.vectors.formats import format_of
+from ordrum.vectors.npz import read_npz
 from ordrum.vectors.rows import Matrix, Rows
-from ordrum.vectors.store import open_store
+from ordrum.vectors.store import read_store
+from ordrum.vectors.vectors import Vectors
 from ordrum.vectors.word2vec import binary_rows, text_rows
 
 
-@dataclass(frozen=True)
-class Vectors:
-    index: dict[str, int]
-    """Each word in NFC with its row, in the order of the file."""
-    matrix: Matrix
-
-    def folded(self) -> "Vectors":
-        """The same matrix under lower-case words. The first, so most frequent, spelling wins.
-
-        The rows of the other spellings stay, so `index` can be shorter than `matrix`.
-        """
-        index: dict[str, int] = {}
-        for word, row in self.index.items():
-            index.setdefault(fold(word), row)
-        return Vectors(index, self.matrix)
-
-
-def fold(word: str) -> str:
-    """In lower case, as a text policy spells it."""
-    if word.isascii():
-        return word.lower()
-    return unicodedata.normalize("NFC", word.replace("İ", "i").lower())
-
-
-def read_vectors(
-    path: Path, only: Collection[str] | None = None, first: int | None = None
-) -> Vectors:
-    """Read all words or the `first` ones, and keep them all or `only` some.
-
-    `only` keeps a word in every letter case, so that the result can be `folded`.
-    """
-    wanted = None if only is None else set(map(fold, only))
-
-    def chosen(words: list[str], matrix: Matrix) -> tuple[list[str], Matrix]:
-        if wanted is None:
-            return words, matrix
-        rows = [row for row, word in enumerate(words) if fold(word) in wanted]
-        return [words[row] for row in rows], matrix[rows]
-
-    if format_of(path) == "store":
-        store = open_store(path)
-        words, matrix = chosen(store.words[:first], store.matrix[:first])
-    else:
-        # A bytearray grows in place, so memory stays near that of the result.
-        words, values, dim = [], bytearray(), 0
-        for batch in distinct_words(path, file_rows(path), first):
-            some, block = chosen(*batch)
-            words += some
-            values += block.tobytes()
-            dim = block.shape[1]
-        matrix = np.frombuffer(values, np.float32).reshape(len(words), dim)
-    return Vectors({word: row for row, word in enumerate(words)}, matrix)
+def read_vectors(path: Path, first: int | None = None, skip_undecodable: bool = False) -> Vectors:
+    """Read all the words, or the `first` ones."""
+    fields: dict[str, Any]
+    match format_of(path):
+        case "npz":
+            fields = read_npz(path)
+        case "store":
+            fields = read_store(path)
+        case _:
+            rows, ngrams = file_rows(path)
+            # A bytearray grows in place, so memory stays near that of the result.
+            words, values, dim = [], bytearray(), 0
+            for some, block in distinct_words(path, rows, first, skip_undecodable):
+                words += some
+                values += block.tobytes()
+                dim = block.shape[1]
+            matrix = np.frombuffer(values, np.float32).reshape(len(words), dim)
+            fields = {"words": words, "matrix": matrix, "ngrams": ngrams}
+    if first:
+        return Vectors(**fields, origin=f"The first {first:,} words of {path}").first(first)
+    return Vectors(**fields, origin=str(path))
 
 
-def file_rows(path: Path) -> Iterator[Rows]:
+def checked_digest(file: Path, checksum: Checksum | None) -> str:
+    """The file's SHA-256, unless it has another checksum than it should."""
+    found = digests(file, checksum)
+    if checksum and found[checksum.algorithm] != checksum.digest:
+        raise UserError(
+            f"{file}: wrong checksum, so the file is damaged or another version. Expected "
+            f"{checksum}, found {found[checksum.algorithm]}."
+        )
+    return found["sha256"]
+
+
+def file_rows(path: Path) -> tuple[Iterator[Rows], Ngrams | None]:
+    """The words' rows as a stream, and any n-grams."""
     match format_of(path):
         case "fasttext":
-            # Only this format needs numba, which is slow to load.
-            from ordrum.vectors.fasttext_file import FastTextFile
-
-            return FastTextFile(path).rows()
+            model = FastTextFile(path)
+            return model.rows(), model.ngrams
         case "word2vec":
-            return binary_rows(path)
-    return text_rows(path)
+            return binary_rows(path), None
+        case "npz":
+            saved = read_npz(path, with_sides=False)
+            words = [word.encode() for word in saved["words"]]
+            rows = Rows(words, saved["matrix"], f"{path}, word", range(1, len(words) + 1))
+            return iter([rows]), saved.get("ngrams")
+    return text_rows(path), None
 
 
 def distinct_words(

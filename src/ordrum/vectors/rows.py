@@ -5,14 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ordrum.errors import UserError
+from ordrum.training.ngrams import Matrix as Matrix
 
 BATCH_ROWS = 2048
 MOST_DIMENSIONS = 65_536
-
-Matrix = NDArray[np.float32]
 
 
 @dataclass(frozen=True)

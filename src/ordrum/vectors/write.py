@@ -1,13 +1,12 @@
-"""Writing word2vec's text format, fast enough not to rival the training."""
+"""Writing word2vec's formats, fast enough not to rival the training."""
 
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
+from typing import IO
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ordrum.files import replacing
 from ordrum.jit import Kernel
 
 _VALUES_AT_ONCE = 1 << 19
@@ -17,8 +16,14 @@ _TRIPLES = np.frombuffer("".join(f"{n:03}" for n in range(1000)).encode(), np.ui
 _SPACE, _NEWLINE, _PLUS, _MINUS, _POINT, _ZERO, _E = b" \n+-.0e"
 
 
-def write_vectors(
-    path: Path, words: Sequence[str], matrix: NDArray[np.float32], threads: int = 1
+def write_binary(stream: IO[bytes], words: Sequence[str], matrix: NDArray[np.float32]) -> None:
+    stream.write(f"{len(words)} {matrix.shape[1]}\n".encode())
+    for word, row in zip(words, matrix.astype("<f4", copy=False), strict=True):
+        stream.write(b"%b %b\n" % (word.encode(), row.tobytes()))
+
+
+def write_text_format(
+    stream: IO[bytes], words: Sequence[str], matrix: NDArray[np.float32], threads: int = 1
 ) -> None:
     """Finite values, each to within 5e-6 of the largest in its row."""
     step = max(1, _VALUES_AT_ONCE // matrix.shape[1])
@@ -29,11 +34,7 @@ def write_vectors(
         text = np.empty(len(names) + block.size * _LONGEST_VALUE, np.uint8)
         return text[: _format(names, block, np.abs(block).max(axis=1), text)]
 
-    with (
-        replacing(path) as scratch,
-        scratch.open("wb") as stream,
-        ThreadPoolExecutor(threads) as pool,
-    ):
+    with ThreadPoolExecutor(threads) as pool:
         stream.write(f"{len(words)} {matrix.shape[1]}\n".encode())
         starts = range(0, len(words), step)
         for first in range(0, len(starts), 4 * threads):

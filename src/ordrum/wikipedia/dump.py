@@ -10,7 +10,7 @@ from ordrum.errors import UserError
 from ordrum.files import read_json, write_json
 
 FILE_NAME = r"\w[\w.-]*\.bz2"
-Layout = Literal["legacy", "export"]
+DumpLayout = Literal["legacy", "export"]
 FileName = Annotated[str, Field(pattern=f"^{FILE_NAME}$")]
 
 
@@ -38,7 +38,7 @@ class Dump(_Record):
 
     wiki: str
     date: str
-    layout: Layout
+    layout: DumpLayout
     files: list[DumpFile] = Field(min_length=1)
 
     def described(self, read: Iterable[Path]) -> dict[str, Any]:

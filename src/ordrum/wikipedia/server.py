@@ -9,11 +9,11 @@ from pydantic import BaseModel, ValidationError
 from ordrum.errors import UserError
 from ordrum.sources.address import host, join_url, public
 from ordrum.sources.http import Client, NotFoundError
-from ordrum.wikipedia.dump import FILE_NAME, Dump, DumpFile, Layout
+from ordrum.wikipedia.dump import FILE_NAME, Dump, DumpFile, DumpLayout
 
 WIKIMEDIA = "https://dumps.wikimedia.org"
 # Of one date's two dumps, the legacy one is smaller, and workers can share its decompression.
-LAYOUTS: tuple[Layout, ...] = ("legacy", "export")
+LAYOUTS: tuple[DumpLayout, ...] = ("legacy", "export")
 # Parts come first, since each has a checksum of its own.
 JOBS = ("articlesmultistreamdump", "articlesmultistreamdumprecombine")
 
@@ -43,7 +43,7 @@ class DumpServer:
         self.wiki, self.client = wiki, client
         self._url = url
 
-    def address(self, layout: Layout, date: str, name: str) -> str:
+    def address(self, layout: DumpLayout, date: str, name: str) -> str:
         folder = date.replace("-", "") if layout == "legacy" else f"{date}/xml/bzip2"
         return join_url(self._url, f"{self._folder(layout)}/{folder}/{name}")
 
@@ -68,7 +68,7 @@ class DumpServer:
             return f"Old dumps expire. Set `wikipedia` to one that exists: {', '.join(dates)}."
         return "It lists no other either. Check `language` and `dump_mirror`."
 
-    def _folder(self, layout: Layout) -> str:
+    def _folder(self, layout: DumpLayout) -> str:
         return self.wiki if layout == "legacy" else f"other/mediawiki_content_current/{self.wiki}"
 
     def _finished(self) -> Iterator[Dump]:
@@ -79,11 +79,11 @@ class DumpServer:
                 if date in dates[layout] and (dump := self._dump(layout, date)):
                     yield dump
 
-    def _dates(self, layout: Layout) -> set[str]:
+    def _dates(self, layout: DumpLayout) -> set[str]:
         index = self._page(join_url(self._url, f"{self._folder(layout)}/")) or ""
         return set(map("-".join, _DATE_LINK.findall(index)))
 
-    def _dump(self, layout: Layout, date: str) -> Dump | None:
+    def _dump(self, layout: DumpLayout, date: str) -> Dump | None:
         """Read a dump's list of files: None if absent or unfinished, an error if unreadable."""
         legacy = layout == "legacy"
         url = self.address(layout, date, "dumpstatus.json" if legacy else "SHA256SUMS")

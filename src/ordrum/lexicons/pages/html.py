@@ -7,7 +7,7 @@ from typing import NamedTuple
 from bs4 import BeautifulSoup, Tag
 
 from ordrum.errors import UserError
-from ordrum.lexicons.entry import Entry
+from ordrum.lexicons.lexicon import Entry
 from ordrum.lexicons.pages.markup import drop_reference_numbers, saol_entry
 
 NO_MATCH = "SAOL gav inga svar"

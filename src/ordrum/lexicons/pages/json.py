@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from bs4 import BeautifulSoup
 
 from ordrum.errors import UserError
-from ordrum.lexicons.entry import Entry
+from ordrum.lexicons.lexicon import Entry
 from ordrum.lexicons.pages.markup import drop_reference_numbers, saol_entry
 
 CROSS_REFERENCE = "se under"

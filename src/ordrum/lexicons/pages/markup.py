@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from bs4 import Tag
 
-from ordrum.lexicons.entry import Entry
+from ordrum.lexicons.lexicon import Entry
 from ordrum.lexicons.notation import compound_parts, spelled
 
 SOFT_HYPHEN, ZERO_WIDTH_SPACE = "\u00ad", "\u200b"

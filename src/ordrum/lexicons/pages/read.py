@@ -1,11 +1,12 @@
 """SAOL from saved pages and saved answers: the one source with its definitions."""
 
+import logging
 from collections.abc import Iterator
 from pathlib import Path
 
 from ordrum.errors import UserError
 from ordrum.files import plain_suffix
-from ordrum.lexicons.entry import Entry
+from ordrum.lexicons.lexicon import Entry
 from ordrum.lexicons.pages.files import PAGE_SUFFIXES, read_pages
 from ordrum.lexicons.pages.html import parse_page
 from ordrum.lexicons.pages.json import parse_answer
@@ -26,4 +27,4 @@ def read_saol_pages(path: Path) -> Iterator[Entry]:
         raise UserError(f"{path}: it has no page. A page ends in {' or '.join(PAGE_SUFFIXES)}.")
     if not seen:
         raise UserError(f"{path}: no page has an entry. Each is a miss or a list of matches.")
-    print(f"{path}: {len(seen):,} entries from {pages:,} pages.")
+    logging.getLogger(__name__).debug(f"{path}: {len(seen):,} entries from {pages:,} pages.")

@@ -1,5 +1,9 @@
 """The demo's input files. A stand-in has the name of the source that it replaces."""
 
+from pathlib import Path
+
+DEMO_FOLDER = Path("resources/demo")
+
 SWEDISH_TEXT = "sv.txt"
 ENGLISH_DUMP = "enwiki.xml.bz2"
 SAOL = "saol14-faksimil.jsonl"
@@ -33,3 +37,4 @@ DEMO_FILES = (
     SEMCOR,
     *NER.values(),
 )
+DEMO_INPUTS = [DEMO_FOLDER / name for name in DEMO_FILES]

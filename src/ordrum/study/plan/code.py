@@ -1,62 +1,115 @@
-"""A digest of the code behind a rule, since Snakemake doesn't see edits to imported modules."""
+"""A digest of the code behind a job, since Snakemake doesn't see edits to imported modules."""
 
+import ast
 import hashlib
+import inspect
 import re
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
-_PACKAGE = Path(__file__).parents[2]
-_IMPORT = re.compile(r"^\s*from ordrum([\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
-# These only check settings, hand them over and tell how a job went. Settings are params themselves.
-_SHAPE_NO_RESULT = {
-    _PACKAGE / name
-    for name in ("cost.py", "errors.py", "job.py", "corpus/settings.py", "settings/fields.py")
-}
+Code = str | type | Path
+"""A module's name, an extension's class, or a file."""
+
+PACKAGE = Path(__file__).parents[2]
+SHAPE_NO_RESULT = (
+    *("sources", "wikipedia", "settings", "study/schema", "corpus/settings.py", "study/job.py"),
+    "study/logs.py",
+    *("__init__.py", "cache.py", "errors.py", "machine.py", "progress.py", "registry.py"),
+)
+"""These fetch files, check settings, and tell how a job went. A job's arguments and inputs have
+all that they decide."""
+FACADES = ("corpus/corpus.py", "vectors/vectors.py")
+"""What their methods import serves users in Python. Jobs call those functions themselves."""
 # Listed, so that an editor's backup or a merge's leftover is not taken for code.
 _DATA_SUFFIXES = (".css", ".html", ".js", ".json", ".svg", ".tsv", ".txt", ".yaml")
-_SOLE_READERS = {_PACKAGE / "sources/sources.tsv": _PACKAGE / "sources/table.py"}
-
-
-def code_digest(script: Path, *modules: str) -> str:
-    digests = sorted(map(_digest, code_files(script, *modules)))
-    return hashlib.sha256(b"".join(digests)).hexdigest()[:16]
+_STRING_OR_FILLER = re.compile(
+    r"""(?P<string>(?P<quote>\"\"\"|'''|"|')(?:\\.|.)*?(?P=quote))|[ \t]*\#[^\n]*""", re.DOTALL
+)
 
 
 @cache
-def code_files(script: Path, *modules: str) -> frozenset[Path]:
-    """The script, modules that it loads by name, their imports, and data files beside those."""
-    pending = [
-        script,
-        *(_PACKAGE.joinpath(*name.split(".")[1:]).with_suffix(".py") for name in modules),
-    ]
+def code_digest(*roots: Code) -> str:
+    digests = sorted(map(_digest, code_files(*roots)))
+    return hashlib.sha256(b"".join(digests)).hexdigest()[:16]
+
+
+def code_files(*roots: Code) -> set[Path]:
+    """The roots, what they import of ordrum, and the data files beside those."""
+    pending = [file for root in roots for file in _files_of(root)]
     reached: set[Path] = set()
     while pending:
         file = pending.pop()
         if file not in reached:
             reached.add(file)
-            pending += _imports(file)
-    reached -= _SHAPE_NO_RESULT
-    folders = {file.parent for file in reached - {script}} - {_PACKAGE}
-    data = {file for folder in folders for file in _data_files(folder)}
-    unread = {file for file, reader in _SOLE_READERS.items() if reader not in reached}
-    return frozenset(reached | (data - unread))
+            pending += _imports(file) if file.suffix == ".py" else ()
+    folders = {file.parent for file in reached if file.is_relative_to(PACKAGE)}
+    return reached | {file for folder in folders for file in _data_files(folder)}
+
+
+def _files_of(root: Code) -> list[Path]:
+    if isinstance(root, type):
+        files = (Path(inspect.getfile(base)) for base in root.__mro__[:-1])
+        return [file for file in files if _shapes_results(file)]
+    return [root] if isinstance(root, Path) else [_module_path(root).with_suffix(".py")]
+
+
+def _module_path(module: str) -> Path:
+    return PACKAGE.joinpath(*module.split(".")[1:])
+
+
+def _shapes_results(file: Path) -> bool:
+    return not any(file.is_relative_to(PACKAGE / name) for name in SHAPE_NO_RESULT)
 
 
 @cache
 def _imports(file: Path) -> list[Path]:
+    is_facade = any(file == PACKAGE / name for name in FACADES)
     found = []
-    for dotted, names in _IMPORT.findall(file.read_text(encoding="utf-8")):
-        place = _PACKAGE.joinpath(*dotted.split("."))
-        found += [place / f"{name}.py" for name in re.findall(r"\w+", names)]
-        found.append(place.with_suffix(".py"))
-    return [file for file in found if file.is_file()]
+    for node in _parsed(file).body if is_facade else _statements(_parsed(file)):
+        if isinstance(node, ast.ImportFrom) and f"{node.module}.".startswith("ordrum."):
+            place = _module_path(str(node.module))
+            found += [place.with_suffix(".py"), *(place / f"{a.name}.py" for a in node.names)]
+    return [file for file in found if file.is_file() and _shapes_results(file)]
+
+
+def _statements(node: ast.AST) -> Iterator[ast.stmt]:
+    """At any depth, but for those that only a type checker reads."""
+    for part in ("body", "orelse", "finalbody", "handlers", "cases"):
+        for child in getattr(node, part, ()):
+            if isinstance(child, ast.stmt):
+                yield child
+            if not (isinstance(child, ast.If) and getattr(child.test, "id", "") == "TYPE_CHECKING"):
+                yield from _statements(child)
+
+
+@cache
+def _parsed(file: Path) -> ast.Module:
+    return ast.parse(file.read_bytes(), file)
 
 
 @cache
 def _data_files(folder: Path) -> list[Path]:
-    return [file for file in folder.rglob("[!.]*") if file.suffix in _DATA_SUFFIXES]
+    """In a package, or in a folder of it that is no package itself."""
+    files = [*folder.glob("[!.]*"), *folder.glob("[!._]*/[!.]*")]
+    own = (f for f in files if f.parent == folder or not f.with_name("__init__.py").exists())
+    return [file for file in own if file.suffix in _DATA_SUFFIXES]
 
 
 @cache
 def _digest(file: Path) -> bytes:
-    return hashlib.sha256(file.read_bytes()).digest()
+    """Of Python, without comments, docstrings and empty lines, and the same in every version."""
+    if file.suffix != ".py":
+        return hashlib.sha256(file.read_bytes()).digest()
+    lines = file.read_bytes().splitlines()
+    for node in _statements(_parsed(file)):
+        if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
+            first, last = node.lineno - 1, (node.end_lineno or node.lineno) - 1
+            around = lines[first][: node.col_offset] + lines[last][node.end_col_offset :]
+            lines[first : last + 1] = [around, *[b""] * (last - first)]
+    # A string's own line breaks are marked, so that its empty lines stay.
+    code = _STRING_OR_FILLER.sub(
+        lambda found: (found["string"] or "").replace("\n", "\0"),
+        b"\n".join(lines).decode(errors="replace"),
+    )
+    return hashlib.sha256("\n".join(filter(str.strip, code.split("\n"))).encode()).digest()

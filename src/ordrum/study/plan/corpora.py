@@ -1,54 +1,133 @@
-"""What each corpus is built from."""
+"""The jobs that fetch and build corpora, and that read vectors from elsewhere."""
 
-import json
+import math
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 from ordrum.errors import UserError
-from ordrum.study.plan.inputs import Inputs
-from ordrum.study.plan.layout import Layout
-from ordrum.study.schema.paths import all_matches
-from ordrum.study.schema.study import Study
+from ordrum.patterns import all_matches
+from ordrum.registry import FORMATS
+from ordrum.sources.locations import VECTORS, place_of
+from ordrum.study.plan.downloads import STAGE, download_cost, own_file, path_or_url
+from ordrum.study.plan.job import Address, Cost, Job, planned
+from ordrum.study.plan.plan import Plan
+from ordrum.study.plan.resources import unpacked_mb
 from ordrum.wikipedia.dump import Fetched
 
+MOST_THREADS = 8
+MB_A_THREAD = 2
+MOST_BYTES_A_TOKEN = 100
+"""In a dump, where markup and dropped pages lie between the tokens."""
+UNFETCHED_DUMP_MB = 5000
 
-class Corpora:
-    def __init__(self, study: Study, layout: Layout, inputs: Inputs) -> None:
-        self._study, self._layout, self._inputs = study, layout, inputs
-        self.dump = f"{layout.folder}/wikipedia/{{wiki}}-{{when}}.json"
-        self.dump_files = f"{layout.folder}/work/wikipedia/{{corpus}}/fetched.json"
 
-    def files(self, corpus: str) -> list[Path]:
-        return all_matches(self._study.corpora[corpus].files, self._study.demo)
+@planned
+def wikipedia_date(plan: Plan, wiki: str, when: str) -> Job:
+    """It has no stamp: nothing but `--forcerun` may move `latest` to a newer dump."""
+    return Job(
+        "wikipedia_date",
+        STAGE,
+        {"wiki": wiki, "when": when, **_places(plan, wiki)},
+        {"dump": plan.layout.dump.at(wiki, when)},
+        code=None,
+        cost=download_cost,
+        stamp="none",
+        needs_network=True,
+    )
 
-    def inputs(self, corpus: str) -> list[str]:
-        if self._study.corpora[corpus].wikipedia:
-            return [self.dump_files.format(corpus=corpus)]
-        return self._inputs.declared(self.files(corpus))
 
-    def settings(self, corpus: str, *unused: str) -> str:
-        """As JSON, without the mirror: where a file comes from doesn't change it."""
-        return self._study.corpora[corpus].model_dump_json(exclude={"dump_mirror", *unused})
+@planned
+def wikipedia_fetch(plan: Plan, corpus: str) -> Job:
+    settings = plan.study.corpora[corpus]
+    return Job(
+        "wikipedia_fetch",
+        STAGE,
+        {
+            "dump": wikipedia_date(plan, settings.wiki, str(settings.wikipedia)).made("dump"),
+            "settings": settings.model_dump(mode="json", exclude={"dump_mirror", "min_count"}),
+            **_places(plan, settings.wiki),
+        },
+        {"fetched": plan.layout.dump_files.at(corpus)},
+        threads=4 if settings.max_tokens else 1,
+        cost=partial(_cost, plan, corpus),
+        needs_network=True,
+    )
 
-    def dump_of(self, corpus: str) -> str:
-        settings = self._study.corpora[corpus]
-        return self.dump.format(wiki=settings.wiki, when=settings.wikipedia)
 
-    def fetched_files(self, corpus: str) -> list[Path]:
-        """What has been downloaded of a corpus's dump, if anything."""
-        record = Path(self.dump_files.format(corpus=corpus))
-        try:
-            return Fetched.read(record).paths(self._layout.downloads, record.parent)
-        except (OSError, UserError):
-            return []
+@planned
+def corpus(plan: Plan, corpus: str) -> Job:
+    settings, layout = plan.study.corpora[corpus], plan.layout
+    files = [own_file(plan, file) for file in all_matches(settings.files, plan.study.generated)]
+    fetched = wikipedia_fetch(plan, corpus).made("fetched") if settings.wikipedia else None
+    names = "vocabulary", "ids", "documents", "corpus_statistics"
+    workers = math.ceil(text_mb(plan, corpus) / MB_A_THREAD)
+    return Job(
+        "corpus",
+        "Corpora",
+        {
+            "files": files,
+            "fetched": fetched,
+            "settings": settings.model_dump(mode="json", exclude={"dump_mirror"}),
+            "downloads": layout.downloads,
+        },
+        {name: getattr(layout, name).at(corpus) for name in names},
+        code=tuple(FORMATS.values()),
+        threads=min(max(workers, 1), MOST_THREADS),
+        cost=partial(_cost, plan, corpus),
+    )
 
-    @property
-    def dump_servers(self) -> str:
-        """Each wiki's mirror, as JSON."""
-        corpora = reversed(self._study.corpora.values())
-        return json.dumps({each.wiki: each.dump_mirror for each in corpora if each.dump_mirror})
 
-    @property
-    def fetched(self) -> list[str]:
-        """The outputs of this stage that need a network."""
-        names = [name for name, each in self._study.corpora.items() if each.wikipedia]
-        return [self.dump_files.format(corpus=name) for name in names]
+@planned
+def store_vectors(plan: Plan, model: str) -> Job:
+    settings, layout = plan.study.vectors[model], plan.layout
+    file = path_or_url(plan, settings.file, VECTORS)
+    keys = {key: getattr(settings, key) for key in ("member", "subwords", "skip_undecodable")}
+    # The shared download has the name that tells its compression.
+    shared = layout.downloads / place_of(settings.file, VECTORS) if settings.is_url else None
+    return Job(
+        "store_vectors",
+        "Reading vectors",
+        {"file": shared or file, "checksum": settings.expected, **keys},
+        {"store": layout.store.at(model), "record": layout.store_record.at(model)},
+        also_reads=[file],
+    )
+
+
+def stored_corpus(plan: Plan, name: str) -> dict[str, Any]:
+    """As `ordrum.study.stored.StoredCorpus`."""
+    files = {key: corpus(plan, name).made(key) for key in ("vocabulary", "ids", "documents")}
+    return {**files, "policy": plan.policy(name)}
+
+
+def text_mb(plan: Plan, corpus: str) -> float:
+    """How much a corpus reads, unpacked."""
+    settings = plan.study.corpora[corpus]
+    if settings.wikipedia:
+        size = unpacked_mb(_fetched(plan, corpus)) or UNFETCHED_DUMP_MB
+    else:
+        size = unpacked_mb(all_matches(settings.files))
+    return min(size, MOST_BYTES_A_TOKEN * (settings.max_tokens or math.inf) / 1e6 / settings.sample)
+
+
+def _cost(plan: Plan, corpus: str) -> Cost:
+    """Priced as wikitext in bz2, the slowest input. Memory goes to the distinct words."""
+    size = text_mb(plan, corpus)
+    return Cost(min(size, MOST_THREADS * 75) + 3 * size**0.7, 0.6 * size)
+
+
+def _fetched(plan: Plan, corpus: str) -> list[Path]:
+    record = plan.layout.dump_files.at(corpus)
+    try:
+        return Fetched.read(record).paths(plan.layout.downloads, record.parent)
+    except (OSError, UserError):
+        return []
+
+
+def _places(plan: Plan, wiki: str) -> dict[str, Any]:
+    servers = (c.dump_mirror for c in plan.study.corpora.values() if c.wiki == wiki)
+    return {
+        "server": Address(next(filter(None, servers), None)),
+        "downloads": plan.layout.downloads,
+        "mirror": Address(plan.study.mirror),
+    }

@@ -1,12 +1,85 @@
-"""Everything of a study that needs a network."""
+"""The files that come from outside the workflow: the user's own, and downloads."""
 
+from pathlib import Path
+
+from ordrum.sources.locations import VECTORS, is_url, place_of
+from ordrum.sources.table import SOURCES
+from ordrum.study.demo.files import DEMO_FOLDER, DEMO_INPUTS
+from ordrum.study.plan.job import Address, Cost, Input, Job, planned
 from ordrum.study.plan.plan import Plan
+from ordrum.tasks.task import Task
+
+STAGE = "Downloads"
 
 
-def downloads(plan: Plan) -> list[str]:
-    named = [name for name in plan.sources if name not in plan.study.sources]
-    stages = plan.corpora, plan.graphs, plan.subjects, plan.taggers
-    return [
-        *(plan.layout.source.format(source=name) for name in named),
-        *(file for stage in stages for file in stage.fetched),
-    ]
+def download_cost() -> Cost:
+    return Cost(0, 3600)
+
+
+def own_file(plan: Plan, file: Path) -> Input:
+    is_generated = plan.study.demo and file in DEMO_INPUTS
+    return Input(file.expanduser(), demo_inputs(plan) if is_generated else None)
+
+
+def source_file(plan: Plan, name: str) -> Input:
+    """A file of the sources table, unless the study replaces it."""
+    if name in plan.study.sources:
+        return own_file(plan, plan.study.sources[name])
+    return download(plan, name).made("copy")
+
+
+def task_files(plan: Plan, task: Task) -> list[Input]:
+    if task.is_own:
+        return [path_or_url(plan, file, task.name) for file in task.files]
+    return [source_file(plan, name) for name in task.files]
+
+
+def path_or_url(plan: Plan, file: str, kind: str) -> Input:
+    if not is_url(file):
+        return own_file(plan, Path(file))
+    return download_url(plan, _link_name(file, kind)).made("link")
+
+
+@planned
+def demo_inputs(plan: Plan) -> Job:
+    return Job("demo_inputs", STAGE, {"folder": DEMO_FOLDER}, {f.name: f for f in DEMO_INPUTS})
+
+
+@planned
+def download(plan: Plan, source: str) -> Job:
+    places = {"downloads": plan.layout.downloads, "mirror": Address(plan.study.mirror)}
+    return Job(
+        "download",
+        STAGE,
+        {"name": source, "sha256": SOURCES[source].sha256, **places},
+        {"copy": plan.layout.source.at(source)},
+        code=None,
+        cost=download_cost,
+        stamp="optional",
+        needs_network=True,
+    )
+
+
+@planned
+def download_url(plan: Plan, download: str) -> Job:
+    files = [(each.file, VECTORS, each.expected) for each in plan.study.vectors.values()]
+    files += [(file, task.name, None) for task in plan.tasks if task.is_own for file in task.files]
+    url, kind, checksum = next(each for each in files if _link_name(*each[:2]) == download)
+    return Job(
+        "download_url",
+        STAGE,
+        {
+            "url": Address(url),
+            "shared": plan.layout.downloads / place_of(url, kind),
+            "checksum": checksum,
+            "mirror": Address(plan.study.mirror),
+        },
+        {"link": plan.layout.download.at(download)},
+        code=None,
+        cost=download_cost,
+        needs_network=True,
+    )
+
+
+def _link_name(url: str, kind: str) -> str:
+    return "-".join(place_of(url, kind).parts[:2])

@@ -1,87 +1,77 @@
-"""Which graphs a study builds, and from what."""
+"""The jobs that build graphs."""
 
-from functools import cached_property
-from pathlib import Path
+from typing import Any
 
-from ordrum.graphs.settings import LEXICON_FILES, is_swedish
-from ordrum.lexicons.pages.files import pages_in
-from ordrum.study.plan.inputs import Inputs
-from ordrum.study.plan.jobs import Graph, Wildcards, paths
-from ordrum.study.plan.layout import Layout
-from ordrum.study.schema.study import Study
+from ordrum.graphs.settings import rated_pair_downloads
+from ordrum.registry import LEXICONS, RELATIONS
+from ordrum.sources.address import fingerprint
+from ordrum.study.plan.corpora import store_vectors, stored_corpus
+from ordrum.study.plan.downloads import STAGE, download_cost, own_file, source_file, task_files
+from ordrum.study.plan.job import Address, Input, Job, planned
+from ordrum.study.plan.plan import OF_VECTORS, Plan
 
 
-class Graphs:
-    def __init__(self, study: Study, layout: Layout, inputs: Inputs) -> None:
-        self._study, self._layout, self._inputs = study, layout, inputs
-        self._digests: dict[tuple[Path, ...], str] = {}
-        self.scraped = f"{layout.folder}/work/saol/{{corpus}}/{{graph}}.zip"
-        self.kept_answers = layout.resources / "saol"
+@planned
+def saol_scrape(plan: Plan, corpus: str, graph: str) -> Job:
+    settings = plan.study.all_graphs[graph]
+    assert settings.saol_scrape
+    return Job(
+        "saol_scrape",
+        STAGE,
+        {
+            "saol": source_file(plan, LEXICONS["saol"].file),
+            "words": _words(plan, corpus),
+            "relation": settings.relation,
+            "url": Address(settings.saol_scrape.url),
+            "site": fingerprint(settings.saol_scrape.url),
+            "service": settings.saol_scrape.service,
+            "answers": plan.layout.saol_answers,
+        },
+        {"archive": plan.layout.scraped.at(corpus, graph)},
+        cost=download_cost,
+        needs_network=True,
+    )
 
-    @cached_property
-    def all(self) -> list[Graph]:
-        """Those that training uses. A study without models builds those that it defines."""
-        study = self._study
-        if not study.models:
-            return [Graph(corpus, name) for name in study.graphs for corpus in self._corpora(name)]
-        return sorted(
-            {
-                graph
-                for model in study.models
-                for corpus in study.corpora_of(model)
-                for graph in self.of(corpus, model)
-            }
-        )
 
-    def _corpora(self, graph: str) -> list[str]:
-        """Without a Swedish corpus, a relation keeps the others, and its job says what is wrong."""
-        corpora = self._study.corpora
-        swedish = [name for name, corpus in corpora.items() if is_swedish(corpus.language)]
-        return swedish if swedish and self._study.graphs[graph].relation else list(corpora)
+@planned
+def graph(plan: Plan, corpus: str, graph: str) -> Job:
+    settings, language, layout = plan.study.all_graphs[graph], plan.language(corpus), plan.layout
+    downloads, code = [], []
+    if settings.relation:
+        downloads = settings.downloads(language) + rated_pair_downloads(language)
+        code = [
+            RELATIONS[settings.relation],
+            *map(LEXICONS.__getitem__, settings.chosen_lexicons(language)),
+        ]
+    # A relation leaves out the built-in test sets anyway, so listing one changes nothing.
+    tests = [task for task in plan.rated_pairs(corpus) if task.is_own or not settings.relation]
+    return Job(
+        "graph",
+        "Graphs",
+        {
+            "name": graph,
+            "settings": settings.model_dump(mode="json")
+            | {"saol_scrape": bool(settings.saol_scrape)},
+            "words": _words(plan, corpus),
+            "downloads": {name: source_file(plan, name) for name in downloads},
+            "scraped": settings.saol_scrape and saol_scrape(plan, corpus, graph).made("archive"),
+            "tests": [file for task in tests for file in task_files(plan, task)],
+        },
+        {
+            "edges": layout.edges.at(corpus, graph),
+            "statistics": layout.graph_statistics.at(corpus, graph),
+        },
+        code=code,
+        also_reads=[own_file(plan, file) for file in (settings.file, settings.saol_html) if file],
+    )
 
-    def of(self, corpus: str, model: str) -> list[Graph]:
-        return [Graph(corpus, graph) for graph in sorted(self._study.models[model].graphs)]
 
-    def edges(self, wildcards: Wildcards) -> list[str]:
-        return paths(self._layout.edges, self.of(wildcards["corpus"], wildcards["model"]))
+def edge_lists(plan: Plan, corpus: str, model: str) -> dict[str, Input]:
+    return {name: graph(plan, at, name).made("edges") for at, name in plan.graphs_of(corpus, model)}
 
-    def training_files(self, wildcards: Wildcards) -> dict[str, str | list[str]]:
-        """A model's graphs, with the corpus that they lie in."""
-        layout = self._layout
-        corpus = {"vocabulary": layout.vocabulary, "ids": layout.ids, "documents": layout.documents}
-        files = {name: path.format(corpus=wildcards["corpus"]) for name, path in corpus.items()}
-        return {**files, "graphs": self.edges(wildcards)}
 
-    def files(self, graph: str) -> list[Path]:
-        """The downloads first. A folder of pages counts as one, since it can hold 100,000."""
-        settings = self._study.all_graphs[graph]
-        own = [path.expanduser() for path in (settings.file, settings.saol_html) if path]
-        return self._inputs.sources(settings.source_files) + own
-
-    def digest(self, graph: str) -> str:
-        given = tuple(self.files(graph))
-        if given not in self._digests:
-            files = [f for path in given for f in (pages_in(path) if path.is_dir() else [path])]
-            self._digests[given] = self._inputs.digest(files)
-        return self._digests[given]
-
-    @property
-    def scraping(self) -> list[str]:
-        """The graphs that ask for the scraper."""
-        return [name for name, graph in self._study.graphs.items() if graph.saol_scrape]
-
-    @property
-    def word_list(self) -> list[Path]:
-        """The file that the scraper takes its words from."""
-        return self._inputs.sources([LEXICON_FILES["saol"]])
-
-    @property
-    def sources(self) -> set[str]:
-        graphs = self._study.all_graphs
-        read = {name for job in self.all for name in graphs[job.graph].source_files}
-        return read | {LEXICON_FILES["saol"]} if self.fetched else read
-
-    @property
-    def fetched(self) -> list[str]:
-        """The outputs of this stage that need a network."""
-        return paths(self.scraped, [job for job in self.all if job.graph in self.scraping])
+def _words(plan: Plan, corpus: str) -> dict[str, Any]:
+    if not corpus.startswith(OF_VECTORS):
+        return stored_corpus(plan, corpus)
+    store = store_vectors(plan, corpus.removeprefix(OF_VECTORS)).made("store")
+    return {"arrays": store, "policy": plan.policy(corpus)}

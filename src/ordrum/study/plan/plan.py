@@ -1,51 +1,116 @@
-"""Which jobs a study needs, stage by stage."""
+"""What a study consists of: its runs, graphs and test sets."""
 
+from collections.abc import Iterator
 from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
 
+from ordrum.evaluate.controls import EXTERNAL
 from ordrum.settings.explain import Mistake
-from ordrum.study.plan.corpora import Corpora
-from ordrum.study.plan.evaluations import Evaluations
-from ordrum.study.plan.graphs import Graphs
-from ordrum.study.plan.inputs import Inputs
-from ordrum.study.plan.jobs import Evaluation
-from ordrum.study.plan.layout import Layout
-from ordrum.study.plan.ner import Taggers
-from ordrum.study.plan.report import Report
-from ordrum.study.plan.subjects import Subjects
-from ordrum.study.plan.training import Training
-from ordrum.study.plan.tuning import Tunings
+from ordrum.study.layout import Layout
 from ordrum.study.schema.study import Study
+from ordrum.tasks.task import Task
+from ordrum.text.languages import serves
+from ordrum.text.policy import TextPolicy
+
+if TYPE_CHECKING:
+    from ordrum.study.plan.job import Job
+
+OF_VECTORS = f"{EXTERNAL}@"
+"""With their name, this stands for the corpus of a graph within vectors from elsewhere."""
+
+
+class Run(NamedTuple):
+    corpus: str
+    model: str
+    seed: int
 
 
 class Plan:
+    """The functions in this package's other modules make its jobs."""
+
     def __init__(self, study: Study) -> None:
         self.study = study
-        self.layout = Layout(study)
-        self.inputs = Inputs(study, self.layout)
-        given = study, self.layout, self.inputs
-        self.corpora = Corpora(*given)
-        self.graphs = Graphs(*given)
-        self.training = Training(study)
-        self.subjects = Subjects(*given, self.training)
-        self.evaluations = Evaluations(*given, self.subjects)
-        self.tunings = Tunings(study, self.layout, self.evaluations)
-        self.taggers = Taggers(*given, self.subjects)
-        self.report = Report(self)
+        folders: tuple[Path, Path] = study.pathvars.results / study.name, study.pathvars.resources
+        self.layout = Layout(*(folder.expanduser() for folder in folders))
+        self.jobs: dict[tuple[str, ...], Job] = {}
 
     @cached_property
-    def results(self) -> list[Evaluation]:
-        return self.evaluations.all + self.taggers.all
+    def runs(self) -> list[Run]:
+        """Of the models."""
+        study = self.study
+        return [
+            Run(corpus, model, seed)
+            for corpus in study.corpora
+            for model in study.models
+            if corpus in study.corpora_of(model)
+            for seed in sorted(study.seeds)
+        ] + [Run(EXTERNAL, model, 0) for model in study.models if study.vectors_of(model)]
 
     @cached_property
-    def sources(self) -> list[str]:
-        return sorted(self.graphs.sources | self.evaluations.sources | self.taggers.sources)
+    def scored(self) -> list[Run]:
+        """The models' runs, and the vectors from elsewhere."""
+        return self.runs + [Run(EXTERNAL, name, 0) for name in self.study.vectors]
 
-    def mistakes(self) -> list[Mistake]:
-        """Those that show only when the stages are put together."""
-        languages = {self.subjects.policy(*run[:2]).language for run in self.subjects.all}
-        in_ner = self.study.ner.mistakes([*self.study.models, *self.study.vectors], languages)
-        found = [*self.evaluations.mistakes(), *self.tunings.mistakes(), *in_ner]
-        if "ner" in self.study.evaluate and languages and not self.taggers.all:
-            cause = "'ner' has no data in the study's languages. Remove it, or give `ner.data`."
-            found.append(("evaluate", cause))
-        return found
+    def vocabulary_of(self, corpus: str, model: str) -> str:
+        """What stands for the corpus in the paths of a model's graphs."""
+        return (
+            OF_VECTORS + (self.study.vectors_of(model) or model) if corpus == EXTERNAL else corpus
+        )
+
+    def policy(self, corpus: str, model: str = "") -> TextPolicy:
+        corpus = self.vocabulary_of(corpus, model)
+        if corpus.startswith(OF_VECTORS):
+            return self.study.vectors[corpus.removeprefix(OF_VECTORS)].policy
+        return self.study.corpora[corpus].policy
+
+    def language(self, corpus: str, model: str = "") -> str:
+        return self.policy(corpus, model).language
+
+    def graphs_of(self, corpus: str, model: str) -> list[tuple[str, str]]:
+        """Corpus and graph."""
+        names = self.study.models[model].graphs_in(self.language(corpus, model))
+        return [(self.vocabulary_of(corpus, model), name) for name in sorted(names)]
+
+    @cached_property
+    def graphs(self) -> list[tuple[str, str]]:
+        """Those that models use. A study without models builds those that it defines."""
+        if self.study.models:
+            return sorted({graph for run in self.runs for graph in self.graphs_of(*run[:2])})
+        corpora, graphs = self.study.corpora, []
+        for name, graph in self.study.graphs.items():
+            # Where it serves no corpus, its job says so.
+            served = [corpus for corpus in corpora if graph.serves(self.language(corpus))]
+            graphs += [(corpus, name) for corpus in served or corpora]
+        return graphs
+
+    @cached_property
+    def tunings(self) -> list[tuple[str, str]]:
+        """Corpus and model."""
+        tuned = ((run, self.study.models[run.model].tune) for run in self.runs)
+        return sorted({(tune.corpus or run.corpus, run.model) for run, tune in tuned if tune})
+
+    @cached_property
+    def tasks(self) -> list[Task]:
+        return self.study.test_sets()
+
+    def tasks_in(self, language: str) -> list[Task]:
+        return [task for task in self.tasks if serves(task.language, language)]
+
+    def task(self, test: str, language: str) -> Task:
+        return next(task for task in self.tasks_in(language) if task.test == test)
+
+    def rated_pairs(self, corpus: str) -> list[Task]:
+        return [task for task in self.tasks_in(self.language(corpus)) if task.has_rated_pairs]
+
+    def mistakes(self) -> Iterator[Mistake]:
+        """Those that show only when the study's parts are put together."""
+        study = self.study
+        languages = {
+            *map(self.language, [*study.corpora, *(OF_VECTORS + v for v in study.vectors)])
+        }
+        yield from study.task_mistakes([*study.models, *study.vectors], languages)
+        for corpus, model in self.tunings:
+            if not self.rated_pairs(corpus):
+                cause = "has no word pairs to tune on. Add a pair task to `evaluate` or `tests`."
+                yield f"models.{model}.tune", f"{corpus!r} {cause}"

@@ -1,117 +1,135 @@
-"""What the report reads, and which models it asks for neighbours."""
+"""The jobs that make the report."""
 
-import hashlib
 from collections import Counter
-from functools import cached_property
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from dataclasses import asdict
+from typing import Any
 
-from ordrum.files import write_text
-from ordrum.study.plan.jobs import Run, paths
-from ordrum.study.plan.stages import logs_by_stage
+from ordrum.evaluate.controls import EXTERNAL
+from ordrum.sources.address import host, public
+from ordrum.sources.table import SOURCES, TABLE
+from ordrum.study.plan.corpora import corpus
+from ordrum.study.plan.downloads import source_file
+from ordrum.study.plan.graphs import graph
+from ordrum.study.plan.job import Cost, Input, Job, planned
+from ordrum.study.plan.plan import Plan, Run
+from ordrum.study.plan.resources import reading_cost
+from ordrum.study.plan.scoring import scores, slow_results
+from ordrum.study.plan.training import choice_of, run_job, stored_vectors
 from ordrum.study.report.contents import MOST_SHOWN, Contents
-from ordrum.study.schema.vectors import EXTERNAL
 
-if TYPE_CHECKING:
-    from ordrum.study.plan.plan import Plan
-
-
-class Report:
-    def __init__(self, plan: "Plan") -> None:
-        self._plan, self._study, self._layout = plan, plan.study, plan.layout
-        folder = plan.layout.folder
-        self.index = f"{folder}/report-files/index.tsv"
-        self.contents_file = f"{folder}/work/report.json"
-        self.neighbours = f"{folder}/work/neighbours/{{corpus}}/{{model}}/seed{{seed}}.json"
-
-    @property
-    def tables(self) -> list[str]:
-        compared = [self._layout.comparisons] if self._is_compared else []
-        return [self._layout.scores, self._plan.subjects.summary, *compared]
-
-    @property
-    def inputs(self) -> list[str]:
-        plan, layout, study = self._plan, self._layout, self._study
-        return [
-            *self.tables,
-            *(layout.corpus_statistics.format(corpus=corpus) for corpus in study.corpora),
-            *paths(layout.graph_statistics, plan.graphs.all),
-            *paths(layout.record, plan.training.runs),
-            *(plan.subjects.record.format(model=model) for model in study.vectors),
-            *(plan.tunings.choice.format(corpus=c, model=m) for c, m in plan.tunings.all),
-            *paths(layout.result, plan.taggers.all),
-            *paths(self.neighbours, self.asked),
-        ]
-
-    @cached_property
-    def asked(self) -> list[Run]:
-        """The first seed of the baseline, and of as many more in each language as a page shows."""
-        study = self._study
-        if study.report.words == [] and study.report.analogies == []:
-            return []
-        seed = min(study.seeds)
-        firsts = [r for r in self._plan.subjects.all if r.corpus == EXTERNAL or r.seed == seed]
-        counts: Counter[str] = Counter()
-        chosen = []
-        for run in sorted(firsts, key=lambda run: run.model != study.baseline):
-            language = self._plan.subjects.policy(run.corpus, run.model).language
-            counts[language] += 1
-            if counts[language] <= MOST_SHOWN:
-                chosen.append(run)
-        return [run for run in firsts if run in chosen]
-
-    @cached_property
-    def contents(self) -> Contents:
-        """It goes in a file, since a large study's would not fit in a command."""
-        plan, study = self._plan, self._study
-        return Contents(
-            name=study.name,
-            demo=study.demo,
-            corpora=list(study.corpora),
-            graphs=list(plan.graphs.all),
-            runs=list(plan.training.runs),
-            sources=plan.sources,
-            replaced_sources={
-                name: str(study.sources[name]) for name in plan.sources if name in study.sources
-            },
-            study=_without_secrets(study.model_dump(mode="json")),
-            published=study.published,
-            compared=self._is_compared,
-            tunings=plan.tunings.all,
-            taggers=list(plan.taggers.all),
-            asked=list(self.asked),
-            jobs=logs_by_stage(plan),
-            languages=self._languages(),
-        )
-
-    def digest(self) -> str:
-        return hashlib.sha256(self.contents.model_dump_json().encode()).hexdigest()[:16]
-
-    def write_contents(self, file: str) -> None:
-        write_text(Path(file), self.contents.model_dump_json())
-
-    @property
-    def _is_compared(self) -> bool:
-        return bool(self._study.baseline or self._plan.taggers.all)
-
-    def _languages(self) -> dict[str, str]:
-        languages = {name: corpus.language for name, corpus in self._study.corpora.items()}
-        languages |= {f"{EXTERNAL}/{name}": v.language for name, v in self._study.vectors.items()}
-        taggers = self._plan.taggers
-        external = (job for job in taggers.all if job.corpus == EXTERNAL)
-        return languages | {f"{EXTERNAL}/{job.model}": taggers.language(job) for job in external}
+_STAGES = ("Downloads", "Corpora", "Graphs", "Tuning", "Training", "Reading vectors", "Scoring")
+_BASE_URLS = ("mirror", "dump_mirror", "url")
 
 
-def _without_secrets(value: Any) -> Any:
+@planned
+def neighbours(plan: Plan) -> Job:
+    stored = [stored_vectors(plan, run) for run in _looked_up(plan)]
+    files = [each["arrays"].path for each in stored]
+
+    def cost() -> Cost:
+        costs = [reading_cost([file]) for file in files]
+        return Cost(max(each.mb for each in costs), sum(each.seconds for each in costs))
+
+    arguments = {
+        "vectors": [each | {"fasttext_bin": None} for each in stored],
+        **dict(plan.study.report),
+    }
+    return Job("neighbours", "Scoring", arguments, {"answers": plan.layout.neighbours}, cost=cost)
+
+
+@planned
+def report(plan: Plan) -> Job:
+    study, layout, tables = plan.study, plan.layout, scores(plan)
+    inputs = [
+        *map(tables.made, tables.outputs),
+        *(corpus(plan, name).made("corpus_statistics") for name in study.corpora),
+        *(graph(plan, *each).made("statistics") for each in plan.graphs),
+        *(run_job(plan, run).made("record") for run in plan.scored),
+        *(choice_of(plan, *each) for each in plan.tunings),
+        *(file for *_, file in slow_results(plan)),
+        *([neighbours(plan).made("answers")] if _looked_up(plan) else []),
+    ]
+    return Job(
+        "report",
+        "Report",
+        {"folder": layout.folder, "contents": _contents(plan, inputs)},
+        {"page": layout.report, "index": layout.report_index, "finding": layout.finding},
+        code=[TABLE],
+        also_reads=inputs,
+    )
+
+
+def _looked_up(plan: Plan) -> list[Run]:
+    """The first seed of the baseline, and of as many more in each language as a page shows."""
+    study = plan.study
+    if study.report.words == [] and study.report.analogies == []:
+        return []
+    firsts = [r for r in plan.scored if r.corpus == EXTERNAL or r.seed == min(study.seeds)]
+    counts: Counter[str] = Counter()
+    chosen = set()
+    for run in sorted(firsts, key=lambda run: run.model != study.baseline):
+        counts[language := plan.language(run.corpus, run.model)] += 1
+        if counts[language] <= MOST_SHOWN:
+            chosen.add(run)
+    return [run for run in firsts if run in chosen]
+
+
+def _contents(plan: Plan, inputs: list[Input]) -> Contents:
+    study, slow = plan.study, list(slow_results(plan))
+    upstream = list(Job("", "", {}, {}, also_reads=inputs).with_upstream())[1:]
+    read = {each.path for job in upstream for each in job.inputs}
+    sources = [name for name in sorted(SOURCES) if source_file(plan, name).path in read]
+    jobs: dict[str, list[str]] = {stage: [] for stage in _STAGES}
+    for job in sorted(upstream, key=lambda job: (job.stage == "Statistics", job.name)):
+        jobs.setdefault(job.stage, []).append(job.name)
+    languages = {name: plan.language(name) for name in study.corpora}
+    labels = [(run, plan.language(*run[:2])) for run in plan.scored] + [each[1] for each in slow]
+    languages |= {f"{EXTERNAL}/{run.model}": code for run, code in labels if run.corpus == EXTERNAL}
+    return Contents(
+        name=study.name,
+        demo=study.demo,
+        corpora=list(study.corpora),
+        graphs=plan.graphs,
+        runs=list(plan.runs),
+        sources=sources,
+        replaced_sources={
+            name: str(study.sources[name]) for name in sources if name in study.sources
+        },
+        study=_without_secrets(_in_full(plan)),
+        published=study.published,
+        compared="comparisons" in scores(plan).outputs,
+        tunings=plan.tunings,
+        titles={test: title for task in plan.tasks for test, title in task.titles.items()},
+        taggers=[
+            (*run, task.test, str(file.path.relative_to(plan.layout.folder)))
+            for task, (run, _), file in slow
+            if task.name == "ner"
+        ],
+        asked=list(_looked_up(plan)),
+        jobs=jobs,
+        languages=languages,
+    )
+
+
+def _in_full(plan: Plan) -> dict[str, Any]:
+    """With the values of each model's preset. Where the files go is no part of a result."""
+    study = plan.study.model_dump(mode="json", exclude={"pathvars"})
+    for run in plan.runs:
+        model, language = plan.study.models[run.model], plan.language(run.corpus, run.model)
+        values = asdict(model.recipe(language).usual_settings()) | {
+            "graphs": model.graphs_in(language)
+        }
+        study["models"][run.model] |= {key: values[key] for key in values.keys() - {"seed"}}
+    return study
+
+
+def _without_secrets(value: Any, key: str = "") -> Any:
     """A report is passed around, and an address can hold a password or a token."""
     match value:
         case dict():
-            return {key: _without_secrets(inner) for key, inner in value.items()}
+            return {key: _without_secrets(inner, key) for key, inner in value.items()}
         case list():
             return list(map(_without_secrets, value))
         case str() if "://" in value:
-            # Imported here, so that a dry run of a study without addresses doesn't wait for it.
-            from ordrum.sources.http import public
-
-            return public(value)
+            return host(value) if key in _BASE_URLS else public(value)
     return value

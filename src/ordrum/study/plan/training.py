@@ -1,59 +1,191 @@
-"""Which models a study trains, and how."""
+"""The jobs that tune, train and retrofit models."""
 
-import json
-from dataclasses import asdict
-from functools import cached_property
-from pathlib import Path
+from functools import partial
+from typing import Any
 
-from ordrum.study.plan.code import code_digest
-from ordrum.study.plan.jobs import Run, Wildcards, one_of
-from ordrum.study.schema.study import Study
-from ordrum.training.engines import modules_of
+from ordrum.errors import UserError
+from ordrum.evaluate.controls import EXTERNAL
+from ordrum.files import read_json
+from ordrum.models.presets import Recipe, Size
+from ordrum.registry import ENGINES
+from ordrum.study.plan.code import Code
+from ordrum.study.plan.corpora import store_vectors, stored_corpus, text_mb
+from ordrum.study.plan.downloads import task_files
+from ordrum.study.plan.graphs import edge_lists
+from ordrum.study.plan.job import Cost, Input, Job, planned
+from ordrum.study.plan.plan import Plan, Run
+from ordrum.study.plan.resources import estimated_size, training_cost, unpacked_mb
+from ordrum.study.schema.grids import extreme_values, grid_points, search_space
 
 
-class Training:
-    def __init__(self, study: Study) -> None:
-        self._study = study
+@planned
+def train(plan: Plan, corpus: str, model: str, seed: int) -> Job:
+    settings, choice = plan.study.models[model], None
+    if settings.tune:
+        choice = choice_of(plan, settings.tune.corpus or corpus, model)
+    run = Run(corpus, model, seed)
+    arguments = {"seed": seed, "choice": choice, "work": plan.layout.training.at(*run)}
+    return _training(plan, "train", "Training", run, arguments, _outputs(plan, run))
 
-    @cached_property
-    def runs(self) -> list[Run]:
-        return [
-            Run(corpus, model, seed)
-            for corpus in self._study.corpora
-            for model in self._study.models
-            if corpus in self._study.corpora_of(model)
-            for seed in sorted(self._study.seeds)
-        ]
 
-    def settings(self, model: str, seed: str) -> str:
-        return json.dumps(asdict(self._study.models[model].settings(int(seed))))
+@planned
+def retrofit(plan: Plan, corpus: str, model: str, seed: int) -> Job:
+    settings = plan.study.models[model]
+    assert settings.retrofit
+    base = Run(corpus, settings.retrofit.model, seed)
+    return Job(
+        "retrofit",
+        "Training",
+        {
+            "base": stored_vectors(plan, base) | {"fasttext_bin": None},
+            "record": None if corpus == EXTERNAL else run_job(plan, base).made("record"),
+            "graphs": edge_lists(plan, corpus, model),
+            "strengths": settings.strengths,
+            **settings.retrofit.model_dump(),
+        },
+        _outputs(plan, Run(corpus, model, seed)),
+    )
 
-    def named(self, *, subwords: bool = False, retrofit: bool = False) -> str:
-        """A wildcard constraint for one kind of model."""
-        return one_of(
-            name
-            for name, model in self._study.models.items()
-            if (bool(model.subwords), bool(model.retrofit)) == (subwords, retrofit)
-        )
 
-    def base(self, corpus: str, model: str, seed: str) -> Run:
-        """The run that a retrofitted model starts from."""
-        retrofit = self._study.models[model].retrofit
-        assert retrofit
-        return Run(corpus, retrofit.model, int(seed))
+@planned
+def trial(plan: Plan, corpus: str, model: str, trial: str) -> Job:
+    point = grid_points(plan.study.models[model])[trial]
+    outputs = {"trial": plan.layout.trial.at(corpus, model, trial)}
+    return _tuning(plan, "trial", corpus, model, {"point": point}, outputs, 1, point)
 
-    def retrofitting(self, name: str) -> str:
-        model = self._study.models[name]
-        assert model.retrofit
-        return json.dumps(dict(model.retrofit) | {"strengths": model.strengths})
 
-    def code(self, script: Path, model: str) -> str:
-        """Covers only the engine that the model uses."""
-        return code_digest(script, *modules_of(self._study.models[model].settings(seed=0)))
+@planned
+def choose(plan: Plan, corpus: str, model: str) -> Job:
+    points = grid_points(plan.study.models[model])
+    trials = [trial(plan, corpus, model, name).made("trial") for name in points]
+    return Job(
+        "choose", "Tuning", {"trials": trials}, {"choice": plan.layout.choice.at(corpus, model)}
+    )
 
-    def threads(self, wildcards: Wildcards) -> int:
-        return self._study.models[wildcards["model"]].threads
 
-    def gpus(self, model: str) -> int | None:
-        """`auto` asks for none: it only takes a GPU that the job can already see."""
-        return 1 if self._study.models[model].device == "cuda" else None
+@planned
+def search(plan: Plan, corpus: str, model: str) -> Job:
+    space = search_space(plan.study.models[model])
+    outputs = {"choice": plan.layout.choice.at(corpus, model)}
+    return _tuning(plan, "search", corpus, model, {"space": space}, outputs, space["trials"])
+
+
+def choice_of(plan: Plan, corpus: str, model: str) -> Input:
+    tuning = plan.study.models[model].tune
+    return (choose if tuning and tuning.grid else search)(plan, corpus, model).made("choice")
+
+
+def run_job(plan: Plan, run: Run) -> Job:
+    """The job that makes a run's vectors."""
+    if run.corpus == EXTERNAL and run.model in plan.study.vectors:
+        return store_vectors(plan, run.model)
+    return (retrofit if plan.study.models[run.model].retrofit else train)(plan, *run)
+
+
+def stored_vectors(plan: Plan, run: Run) -> dict[str, Any]:
+    """As `ordrum.study.stored.StoredVectors`."""
+    job = run_job(plan, run)
+    return {
+        "arrays": job.made("store" if "store" in job.outputs else "matrices"),
+        "policy": plan.policy(run.corpus, run.model),
+        "fasttext_bin": job.made("fasttext_bin") if "fasttext_bin" in job.outputs else None,
+    }
+
+
+def has_subwords(plan: Plan, model: str) -> bool:
+    """On every corpus, since a rule's outputs can't depend on the corpus."""
+    languages = {plan.language(corpus) for corpus in plan.study.corpora_of(model)}
+    recipes = map(plan.study.models[model].recipe, languages)
+    return bool(languages) and all(recipe.usual_settings().subwords for recipe in recipes)
+
+
+def _outputs(plan: Plan, run: Run) -> dict[str, Any]:
+    names = ["vectors", "matrices", "record"]
+    if has_subwords(plan, run.model):
+        names.append("fasttext_bin")
+    return {name: getattr(plan.layout, name).at(*run) for name in names}
+
+
+def _tuning(
+    plan: Plan,
+    script: str,
+    corpus: str,
+    model: str,
+    arguments: dict[str, Any],
+    outputs: dict[str, Any],
+    trials: int,
+    point: dict[str, Any] | None = None,
+) -> Job:
+    tuning = plan.study.models[model].tune
+    tests: dict[str, Any] = {}
+    assert tuning
+    for task in plan.rated_pairs(corpus):
+        tests |= task.parts_of(task_files(plan, task))
+    seeds = sorted(set(tuning.seeds))
+    arguments |= {"tests": tests, "seeds": seeds, "work": plan.layout.tuning.at(corpus, model)}
+    run = Run(corpus, model, min(plan.study.seeds))
+    return _training(plan, script, "Tuning", run, arguments, outputs, trials * len(seeds), point)
+
+
+def _training(
+    plan: Plan,
+    script: str,
+    stage: str,
+    run: Run,
+    arguments: dict[str, Any],
+    outputs: dict[str, Any],
+    times: int = 1,
+    point: dict[str, Any] | None = None,
+) -> Job:
+    """A job that trains a model `times` times, with the values of `point` if that is a trial."""
+    model = plan.study.models[run.model]
+    recipe, engine = model.recipe(plan.language(run.corpus)), ENGINES[model.engine]
+    start = _start(plan, run)
+    inputs = {
+        "corpus": stored_corpus(plan, run.corpus),
+        "graphs": edge_lists(plan, run.corpus, run.model),
+        "start": start and stored_vectors(plan, start),
+    }
+    code: list[Code] = [engine, *engine.modules(recipe.usual_settings())]
+    code += ["ordrum.models.start"] * bool(start) + ["ordrum.vectors.retrofit"] * recipe.retrofits
+    return Job(
+        script,
+        stage,
+        {"inputs": inputs, "recipe": recipe, **arguments},
+        outputs,
+        code=code,
+        threads=model.threads,
+        # `auto` asks for none: it only takes a GPU that the job can already see.
+        gpus=int(model.device == "cuda"),
+        cost=partial(_cost, plan, run, recipe, times, point),
+    )
+
+
+def _cost(plan: Plan, run: Run, recipe: Recipe, times: int, point: dict[str, Any] | None) -> Cost:
+    size, model = _size(plan, run.corpus), plan.study.models[run.model]
+
+    def cost(values: dict[str, Any]) -> Cost:
+        return training_cost(recipe.varied(values).settings(size), size)
+
+    # A tuned model's settings are not known beforehand, so each takes its costliest value.
+    worst = point or {}
+    for key, values in ({} if point else extreme_values(model)).items():
+        worst = max((worst | {key: value} for value in values), key=cost)
+    mb, seconds = cost(worst)
+    if start := _start(plan, run):
+        mb += 2 * unpacked_mb([stored_vectors(plan, start)["arrays"].path])
+    return Cost(mb, seconds * times)
+
+
+def _start(plan: Plan, run: Run) -> Run | None:
+    origin = plan.study.start_of(run.model, run.corpus)
+    return origin and Run(*origin, 0 if origin[0] == EXTERNAL else run.seed)
+
+
+def _size(plan: Plan, corpus: str) -> Size:
+    """As measured once the corpus is built, and as estimated before."""
+    try:
+        statistics = read_json(plan.layout.corpus_statistics.at(corpus))
+    except UserError:
+        return estimated_size(text_mb(plan, corpus), plan.study.corpora[corpus])
+    return Size(statistics["tokens_in_vocabulary"], statistics["words"])

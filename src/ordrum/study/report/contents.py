@@ -34,7 +34,7 @@ class Contents(BaseModel):
     """For a source that the study replaces, the file that it reads instead."""
     study: dict[str, Any] = {}
     """The checked study as JSON, with its grids expanded and every default filled in. Addresses
-    have no password or query."""
+    show only their host and file name."""
     published: str | None = None
     """The paper whose figures stand beside ours."""
     compared: bool = False
@@ -43,12 +43,14 @@ class Contents(BaseModel):
     """By corpus, and by `external/<model>` for what has no corpus."""
     tunings: list[tuple[str, str]] = []
     """Corpus and model."""
-    taggers: list[tuple[str, str, int, str]] = []
-    """Corpus, model, seed and task."""
+    titles: dict[str, str] = {}
+    """Of each test set."""
+    taggers: list[tuple[str, str, int, str, str]] = []
+    """Corpus, model, seed, test set, and the result's file within the study's folder."""
     asked: list[tuple[str, str, int]] = []
     """The runs whose neighbours were looked up."""
     jobs: dict[str, list[str]] = {}
-    """By stage, the names of its logs."""
+    """By stage, the names of its jobs."""
 
     def language(self, corpus: str, model: str) -> str:
         return self.languages.get(corpus) or self.languages[f"{corpus}/{model}"]

@@ -1,13 +1,12 @@
 """The size of each corpus, and its words' frequency by rank."""
 
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
 from matplotlib.ticker import EngFormatter, NullLocator
 
-from ordrum.corpus.store import STATISTICS
 from ordrum.files import read_json
+from ordrum.study.layout import Layout
 from ordrum.study.report.blocks import Block
 from ordrum.study.report.contents import Contents
 from ordrum.study.report.svg import COLOURS, Plot, finished, new_figure
@@ -29,8 +28,8 @@ _FACTS = {
 }
 
 
-def read_statistics(folder: Path, contents: Contents) -> Statistics:
-    return {name: read_json(folder / "corpora" / name / STATISTICS) for name in contents.corpora}
+def read_statistics(layout: Layout, contents: Contents) -> Statistics:
+    return {name: read_json(layout.corpus_statistics.at(name)) for name in contents.corpora}
 
 
 def shortfalls(corpora: Statistics) -> list[str]:

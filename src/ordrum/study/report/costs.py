@@ -1,12 +1,12 @@
 """Time and peak memory, by stage and by model."""
 
+import csv
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from ordrum.cost import cost_file
-from ordrum.files import read_json
+from ordrum.study.layout import Layout
 from ordrum.study.report.blocks import Block, Folded
 from ordrum.study.report.contents import Contents
 from ordrum.study.report.names import run_labels
@@ -18,11 +18,11 @@ TRAINING = "Training"
 Costs = Sequence[Mapping[str, Any]]
 
 
-def cost_section(folder: Path, contents: Contents, records: Records) -> list[Block]:
+def cost_section(layout: Layout, contents: Contents, records: Records) -> list[Block]:
     stages: dict[str, Costs] = {}
-    for stage, logs in contents.jobs.items():
-        files = (cost_file(folder / "logs" / log) for log in logs)
-        stages[stage] = [read_json(file) for file in files if file.exists()]
+    for stage, jobs in contents.jobs.items():
+        files = map(layout.benchmark, jobs)
+        stages[stage] = [_read_benchmark(file) for file in files if file.exists()]
     # A job that only kept its model took no time, but the model's record has what it did take.
     stages[TRAINING] = [run for runs in records.values() for run in runs]
     stages["All"] = [cost for costs in stages.values() for cost in costs]
@@ -36,11 +36,22 @@ def cost_section(folder: Path, contents: Contents, records: Records) -> list[Blo
     heads = ["Stage", "Jobs", "Time in all", "Longest job", "Peak memory"]
     note = (
         "Wall-clock time, summed over jobs that may have run side by side, and the memory of the "
-        "largest job. Training counts in full even if a model was kept from an earlier run. Other "
+        "largest job. Outside training, memory is sampled and can miss a short peak. "
+        "Training counts in full even if a model was kept from an earlier run. Other "
         "jobs count as they last ran, so without the downloads and trials that they found done."
     )
     blocks: list[Block] = [Table("cost", "Time and memory by stage", heads, rows, note)]
     return blocks + ([Folded("Training by model", [_by_model(records)])] if records else [])
+
+
+def _read_benchmark(file: Path) -> dict[str, float]:
+    """Snakemake's own table. PSS counts memory that processes share once, but only Linux has it."""
+    row = next(csv.DictReader(file.read_text("utf-8").splitlines(), delimiter="\t"))
+    mebibytes = (float(row[key]) for key in ("max_pss", "max_rss") if row[key] not in ("NA", "-"))
+    return {
+        "seconds": float(row["s"]),
+        "peak_memory_mb": next(filter(None, mebibytes), 0) * 1.048576,
+    }
 
 
 def _by_model(records: Records) -> Table:

@@ -2,22 +2,22 @@
 
 from collections.abc import Sequence
 
-from ordrum.evaluate.comparisons import ONE_RUN, Comparison
+from ordrum.evaluate.comparisons import ONE_RUN
+from ordrum.evaluate.controls import is_random_table
 from ordrum.study.report.blocks import Block, Folded, folded_if
 from ordrum.study.report.contents import MOST_SHOWN, Contents
 from ordrum.study.report.grouping import grouped
 from ordrum.study.report.intervals import Point, interval_plot
-from ordrum.study.report.names import language_title, metric_title, run_labels, task_title
-from ordrum.study.report.reported import leading
+from ordrum.study.report.names import language_title, metric_title, run_labels
+from ordrum.study.report.reported import ShownComparison, leading
 from ordrum.study.report.svg import BLUE, MUTED, ORANGE
 from ordrum.study.report.tables import Cell, Estimate, Marked, Number, Table
-from ordrum.study.schema.vectors import is_random_table
 
 _ROWS_LEFT_OPEN = 12
 _SMALLEST_P_SHOWN = 0.001
 
 
-def difference_section(contents: Contents, rows: Sequence[Comparison]) -> list[Block]:
+def difference_section(contents: Contents, rows: Sequence[ShownComparison]) -> list[Block]:
     rows = sorted(rows, key=lambda row: is_random_table(row.baseline))
     groups = grouped(rows, lambda row: (row.baseline, contents.language(row.corpus, row.model)))
     blocks: list[Block] = []
@@ -37,7 +37,7 @@ def difference_section(contents: Contents, rows: Sequence[Comparison]) -> list[B
     return blocks
 
 
-def _forest(rows: Sequence[Comparison], name: str, title: str) -> list[Block]:
+def _forest(rows: Sequence[ShownComparison], name: str, title: str) -> list[Block]:
     rows = [row for row in rows if row.difference is not None]
     if not rows:
         return []
@@ -45,10 +45,10 @@ def _forest(rows: Sequence[Comparison], name: str, title: str) -> list[Block]:
     by_clarity = sorted(rows, key=lambda row: 1 if row.p is None else row.p)
     clearest = list(dict.fromkeys((row.corpus, row.model) for row in by_clarity))[:MOST_SHOWN]
     panels = {
-        f"{task_title(task)}\n{metric_title(metric)}, {split}": {
+        f"{members[0].variant.title}\n{metric_title(metric)}, {split}": {
             labels[row.corpus, row.model]: _point(row) for row in members
         }
-        for (task, metric, split), members in grouped(
+        for (_, metric, split), members in grouped(
             rows, lambda r: (r.task, r.metric, r.split)
         ).items()
     }
@@ -62,20 +62,20 @@ def _forest(rows: Sequence[Comparison], name: str, title: str) -> list[Block]:
     return [interval_plot(panels, shown, zero=True, name=name, caption=title, note=note)]
 
 
-def _point(row: Comparison) -> Point:
+def _point(row: ShownComparison) -> Point:
     value = row.difference or 0
     colour = MUTED if not row.is_different else BLUE if value > 0 else ORANGE
     return Point(value, row.low, row.high, colour, filled=row.is_different)
 
 
-def _table(rows: Sequence[Comparison], name: str, title: str) -> list[Block]:
+def _table(rows: Sequence[ShownComparison], name: str, title: str) -> list[Block]:
     if not rows:
         return []
     labels = run_labels((row.corpus, row.model) for row in rows)
     cells: list[list[Cell]] = [
         [
             labels[row.corpus, row.model],
-            task_title(row.task),
+            row.variant.title,
             row.split,
             Estimate(row.difference, row.low, row.high, signed=True),
             _p(row.p),
@@ -96,7 +96,7 @@ def _p(p: float | None) -> Number | None:
     return Number(p, f"< {_SMALLEST_P_SHOWN}" if p < _SMALLEST_P_SHOWN else f"{p:.3f}")
 
 
-def _verdict(row: Comparison) -> str:
+def _verdict(row: ShownComparison) -> str:
     if row.note:
         return f"none: {'one seed' if row.note == ONE_RUN else row.note}"
     if row.split == "dev":

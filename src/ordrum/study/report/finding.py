@@ -4,15 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ordrum.evaluate.bootstrap import CONFIDENCE
-from ordrum.evaluate.comparisons import ONE_RUN, Comparison
-from ordrum.evaluate.summary import Mean
+from ordrum.evaluate.comparisons import ONE_RUN
+from ordrum.evaluate.controls import EXTERNAL, SHUFFLED, is_random_table
 from ordrum.study.report.contents import Contents
 from ordrum.study.report.grouping import grouped
-from ordrum.study.report.names import counted, listed, task_title
-from ordrum.study.report.reported import leading
+from ordrum.study.report.names import counted, listed
+from ordrum.study.report.reported import ShownComparison, ShownMean, leading
 from ordrum.study.report.tables import Estimate
-from ordrum.study.schema.ner import SHUFFLED
-from ordrum.study.schema.vectors import EXTERNAL, is_random_table
 
 
 @dataclass(frozen=True)
@@ -22,7 +20,7 @@ class Finding:
 
 
 def finding(
-    contents: Contents, means: Sequence[Mean], comparisons: Sequence[Comparison]
+    contents: Contents, means: Sequence[ShownMean], comparisons: Sequence[ShownComparison]
 ) -> Finding:
     if contents.demo:
         return Finding(
@@ -50,7 +48,7 @@ def _is_control(model: str) -> bool:
     return is_random_table(model) or model.endswith(SHUFFLED)
 
 
-def _compared(rows: Sequence[Comparison]) -> Finding:
+def _compared(rows: Sequence[ShownComparison]) -> Finding:
     """Holm's correction covers the models of one corpus and task. The sentence is picked from all
     of those families, so Bonferroni's correction for their number comes on top."""
     judged = [row for row in rows if row.p_holm is not None and not row.note]
@@ -85,17 +83,17 @@ def _compared(rows: Sequence[Comparison]) -> Finding:
     return Finding(_claim(own), support)
 
 
-def _is_higher(row: Comparison) -> bool:
+def _is_higher(row: ShownComparison) -> bool:
     return (row.difference or 0) > 0
 
 
-def _strength(rows: Sequence[Comparison]) -> tuple[int, int, float]:
+def _strength(rows: Sequence[ShownComparison]) -> tuple[int, int, float]:
     """Most wins, or if no model wins, most losses. Then the smallest p."""
     wins = sum(map(_is_higher, rows))
     return wins, -len(rows) if wins else len(rows), -min(row.p or 0 for row in rows)
 
 
-def _claim(rows: Sequence[Comparison]) -> str:
+def _claim(rows: Sequence[ShownComparison]) -> str:
     """A model's losses stand in the same sentence as its wins."""
     sides = grouped(sorted(rows, key=_is_higher, reverse=True), _is_higher)
     parts = [
@@ -106,13 +104,13 @@ def _claim(rows: Sequence[Comparison]) -> str:
     return f"{_who(rows[0])} scores {', but '.join(parts)}."
 
 
-def _size(row: Comparison, claims: int) -> str:
+def _size(row: ShownComparison, claims: int) -> str:
     """The sentence has room for one interval. The plot below it has all."""
     estimate = Estimate(row.difference, row.low, row.high, signed=True)
     return f"{estimate.text}, 95% interval {estimate.interval}" if claims == 1 else estimate.text
 
 
-def _without_verdict(rows: Sequence[Comparison]) -> Finding:
+def _without_verdict(rows: Sequence[ShownComparison]) -> Finding:
     single = [row for row in rows if row.note == ONE_RUN]
     if not single:
         causes = list(dict.fromkeys(row.note for row in rows))
@@ -129,7 +127,7 @@ def _without_verdict(rows: Sequence[Comparison]) -> Finding:
     )
 
 
-def _uncompared(means: Sequence[Mean]) -> Finding:
+def _uncompared(means: Sequence[ShownMean]) -> Finding:
     models = grouped(means, lambda mean: (mean.corpus, mean.model))
     if len(models) > 1:
         return Finding(
@@ -151,23 +149,23 @@ def _uncompared(means: Sequence[Mean]) -> Finding:
     )
 
 
-def _who(row: Comparison | Mean) -> str:
+def _who(row: ShownComparison | ShownMean) -> str:
     return row.model if row.corpus == EXTERNAL else f"On the corpus {row.corpus}, {row.model}"
 
 
-def _where(row: Comparison) -> str:
+def _where(row: ShownComparison) -> str:
     return "" if row.corpus == EXTERNAL else f" (corpus {row.corpus})"
 
 
-def _rival(row: Comparison) -> str:
+def _rival(row: ShownComparison) -> str:
     return "a tagger without pretrained vectors" if is_random_table(row.baseline) else row.baseline
 
 
-def _task(row: Comparison | Mean) -> str:
-    return task_title(row.task).replace("Analogies", "analogies").replace(",", "")
+def _task(row: ShownComparison | ShownMean) -> str:
+    return row.variant.title.replace("Analogies", "analogies").replace(",", "")
 
 
-def _difference(row: Comparison) -> str:
+def _difference(row: ShownComparison) -> str:
     estimate = Estimate(row.difference, row.low, row.high, signed=True)
     split = " on the test split" if row.split == "test" else ""
     return f"{estimate.text} {estimate.interval}{split}"

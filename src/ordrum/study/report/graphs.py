@@ -1,9 +1,9 @@
 """The size of each graph, what was left out of it, and examples of its edges."""
 
-from pathlib import Path
 from typing import Any
 
 from ordrum.files import read_json
+from ordrum.study.layout import Layout
 from ordrum.study.report.blocks import Beside, Block, Folded
 from ordrum.study.report.contents import Contents
 from ordrum.study.report.tables import Number, Table
@@ -19,9 +19,9 @@ _LEFT_OUT = {
 }
 
 
-def graph_section(folder: Path, contents: Contents) -> list[Block]:
+def graph_section(layout: Layout, contents: Contents) -> list[Block]:
     graphs = {
-        (name, corpus): read_json(folder / "graphs" / corpus / f"{name}.json")
+        (name, corpus): read_json(layout.graph_statistics.at(corpus, name))
         for corpus, name in contents.graphs
     }
     if not graphs:

@@ -1,58 +1,19 @@
-"""What the page calls tasks, metrics, languages and settings."""
+"""What the page calls metrics, languages and settings."""
 
-import re
 from collections.abc import Iterable, Sequence
 from pathlib import PurePath
 from typing import Any
 
+from ordrum.registry import TASKS
 from ordrum.study.report.tables import MISSING
 
-_TASKS = {
-    "supersim-similarity": "SuperSim similarity",
-    "supersim-relatedness": "SuperSim relatedness",
-    "wordsim": "WordSim-353",
-    "analogy": "Analogies",
-    "qvec": "QVEC-CCA",
-    "ner": "NER",
-}
-_VARIANTS = {
-    "untouched": "untouched by the graphs",
-    "subwords": "with subwords",
-    "semantic": "semantic",
-    "syntactic": "syntactic",
-}
-_METRICS = {
-    "spearman": "Spearman’s ρ",
-    "pearson": "Pearson’s r",
-    "accuracy": "3CosAdd",
-    "accuracy-3cosmul": "3CosMul",
-    "accuracy-of-all": "3CosAdd of all",
-    "accuracy-3cosmul-of-all": "3CosMul of all",
-    "cca": "correlation",
-    "cca-chance": "chance level",
-    "f1": "F1",
-}
 _LANGUAGES = {"sv": "Swedish", "en": "English"}
 _MOST_FILES = 5
-_VARIANT = re.compile(rf"(.+?)(?:-({'|'.join(_VARIANTS)}))?")
-
-
-def task_parts(task: str) -> tuple[str, str, str]:
-    """The test set, then any variant and any section."""
-    name, _, section = task.partition(":")
-    parts = _VARIANT.fullmatch(name)
-    assert parts
-    return parts[1], parts[2] or "", section
-
-
-def task_title(task: str) -> str:
-    base, variant, section = task_parts(task)
-    title = _TASKS.get(base) or re.sub("^ner-", "NER on ", base)
-    return ", ".join(filter(None, (title, _VARIANTS.get(variant), section)))
 
 
 def metric_title(metric: str) -> str:
-    return _METRICS.get(metric, metric)
+    titles = (task.metric_titles.get(metric) for task in TASKS.values())
+    return next(filter(None, titles), metric)
 
 
 def language_title(code: str) -> str:

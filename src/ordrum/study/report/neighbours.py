@@ -1,17 +1,17 @@
 """The chosen words' neighbours and the chosen analogies' answers, model beside model."""
 
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from typing import Any
 
+from ordrum.evaluate.controls import EXTERNAL
 from ordrum.files import read_json
+from ordrum.study.layout import Layout
 from ordrum.study.report.blocks import Block, Heading, folded_if
 from ordrum.study.report.contents import Contents
 from ordrum.study.report.grouping import grouped
 from ordrum.study.report.names import language_title, listed, run_labels
 from ordrum.study.report.tables import Table
 from ordrum.study.report.word_map import word_maps
-from ordrum.study.schema.vectors import EXTERNAL
 
 _MODELS_IN_COLUMNS, _ROWS_LEFT_OPEN = 4, 12
 _UNKNOWN = "(not in the vocabulary)"
@@ -22,22 +22,19 @@ Answers = Mapping[str, Mapping[str, Sequence[tuple[str, float]]]]
 """By model, then by what was asked: words with their cosines."""
 
 
-def neighbour_section(folder: Path, contents: Contents) -> list[Block]:
+def neighbour_section(layout: Layout, contents: Contents) -> list[Block]:
     everyone = [
         *{run[:2] for run in contents.runs},
         *((EXTERNAL, name) for name in contents.study.get("vectors", {})),
     ]
     totals = grouped(everyone, lambda run: contents.language(*run))
     languages = grouped(contents.asked, lambda run: contents.language(*run[:2]))
+    stored = read_json(layout.neighbours)["answers"] if contents.asked else []
+    answers = dict(zip(contents.asked, stored, strict=True))
     blocks: list[Block] = []
     for language, runs in languages.items():
         labels = run_labels(run[:2] for run in runs)
-        records = {
-            labels[corpus, model]: read_json(
-                folder / "work/neighbours" / corpus / model / f"seed{seed}.json"
-            )
-            for corpus, model, seed in runs
-        }
+        records = {labels[run[:2]]: answers[run] for run in runs}
         blocks += [Heading(language_title(language).capitalize())] if len(languages) > 1 else []
         if len(runs) < len(totals[language]):
             blocks.append(f"{len(runs)} of the {len(totals[language]):,} models are shown.")

@@ -1,15 +1,13 @@
 """report.html: one page that needs nothing else, and the folder of its tables and plots."""
 
 import re
-from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from ordrum.evaluate.comparisons import read_comparisons
 from ordrum.evaluate.scores import read_scores
-from ordrum.evaluate.summary import read_summary
 from ordrum.files import write_text
+from ordrum.study.layout import Layout
 from ordrum.study.report.contents import Contents
 from ordrum.study.report.corpora import corpus_section, read_statistics, shortfalls
 from ordrum.study.report.costs import cost_section
@@ -20,6 +18,7 @@ from ordrum.study.report.graphs import graph_section
 from ordrum.study.report.names import counted
 from ordrum.study.report.neighbours import neighbour_section
 from ordrum.study.report.published import published_section
+from ordrum.study.report.reported import read_tables
 from ordrum.study.report.scores import score_section
 from ordrum.study.report.sources import source_section
 from ordrum.study.report.tables import shown
@@ -31,41 +30,40 @@ MOST_ROWS = 150
 """On the page. The exported files have all."""
 
 
-def write_report(folder: Path, contents: Contents, output: Path, index: Path) -> None:
-    """`folder` holds the study's results, and the tables and plots go beside `index`."""
-    means = read_summary(folder / "summary.tsv")
-    comparisons = read_comparisons(folder / "comparisons.tsv") if contents.compared else []
-    corpora, records = read_statistics(folder, contents), read_records(folder, contents)
-    taggers = Taggers(folder, contents)
+def write_report(layout: Layout, contents: Contents) -> None:
+    means, comparisons = read_tables(layout, contents.compared)
+    corpora, records = read_statistics(layout, contents), read_records(layout, contents)
+    taggers = Taggers(layout, contents)
     sections = {
         "differences": difference_section(contents, comparisons),
-        "scores": score_section(contents, means, read_scores(folder / "scores.tsv")),
+        "scores": score_section(contents, means, read_scores(layout.scores)),
         "published": [],
-        "neighbours": neighbour_section(folder, contents),
-        "tuning": tuning_section(folder, contents, taggers.searches),
+        "neighbours": neighbour_section(layout, contents),
+        "tuning": tuning_section(layout, contents, taggers.searches),
         "training": training_section(contents, records),
         "tagging": taggers.section(),
         "corpora": corpus_section(corpora),
-        "graphs": graph_section(folder, contents),
-        "cost": cost_section(folder, contents, records),
-        "sources": source_section(folder, contents, corpora, records),
+        "graphs": graph_section(layout, contents),
+        "cost": cost_section(layout, contents, records),
+        "sources": source_section(layout, contents, corpora, records),
     }
-    exports = Exports(contents.demo)
+    exports, found = Exports(contents.demo), finding(contents, means, comparisons)
     page = _templates(exports).get_template("page.html")
     text = page.render(
         contents=contents,
-        finding=finding(contents, means, comparisons),
+        finding=found,
         shortfalls=shortfalls(corpora),
         sections={
             name: blocks
             for name, blocks in sections.items()
             if blocks or (name == "published" and contents.published)
         },
-        published=published_section(folder, contents) if contents.published else None,
-        files=index.parent.name,
+        published=published_section(layout, contents) if contents.published else None,
+        files=layout.report_index.parent.name,
     )
-    exports.write(index)
-    write_text(output, text)
+    exports.write(layout.report_index)
+    write_text(layout.finding, found.sentence)
+    write_text(layout.report, text)
 
 
 def _templates(exports: Exports) -> Environment:

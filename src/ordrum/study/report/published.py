@@ -1,8 +1,8 @@
 """A paper's figures beside ours, and how the two setups differ."""
 
 from dataclasses import dataclass
-from pathlib import Path
 
+from ordrum.study.layout import Layout
 from ordrum.study.report.contents import Contents
 from ordrum.study.report.published_differences import differences
 from ordrum.study.report.published_paper import Figures, Paper, read_paper
@@ -18,10 +18,10 @@ class Published:
     always: Table
 
 
-def published_section(folder: Path, contents: Contents) -> Published:
+def published_section(layout: Layout, contents: Contents) -> Published:
     assert contents.published
     paper = read_paper(contents.published)
-    rerun = Rerun(folder, contents, paper)
+    rerun = Rerun(layout, contents, paper)
     figures = [_scores(each, rerun) for each in paper.figures]
     if paper.graph_sizes:
         figures += [_graph_sizes(paper, rerun), _lambdas(paper, rerun)]

@@ -5,15 +5,13 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import asdict
 from typing import Any, NamedTuple
 
-from ordrum.corpus.store import STATISTICS
-from ordrum.graphs.settings import BUILT_IN as GRAPHS
-from ordrum.graphs.settings import GraphSettings
-from ordrum.ner.datasets import BUILT_IN as NER_DATA
+from ordrum.files import read_json
+from ordrum.graphs.settings import PAGES_LANGUAGE, GraphSettings, built_in_graphs
 from ordrum.study.report.names import file_names
 from ordrum.study.report.published_paper import Paper
 from ordrum.study.report.published_rerun import Rerun
-from ordrum.study.schema.ner import NerSettings
-from ordrum.study.schema.vectors import EXTERNAL
+from ordrum.tasks.ner import BUILT_IN as NER_DATA
+from ordrum.tasks.ner import NerSettings
 
 LEFT_OUT = "left out"
 _ADDED = "not in the paper", "added"
@@ -53,7 +51,7 @@ def differences(paper: Paper, rerun: Rerun) -> list[Difference]:
 def _corpora(paper: Paper, rerun: Rerun) -> Iterator[Difference]:
     yield from _present("Corpus", paper.texts, rerun.study["corpora"])
     for name in filter(rerun.study["corpora"].__contains__, paper.texts):
-        text, statistics = paper.texts[name], rerun.recorded("corpora", name, STATISTICS)
+        text, statistics = paper.texts[name], read_json(rerun.layout.corpus_statistics.at(name))
         if dump := statistics.get("dump"):
             source = f"{dump['wiki']}, the dump of {dump['date']}"
         else:
@@ -69,17 +67,21 @@ def _graphs(paper: Paper, rerun: Rerun) -> Iterator[Difference]:
     for name in sorted(built & {g for model in paper.setup.models.values() for g in model.graphs}):
         graph = rerun.graph(name)
         yield Difference("Graph’s source", name, paper.lexicon, _lexicons(graph))
-        yield from _changed("Graph’s ", name, _graph_settings(GRAPHS[name]), _graph_settings(graph))
+        yield from _changed(
+            "Graph’s ", name, _graph_settings(built_in_graphs()[name]), _graph_settings(graph)
+        )
     left_out: dict[str, dict[str, int]] = defaultdict(dict)
     for corpus, name in rerun.contents.graphs if paper.lexicon else []:
-        if count := rerun.recorded("graphs", corpus, f"{name}.json")["left_out"]["test_pairs"]:
+        if count := read_json(rerun.layout.graph_statistics.at(corpus, name))["left_out"][
+            "test_pairs"
+        ]:
             left_out[corpus][name] = count
     for corpus, counts in left_out.items():
         yield Difference("Test pairs left out of graphs", corpus, "none", _shown(counts))
 
 
 def _lexicons(graph: GraphSettings) -> str:
-    sources = [_LEXICONS.get(lexicon, lexicon) for lexicon in graph.chosen_lexicons]
+    sources = [_LEXICONS.get(lexicon, lexicon) for lexicon in graph.chosen_lexicons(PAGES_LANGUAGE)]
     if graph.file:
         sources.append(f"the edges in {file_names(graph.file)}")
     if graph.saol_html:
@@ -101,6 +103,11 @@ def _models(paper: Paper, rerun: Rerun) -> Iterator[Difference]:
         for corpus in filter(rerun.study["corpora"].__contains__, paper.texts):
             if (corpus, name) not in rerun.trained:
                 yield Difference(f"Model on {corpus}", name, "included", LEFT_OUT)
+            elif (used := rerun.adapted_subsample(corpus, name)) is not None:
+                theirs = _shown(paper.setup.models[name].subsample)
+                yield Difference(
+                    f"subsample on {corpus}", name, theirs, f"{used:.3g}, for its size"
+                )
     if (seeds := len(rerun.study["seeds"])) > 1:
         yield Difference("Seeds", "all models", "1", f"the mean of {seeds}")
 
@@ -108,7 +115,7 @@ def _models(paper: Paper, rerun: Rerun) -> Iterator[Difference]:
 def _vectors(paper: Paper, rerun: Rerun) -> Iterator[Difference]:
     yield from _present("Pretrained vectors", paper.setup.vectors, rerun.study["vectors"])
     for name in filter(rerun.study["vectors"].__contains__, paper.setup.vectors):
-        record = rerun.recorded("vectors", EXTERNAL, f"{name}.json")
+        record = read_json(rerun.layout.store_record.at(name))
         theirs = paper.setup.vectors[name].file, *paper.vector_sizes[name]
         ours = record["member"] or record["file"], record["words"], record["dim"]
         if theirs[0] not in ours[0] or theirs[1:] != ours[1:]:

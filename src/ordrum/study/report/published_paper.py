@@ -8,6 +8,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict
 
 from ordrum.study.schema.grids import expand_grids
 from ordrum.study.schema.study import Study
+from ordrum.tasks.ner import NerSettings
 
 _PAPERS = Path(__file__).with_name("published_papers")
 
@@ -43,10 +44,14 @@ class TaggedText(_Part):
     name: str
 
 
+class Setup(Study):
+    ner: NerSettings = NerSettings()
+
+
 class Paper(_Part):
     citation: str
     names: str = ""
-    setup: Annotated[Study, AfterValidator(lambda study: expand_grids(study)[0])]
+    setup: Annotated[Setup, AfterValidator(lambda study: expand_grids(study)[0])]
     """Kept apart from the preset, which users edit."""
     assumed: list[str] = []
     """Keys that `setup` states without the paper's word for it."""

@@ -1,18 +1,17 @@
 """A study as it ran: its settings, and what its jobs recorded."""
 
 from functools import cached_property
-from pathlib import Path
 from typing import Any, NamedTuple
 
-from ordrum.evaluate.result import read_result
+from ordrum.evaluate.result import Result
 from ordrum.evaluate.summary import Mean, read_summary
-from ordrum.files import open_text, read_json
-from ordrum.graphs.settings import BUILT_IN as GRAPHS
-from ordrum.graphs.settings import GraphSettings
-from ordrum.ner.datasets import BUILT_IN as NER_DATA
+from ordrum.files import read_json
+from ordrum.graphs.edge_list import EdgeList
+from ordrum.graphs.settings import GraphSettings, built_in_graphs
+from ordrum.study.layout import Layout
 from ordrum.study.report.contents import Contents
 from ordrum.study.report.published_paper import Paper
-from ordrum.study.schema.vectors import EXTERNAL
+from ordrum.tasks.ner import BUILT_IN as NER_DATA
 
 
 class NerSet(NamedTuple):
@@ -23,13 +22,10 @@ class NerSet(NamedTuple):
 
 
 class Rerun:
-    def __init__(self, folder: Path, contents: Contents, paper: Paper) -> None:
-        self._folder, self._paper = folder, paper
+    def __init__(self, layout: Layout, contents: Contents, paper: Paper) -> None:
+        self.layout, self._paper = layout, paper
         self.contents, self.study = contents, contents.study
         self.trained = {(corpus, model) for corpus, model, _ in contents.runs}
-
-    def recorded(self, *path: str) -> dict[str, Any]:
-        return read_json(self._folder.joinpath(*path))
 
     def score(self, language: str, *key: str) -> Mean | None:
         """`key` is the corpus, model, task, split and metric."""
@@ -52,7 +48,7 @@ class Rerun:
         own = [NerSet(n, f"ner-{n}", d["language"], d["format"]) for n, d in ner["data"].items()]
         names = ner["built_in"] if "ner" in self.study["evaluate"] else []
         known = {name: NER_DATA[name] for name in names}
-        return own + [NerSet(name, d.task, d.language, d.format) for name, d in known.items()]
+        return own + [NerSet(name, d.test, d.language, d.format) for name, d in known.items()]
 
     def ner_set(self, language: str) -> NerSet | None:
         """The paper's data if the study has it, or else the language's default, or else any."""
@@ -62,26 +58,31 @@ class Rerun:
 
     def tagger(self, data: NerSet) -> dict[str, Any] | None:
         """The details of any one result. All the taggers of a data set have the same settings."""
-        for mean in self._means.values():
-            if mean.task == data.task and self._language(mean) == data.language:
-                seed = 0 if mean.corpus == EXTERNAL else self.study["seeds"][0]
-                run = self._folder / "evaluations" / mean.corpus / mean.model / f"seed{seed}"
-                return read_result(run / f"{data.task}.json").details
+        for corpus, model, _, task, file in self.contents.taggers:
+            if task == data.task and self.contents.language(corpus, model) == data.language:
+                return Result.load(self.layout.folder / file).details
         return None
 
     def graph(self, name: str) -> GraphSettings:
         own = self.study["graphs"]
-        return GraphSettings.model_validate(own[name]) if name in own else GRAPHS[name]
+        return GraphSettings.model_validate(own[name]) if name in own else built_in_graphs()[name]
 
     def graph_size(self, corpus: str, model: str) -> tuple[int, int]:
         """The vertices and edges in the union of the model's graphs."""
         edges: set[frozenset[tuple[str, str]]] = set()
         for graph in self.study["models"][model]["graphs"]:
-            with open_text(self._folder / "graphs" / corpus / f"{graph}.tsv") as lines:
-                next(lines)
-                for a, a_vector, b, b_vector, _ in (line.split("\t") for line in lines):
-                    edges.add(frozenset({(a, a_vector), (b, b_vector)}))
+            listed = EdgeList.load(self.layout.edges.at(corpus, graph)).weights
+            edges |= {frozenset({edge[:2], edge[2:]}) for edge in listed}
         return len({vertex for edge in edges for vertex in edge}), len(edges)
+
+    def adapted_subsample(self, corpus: str, model: str) -> float | None:
+        """The value in force, if a small corpus made it another than the study's."""
+        record = self.layout.record.at(corpus, model, self.study["seeds"][0])
+        stated = self.study["models"][model]
+        if stated["tune"] and "subsample" in (stated["tune"]["grid"] or stated["tune"]["search"]):
+            return None
+        used: float = read_json(record)["settings"]["subsample"]
+        return None if used == stated["subsample"] else used
 
     def lambdas(self, corpus: str, model: str) -> tuple[float, float] | None:
         """None for a model without a graph in its prior."""
@@ -89,13 +90,13 @@ class Rerun:
         if settings["retrofit"] or not settings["graphs"]:
             return None
         if tune := settings["tune"]:
-            tuning = self.recorded("tuning", tune["corpus"] or corpus, f"{model}.json")
+            tuning = read_json(self.layout.choice.at(tune["corpus"] or corpus, model))
             settings = settings | tuning["choice"]
         return settings["lambda0"], settings["lambda1"]
 
     @cached_property
     def _means(self) -> dict[tuple[str, ...], Mean]:
-        rows = read_summary(self._folder / "summary.tsv")
+        rows = read_summary(self.layout.summary)
         return {(row.corpus, row.model, row.task, row.split, row.metric): row for row in rows}
 
     def _language(self, mean: Mean) -> str:

@@ -1,15 +1,42 @@
-"""Which scores and comparisons lead the page. No choice here depends on their values."""
+"""The rows of the tables with their variants, and which lead the page. No value decides that."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import TypeVar
 
-from ordrum.evaluate.comparisons import Comparison
-from ordrum.evaluate.summary import Mean
-from ordrum.study.report.names import task_parts
+from ordrum.evaluate.comparisons import Comparison, read_comparisons
+from ordrum.evaluate.result import Variant
+from ordrum.evaluate.summary import Mean, read_summary
+from ordrum.files import read_json
+from ordrum.registry import TASKS
+from ordrum.study.layout import Layout
 
-MAIN_METRICS = ("spearman", "accuracy", "cca", "f1")
 
-Row = TypeVar("Row", Mean, Comparison)
+@dataclass(frozen=True, kw_only=True)
+class ShownMean(Mean):
+    variant: Variant
+
+
+@dataclass(frozen=True, kw_only=True)
+class ShownComparison(Comparison):
+    variant: Variant
+
+
+Row = TypeVar("Row", ShownMean, ShownComparison)
+
+
+def read_tables(layout: Layout, compared: bool) -> tuple[list[ShownMean], list[ShownComparison]]:
+    variants = {name: Variant(**v) for name, v in read_json(layout.variants)["variants"].items()}
+    means = read_summary(layout.summary)
+    comparisons = read_comparisons(layout.comparisons) if compared else []
+    return (
+        [ShownMean(**vars(row), variant=variants[row.task]) for row in means],
+        [ShownComparison(**vars(row), variant=variants[row.task]) for row in comparisons],
+    )
+
+
+def has_main_metric(row: ShownMean | ShownComparison) -> bool:
+    return row.metric == TASKS[row.variant.task].metric
 
 
 def held_out(rows: Sequence[Row]) -> list[Row]:
@@ -20,9 +47,4 @@ def held_out(rows: Sequence[Row]) -> list[Row]:
 
 def leading(rows: Sequence[Row]) -> list[Row]:
     """Whole test sets by their main metric, and the analogies that no graph gives away."""
-    return [row for row in held_out(rows) if row.metric in MAIN_METRICS and _is_whole(row)]
-
-
-def _is_whole(row: Mean | Comparison) -> bool:
-    _, variant, section = task_parts(row.task)
-    return not section and (not variant or (variant, row.metric) == ("untouched", "accuracy"))
+    return [row for row in held_out(rows) if has_main_metric(row) and row.variant.is_main]

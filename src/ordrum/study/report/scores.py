@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
+from ordrum.evaluate.controls import EXTERNAL
 from ordrum.evaluate.scores import ScoreRow
-from ordrum.evaluate.summary import Mean
 from ordrum.study.report.blocks import Block, Folded, folded_if
 from ordrum.study.report.contents import MOST_SHOWN, Contents
 from ordrum.study.report.grouping import grouped
@@ -13,30 +13,29 @@ from ordrum.study.report.names import (
     language_title,
     metric_title,
     run_labels,
-    task_parts,
-    task_title,
 )
-from ordrum.study.report.reported import MAIN_METRICS, leading
+from ordrum.study.report.reported import ShownMean, has_main_metric, leading
 from ordrum.study.report.tables import Cell, Estimate, Table
-from ordrum.study.schema.vectors import EXTERNAL
 
 _MOST_REASONS = 3
 
 
 def score_section(
-    contents: Contents, means: Sequence[Mean], rows: Sequence[ScoreRow]
+    contents: Contents, means: Sequence[ShownMean], rows: Sequence[ScoreRow]
 ) -> list[Block]:
     reasons = _Reasons(rows)
     blocks: list[Block] = []
     for language, own in grouped(means, lambda m: contents.language(m.corpus, m.model)).items():
         name, title = f"scores-{language}", f"Scores in {language_title(language)}"
         main = leading(own)
-        chance = [m for m in own if m.metric == "cca-chance" and not task_parts(m.task)[1]]
+        chance = [m for m in own if m.metric == "cca-chance" and m.variant.is_main]
         blocks.append(_table([*main, *chance], _long_head, name, title, reasons))
         blocks += folded_if(contents.compared, "As a plot", _plot(main, name, title))
-        for base, members in grouped(own, lambda mean: task_parts(mean.task)[0]).items():
+        for members in grouped(own, lambda mean: mean.variant.test).values():
             details = _details(members, name, language_title(language), reasons)
-            blocks.append(Folded(f"{task_title(base)}: every split, metric and variant", details))
+            blocks.append(
+                Folded(f"{members[0].variant.test_title}: every split, metric and variant", details)
+            )
     return blocks
 
 
@@ -45,14 +44,14 @@ class _Reasons:
 
     def __init__(self, rows: Sequence[ScoreRow]) -> None:
         self._notes = {
-            (row.corpus, row.model, row.score.task, row.score.split, row.score.metric): note
+            (row.corpus, row.model, row.task, row.split, row.metric): note
             for row in rows
-            if (note := row.score.note)
+            if (note := row.note)
         }
 
-    def of(self, means: Sequence[Mean]) -> str:
+    def of(self, means: Sequence[ShownMean]) -> str:
         noted = [
-            (f"{task_title(m.task)}: {note}", m.model)
+            (f"{m.variant.title}: {note}", m.model)
             for m in means
             if (note := self._notes.get((m.corpus, m.model, m.task, m.split, m.metric)))
         ]
@@ -69,28 +68,40 @@ class _Reasons:
         return f" Missing numbers. {'; '.join(found)}." if found else ""
 
 
-def _details(means: Sequence[Mean], name: str, language: str, reasons: _Reasons) -> list[Block]:
-    whole = [mean for mean in means if not task_parts(mean.task)[2]]
+def _details(
+    means: Sequence[ShownMean], name: str, language: str, reasons: _Reasons
+) -> list[Block]:
+    whole = [mean for mean in means if not mean.variant.section]
     blocks: list[Block] = [
-        _table(members, _short_head, f"{name}-{task}", f"{task_title(task)} ({language})", reasons)
+        _table(
+            members,
+            _short_head,
+            f"{name}-{task}",
+            f"{members[0].variant.title} ({language})",
+            reasons,
+        )
         for task, members in grouped(whole, lambda mean: mean.task).items()
     ]
-    if sections := [m for m in means if task_parts(m.task)[2] and m.metric in MAIN_METRICS]:
-        base = task_parts(means[0].task)[0]
+    if sections := [m for m in means if m.variant.section and has_main_metric(m)]:
+        base = means[0].variant.test
         labels = run_labels((mean.corpus, mean.model) for mean in sections)
         rows = [
-            [task_parts(mean.task)[2], labels[mean.corpus, mean.model], _estimate(mean)]
+            [mean.variant.section, labels[mean.corpus, mean.model], _estimate(mean)]
             for mean in sorted(sections, key=lambda mean: mean.task)
         ]
         heads = ["Section", "Model", metric_title(sections[0].metric)]
-        title = f"{task_title(base)} by section ({language})"
+        title = f"{means[0].variant.test_title} by section ({language})"
         note = _legend(sections) + reasons.of(sections)
         blocks.append(Table(f"{name}-{base}-sections", title, heads, rows, note))
     return blocks
 
 
 def _table(
-    means: Sequence[Mean], head: Callable[[Mean], str], name: str, title: str, reasons: _Reasons
+    means: Sequence[ShownMean],
+    head: Callable[[ShownMean], str],
+    name: str,
+    title: str,
+    reasons: _Reasons,
 ) -> Table:
     columns = {(m.task, m.metric, m.split): head(m) for m in means}
     order = list(dict.fromkeys(task for task, *_ in columns))
@@ -104,33 +115,33 @@ def _table(
     return Table(name, title, heads, rows, _legend(means) + reasons.of(means))
 
 
-def _estimate(mean: Mean) -> Cell:
+def _estimate(mean: ShownMean) -> Cell:
     if mean.metric == "cca-chance":
         return mean.value
     return Estimate(mean.value, mean.low, mean.high, covered=mean.covered, total=mean.total)
 
 
-def _long_head(mean: Mean) -> str:
-    return f"{task_title(mean.task)} ({_short_head(mean)})"
+def _long_head(mean: ShownMean) -> str:
+    return f"{mean.variant.title} ({_short_head(mean)})"
 
 
-def _short_head(mean: Mean) -> str:
+def _short_head(mean: ShownMean) -> str:
     has_splits = mean.split != "all" or mean.metric in ("spearman", "pearson")
     return metric_title(mean.metric) + (f", {mean.split}" if has_splits else "")
 
 
-def _runs(means: Sequence[Mean]) -> str:
+def _runs(means: Sequence[ShownMean]) -> str:
     seeds = max((mean.seeds for mean in means if mean.corpus != EXTERNAL), default=0)
     if seeds == 1:
         return "Scores of one seed, with 95% intervals that leave out the variation between seeds"
     return (f"Means of {seeds} seeds" if seeds else "Scores") + " with 95% intervals"
 
 
-def _legend(means: Sequence[Mean]) -> str:
+def _legend(means: Sequence[ShownMean]) -> str:
     return f"{_runs(means)}, and the items that the vectors cover, out of all."
 
 
-def _plot(means: Sequence[Mean], name: str, title: str) -> list[Block]:
+def _plot(means: Sequence[ShownMean], name: str, title: str) -> list[Block]:
     scored = [mean for mean in means if mean.value is not None]
     if not scored:
         return []
@@ -138,7 +149,7 @@ def _plot(means: Sequence[Mean], name: str, title: str) -> list[Block]:
     panels = {
         head: {labels[m.corpus, m.model]: Point(m.value or 0, m.low, m.high) for m in members}
         for head, members in grouped(
-            scored, lambda m: f"{task_title(m.task)}\n{_short_head(m)}"
+            scored, lambda m: f"{m.variant.title}\n{_short_head(m)}"
         ).items()
     }
     shown = list(labels.values())[:MOST_SHOWN]

@@ -1,12 +1,12 @@
 """Where each input came from, under which licence, and which software trained the models."""
 
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 import ordrum
 from ordrum.files import read_json
 from ordrum.sources.table import SOURCES
+from ordrum.study.layout import Layout
 from ordrum.study.report.blocks import Block, Folded
 from ordrum.study.report.contents import Contents
 from ordrum.study.report.corpora import Statistics
@@ -14,7 +14,6 @@ from ordrum.study.report.grouping import grouped
 from ordrum.study.report.names import file_names
 from ordrum.study.report.tables import Table
 from ordrum.study.report.training import Records
-from ordrum.study.schema.vectors import EXTERNAL
 
 _WIKIPEDIA = "Wikipedia’s contributors", "CC BY-SA 4.0"
 _OWN = "Given by the study", "not known to ordrum"
@@ -28,9 +27,9 @@ Row = tuple[str, str, str, str]
 
 
 def source_section(
-    folder: Path, contents: Contents, corpora: Statistics, records: Records
+    layout: Layout, contents: Contents, corpora: Statistics, records: Records
 ) -> list[Block]:
-    rows = [*_texts(contents, corpora), *_downloads(contents), *_own(folder, contents)]
+    rows = [*_texts(contents, corpora), *_downloads(contents), *_own(layout, contents)]
     blocks: list[Block] = [
         Table("sources", "Inputs", ["Input", "Files", "Credit", "Licence"], rows)
     ]
@@ -79,7 +78,7 @@ def _downloads(contents: Contents) -> Iterator[Row]:
         )
 
 
-def _own(folder: Path, contents: Contents) -> Iterator[Row]:
+def _own(layout: Layout, contents: Contents) -> Iterator[Row]:
     study = contents.study
     for name in dict.fromkeys(graph for _, graph in contents.graphs):
         graph = study.get("graphs", {}).get(name, {})
@@ -96,7 +95,7 @@ def _own(folder: Path, contents: Contents) -> Iterator[Row]:
     for name, data in study.get("ner", {}).get("data", {}).items():
         yield f"NER data {name}", file_names(data["train"], data["dev"], data["test"]), *_OWN
     for name, vectors in study.get("vectors", {}).items():
-        record = read_json(folder / "vectors" / EXTERNAL / f"{name}.json")
+        record = read_json(layout.store_record.at(name))
         yield (
             f"Vectors {name}",
             f"{file_names(vectors['file'], record['member'])}: {_size(record)}",

@@ -1,14 +1,14 @@
 """How the NER taggers learn: F1 on `dev`, and the tags of one sentence, by epoch."""
 
-from pathlib import Path
 from typing import Any
 
-from ordrum.evaluate.result import read_result
+from ordrum.evaluate.result import Result
+from ordrum.study.layout import Layout
 from ordrum.study.report.blocks import Block, Folded, Heading
 from ordrum.study.report.contents import MOST_SHOWN, Contents
 from ordrum.study.report.curves import curve_plot
 from ordrum.study.report.grouping import grouped
-from ordrum.study.report.names import first_of, language_title, run_labels, setting, task_title
+from ordrum.study.report.names import first_of, language_title, run_labels, setting
 from ordrum.study.report.tables import Cell, Marked, Table
 
 _MOST_EPOCHS = 10
@@ -20,18 +20,17 @@ Details = dict[str, Any]
 class Taggers:
     """Only the first seed's results are read, and those of as many models as the page shows."""
 
-    def __init__(self, folder: Path, contents: Contents) -> None:
+    def __init__(self, layout: Layout, contents: Contents) -> None:
         self._data: dict[str, dict[str, Details]] = {}
         self._counts: dict[str, int] = {}
         by_data = grouped(contents.taggers, lambda job: (job[3], contents.language(*job[:2])))
         for (task, language), jobs in by_data.items():
-            title = f"{task_title(task)} in {language_title(language)}"
+            title = f"{contents.titles[task]} in {language_title(language)}"
             models = grouped(jobs, lambda job: job[:2])
             labels = run_labels(models)
             self._counts[title], self._data[title] = len(models), {}
-            for corpus, model, seed, _ in map(min, list(models.values())[:MOST_SHOWN]):
-                file = folder / "evaluations" / corpus / model / f"seed{seed}" / f"{task}.json"
-                self._data[title][labels[corpus, model]] = read_result(file).details
+            for corpus, model, _, _, file in map(min, list(models.values())[:MOST_SHOWN]):
+                self._data[title][labels[corpus, model]] = Result.load(layout.folder / file).details
 
     @property
     def searches(self) -> dict[str, Any]:

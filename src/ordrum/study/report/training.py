@@ -1,9 +1,9 @@
 """How each model was trained: its loss by epoch, and its settings."""
 
-from pathlib import Path
 from typing import Any
 
 from ordrum.files import read_json
+from ordrum.study.layout import Layout
 from ordrum.study.report.blocks import Block, Folded
 from ordrum.study.report.contents import Contents
 from ordrum.study.report.curves import curve_plot
@@ -17,11 +17,9 @@ Records = dict[tuple[str, str], list[dict[str, Any]]]
 """By corpus and model, the record of each seed."""
 
 
-def read_records(folder: Path, contents: Contents) -> Records:
+def read_records(layout: Layout, contents: Contents) -> Records:
     return {
-        (corpus, model): [
-            read_json(folder / "vectors" / corpus / model / f"seed{seed}.json") for *_, seed in runs
-        ]
+        (corpus, model): [read_json(layout.record.at(corpus, model, seed)) for *_, seed in runs]
         for (corpus, model), runs in grouped(contents.runs, lambda run: run[:2]).items()
     }
 

@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -12,9 +11,10 @@ from matplotlib.patches import Rectangle
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator
 
 from ordrum.files import read_json
+from ordrum.study.layout import Layout
 from ordrum.study.report.blocks import Block, Folded, folded_if
 from ordrum.study.report.contents import Contents
-from ordrum.study.report.names import first_of, setting, task_title
+from ordrum.study.report.names import first_of, setting
 from ordrum.study.report.svg import BLUE, INK, MUTED, ORANGE, Plot, finished, new_figure, new_panels
 from ordrum.study.report.tables import Cell, Marked, Table, decimals
 from ordrum.tune.trial import Trial, Values
@@ -41,11 +41,11 @@ class Tuning:
         return sorted(values) if _are_numbers(values) else values
 
 
-def tuning_section(folder: Path, contents: Contents, searches: Mapping[str, Any]) -> list[Block]:
+def tuning_section(layout: Layout, contents: Contents, searches: Mapping[str, Any]) -> list[Block]:
     """`searches` has the record of each NER search, by its title."""
     tunings = []
     for corpus, model in contents.tunings:
-        record = read_json(folder / "tuning" / corpus / f"{model}.json")
+        record = read_json(layout.choice.at(corpus, model))
         found = record["method"] == "search", record["trials"], record["choice"]
         tunings.append(Tuning(f"{model} on {corpus}", "mean Spearman’s ρ", *found))
     for title, record in searches.items():
@@ -72,12 +72,15 @@ def tuning_section(folder: Path, contents: Contents, searches: Mapping[str, Any]
     heads = ["Tuned", "Method", "Trials", "Chosen", "On dev"]
     blocks: list[Block] = [Table("tuning", "Settings chosen on dev", heads, rows, note)]
     for tuning in shown:
-        parts: list[Block] = [_surface(tuning), Folded("Every trial", [_trials(tuning)])]
+        parts: list[Block] = [
+            _surface(tuning),
+            Folded("Every trial", [_trials(tuning, contents.titles)]),
+        ]
         blocks += folded_if(len(shown) > _SURFACES_LEFT_OPEN, tuning.title, parts)
     return blocks
 
 
-def _trials(tuning: Tuning) -> Table:
+def _trials(tuning: Tuning, titles: Mapping[str, str]) -> Table:
     tasks = list(tuning.best["scores"])
     rows: list[list[Cell]] = [
         [
@@ -88,7 +91,12 @@ def _trials(tuning: Tuning) -> Table:
         ]
         for trial in tuning.trials
     ]
-    heads = [*tuning.choice, *map(task_title, tasks), tuning.objective, "Outcome"]
+    heads = [
+        *tuning.choice,
+        *(titles.get(task, task) for task in tasks),
+        tuning.objective,
+        "Outcome",
+    ]
     return Table(f"tuning-{tuning.title}", f"Trials of {tuning.title}, on dev", heads, rows)
 
 

@@ -1,5 +1,7 @@
 """Expanding each model with a `grid` into named models, and checking what `tune` would try."""
 
+import hashlib
+import json
 from collections.abc import Iterator
 from typing import Any
 
@@ -8,7 +10,7 @@ from pydantic import TypeAdapter, ValidationError
 from ordrum.settings.explain import Mistake, explain
 from ordrum.settings.fields import Name
 from ordrum.settings.spelling import nearest
-from ordrum.study.schema.models import ModelSettings
+from ordrum.study.schema.models import StudyModel
 from ordrum.study.schema.study import Study
 from ordrum.study.schema.variation import Range, combinations, spelled
 
@@ -33,7 +35,7 @@ TUNABLE = (
 
 
 def expand_grids(study: Study) -> tuple[Study, list[Mistake]]:
-    models: dict[str, ModelSettings] = {}
+    models: dict[str, StudyModel] = {}
     mistakes: list[Mistake] = []
     for name, model in study.models.items():
         part = "grid"
@@ -47,14 +49,14 @@ def expand_grids(study: Study) -> tuple[Study, list[Mistake]]:
                 part = "grid"
         except ValidationError as error:
             for details in error.errors():
-                key, cause = explain(details, ModelSettings)
+                key, cause = explain(details, StudyModel)
                 mistakes.append((f"models.{name}.{part}.{key}".rstrip("."), cause))
         except ValueError as error:
             mistakes.append((f"models.{name}.{part}", str(error)))
     return study.model_copy(update={"models": models}), mistakes
 
 
-def _expanded(name: str, model: ModelSettings) -> Iterator[tuple[str, ModelSettings]]:
+def _expanded(name: str, model: StudyModel) -> Iterator[tuple[str, StudyModel]]:
     if not model.grid:
         yield name, model
         return
@@ -76,12 +78,12 @@ def _expanded(name: str, model: ModelSettings) -> Iterator[tuple[str, ModelSetti
         yield TypeAdapter(Name).validate_python(full_name), varied(model, values)
 
 
-def _check_tuning(model: ModelSettings) -> None:
+def _check_tuning(model: StudyModel) -> None:
     if not model.tune:
         return
     options: dict[str, Any] = model.tune.grid or model.tune.search
     _refuse_fixed(model, options)
-    known = [*TUNABLE, *(f"strengths.{graph}" for graph in model.graphs)]
+    known = [*TUNABLE, *(f"strengths.{graph}" for graph in model.graphs_in(None))]
     for key in sorted(options.keys() - set(known)):
         raise ValueError(f"{key!r} can't be tuned. {nearest(key, known)}")
     ends = {k: [v.low, v.high] if isinstance(v, Range) else v for k, v in options.items()}
@@ -95,7 +97,7 @@ def _check_tuning(model: ModelSettings) -> None:
         varied(model, values)
 
 
-def _refuse_fixed(model: ModelSettings, options: dict[str, Any]) -> None:
+def _refuse_fixed(model: StudyModel, options: dict[str, Any]) -> None:
     stated = model.model_dump(exclude_unset=True)
     for key in options:
         section, _, inner = key.partition(".")
@@ -105,7 +107,7 @@ def _refuse_fixed(model: ModelSettings, options: dict[str, Any]) -> None:
             raise ValueError(f"`{key}` has a value of its own too. Remove one of the two.")
 
 
-def varied(model: ModelSettings, values: dict[str, Any]) -> ModelSettings:
+def varied(model: StudyModel, values: dict[str, Any]) -> StudyModel:
     """A key such as `strengths.synonym` reaches one level down."""
     stated = model.model_dump(exclude_unset=True, exclude=set(_NOT_IN_A_GRID))
     for key, value in values.items():
@@ -114,4 +116,38 @@ def varied(model: ModelSettings, values: dict[str, Any]) -> ModelSettings:
         stated[section] = (
             {**(above if isinstance(above, dict) else {}), inner: value} if inner else value
         )
-    return ModelSettings.model_validate(stated)
+    return StudyModel.model_validate(stated)
+
+
+def grid_points(model: StudyModel) -> dict[str, dict[str, Any]]:
+    """Each trial's values, under a name that stays the same when the grid grows."""
+    assert model.tune
+    points = sorted(json.dumps(_checked(model, v)) for v in combinations(model.tune.grid))
+    return {hashlib.sha256(point.encode()).hexdigest()[:12]: json.loads(point) for point in points}
+
+
+def search_space(model: StudyModel) -> dict[str, Any]:
+    """As `ordrum.tune.search.Space`."""
+    assert model.tune
+    space: dict[str, Any] = {}
+    for key, values in extreme_values(model).items():
+        options = model.tune.search[key]
+        is_range = isinstance(options, Range)
+        space[key] = dict(options) | {"integer": isinstance(values[0], int)} if is_range else values
+    return {"options": space, "trials": model.tune.trials}
+
+
+def extreme_values(model: StudyModel) -> dict[str, list[Any]]:
+    """For each tuned setting, its values or the ends of its range."""
+    options: dict[str, Any] = (model.tune.grid or model.tune.search) if model.tune else {}
+    ends = {k: [v.low, v.high] if isinstance(v, Range) else v for k, v in sorted(options.items())}
+    first = {key: values[0] for key, values in ends.items()}
+    return {k: [_checked(model, first | {k: v})[k] for v in values] for k, values in ends.items()}
+
+
+def _checked(model: StudyModel, values: dict[str, Any]) -> dict[str, Any]:
+    """The values as their fields read them: 1 and "1e0" are both 1.0."""
+    settings = varied(model, values)
+    graphs = {f"strengths.{graph}": value for graph, value in settings.strengths.items()}
+    known = dict(settings) | graphs
+    return {key: known[key] for key in values}

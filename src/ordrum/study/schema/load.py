@@ -10,25 +10,31 @@ from pydantic import ValidationError
 
 from ordrum.errors import UserError
 from ordrum.files import open_text
+from ordrum.registry import load_plugin
 from ordrum.settings.explain import Mistake, explain
 from ordrum.settings.spelling import nearest
+from ordrum.sources.address import public
 from ordrum.study.schema.grids import expand_grids
 from ordrum.study.schema.references import broken_references
 from ordrum.study.schema.study import Study
 from ordrum.study.schema.syntax import check_syntax
 
-_SECRET_ADDRESS = re.compile(r"(https?:/+)[^\s']*[@?#][^\s']*", re.IGNORECASE)
+_ADDRESS = re.compile(r"\b(\w+):/+([^\s']+)")
 
 
 def load_study(config: Mapping[str, Any], files: Sequence[Path] = ()) -> Study:
     """Check `config`, which Snakemake read from `files` and its command line."""
     mistakes = [mistake for file in files for mistake in _repeated_keys(_nodes(file))]
+    plugins = config.get("plugins")
+    for plugin in plugins if isinstance(plugins, list) else ():
+        load_plugin(Path(str(plugin)))
+    schema = Study.with_task_sections()
     try:
-        study, in_grids = expand_grids(Study.model_validate(config))
+        study, in_grids = expand_grids(schema.model_validate(config))
         mistakes += in_grids or broken_references(study)
         mistakes += _misplaced_text(study)
     except ValidationError as error:
-        mistakes += (explain(details, Study) for details in error.errors())
+        mistakes += (explain(details, schema) for details in error.errors())
     refuse(mistakes, files)
     return _with_own_text(study)
 
@@ -39,7 +45,7 @@ def refuse(mistakes: Iterable[Mistake], files: Sequence[Path]) -> None:
     if lines:
         named = ", ".join(map(str, files)) or "The study"
         # The message goes to Snakemake's log, and quotes what the study gave.
-        listed = _SECRET_ADDRESS.sub(r"\1...", "".join(lines))
+        listed = _ADDRESS.sub(lambda url: public(f"{url[1]}://{url[2]}"), "".join(lines))
         raise UserError(f"{named} has mistakes:{listed}")
 
 

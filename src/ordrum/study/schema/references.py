@@ -4,14 +4,13 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from ordrum.graphs.settings import is_swedish
+from ordrum.evaluate.controls import EXTERNAL, is_random_table
+from ordrum.patterns import matches
 from ordrum.settings.explain import Mistake
 from ordrum.settings.fields import Section
 from ordrum.settings.spelling import nearest, nearest_path
 from ordrum.sources.table import SOURCES
-from ordrum.study.schema.paths import matches
 from ordrum.study.schema.study import Study
-from ordrum.study.schema.vectors import EXTERNAL, is_random_table
 
 MOST_BYTES_OF_NAMES = 200
 """A log's name joins up to three names, and file systems allow 255 bytes."""
@@ -25,6 +24,7 @@ def broken_references(study: Study) -> Iterator[Mistake]:
     yield from _unknown_names(study)
     yield from _unknown_baseline(study)
     yield from _derived_models(study)
+    yield from _starts(study)
     yield from _missing_files(study)
 
 
@@ -77,18 +77,20 @@ def _unknown_names(study: Study) -> Iterator[Mistake]:
             if corpus not in study.corpora:
                 cause = f"unknown corpus {corpus!r}. {nearest(corpus, study.corpora)}"
                 yield f"models.{name}.corpora", cause
-        foreign = [
-            corpus
-            for corpus in study.corpora_of(name)
-            if not is_swedish(study.corpora[corpus].language)
-        ]
+        vectors = study.vectors_of(name)
+        owners = {vectors: study.vectors[vectors]} if vectors else study.corpora
+        languages = {
+            o: owners[o].language for o in ([vectors] if vectors else study.corpora_of(name))
+        }
         for graph in model.graphs:
             key = f"models.{name}.graphs"
             if graph not in study.all_graphs:
                 yield key, f"unknown graph {graph!r}. {nearest(graph, study.all_graphs)}"
-            elif foreign and study.all_graphs[graph].relation:
-                cause = f"{graph!r} comes from Swedish lexicons, and {foreign[0]!r} is not Swedish."
-                yield key, f"{cause} List the model's `corpora`, or give a graph with `file`."
+                continue
+            for owner, language in languages.items():
+                if not study.all_graphs[graph].serves(language):
+                    cause = f"{graph!r} has no lexicon in {language!r}, the language of {owner!r}."
+                    yield key, f"{cause} List the model's `corpora`, or give a graph with `file`."
 
 
 def _derived_models(study: Study) -> Iterator[Mistake]:
@@ -104,8 +106,12 @@ def _derived_models(study: Study) -> Iterator[Mistake]:
                 yield key, f"{corpus!r} is in another language than a corpus of the model."
         if model.retrofit:
             key, base = f"models.{name}.retrofit.model", model.retrofit.model
-            if base not in trained:
-                yield key, f"no trained model is called {base!r}. {nearest(base, trained)}"
+            if base in study.vectors:
+                if model.corpora:
+                    yield f"models.{name}.corpora", f"{base!r} has no corpus. Remove this key."
+            elif base not in trained:
+                hint = nearest(base, [*trained, *study.vectors])
+                yield key, f"no trained model or vectors are called {base!r}. {hint}"
             elif lacking := sorted(set(study.corpora_of(name)) - set(study.corpora_of(base))):
                 yield (
                     key,
@@ -113,10 +119,35 @@ def _derived_models(study: Study) -> Iterator[Mistake]:
                 )
 
 
+def _starts(study: Study) -> Iterator[Mistake]:
+    names = [*study.models, *study.vectors]
+    for name in (name for name, model in study.models.items() if model.start):
+        key, tuning = f"models.{name}.start", study.models[name].tune
+        tuned_on = [tuning.corpus] if tuning and tuning.corpus in study.corpora else []
+        for corpus in [*study.corpora_of(name), *tuned_on]:
+            origin, base = study.start_of(name, corpus) or ("", "")
+            corpora = (study.corpora_of(base) if base in study.models else []) or [EXTERNAL]
+            if base not in names:
+                yield key, f"no model or vectors are called {base!r}. {nearest(base, names)}"
+            elif origin not in corpora:
+                yield key, f"give one of {', '.join(f'{each}/{base}' for each in corpora)}."
+            elif name in _ancestors(study, name):
+                yield key, "a model can't start from itself, not even by way of others."
+
+
+def _ancestors(study: Study, name: str) -> list[str]:
+    found: list[str] = []
+    while name in study.models and len(found) <= len(study.models):
+        model = study.models[name]
+        name = model.retrofit.model if model.retrofit else (model.start or "").rpartition("/")[2]
+        found.append(name)
+    return found
+
+
 def _missing_files(study: Study) -> Iterator[Mistake]:
     sources = [(f"sources.{name}", path) for name, path in study.sources.items()]
     for key, path in [*sources, *_own_files(study)]:
-        found = matches(path, study.demo)
+        found = matches(path, study.generated)
         if isinstance(path, Path) and found != [path.expanduser()]:
             yield key, f"there is no file {str(path)!r}. {nearest_path(path)}"
         elif not found:

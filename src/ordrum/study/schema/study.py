@@ -1,20 +1,33 @@
 """The study file as a whole."""
 
+from functools import cached_property
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import AfterValidator, Discriminator, Field, Tag
 
-from ordrum.corpus.settings import CorpusSettings, OwnText
-from ordrum.graphs.settings import BUILT_IN, GraphSettings
-from ordrum.settings.fields import Name, Section, Seed
-from ordrum.study.schema.models import ModelSettings
-from ordrum.study.schema.ner import NerSettings
+from ordrum.corpus.settings import CorpusSettings
+from ordrum.evaluate.controls import EXTERNAL
+from ordrum.graphs.settings import GraphSettings, built_in_graphs
+from ordrum.settings.fields import Language, Name, Patterns, Section, Seed
+from ordrum.study.demo.files import DEMO_INPUTS
+from ordrum.study.schema.models import StudyModel
 from ordrum.study.schema.report import ReportSettings
-from ordrum.study.schema.tests import TestSettings
-from ordrum.study.schema.vectors import VectorSettings
+from ordrum.tasks.choice import Evaluation
+from ordrum.vectors.settings import VectorSettings
 
-Task = Literal["supersim", "wordsim", "analogy", "qvec", "ner"]
+
+def _some_text(text: Any) -> Any:
+    if not text or (isinstance(text, dict) and not all(text.values())):
+        raise ValueError("give at least one path or glob pattern.")
+    return text
+
+
+OwnText = Annotated[
+    Annotated[Patterns, Tag("list[path]")] | Annotated[dict[Language, Patterns], Tag("dict[path]")],
+    Discriminator(lambda value: "dict[path]" if isinstance(value, dict) else "list[path]"),
+    AfterValidator(_some_text),
+]
 
 
 class Folders(Section):
@@ -26,8 +39,8 @@ class Folders(Section):
     """Holds the downloads, which studies share."""
 
 
-class Study(Section):
-    """What to train, and how to score it. Paths start from the folder that you run in."""
+class _Inputs(Section):
+    """The keys that come before the tasks in the schema and the manual."""
 
     name: Name
     """The study's folder under `results/`."""
@@ -43,16 +56,15 @@ class Study(Section):
     them by language: `{sv: texts/*.txt.gz}`. A language that is left out keeps its dump."""
     graphs: dict[Name, GraphSettings] = {}
     """Graphs besides the built-in `definition`, `compound`, `inflection` and `synonym`."""
-    models: dict[Name, ModelSettings] = {}
+    models: dict[Name, StudyModel] = {}
     """Each is trained on each corpus, once per seed."""
     vectors: dict[Name, VectorSettings] = {}
     """Vectors trained elsewhere, which are scored beside the models."""
-    evaluate: list[Task] = ["supersim", "wordsim", "analogy", "qvec"]
-    """The built-in tasks to score, each in the languages that it has. `[]` only trains."""
-    tests: dict[Name, TestSettings] = {}
-    """Your own word pairs, analogies and QVEC oracles. Each is scored as a task of its name."""
-    ner: NerSettings = NerSettings()
-    """The tagger and the data of the task `ner`."""
+
+
+class Study(Evaluation, _Inputs):
+    """What to train, and how to score it. Paths start from the folder that you run in."""
+
     baseline: Name | None = None
     """The model or vectors that the others are compared with. Left out, there is no comparison."""
     seeds: list[Seed] = Field([1], min_length=1)
@@ -62,6 +74,8 @@ class Study(Section):
     models and vectors that have the preset's names, and lists how the setups differ."""
     report: ReportSettings = ReportSettings()
     """The words and analogies that the report shows."""
+    plugins: list[Path] = []
+    """Python files that register your own formats, lexicons, relations, engines or tasks."""
     pathvars: Folders = Folders()
     """Where results and downloads go."""
     demo: bool = False
@@ -72,9 +86,31 @@ class Study(Section):
             return [(f"text.{key}", path) for key, paths in self.text.items() for path in paths]
         return [("text", path) for path in self.text or []]
 
-    @property
+    @cached_property
     def all_graphs(self) -> dict[str, GraphSettings]:
-        return BUILT_IN | self.graphs
+        return built_in_graphs() | self.graphs
+
+    @property
+    def generated(self) -> list[Path]:
+        """Inputs that need not exist yet."""
+        return DEMO_INPUTS if self.demo else []
 
     def corpora_of(self, model: str) -> list[str]:
-        return [name for name in self.corpora if name in (self.models[model].corpora or [name])]
+        chosen = [] if self.vectors_of(model) else self.models[model].corpora or self.corpora
+        return [name for name in self.corpora if name in chosen]
+
+    def vectors_of(self, model: str) -> str | None:
+        """The vectors from elsewhere that a model retrofits."""
+        retrofit = self.models[model].retrofit if model in self.models else None
+        return retrofit.model if retrofit and retrofit.model in self.vectors else None
+
+    def start_of(self, model: str, corpus: str) -> tuple[str, str] | None:
+        """The corpus and the model that a model goes on from. The corpus is empty if unclear."""
+        if not (start := self.models[model].start):
+            return None
+        stated, _, base = start.rpartition("/")
+        if base not in self.models or self.vectors_of(base):
+            return stated or EXTERNAL, base
+        corpora = self.corpora_of(base)
+        usual = corpus if corpus in corpora else corpora[0] if len(corpora) == 1 else ""
+        return stated or usual, base

@@ -6,15 +6,18 @@ keeps only one thread's sum, and fastText only prints an average over the whole 
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
 
 from ordrum.training.model import Diverged, Matrix
 from ordrum.training.peers.lines import lines_of
 from ordrum.training.settings import Settings
 from ordrum.training.text import Text
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 SAMPLED_PIECES = 50
 BLOCK = 1024
@@ -33,7 +36,7 @@ Decisions = Callable[[Ids, np.random.Generator], tuple[Integers, Integers]]
 
 @dataclass(frozen=True)
 class Examples:
-    inputs: csr_array
+    inputs: "csr_array"
     """A row for each example: the weight of each word's vector in the hidden vector."""
     targets: Ids
 
@@ -55,6 +58,8 @@ def draw_examples(
     text: Text, pieces: Ids, settings: Settings, keep: Floats, rows_per_word: Ids
 ) -> Examples:
     """As the libraries draw them: subsampled, with windows that shrink at random."""
+    from scipy.sparse import csr_array
+
     random = np.random.default_rng(SEED)
     whole = lines_of(text, pieces, text.boundaries())
     lines = [line[random.random(len(line)) < keep[line]] for line in whole]

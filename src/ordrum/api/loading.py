@@ -1,0 +1,49 @@
+"""`ordrum.load`."""
+
+from dataclasses import asdict, replace
+from os import PathLike, fspath
+from typing import Any
+
+from ordrum.errors import UserError
+from ordrum.settings.explain import checked
+from ordrum.settings.spelling import nearest_path
+from ordrum.sources.locations import VECTORS, fetched_file
+from ordrum.text.languages import UNDETERMINED
+from ordrum.vectors.read import checked_digest, read_vectors
+from ordrum.vectors.settings import VectorSettings
+from ordrum.vectors.vectors import Vectors
+
+
+def load(
+    file: str | PathLike[str], language: str | None = None, *, first: int | None = None, **keys: Any
+) -> Vectors:
+    """Read vectors: word2vec text or binary, GloVe, a fastText `.bin`, or ordrum's `.npz`.
+
+    Args:
+        file: A path, or a URL, which is fetched once to the user's cache folder. It can be
+            compressed.
+        language: A code such as `sv`, for test sets and built-in graphs. An `.npz` knows its own.
+        first: Read only this many words, the most frequent.
+        **keys: The other keys of a study's `vectors`, such as `keep_case`, `member` and `checksum`.
+
+    Example:
+        >>> _ = Path("v.txt").write_text("hund 1 0\\nkatt 1 1\\n")
+        >>> load("v.txt", "sv")
+        <Vectors of 2 words and 2 dimensions>
+    """
+    if not isinstance(file, str | PathLike):
+        raise UserError(f"Give the path of a file of vectors, not a {type(file).__name__}.")
+    if first is not None and (not isinstance(first, int) or first < 1):
+        raise UserError(f"`first` is a number of words, not {first!r}.")
+    given = {"file": fspath(file), "language": language or UNDETERMINED, **keys}
+    settings = checked(VectorSettings, given)
+    path = fetched_file(settings.file, VECTORS, settings.expected)
+    if not any(part.is_file() for part in (path, *path.parents)) and not path.exists():
+        raise UserError(f"{path}: there is no such file. {nearest_path(path)}")
+    if settings.checksum and not settings.is_url:
+        checked_digest(path, settings.expected)
+    vectors = read_vectors(path / (settings.member or ""), first, settings.skip_undecodable)
+    stated = {*keys, *(["language"] if language else [])}
+    changes = {key: value for key, value in asdict(settings.policy).items() if key in stated}
+    ngrams = vectors.ngrams if settings.subwords else None
+    return replace(vectors, policy=replace(vectors.policy, **changes), ngrams=ngrams)

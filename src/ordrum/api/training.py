@@ -1,0 +1,106 @@
+"""`ordrum.train`."""
+
+from collections.abc import Iterable
+from os import PathLike
+from typing import Any
+
+from ordrum.api.loading import load
+from ordrum.corpus.corpus import Corpus
+from ordrum.errors import UserError
+from ordrum.graphs.graph import Graph, named_graphs
+from ordrum.machine import usable_cores
+from ordrum.models.presets import PresetName
+from ordrum.models.settings import ModelSettings
+from ordrum.models.train import Trainer
+from ordrum.settings.explain import checked, unknown_key
+from ordrum.settings.fields import Seed
+from ordrum.text.languages import UNDETERMINED
+from ordrum.vectors.vectors import Vectors
+
+CORPUS_KEYS = ("min_count", "recipe", "keep_case", "max_tokens", "text_column", "format")
+"""Without `sample`, which is gensim's name for `subsample`."""
+
+
+class CallSettings(ModelSettings):
+    """A model's keys, and what a study says elsewhere."""
+
+    seed: Seed = 1
+    start: bool = False
+
+    @property
+    def has_start(self) -> bool:
+        return self.start
+
+
+def train(
+    text: Corpus | str | PathLike[str] | Iterable[Any],
+    language: str | None = None,
+    *,
+    preset: PresetName = "general",
+    graphs: Iterable[str | Graph] | None = None,
+    start: Vectors | str | PathLike[str] | None = None,
+    seed: int = 1,
+    threads: int | None = None,
+    **keys: Any,
+) -> Vectors:
+    """Train word vectors.
+
+    Args:
+        text: A `Corpus`; a file, folder or glob pattern, or a list of Paths; or any other iterable
+            of strings or of token lists, which is read once.
+        language: A code such as `sv`. It chooses number words, lexicons and test sets.
+        preset: Gives the keys that are left out. `general` is the best from the text alone, `best`
+            adds the language's lexicons, and `thesis` is the default of a study.
+        graphs: Each a `Graph`, or the name of a built-in one. They replace the preset's.
+        start: Vectors to go on from, or their file. The result has their words and the text's.
+        seed: With `threads=1`, the same seed gives the same bytes.
+        threads: Left out, all cores.
+        **keys: The other keys of a study's model, such as `dim`, `window` and `epochs`. For text
+            that is no `Corpus` yet, also `min_count`, `recipe`, `keep_case`, `max_tokens`,
+            `text_column` and `format`.
+
+    Raises:
+        UserError: If a key, a file or the text is wrong.
+
+    Example:
+        >>> sentences = [["en", "hund", "skäller"], ["en", "katt", "jamar"]] * 100
+        >>> vectors = train(sentences, dim=16, threads=1)
+        >>> vectors
+        <Vectors of 5 words and 16 dimensions>
+        >>> train([["en", "vovve", "skäller"]] * 100, start=vectors)
+        <Vectors of 6 words and 16 dimensions>
+    """
+    known = [*CallSettings.model_fields, *CORPUS_KEYS]
+    if unknown := [key for key in keys if key not in known]:
+        raise UserError("\n".join(f"{key}: {unknown_key(key, known)}" for key in unknown))
+    reading = {key: keys.pop(key) for key in CORPUS_KEYS if key in keys}
+    named = {} if graphs is None else named_graphs(graphs)
+    keys |= {"preset": preset, "seed": seed, "start": start is not None}
+    keys |= {"threads": usable_cores() if threads is None else threads}
+    settings = checked(CallSettings, keys | ({} if graphs is None else {"graphs": list(named)}))
+
+    if start is not None and not isinstance(start, Vectors):
+        start = load(start)
+    corpus = _corpus(text, language, reading, settings.threads, start)
+    language = corpus.policy.language
+    named = named or named_graphs(settings.graphs_in(language))
+    edges = {name: graph.within(corpus) for name, graph in named.items()}
+    recipe = settings.recipe(language)
+    return Trainer(corpus, edges, start).train(recipe, settings.seed, settings.threads)
+
+
+def _corpus(
+    text: Any, language: str | None, keys: dict[str, Any], threads: int, start: Vectors | None
+) -> Corpus:
+    if isinstance(text, Corpus):
+        if language not in (None, text.policy.language):
+            keys["language"] = language
+        if keys:
+            raise UserError(f"{', '.join(keys)}: the corpus is already read. Give it this key.")
+        return text
+    is_paths = isinstance(text, list | tuple) and text and isinstance(text[0], PathLike)
+    if start is not None and start.policy.language != UNDETERMINED:
+        language = language or start.policy.language
+    if isinstance(text, str | PathLike) or is_paths:
+        return Corpus.read(text, language, threads=threads, **keys)
+    return Corpus.from_texts(text, language, threads=threads, **keys)

@@ -1,0 +1,101 @@
+"""`ordrum train`, whose options are made from the keys of a model and a corpus."""
+
+import argparse
+import os
+from pathlib import Path
+from typing import Any, get_args, get_origin
+
+import typer
+
+import ordrum
+from ordrum.cli.messages import on_terminal
+from ordrum.errors import UserError
+
+_HELP = {
+    "preset": "general (the default), best or thesis. It gives the options that are left out.",
+    "graphs": "Built-in graphs, such as synonym, or files with two words a row.",
+    "strengths": "Factors on the weights of some graphs, such as synonym=10.",
+    "subwords": "The shortest and longest character n-gram, such as 3 6, or none.",
+    "start": "A file of vectors to go on from.",
+    "seed": "With --threads 1, the same seed gives the same bytes.",
+    "subsample": "Words with a larger share of the text are thinned out. 0 keeps every token.",
+    "threads": "Left out, all cores.",
+    "recipe": "How text becomes tokens: words (the default), thesis, fasttext or tokenised.",
+}
+
+
+def train(context: typer.Context) -> None:
+    """Train vectors on text files, and save them."""
+    # Imported here, so that the other commands don't wait for them.
+    from ordrum.graphs.settings import built_in_graphs
+    from ordrum.registry import load_plugin
+    from ordrum.vectors.saving import check_name
+
+    with on_terminal():
+        keys = _parsed(context.args)
+        for file in keys.pop("plugin", ()):
+            load_plugin(file)
+        files, output = keys.pop("files"), keys.pop("output").expanduser()
+        check_name(output)
+        _check_output(output, files)
+        if "graphs" in keys:
+            is_file = {
+                g: g not in built_in_graphs() and ("." in g or Path(g).exists())
+                for g in keys["graphs"]
+            }
+            keys["graphs"] = [Path(g) if is_file[g] else g for g in keys["graphs"]]
+        if "strengths" in keys:
+            keys["strengths"] = dict(pair.partition("=")[::2] for pair in keys["strengths"])
+        if keys.get("subwords") == ["none"]:
+            keys["subwords"] = None
+        vectors = ordrum.train(files, **keys)
+        vectors.save(output, keys.get("threads") and int(keys["threads"]))
+    typer.echo(f"Wrote {len(vectors):,} words of {vectors.matrix.shape[1]} dimensions to {output}.")
+
+
+def _parsed(arguments: list[str]) -> dict[str, Any]:
+    from ordrum.api.training import CORPUS_KEYS, CallSettings
+    from ordrum.corpus.settings import CorpusSettings
+    from ordrum.settings.explain import unknown_key
+
+    parser = argparse.ArgumentParser(
+        "ordrum train",
+        description=train.__doc__,
+        allow_abbrev=False,
+        argument_default=argparse.SUPPRESS,
+    )
+    parser.add_argument("files", type=Path, nargs="+", help="Files, folders or glob patterns.")
+    parser.add_argument(
+        "--output", "-o", type=Path, required=True, help="A .vec, .bin or .npz file."
+    )
+    parser.add_argument("--plugin", type=Path, action="append", help="A Python file of extensions.")
+    fields = {key: CorpusSettings.model_fields[key] for key in ("language", *CORPUS_KEYS)}
+    fields |= CallSettings.model_fields
+    for key, field in fields.items():
+        how: dict[str, Any] = {"help": _HELP.get(key) or str(field.description).replace("`", "")}
+        if {list, dict, tuple} & set(
+            map(get_origin, (field.annotation, *get_args(field.annotation)))
+        ):
+            how |= {"nargs": "+", "action": "extend"}
+        elif key == "keep_case":
+            how["action"] = "store_true"
+        names = dict.fromkeys([f"--{key.replace('_', '-')}", f"--{key}"])
+        parser.add_argument(*names, **how)
+    # Before argparse, which would take the option's value for a file.
+    options = {"help", "h", "output", "o", "plugin", *fields}
+    for argument in arguments[: arguments.index("--") if "--" in arguments else None]:
+        name = argument.lstrip("-").partition("=")[0].replace("-", "_")
+        if argument.startswith("-") and name[:1].isalpha() and name not in options:
+            raise UserError(f"{argument}: {unknown_key(name, options)}")
+    return vars(parser.parse_args(arguments))
+
+
+def _check_output(output: Path, files: list[Path]) -> None:
+    """Before the training, whose result would otherwise be lost."""
+    from ordrum.patterns import all_matches
+
+    if output.resolve() in {file.resolve() for file in all_matches(map(str, files))}:
+        raise UserError(f"{output}: this is one of the texts. Give --output another name.")
+    folder = next(part for part in output.absolute().parents if part.exists())
+    if not folder.is_dir() or not os.access(folder, os.W_OK):
+        raise UserError(f"{output}: {folder} is no folder that you may write in.")

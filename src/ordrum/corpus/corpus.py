@@ -1,0 +1,167 @@
+"""Text as a vocabulary and token ids."""
+
+import json
+import tempfile
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+
+from ordrum.corpus import store
+from ordrum.errors import UserError
+from ordrum.files import read_json, replacing, write_json, write_text
+from ordrum.machine import usable_cores
+from ordrum.text.languages import UNDETERMINED
+from ordrum.text.policy import TextPolicy
+from ordrum.training.text import Text
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Files = str | PathLike[str] | Sequence[str | PathLike[str]]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Corpus(Text):
+    """Text that is ready to train on, any number of times.
+
+    The token ids are mapped from a file, so a corpus can be larger than memory.
+
+    Attributes:
+        words: The vocabulary, the most frequent word first.
+        counts: How often each word occurs.
+        ids: Each token's place in `words`.
+        documents: Where each document starts in `ids`, and last where they end.
+        statistics: The settings that it was read with, and its sizes.
+
+    Example:
+        >>> corpus = Corpus.from_texts(["En hund.", "En katt."], language="sv", min_count=1)
+        >>> corpus.words, corpus.counts.tolist()
+        (['en', 'hund', 'katt'], [2, 1, 1])
+    """
+
+    statistics: dict[str, Any]
+    _metadata_lines: bytes = field(default=b"")
+
+    @classmethod
+    def read(
+        cls,
+        files: Files = (),
+        language: str | None = None,
+        *,
+        threads: int | None = None,
+        **keys: Any,
+    ) -> Self:
+        """Read files, or a Wikipedia.
+
+        Args:
+            files: A file, folder or glob pattern, or a list of them.
+            language: A code such as `sv`. It chooses number words, lexicons and test sets.
+            threads: The worker processes. Left out, one for each core.
+            **keys: The other keys of a study's corpus, such as `min_count`, `text_column` or
+                `wikipedia="latest"`. Here the `recipe` is `words` unless it is given.
+
+        Example:
+            >>> _ = Path("talks.csv").write_text("year,speech\\n1994,Herr talman!\\n")
+            >>> corpus = Corpus.read("talks.csv", "sv", text_column="speech", min_count=1)
+            >>> corpus.words, corpus.metadata["year"].tolist()
+            (['herr', 'talman'], ['1994'])
+        """
+        from ordrum.corpus.opening import read_source
+
+        keys = {"recipe": "words", "files": files, "language": language or UNDETERMINED, **keys}
+        with tempfile.TemporaryDirectory(prefix="ordrum-") as folder:
+            read_source(keys, Path(folder), threads or usable_cores())
+            return cls.load(folder)
+
+    @classmethod
+    def from_texts(
+        cls,
+        texts: Iterable[str] | Iterable[Iterable[str]],
+        language: str | None = None,
+        *,
+        metadata: Any = None,
+        threads: int | None = None,
+        **keys: Any,
+    ) -> Self:
+        """Read an iterable, once. Each item is a document.
+
+        Args:
+            texts: Strings, or lists of tokens, which are kept as they are.
+            language: A code such as `sv`.
+            metadata: A row for each text: a DataFrame, or anything that makes one.
+            threads: The worker processes. Left out, one for each core.
+            **keys: `min_count`, `recipe`, `keep_case`, `max_tokens`, `sample` and `sample_seed`.
+
+        Example:
+            >>> Corpus.from_texts([["New York", "!"], ["!"]], min_count=1).words
+            ['!', 'New York']
+        """
+        from ordrum.corpus.reading import read_texts
+
+        keys = {"language": language or UNDETERMINED, **keys}
+        with tempfile.TemporaryDirectory(prefix="ordrum-") as folder:
+            read_texts(texts, metadata, keys, Path(folder), threads or usable_cores())
+            return cls.load(folder)
+
+    @classmethod
+    def load(cls, folder: str | PathLike[str]) -> Self:
+        """Open a folder that `save` or a study wrote."""
+        folder = Path(folder).expanduser()
+        for name in (store.VOCABULARY, store.IDS, store.DOCUMENTS, store.STATISTICS):
+            if not (folder / name).is_file():
+                raise UserError(f"{folder}: this is no saved corpus, since it lacks {name}.")
+        vocabulary, metadata = (
+            store.read_vocabulary(folder / store.VOCABULARY),
+            folder / store.METADATA,
+        )
+        # A mapping outlives its file, so a temporary folder can go at once.
+        return cls(
+            list(vocabulary),
+            np.fromiter(vocabulary.values(), np.int64),
+            np.load(folder / store.IDS, mmap_mode="r"),
+            np.load(folder / store.DOCUMENTS, mmap_mode="r"),
+            read_json(folder / store.STATISTICS),
+            metadata.read_bytes() if metadata.exists() else b"",
+        )
+
+    def save(self, folder: str | PathLike[str]) -> None:
+        """Write the files that `load` opens."""
+        folder = Path(folder).expanduser()
+        rows = (f"{word}\t{count}\n" for word, count in self.vocabulary.items())
+        write_text(folder / store.VOCABULARY, "".join(rows))
+        for name, array in ((store.IDS, self.ids), (store.DOCUMENTS, self.documents)):
+            with replacing(folder / name) as scratch, scratch.open("wb") as stream:
+                np.save(stream, array)
+        (folder / store.METADATA).unlink(missing_ok=True)
+        if self._metadata_lines:
+            write_text(folder / store.METADATA, self._metadata_lines.decode())
+        write_json(folder / store.STATISTICS, self.statistics)
+
+    @cached_property
+    def metadata(self) -> "pd.DataFrame":
+        """A row for each document that has a word of the vocabulary."""
+        import pandas as pd
+
+        rows = list(map(json.loads, self._metadata_lines.splitlines()))
+        return pd.DataFrame(rows, index=range(len(self.documents) - 1))
+
+    @property
+    def vocabulary(self) -> dict[str, int]:
+        """Each word's count."""
+        return dict(zip(self.words, self.counts.tolist(), strict=True))
+
+    @property
+    def policy(self) -> TextPolicy:
+        """How its text became tokens. Lexicon, test and query words are spelled the same way."""
+        return TextPolicy(*(self.statistics[key] for key in ("language", "recipe", "keep_case")))
+
+    def __repr__(self) -> str:
+        return (
+            f"<Corpus of {len(self.ids):,} tokens, {len(self.words):,} words and "
+            f"{len(self.documents) - 1:,} documents>"
+        )

@@ -1,0 +1,39 @@
+"""The files or the dump that a call names, where no study has planned them."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from ordrum.corpus.reading import read_files
+from ordrum.corpus.settings import CorpusSettings
+from ordrum.errors import UserError
+from ordrum.patterns import all_matches, matches
+from ordrum.settings.explain import checked
+from ordrum.settings.spelling import nearest_path
+from ordrum.sources.locations import user_downloads, user_mirror
+from ordrum.text.languages import UNDETERMINED
+
+LONGEST_NAME = 200
+
+
+def read_source(keys: Mapping[str, Any], folder: Path, threads: int) -> None:
+    settings = checked(CorpusSettings, keys)
+    if settings.wikipedia:
+        return _read_wikipedia(settings, settings.wikipedia, folder, threads)
+    for pattern in settings.files:
+        if "\n" in pattern or max(map(len, Path(pattern).parts), default=0) > LONGEST_NAME:
+            raise UserError("A string names a file. Give text itself as a list of strings.")
+        if not matches(pattern):
+            raise UserError(f"No file matches {pattern!r}. {nearest_path(Path(pattern))}")
+    return read_files(all_matches(settings.files), settings, folder, threads)
+
+
+def _read_wikipedia(settings: CorpusSettings, when: str, folder: Path, threads: int) -> None:
+    from ordrum.corpus.wikipedia import fetch_dump, find_dump
+
+    if settings.language == UNDETERMINED:
+        raise UserError("`wikipedia` needs a `language`.")
+    places = settings.dump_mirror, user_downloads(), user_mirror()
+    dump = find_dump(settings.wiki, when, *places)
+    fetched = fetch_dump(dump, settings, *places, folder, threads)
+    read_files(fetched.paths(user_downloads(), folder), settings, folder, threads, dump)

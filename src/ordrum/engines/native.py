@@ -1,0 +1,80 @@
+"""ordrum's own engine, whose loop and back ends are the package `ordrum.training`."""
+
+import logging
+import sys
+import time
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+
+from ordrum.device import claimed_device
+from ordrum.engines.engine import OPTIONAL_KEYS, Engine
+from ordrum.registry import register
+from ordrum.training.backends import BACKEND_CLASSES
+from ordrum.training.model import Model
+from ordrum.training.settings import LARGEST_RING, BackendName, Settings, ring_shape
+from ordrum.training.text import Text
+
+logger = logging.getLogger(__name__)
+
+_LIBRARIES = {
+    "numba": ["numba"],
+    "torch": ["numba", "torch"],
+    "triton": ["numba", "torch", "triton"],
+}
+
+
+@register
+class Native(Engine):
+    name = "ordrum"
+    rank = -1
+    takes = set(OPTIONAL_KEYS) - {"loss"}
+    slowdown = 1
+
+    def train(self, text: Text, settings: Settings) -> Model:
+        from ordrum.training.loop import train
+
+        asked = time.perf_counter()
+        with claimed_device(settings.device) as device:
+            waited, gpu = time.perf_counter() - asked, None
+            settings = replace(settings, backend=settings.backend_on(device), device="cpu")
+            if device != "cpu":
+                settings = replace(settings, device="cuda")
+                gpu = sys.modules["torch"].cuda.get_device_name(device)
+                logger.info(f"Training with {settings.backend} on {device}, {gpu}.")
+            model = train(text, self.edges, settings, self.checkpoint, device, self.start)
+        return replace(model, settings=settings, gpu=gpu, waited=waited)
+
+    @classmethod
+    def libraries(cls, settings: Settings) -> list[str]:
+        return _LIBRARIES[settings.backend_on(settings.device)]
+
+    @classmethod
+    def modules(cls, settings: Settings) -> list[str]:
+        devices = ["cpu", "cuda"] if settings.device == "auto" else [settings.device]
+        backends: list[BackendName] = [settings.backend_on(device) for device in devices]
+        return [BACKEND_CLASSES[backend][0] for backend in backends]
+
+    @classmethod
+    def conflicts(cls, settings: Settings, stated: Collection[str]) -> Iterator[str]:
+        yield from super().conflicts(settings, stated)
+        if settings.backend == "numba" and settings.device != "cpu":
+            yield "numba runs on the CPU only: remove `backend` or `device`."
+        if settings.backend == "triton":
+            if settings.device != "cuda":
+                yield "triton runs on a GPU only: set `device: cuda`, or use `backend: torch`."
+            slots, columns = ring_shape(settings.window, settings.dim)
+            if slots * columns > LARGEST_RING:
+                yield (
+                    f"triton holds a window of {LARGEST_RING // columns // 2 - 1} at "
+                    f"{settings.dim} dimensions: lower `window` or `dim`, or use `backend: torch`."
+                )
+        always_adam = settings.backend == "torch" or (
+            not settings.backend and settings.device == "cuda"
+        )
+        if settings.batch_size and not always_adam:
+            yield "Only torch trains in batches: remove `batch_size`, or set `backend: torch`."
+        if settings.learning_rate and settings.device == "auto" and not settings.backend:
+            yield (
+                "`device: auto` is SGD on the CPU and Adam on a GPU, and one `learning_rate` "
+                "doesn't suit both: remove it, or set `backend: torch` or another `device`."
+            )

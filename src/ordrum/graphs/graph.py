@@ -1,0 +1,227 @@
+"""Pairs of words whose vectors a prior pulls together."""
+
+import logging
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache
+from math import isfinite
+from os import PathLike
+from pathlib import Path
+from typing import Any, Protocol, Self
+
+from ordrum.errors import UserError
+from ordrum.files import write_text
+from ordrum.graphs.edge_list import EdgeList
+from ordrum.graphs.own_list import listed_links, paired_links
+from ordrum.graphs.selection import Sides, select_edges
+from ordrum.graphs.settings import GraphSettings, built_in_graphs, rated_pair_downloads
+from ordrum.graphs.statistics import graph_statistics
+from ordrum.lexicons.lexicon import Entry
+from ordrum.registry import LEXICONS, RELATIONS
+from ordrum.relations.relation import Link, Spell, Tie
+from ordrum.settings.explain import checked
+from ordrum.settings.spelling import nearest
+from ordrum.sources.locations import fetched_source
+from ordrum.testsets.pairs import joined_pairs
+from ordrum.text.languages import UNDETERMINED
+from ordrum.text.policy import TextPolicy
+
+logger = logging.getLogger(__name__)
+
+TIED_SIDES: dict[Tie, Sides] = {
+    "word-word": ("word", "word"),
+    "word-context": ("word", "context"),
+    "context-context": ("context", "context"),
+}
+
+
+class HasVocabulary(Protocol):
+    """A `Corpus` or `Vectors`."""
+
+    @property
+    def vocabulary(self) -> Mapping[str, int]: ...
+
+    @property
+    def policy(self) -> TextPolicy: ...
+
+
+@dataclass(frozen=True, repr=False)
+class Graph:
+    """Related words: your own pairs, or a relation in lexicons. It suits any corpus.
+
+    Attributes:
+        name: What messages and a model's `strengths` call it.
+
+    Example:
+        >>> from ordrum import Corpus
+        >>> graph = Graph.from_pairs([("Hund", "vovve"), ("bil", "vagn", 0.5)])
+        >>> graph.within(Corpus.from_texts(["en hund och en vovve"], min_count=1))
+        <EdgeList of 1 edges>
+    """
+
+    name: str
+    settings: GraphSettings
+    links: Sequence[Link] = ()
+    """Of a list of your own."""
+    files: Mapping[str, Path] = field(default_factory=dict)
+    """Downloads that are at hand, by name. Any other is fetched to the user's cache folder."""
+    scraped: Path | None = None
+    """The archive of SAOL's answers, for `saol_scrape`."""
+
+    @classmethod
+    def from_pairs(cls, pairs: Iterable[Sequence[Any]], name: str = "pairs", **keys: Any) -> Self:
+        """Make a graph of rows with two words and an optional weight.
+
+        Args:
+            pairs: The rows, or a DataFrame with those columns.
+            name: What messages and `strengths` call it.
+            **keys: `strength` and `ties`, as in a study's graph.
+        """
+        return cls(name, checked(GraphSettings, {**keys, "file": name}), list(paired_links(pairs)))
+
+    @classmethod
+    def read(cls, file: str | PathLike[str], name: str | None = None, **keys: Any) -> Self:
+        """Read a table or spreadsheet with two words and an optional weight a row.
+
+        Args:
+            file: Its path.
+            name: What messages and `strengths` call it. Left out, the file's name up to the dot.
+            **keys: `strength` and `ties`, as in a study's graph.
+
+        Example:
+            >>> _ = Path("edges.csv").write_text("a;b;weight\\nhund;vovve;0,5\\n")
+            >>> Graph.read("edges.csv")
+            <Graph 'edges' of 1 pairs>
+        """
+        path = Path(file).expanduser()
+        settings = checked(GraphSettings, {**keys, "file": path})
+        return cls(name or path.name.partition(".")[0], settings, list(listed_links(path)))
+
+    @classmethod
+    def from_lexicons(cls, relation: str, name: str | None = None, **keys: Any) -> Self:
+        """Make a graph of a relation. The lexicons are fetched and read when it is first used.
+
+        Args:
+            relation: `definition`, `compound`, `inflection` or `synonym`.
+            name: What messages and `strengths` call it. Left out, the relation's.
+            **keys: The keys of a study's graph, such as `lexicons`, `strength` and `ties`.
+
+        Example:
+            >>> Graph.from_lexicons("synonym", lexicons=["synlex"], strength=10)
+            <Graph 'synonym' of the relation synonym>
+        """
+        settings = checked(GraphSettings, {**keys, "relation": relation})
+        if settings.saol_scrape:
+            raise UserError("`saol_scrape` works in a study only. Give its archive as `saol_html`.")
+        return cls(name or relation, settings)
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write your own pairs as a table that `read` takes."""
+        if self.settings.relation:
+            raise UserError("A relation's edges depend on the words. Save `graph.within(corpus)`.")
+        import pandas as pd
+
+        rows = [
+            (link.a, link.b, f"{link.weight:.17e}", *(link.vectors or ())) for link in self.links
+        ]
+        columns = ["a", "b", "weight", "a_vector", "b_vector"][: max(map(len, rows), default=3)]
+        write_text(Path(path), pd.DataFrame(rows, columns=columns).to_csv(sep="\t", index=False))
+
+    def within(self, words: HasVocabulary, tests: Sequence[Path] | None = None) -> EdgeList:
+        """Select the edges between the words of a corpus or of vectors.
+
+        Args:
+            words: The `Corpus` or `Vectors`.
+            tests: Files of rated pairs, which no edge may join. A relation never joins a pair of
+                a built-in test set either.
+        """
+        policy, counts, tests = words.policy, words.vocabulary, list(tests or ())
+        if self.settings.relation:
+            links, spell = self._related(self.settings.relation, policy, counts)
+            tests += map(self._file, rated_pair_downloads(policy.language))
+        else:
+            links, spell = self.links, cache(policy.word)
+            if self.settings.ties:
+                links = [link._replace(vectors=None) for link in links]
+        found, left_out = select_edges(
+            links, spell, self._ties, counts, joined_pairs(tests, policy)
+        )
+        origin = self.settings.file or f"The graph {self.name}"
+        if not found:
+            cause = left_out.causes() or "the source gives no pair"
+            raise UserError(f"{origin}: no edge lies inside the vocabulary ({cause}).")
+        weights = {e: _scaled(found[e], self.settings.strength, origin) for e in sorted(found)}
+        statistics = graph_statistics(weights, left_out)
+        if self.links:
+            used = f"{origin}: {statistics['pairs']:,} of its {len(self.links):,} pairs are used."
+            if causes := left_out.causes():
+                logger.warning(f"{used} Left out: {causes}.")
+            else:
+                logger.info(used)
+        return EdgeList(weights, statistics)
+
+    def __repr__(self) -> str:
+        relation = self.settings.relation
+        content = f"the relation {relation}" if relation else f"{len(self.links):,} pairs"
+        return f"<Graph {self.name!r} of {content}>"
+
+    def _related(
+        self, name: str, policy: TextPolicy, counts: Mapping[str, int]
+    ) -> tuple[Iterable[Link], Spell]:
+        if policy.language == UNDETERMINED:
+            raise UserError(f"The graph {self.name} needs the `language` of the words.")
+        if not self.settings.serves(policy.language):
+            raise UserError(
+                f"The graph {self.name} has no lexicon in the language {policy.language!r}. "
+                "Give that language's edges in a file."
+            )
+        relation = RELATIONS[name](self.settings, policy, counts)
+        return relation.links(self._entries(policy.language)), relation.spell
+
+    def _entries(self, language: str) -> Iterator[Entry]:
+        for name in self.settings.chosen_lexicons(language):
+            yield from LEXICONS[name]().entries(self._file(LEXICONS[name].file))
+        for pages in filter(None, (self.settings.saol_html, self.scraped)):
+            from ordrum.lexicons.pages.read import read_saol_pages
+
+            yield from read_saol_pages(pages.expanduser())
+
+    def _file(self, name: str) -> Path:
+        return self.files.get(name) or fetched_source(name)
+
+    @property
+    def _ties(self) -> list[Sides]:
+        relation, chosen = self.settings.relation, self.settings.chosen_ties
+        both_ways = "word-context" in chosen and not (relation and RELATIONS[relation].is_directed)
+        reverse: list[Sides] = [("context", "word")]
+        return [TIED_SIDES[tie] for tie in chosen] + reverse * both_ways
+
+
+def named_graphs(graphs: "str | Graph | Iterable[str | Graph]") -> dict[str, Graph]:
+    """The graphs of a call, by name. A string is a built-in graph, and a Path a file of edges."""
+    named: dict[str, Graph] = {}
+    for graph in [graphs] if isinstance(graphs, str | PathLike | Graph) else graphs:
+        if isinstance(graph, PathLike):
+            graph = Graph.read(graph)
+        elif isinstance(graph, str):
+            built_in = built_in_graphs()
+            if graph not in built_in:
+                hint = f"For a file, give Graph.read({graph!r}). {nearest(graph, built_in)}"
+                raise UserError(f"graphs: no built-in graph is called {graph!r}. {hint}")
+            graph = Graph(graph, built_in[graph])
+        elif not isinstance(graph, Graph):
+            raise UserError(f"graphs: {graph!r} is no graph. Give pairs to Graph.from_pairs.")
+        name, number = graph.name, 1
+        while name in named:
+            number += 1
+            name = f"{graph.name}-{number}"
+        named[name] = replace(graph, name=name)
+    return named
+
+
+def _scaled(weight: float, strength: float, origin: object) -> float:
+    scaled = float(f"{weight * strength:.12g}")
+    if not isfinite(scaled) or not scaled:
+        cause = "is not finite" if scaled else "rounds to 0"
+        raise UserError(f"{origin}: weight {weight:g} times strength {strength:g} {cause}.")
+    return scaled

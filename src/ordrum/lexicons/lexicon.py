@@ -1,0 +1,41 @@
+"""What a lexicon is, and the entries that it is read into."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import ClassVar
+
+from ordrum.registry import LEXICONS, Extension
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """One homograph, in its source's spelling without marks. A source fills what it has."""
+
+    headword: str
+    word_class: str = "other"
+    """noun, verb, adjective, adverb, name, affix or other."""
+    forms: tuple[str, ...] = ()
+    """The inflected forms and variant spellings, without the headword."""
+    parts: tuple[str, ...] = ()
+    """A compound's parts as they stand in it: `("flick", "vän")`."""
+    definitions: tuple[str, ...] = ()
+    """One text for each sense that has one."""
+    synonyms: tuple[tuple[str, float], ...] = ()
+    """Each with its rating, from 0 to 5."""
+
+
+class Lexicon(Extension):
+    """A dictionary in one downloaded file. A subclass gives the attributes and `entries`."""
+
+    registry = LEXICONS
+    language: ClassVar[str]
+    file: ClassVar[str]
+    """The name of its download."""
+    has: ClassVar[Sequence[str]]
+    """The fields of `Entry` that it fills. A relation that needs one reads it by default."""
+    has_some: ClassVar[Sequence[str]] = ()
+    """Fields that it fills for few words. It is read for those only if a graph lists it."""
+
+    def entries(self, path: Path) -> Iterable[Entry]:
+        raise NotImplementedError

@@ -1,0 +1,1 @@
+"""From a corpus, its graphs and a model's keys to vectors."""

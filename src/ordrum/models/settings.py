@@ -1,0 +1,138 @@
+"""The keys of a model, as a call, a command and a study give them."""
+
+from collections.abc import Iterator
+from typing import Annotated, Self
+
+from pydantic import AfterValidator, Field, field_validator, model_validator
+
+from ordrum.device import Device
+from ordrum.graphs.settings import built_in_graphs
+from ordrum.models.presets import PRESETS, PresetName, Recipe
+from ordrum.registry import ENGINES
+from ordrum.settings.fields import Integer, Number, Section
+from ordrum.training.settings import Architecture, BackendName, Export, Loss, Settings
+
+NgramLength = Annotated[Integer, Field(ge=1, le=20)]
+_OFF = {"device": "cpu", "loss": "negative-sampling"}
+"""Values that ask for nothing, like an empty list or a zero."""
+
+
+class ModelSettings(Section):
+    """How a model is trained. The defaults here are those of the preset `thesis`."""
+
+    preset: PresetName = "thesis"
+    """Gives the keys that are left out: `thesis`, `general` (the best from the text alone) or
+    `best` (with the language's built-in lexicons)."""
+    engine: Annotated[str, AfterValidator(ENGINES.checked)] = Settings.engine
+    """The trainer: `ordrum`, or the `gensim` or `fasttext` library as a baseline."""
+    architecture: Architecture = Settings.architecture
+    """`cbow` predicts a word from its window, and `skipgram` the window from the word."""
+    loss: Loss = Settings.loss
+    """`negative-sampling`, or `hierarchical-softmax` with gensim and fastText."""
+    dim: Integer = Field(Settings.dim, ge=1, le=1024)
+    """The length of a vector, up to 1,024."""
+    window: Integer = Field(Settings.window, ge=1, le=100)
+    """Words of context on each side, up to 100."""
+    negatives: Integer = Field(Settings.negatives, ge=1, le=100)
+    """Noise words drawn for each example, up to 100."""
+    subsample: Number = Field(Settings.subsample, ge=0, lt=1)
+    """Words with a larger share of the text than this are thinned out. 0 keeps every token.
+    Left out, it is 200 / tokens on a corpus of under 20M tokens."""
+    epochs: Integer = Field(Settings.epochs, ge=1, le=10_000)
+    """Passes over the text, up to 10,000."""
+    learning_rate: Number | None = Field(Settings.learning_rate, gt=0, le=100)
+    """The first step size, up to 100. It falls linearly. Left out, it is the trainer's own."""
+    noise_exponent: Number | None = Field(Settings.noise_exponent, ge=-1, le=2)
+    """Negatives are drawn by count to this power, from -1 to 2. Left out, the engine decides."""
+    subwords: tuple[NgramLength, NgramLength] | None = Settings.subwords
+    """The shortest and longest character n-gram, such as `[3, 6]`, up to 20. Left out, none."""
+    buckets: Integer = Field(Settings.buckets, ge=1, le=100_000_000)
+    """The rows that n-grams are hashed into, up to 100 million. Each takes 4 * `dim` bytes."""
+    graphs: list[str] = Field(default=[])
+    """The graphs whose edges pull vectors together. Only the `ordrum` engine has a prior."""
+    lambda0: Number = Field(Settings.lambda0, ge=0)
+    """How hard the prior pulls every vector towards zero."""
+    lambda1: Number = Field(Settings.lambda1, ge=0)
+    """How hard the prior pulls the two ends of an edge together."""
+    strengths: dict[str, Annotated[Number, Field(gt=0)]] = {}
+    """A factor on the weights of some of its `graphs`, for this model alone: `{synonym: 10}`."""
+    export: Export = Settings.export
+    """`word` writes the word vectors, and `sum` adds the context vectors to them."""
+    remove_top: Integer = Field(Settings.remove_top, ge=0)
+    """Centre the exported vectors and remove this many of their strongest directions, which mostly
+    tell frequency and genre. 0 leaves them as trained."""
+    threads: Integer = Field(Settings.threads, ge=1, le=1024)
+    """Threads for one model, up to 1,024. With more than one, a rerun gives other bytes."""
+    device: Device = Settings.device
+    """`cuda` asks the scheduler for a GPU, and `auto` takes one if the job can see one. Only the
+    `ordrum` engine uses a GPU, where a rerun gives other bytes."""
+    backend: BackendName | None = Settings.backend
+    """How the `ordrum` engine trains: `numba` (SGD, CPU only), `torch` (Adam) or `triton` (SGD,
+    GPU only). Left out, `numba` on the CPU and `torch` on a GPU."""
+    batch_size: Integer | None = Field(Settings.batch_size, ge=1, le=100_000_000)
+    """Kept tokens in a step of the `torch` back end, which takes at least 8 steps an epoch. Left
+    out, 25,000: fewer for a small corpus, and more for a large vocabulary."""
+
+    @property
+    def has_start(self) -> bool:
+        return False
+
+    def graphs_in(self, language: str | None) -> list[str]:
+        """The model's own, or else those of its preset that the language has lexicons for."""
+        if "graphs" in self.model_fields_set:
+            return self.graphs
+        graphs = PRESETS[self.preset].graphs
+        return [g for g in graphs if language is None or built_in_graphs()[g].serves(language)]
+
+    def recipe(self, language: str | None = None) -> Recipe:
+        """For a corpus in `language`. Without one, the preset has all its graphs."""
+        stated = self.model_fields_set & ModelSettings.model_fields.keys() - {"preset", "graphs"}
+        values = {key: getattr(self, key) for key in stated}
+        return Recipe.of(self.preset, values, self.graphs_in(language), self.has_start)
+
+    @field_validator("subwords")
+    @classmethod
+    def _shortest_first(cls, lengths: tuple[int, int] | None) -> tuple[int, int] | None:
+        if lengths and lengths[0] > lengths[1]:
+            raise ValueError(f"the shortest n-gram comes first. Did you mean {sorted(lengths)}?")
+        return lengths
+
+    @field_validator("strengths")
+    @classmethod
+    def _in_order(cls, strengths: dict[str, float]) -> dict[str, float]:
+        return dict(sorted(strengths.items()))
+
+    @field_validator("graphs", "corpora", check_fields=False)
+    @classmethod
+    def _each_once(cls, names: list[str] | None) -> list[str] | None:
+        for name in names or []:
+            if names and names.count(name) > 1:
+                raise ValueError(f"{name!r} is listed twice.")
+        return names
+
+    @model_validator(mode="after")
+    def _every_setting_is_honoured(self) -> Self:
+        if conflicts := list(self._conflicts()):
+            raise ValueError(" ".join(conflicts))
+        return self
+
+    def _conflicts(self) -> Iterator[str]:
+        settings, engine = self.recipe().usual_settings(), ENGINES[self.engine]
+        stated = {key for key in self.model_fields_set if getattr(self, key) != _OFF.get(key)}
+        stated = {key for key in stated if getattr(self, key)}
+        for graph in sorted(self.strengths.keys() - set(self.graphs_in(None))):
+            yield f"`strengths` names {graph!r}, which is not among the model's `graphs`."
+        if self.graphs_in(None) != self.graphs and "graphs" not in engine.takes:
+            yield f"`preset: {self.preset}` has graphs, and {self.engine} has no prior."
+        if settings.remove_top >= settings.dim and not self.has_start:
+            yield "`remove_top` must be below `dim`."
+        yield from engine.conflicts(settings, stated)
+        if self.loss == "hierarchical-softmax":
+            if "negatives" in stated:
+                yield "Hierarchical softmax draws no negatives: remove `negatives`."
+            if self.noise_exponent is not None:
+                yield "Hierarchical softmax draws no negatives: remove `noise_exponent`."
+            if self.export == "sum":
+                yield "Hierarchical softmax has no context vectors to add: remove `export`."
+        if "buckets" in stated and not settings.subwords:
+            yield "`buckets` holds character n-grams: remove it, or add `subwords: [3, 6]`."

@@ -1,0 +1,58 @@
+"""Where downloads lie, and fetching them outside a study."""
+
+import hashlib
+import os
+from pathlib import Path, PurePosixPath
+from typing import TYPE_CHECKING
+from urllib.parse import unquote, urlsplit
+
+from platformdirs import user_cache_path
+
+from ordrum.files import DECOMPRESSORS
+
+if TYPE_CHECKING:
+    from ordrum.sources.checksum import Checksum
+
+VECTORS = "vectors"
+
+
+def is_url(file: str) -> bool:
+    return "://" in file
+
+
+def place_of(url: str, kind: str) -> Path:
+    """The place among the downloads of a user's vectors, or of the data of the task `kind`."""
+    # The query can choose the file, so it counts. It can hold a secret, so it isn't shown.
+    digest = hashlib.sha256(url.encode()).hexdigest()[:16]
+    path = PurePosixPath(unquote(urlsplit(url).path))
+    if kind == VECTORS:
+        return Path(kind, digest, path.name.strip(".") or kind)
+    suffix = path.suffix.lower()
+    return Path(kind, digest + suffix * (suffix in (*DECOMPRESSORS, ".zip")))
+
+
+def user_downloads() -> Path:
+    return user_cache_path("ordrum") / "downloads"
+
+
+def user_mirror() -> str | None:
+    return os.environ.get("ORDRUM_MIRROR") or None
+
+
+def fetched_source(name: str) -> Path:
+    """A file of the sources table, from the user's cache folder."""
+    from ordrum.sources.download import fetch_source
+
+    fetch_source(name, user_downloads() / name, user_mirror())
+    return user_downloads() / name
+
+
+def fetched_file(file: str, kind: str, checksum: "Checksum | None" = None) -> Path:
+    """A user's own path, or the download of their URL."""
+    if not is_url(file):
+        return Path(file).expanduser()
+    from ordrum.sources.download import download
+
+    target = user_downloads() / place_of(file, kind)
+    download(file, target, checksum=checksum, mirror=user_mirror())
+    return target

@@ -1,0 +1,204 @@
+"""What the Snakefile asks about a study, in the forms that Snakemake's directives take."""
+
+import os
+import re
+import shlex
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+from typing import Any, ClassVar
+
+from snakemake.io import ancient
+
+from ordrum.evaluate.controls import is_random_table
+from ordrum.files import write_text
+from ordrum.settings.explain import Mistake
+from ordrum.study import launch
+from ordrum.study.plan.freshness import Freshness, aside
+from ordrum.study.plan.job import Job, name_pattern, wildcards_of
+from ordrum.study.plan.plan import Plan
+from ordrum.study.plan.report import report
+from ordrum.study.plan.resources import resources_for
+from ordrum.study.plan.scoring import scores, slow_results
+from ordrum.study.plan.training import has_subwords, run_job
+from ordrum.study.schema.load import load_study, refuse
+from ordrum.tasks.task import Task
+
+Wildcards = Mapping[str, str]
+
+MOST_LISTED = 6
+_SUMMARIES = ("scores", "report")
+_COSTLY = ("train", "retrofit", "graph")
+
+
+class Workflow:
+    latest: ClassVar["Workflow | None"] = None
+    """The one that this process has read, for the terminal's last lines."""
+
+    def __init__(
+        self, config: Mapping[str, Any], files: Sequence[Path], scripts: Path, in_conda: bool
+    ) -> None:
+        self.plan, self._scripts = Plan(load_study(config, files)), scripts
+        self.layout = self.plan.layout
+        refuse(self.plan.mistakes(), files)
+        self.jobs = list(report(self.plan).with_upstream())
+        refuse(self._overwritten_inputs(), files)
+        self.freshness = Freshness(self.layout, scripts)
+
+        # A virtual environment can come before an activated conda environment on the PATH.
+        python = '"$CONDA_PREFIX/bin/python" -s' if in_conda else shlex.quote(sys.executable)
+        start = f"{python} {shlex.join(['-P', launch.__file__, str(scripts)])}"
+        # Standard input has no limit on its length, as a command's arguments have.
+        self.command = re.sub("[{}]", r"\g<0>\g<0>", start) + " {threads} <<< {params.job:q}"
+        self._marked = 0
+        Workflow.latest = self
+
+    def rule(self, build: Callable[..., Job]) -> "Rule":
+        return Rule(self, build)
+
+    @property
+    def results(self) -> list[str]:
+        """What a run without targets makes."""
+        made = [job for job in self.jobs if job.script in (*_SUMMARIES, *_COSTLY)]
+        files = (file for job in made for file in job.outputs.values())
+        return [str(file) for file in files if not file.is_relative_to(self.layout.work)]
+
+    @property
+    def downloads(self) -> list[str]:
+        return [str(f) for job in self.jobs if job.needs_network for f in job.outputs.values()]
+
+    @property
+    def tables(self) -> list[str]:
+        return list(map(str, scores(self.plan).outputs.values()))
+
+    def models(self, *, retrofit: bool = False, subwords: bool = False) -> str:
+        """A wildcard constraint for the models of one rule."""
+        return one_of(
+            name
+            for name, model in self.plan.study.models.items()
+            if (bool(model.retrofit), has_subwords(self.plan, name)) == (retrofit, subwords)
+        )
+
+    def tuned(self, method: str) -> str:
+        models = self.plan.study.models
+        return one_of(name for name in models if getattr(models[name].tune, method, None))
+
+    def slow_rules(self, task: type[Task]) -> dict[str, str]:
+        """The names of a slow task's rules, each with a wildcard constraint for its models."""
+        models = {run.model for _, (run, _), _ in slow_results(self.plan)}
+        tables = set(filter(is_random_table, models))
+        rules = {} if task.is_quick else {task.name: one_of(models - tables)}
+        return rules | (
+            {f"{task.name}_random_table": one_of(tables)} if task.has_random_table else {}
+        )
+
+    def tests(self, task: str) -> str:
+        return one_of(each.test for each in self.plan.tasks if each.name == task)
+
+    def at_start(self) -> None:
+        """Vectors wait for the end, so that a run that was begun by mistake costs no model."""
+        # Snakemake has seen the marker. It would now refuse outputs that are older.
+        with suppress(FileNotFoundError):
+            os.utime(self.layout.rerun_marker, (0, 0))
+        self.freshness.set_aside(job for job in self.jobs if job.script in _SUMMARIES)
+        # No job would ever replace it.
+        if "comparisons" not in scores(self.plan).outputs:
+            for file in self.layout.comparisons, aside(self.layout.comparisons):
+                file.unlink(missing_ok=True)
+
+    def at_end(self) -> None:
+        shown = [job for job in self.jobs if job.script in (*_SUMMARIES, *_COSTLY)]
+        Freshness(self.layout, self._scripts).set_aside(shown)
+
+    def closing_lines(self) -> list[str]:
+        """The finding and where the results are, if they are up to date."""
+        freshness = Freshness(self.layout, self._scripts)
+        if any(map(freshness.is_stale, self.jobs)) or not self.layout.finding.exists():
+            return []
+        vectors = [run_job(self.plan, run).outputs["vectors"] for run in self.plan.runs]
+        lines = ["", self.layout.finding.read_text("utf-8"), "", f"Report:  {self.layout.report}"]
+        if len(vectors) > MOST_LISTED:
+            pattern = self.layout.vectors.at("<corpus>", "<model>", "<k>")
+            return [*lines, f"Vectors: {pattern} ({len(vectors):,} files)"]
+        return lines + [
+            f"{'' if place else 'Vectors:':8} {file}" for place, file in enumerate(vectors)
+        ]
+
+    def marker(self, outputs: Sequence[Path]) -> str:
+        """An input that is newer than `outputs`, so that Snakemake makes them again."""
+        newest = max(file.lstat().st_mtime_ns for file in outputs)
+        if newest >= self._marked:
+            self._marked = max(time.time_ns(), newest + 2_000_000_000)
+            # Snakemake overlooks a new date if the content is the same as at the last run.
+            write_text(self.layout.rerun_marker, f"{time.time_ns()}\n")
+            os.utime(self.layout.rerun_marker, ns=(self._marked, self._marked))
+        return str(self.layout.rerun_marker)
+
+    def _overwritten_inputs(self) -> Iterator[Mistake]:
+        outputs = {file.resolve() for job in self.jobs for file in job.outputs.values()}
+        for job in self.jobs:
+            for each in job.inputs:
+                if not each.producer and each.path.resolve() in outputs:
+                    cause = "this study writes that file, so it can't also read it."
+                    yield str(each.path), f"{cause} Copy it to another folder, and name the copy."
+
+
+class Rule:
+    """The directives of a rule whose jobs `build` makes from its wildcards."""
+
+    def __init__(self, workflow: Workflow, build: Callable[..., Job]) -> None:
+        self._workflow, self._build, self._layout = workflow, build, workflow.layout
+        self.log = str(self._layout.log(name_pattern(build)))
+        self.benchmark = str(self._layout.benchmark(name_pattern(build)))
+
+    def input(self, wildcards: Wildcards) -> list[str]:
+        """The date of a user's file means nothing, since the stamp has a digest of its content."""
+        job = self._job(wildcards)
+        files = [str(e.path) if e.producer else ancient(str(e.path)) for e in job.inputs]
+        made = [file for file in job.outputs.values() if file.exists()]
+        if made and self._workflow.freshness.is_stale(job):
+            files.append(self._workflow.marker(made))
+        return files
+
+    def description(self, wildcards: Wildcards) -> str:
+        job, freshness = self._job(wildcards), self._workflow.freshness
+        return job.described(
+            code=freshness.code(job),
+            key=freshness.key(job),
+            log=self._layout.log(job.name),
+            stamp=None if job.stamp == "none" else self._layout.stamp(job.name),
+            notes=self._layout.digest_notes,
+            plugins=self._workflow.plan.study.plugins,
+        )
+
+    def threads(self, wildcards: Wildcards) -> int:
+        return self._job(wildcards).threads
+
+    @cached_property
+    def resources(self) -> dict[str, Callable[..., int | None]]:
+        # With `input`, Snakemake asks again once the inputs exist.
+        def mem_mb(wildcards: Wildcards, input: Any, threads: int, attempt: int) -> int:
+            return resources_for(self._job(wildcards), threads, attempt).mem_mb
+
+        def runtime(wildcards: Wildcards, input: Any, threads: int, attempt: int) -> int:
+            return resources_for(self._job(wildcards), threads, attempt).runtime
+
+        return {
+            "mem_mb": mem_mb,
+            "runtime": runtime,
+            "gpu": lambda wildcards: self._job(wildcards).gpus or None,
+        }
+
+    def _job(self, wildcards: Wildcards) -> Job:
+        values = (
+            int(wildcards[n]) if n == "seed" else wildcards[n] for n in wildcards_of(self._build)
+        )
+        return self._build(self._workflow.plan, *values)
+
+
+def one_of(names: Iterable[str]) -> str:
+    """A wildcard constraint, which matches nothing if there are no names."""
+    return "|".join(map(re.escape, sorted(set(names)))) or "(?!)"

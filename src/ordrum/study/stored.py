@@ -1,0 +1,90 @@
+"""The vectors and corpora of a study, as jobs read and write them."""
+
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from ordrum.cache import Cache
+from ordrum.corpus.corpus import Corpus
+from ordrum.files import write_json
+from ordrum.graphs.edge_list import EdgeList
+from ordrum.study.job import Running
+from ordrum.text.policy import TextPolicy
+from ordrum.vectors.fasttext_file import FastTextFile
+from ordrum.vectors.npz import read_npz
+from ordrum.vectors.store import read_store
+from ordrum.vectors.vectors import Vectors
+
+
+@dataclass(frozen=True)
+class StoredVectors:
+    arrays: Path
+    """A model's .npz, or the store of vectors from elsewhere."""
+    policy: TextPolicy
+    fasttext_bin: Path | None = None
+
+    def load(self) -> Vectors:
+        if self.arrays.suffix == ".npz":
+            fields = read_npz(self.arrays, with_sides=False)
+        else:
+            fields = read_store(self.arrays)
+        if self.fasttext_bin:
+            fields["ngrams"] = FastTextFile(self.fasttext_bin).ngrams
+        return replace(Vectors(**fields), policy=self.policy, origin=str(self.arrays))
+
+
+@dataclass(frozen=True)
+class StoredCorpus:
+    vocabulary: Path
+    ids: Path
+    documents: Path
+    policy: TextPolicy
+
+    def load(self) -> Corpus:
+        return Corpus.load(self.ids.parent)
+
+
+@dataclass(frozen=True)
+class TrainingInputs:
+    corpus: StoredCorpus
+    graphs: dict[str, Path]
+    start: StoredVectors | None
+
+    def load(self) -> tuple[Corpus, dict[str, EdgeList], Vectors | None]:
+        return (
+            self.corpus.load(),
+            load_graphs(self.graphs),
+            self.start.load() if self.start else None,
+        )
+
+    def digests(self, job: Running) -> dict[str, str]:
+        files = {
+            f.name: f for f in (self.corpus.vocabulary, self.corpus.ids, self.corpus.documents)
+        }
+        files |= {f"graphs/{name}.tsv": file for name, file in self.graphs.items()}
+        start = (self.start.arrays, self.start.fasttext_bin) if self.start else ()
+        files |= {f"start{file.suffix}": file for file in start if file}
+        return {name: job.digests[file] for name, file in files.items()}
+
+    def cache(self, job: Running, folder: Path) -> Cache:
+        """Without the job's other arguments and inputs, such as the trials behind a choice."""
+        return Cache(folder, job.code, self.digests(job), asdict(self.corpus.policy))
+
+
+def load_graphs(files: dict[str, Path]) -> dict[str, EdgeList]:
+    return {name: EdgeList.load(file) for name, file in files.items()}
+
+
+def save_run(job: Running, vectors: Vectors, record: dict[str, Any]) -> None:
+    """The n-grams go in the .bin alone."""
+    replace(vectors, ngrams=None).save(job.outputs["matrices"])
+    if "fasttext_bin" in job.outputs:
+        vectors.save(job.outputs["fasttext_bin"])
+    vectors.save(job.outputs["vectors"], job.threads)
+    write_json(job.outputs["record"], record)
+
+
+def remove_stale_bin(job: Running) -> None:
+    """That of an earlier run, which had subwords."""
+    if "fasttext_bin" not in job.outputs:
+        job.outputs["vectors"].with_suffix(".bin").unlink(missing_ok=True)

@@ -1,0 +1,23 @@
+"""The trials of a tuned model, as its jobs run them."""
+
+from pathlib import Path
+
+from ordrum.models.presets import Recipe
+from ordrum.models.train import Trainer
+from ordrum.study.job import Running
+from ordrum.study.stored import TrainingInputs
+from ordrum.tune.dev_pairs import DevPairs
+from ordrum.tune.trials import Trials
+
+
+def trials_of(
+    job: Running,
+    inputs: TrainingInputs,
+    recipe: Recipe,
+    tests: dict[str, list[Path]],
+    seeds: list[int],
+    work: Path,
+) -> Trials:
+    trainer = Trainer(*inputs.load())
+    dev = DevPairs(tests, trainer.corpus.policy, trainer.corpus.words)
+    return Trials(trainer, recipe, dev, seeds, job.threads, inputs.cache(job, work))

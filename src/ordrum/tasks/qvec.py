@@ -1,0 +1,159 @@
+"""QVEC-CCA: how well the vectors' directions line up with an oracle's features."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ordrum.cache import Cache
+from ordrum.evaluate.bootstrap import Floats
+from ordrum.evaluate.lookup import WordVectors, known_vectors, with_unseen
+from ordrum.evaluate.paired import Runs
+from ordrum.evaluate.resampling import Columns, Incomparable, ItemTable, Sample, linear
+from ordrum.evaluate.result import Items, Result, Score
+from ordrum.registry import register
+from ordrum.tasks.task import Context, Task
+from ordrum.testsets.oracles import Oracle, read_oracle, write_oracle
+from ordrum.testsets.saldo import saldo_oracle
+from ordrum.testsets.wordnet import wordnet_oracle
+
+if TYPE_CHECKING:
+    from ordrum.vectors.vectors import Vectors
+
+METRICS = ("cca", "cca-chance")
+FEWEST_WORDS = 20
+WORDS_PER_COLUMN_FOR_SCORE = 2
+"""With no more words than columns, any vectors have correlations of 1."""
+WORDS_PER_COLUMN_FOR_INTERVAL = 8
+
+
+@register
+@dataclass(frozen=True, kw_only=True)
+class Qvec(Task):
+    name = "qvec"
+    title = "QVEC-CCA"
+    rank = -1
+    is_default = True
+    downloads = {
+        "sv": ["wn-data-swe.tab", "wn-wikt-swe.tab"],
+        "en": ["semcor_noun_verb.supersenses.en"],
+    }
+    preparation = "oracles", ".tsv"
+    metric, unit, bounds = "cca", "words", (0, 1)
+    metric_titles = {"cca": "correlation", "cca-chance": "chance level"}
+
+    source: Literal["oracle", "wordnet", "saldo"] = "oracle"
+    """What the files are. With `saldo`, annotated corpora follow the lexicon."""
+    min_count: int = 1
+
+    @classmethod
+    def test_sets(cls, is_listed: bool, settings: Any) -> list[Self]:
+        return [
+            replace(test, source="wordnet" if test.language == "sv" else "oracle")
+            for test in super().test_sets(is_listed, settings)
+        ]
+
+    def prepare(self, output: Path, cache: Cache, threads: int) -> None:
+        if self.source == "wordnet":
+            oracle = wordnet_oracle(self.paths)
+        elif self.source == "saldo":
+            oracle = saldo_oracle(self.paths[0], self.paths[1:], self.min_count)
+        else:
+            oracle = read_oracle(self.paths[0])
+        write_oracle(output, oracle)
+
+    def score(self, vectors: "Vectors", context: Context) -> Result:
+        assert context.prepared
+        oracle = read_oracle(context.prepared)
+        entries: dict[str, list[str]] = defaultdict(list)
+        for entry in sorted(oracle):
+            if word := vectors.policy.word(entry):
+                entries[word].append(entry)
+        result = Result()
+        sides = {False: known_vectors(vectors, entries), True: with_unseen(vectors, entries)}
+        for subwords, words in sides.items():
+            if words is not None:
+                variant = self.variant(subwords=subwords)
+                result.add(variant, *_score(variant.name, oracle, entries, words))
+        return result
+
+    @classmethod
+    def runs(cls, columns: Columns) -> Runs:
+        return linear(float(columns["value"]), columns["influence"])
+
+    @classmethod
+    def sample(cls, tables: Sequence[ItemTable], ids: NDArray[Any]) -> Sample:
+        if any(len(table.ids("all")) != len(ids) for table in tables):
+            raise Incomparable("they cover different words, and the score depends on which")
+        return super().sample(tables, ids)
+
+    @classmethod
+    def check(cls, ours: Sequence[Score], theirs: Sequence[Score], covered: int) -> None:
+        """The chance level is about √(dimensions / words), so more dimensions would win."""
+        a, b = (
+            [s.value for s in side if s.metric == "cca-chance" and s.value]
+            for side in (ours, theirs)
+        )
+        if a and b and abs(np.mean(a) - np.mean(b)) > 0.5 / np.sqrt(covered):
+            raise Incomparable(
+                f"their chance levels differ ({np.mean(a):.3f} and {np.mean(b):.3f}), "
+                "as with vectors of different dimensions"
+            )
+
+
+def _score(
+    task: str, oracle: Oracle, entries: dict[str, list[str]], vectors: WordVectors
+) -> tuple[list[Score], Items]:
+    from ordrum.evaluate.cca import Cca
+
+    words = [word for word in entries if word in vectors]
+    features = _feature_matrix(oracle, [entries[word] for word in words])
+    used = np.flatnonzero(features.any(axis=1))
+    words, features = [words[row] for row in used], features[used]
+    counts = sum(len(entries[word]) for word in words), len(oracle)
+    columns = len(vectors[words[0]]) + features.shape[1] if words else 0
+
+    def no_score(note: str) -> tuple[list[Score], Items]:
+        scores = [Score(task, "all", m, None, None, None, *counts, note) for m in METRICS]
+        return scores, {"id": [], "value": None, "influence": []}
+
+    if len(words) < (fewest := max(FEWEST_WORDS, WORDS_PER_COLUMN_FOR_SCORE * columns)):
+        return no_score(
+            f"the vectors cover {len(words)} of {len(oracle)} words, and a score needs {fewest}"
+        )
+    cca = Cca(np.array([vectors[word] for word in words], np.float64), features)
+    if 0 in cca.ranks:
+        return no_score(
+            f"every covered word has the same {'features' if cca.ranks[0] else 'vector'}"
+        )
+    if len(words) < (fewest := WORDS_PER_COLUMN_FOR_INTERVAL * columns):
+        interval, note = None, f"an interval needs {fewest} covered words"
+    else:
+        interval = cca.interval()
+        note = "" if interval else "the words vary too little to give an interval"
+    low, high = interval or (None, None)
+    scores = [
+        Score(task, "all", "cca", cca.value(), low, high, *counts, note),
+        Score(task, "all", "cca-chance", cca.chance(), None, None, *counts),
+    ]
+    return scores, {
+        "id": [entries[word][0] for word in words],
+        "value": cca.value(),
+        "influence": cca.influence().round(9).tolist(),
+    }
+
+
+def _feature_matrix(oracle: Oracle, rows: Sequence[Sequence[str]]) -> Floats:
+    """Entries that the text policy spells alike, such as `Bank` and `bank`, share a row."""
+    names = sorted({feature for row in rows for entry in row for feature in oracle[entry]})
+    columns = {feature: column for column, feature in enumerate(names)}
+    matrix = np.zeros((len(rows), len(names)))
+    for place, row in enumerate(rows):
+        for entry in row:
+            for feature, weight in oracle[entry].items():
+                matrix[place, columns[feature]] += weight
+    return matrix

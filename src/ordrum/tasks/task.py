@@ -1,0 +1,164 @@
+"""What a task is: a way to score vectors, and to compare two models' scores."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
+
+import numpy as np
+
+from ordrum.evaluate.bootstrap import bca_interval
+from ordrum.evaluate.resampling import FEWEST_ITEMS, Resampling
+from ordrum.evaluate.result import Result, Score, Variant
+from ordrum.registry import TASKS, Extension
+from ordrum.settings.explain import Mistake
+from ordrum.settings.fields import Section
+
+if TYPE_CHECKING:
+    from ordrum.cache import Cache
+    from ordrum.graphs.ties import Ties
+    from ordrum.vectors.vectors import Vectors
+
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Context:
+    """What a task may need to know besides the vectors."""
+
+    ties: Sequence["Ties"] = ()
+    """The graphs of all the models that are compared. An item that they touch is given away."""
+    prepared: Path | None = None
+    """What the task's `prepare` wrote."""
+    seed: int = 1
+    threads: int = 1
+    shuffled: bool = False
+    """Whether to deal the vectors out among the words at random, as a control."""
+
+    def touches(self, words: Sequence[str]) -> bool:
+        return any(ties.touch(words) for ties in self.ties)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Task(Extension, Resampling):
+    """A test set, and how vectors are scored on it.
+
+    A subclass gives `name`, `title`, `downloads` and `score`. An instance is one test set in one
+    language. A study gives its jobs the fields that compare, as JSON.
+
+    Example:
+        >>> from ordrum import Vectors, register, score
+        >>> @register
+        ... class Length(Task):
+        ...     name, title, downloads = "length", "Vector length", {"any": []}
+        ...     def score(self, vectors, context):
+        ...         return self.mean_of(dict(zip(vectors.words, vectors.lengths)), len(vectors))
+        >>> vectors = Vectors([f"w{n}" for n in range(30)], np.full((30, 4), 0.5, np.float32))
+        >>> score(vectors, ["length"], language="sv")["value"].tolist()
+        [1.0]
+    """
+
+    registry = TASKS
+
+    title: ClassVar[str] = ""
+    downloads: ClassVar[Mapping[str, Sequence[str]]] = {}
+    """For each language that it has a test set in, or for `any`, the names of its files."""
+    metric_titles: ClassVar[Mapping[str, str]] = {}
+    Settings: ClassVar[type[Section] | None] = None
+    """Its section of a study, under its name. The class's docstring describes the section."""
+    is_default: ClassVar[bool] = False
+    """Whether it is scored when no tasks are listed."""
+    is_quick: ClassVar[bool] = True
+    """One job scores all quick tasks. Any other has a rule of its name."""
+    has_rated_pairs: ClassVar[bool] = False
+    """Whether its files are rated pairs, which graphs must leave out and tuning may use."""
+    has_random_table: ClassVar[bool] = False
+    """Whether `score` takes None for the vectors, to give what every model must beat."""
+    preparation: ClassVar[tuple[str, str] | None] = None
+    """A name and a suffix for the file that `prepare` writes once for all models."""
+
+    test: str
+    """Its name in the tables."""
+    language: str
+    paths: tuple[Path, ...] = ()
+    """Where `files` lie, once they are at hand."""
+    files: tuple[str, ...] = field(default=(), compare=False)
+    """The names of its downloads, or the user's paths and URLs."""
+    is_own: bool = field(default=False, compare=False)
+    threads: int = field(default=1, compare=False)
+    shuffled: tuple[str, ...] = field(default=(), compare=False)
+    """The models that also get a shuffled control."""
+
+    def score(self, vectors: "Vectors", context: Context) -> Result:
+        raise NotImplementedError
+
+    @classmethod
+    def test_sets(cls, is_listed: bool, settings: Any) -> list[Self]:
+        """The built-in ones if the task is listed, and any that its settings name."""
+        listed = cls.downloads.items() if is_listed else ()
+        return [cls(test=cls.name, language=code, files=tuple(names)) for code, names in listed]
+
+    @classmethod
+    def mistakes(
+        cls, settings: Any, models: Collection[str], languages: Collection[str]
+    ) -> Iterator[Mistake]:
+        """What its settings get wrong about the vectors that are scored."""
+        return iter(())
+
+    @classmethod
+    def reserves(cls, test: str) -> bool:
+        """Whether a user's own test set can't have this lower-case name."""
+        return any(test in (cls.name, *each.titles) for each in cls.test_sets(True, cls.defaults()))
+
+    @classmethod
+    def defaults(cls) -> Section | None:
+        return cls.Settings() if cls.Settings else None
+
+    @property
+    def titles(self) -> dict[str, str]:
+        """By name, the tests that share its files equally."""
+        return {self.test: self.title if self.test == self.name and self.title else self.test}
+
+    def parts_of(self, files: Sequence[T]) -> dict[str, Sequence[T]]:
+        """By test, its share of the files."""
+        each = len(files) // len(self.titles)
+        return {test: files[i * each :][:each] for i, test in enumerate(self.titles)}
+
+    @property
+    def is_prepared(self) -> bool:
+        return self.preparation is not None
+
+    def prepare(self, output: Path, cache: "Cache", threads: int) -> None:
+        raise NotImplementedError
+
+    @property
+    def gpus(self) -> int:
+        return 0
+
+    def seconds(self, megabytes: float, preparing: bool) -> float:
+        """About how long one thread needs with files of this size, which sizes a cluster's job."""
+        return 30 + megabytes
+
+    def variant(self, test: str = "", **fields: Any) -> Variant:
+        """Only a whole test set is main, unless `is_main` is given."""
+        test = test or self.test
+        fields.setdefault("is_main", not any(fields.values()))
+        return Variant(self.name, test, self.titles[test], **fields)
+
+    def mean_of(self, values: Mapping[str, float], total: int) -> Result:
+        """The result of a task whose score is the mean over independent items.
+
+        Args:
+            values: The score of each covered item, by an id that is the same for every model.
+            total: The number of items, covered or not.
+        """
+        scores, mean, interval = np.array(list(values.values()), np.float64), None, None
+        note = f"the vectors cover {len(values)} of {total} items, and a score needs {FEWEST_ITEMS}"
+        if len(scores) >= FEWEST_ITEMS:
+            mean = float(scores.mean())
+            interval = bca_interval(lambda n: n @ scores / n.sum(axis=1), len(scores))
+            note = "" if interval else "the items vary too little to give an interval"
+        low, high = interval or (None, None)
+        score = Score(self.test, "all", self.metric, mean, low, high, len(scores), total, note)
+        return Result().add(self.variant(), [score], {"id": list(values), "value": scores.tolist()})

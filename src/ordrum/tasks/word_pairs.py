@@ -1,0 +1,149 @@
+"""How well cosines rank word pairs as people do."""
+
+import logging
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
+
+import numpy as np
+
+from ordrum.evaluate.bootstrap import Floats, Statistic, bca_interval
+from ordrum.evaluate.lookup import WordVectors, known_vectors, with_unseen
+from ordrum.evaluate.paired import Runs
+from ordrum.evaluate.resampling import FEWEST_ITEMS, Columns, resampled
+from ordrum.evaluate.result import UNTOUCHED, Items, Result, Score, Variant
+from ordrum.registry import register
+from ordrum.tasks.task import Context, Task
+from ordrum.testsets.pairs import RatedPair, read_rated_pairs
+
+if TYPE_CHECKING:
+    from ordrum.vectors.vectors import Vectors
+
+logger = logging.getLogger(__name__)
+
+SPLITS = ("dev", "test", "all")
+
+
+class CoveredPair(NamedTuple):
+    id: int
+    """The pair's place in the test set."""
+    split: str
+    rating: float
+    cosine: float
+
+
+def pearson(x: Floats, y: Floats) -> Statistic:
+    """The correlation of items repeated as the counts say."""
+    x, y = (x - x.mean()) / x.std(), (y - y.mean()) / y.std()
+    terms = np.stack([x, y, x * x, x * y, y * y], axis=1)
+
+    def correlate(counts: Floats) -> Floats:
+        a, b, aa, ab, bb = (counts @ terms).T / counts.sum(axis=1)
+        spread = (aa - a * a) * (bb - b * b)
+        return (ab - a * b) / np.sqrt(np.where(spread > 1e-12, spread, np.nan))
+
+    return correlate
+
+
+def correlation(metric: str, x: Floats, y: Floats) -> Statistic:
+    from ordrum.evaluate.spearman import spearman
+
+    return {"spearman": spearman, "pearson": pearson}[metric](x, y)
+
+
+@register
+class WordPairs(Task):
+    """Any table of rated pairs. The built-in sets derive from this."""
+
+    name = "pairs"
+    has_rated_pairs = True
+    metric, unit, bounds = "spearman", "pairs", (-1, 1)
+    metric_titles = {"spearman": "Spearman’s ρ", "pearson": "Pearson’s r"}
+    metrics: ClassVar[tuple[str, ...]] = ("spearman", "pearson")
+
+    def score(self, vectors: "Vectors", context: Context) -> Result:
+        whole, untouched = Result(), Result()
+        for test, files in self.parts_of(self.paths).items():
+            pairs = read_rated_pairs(files, vectors.policy)
+            needed = {word for pair in pairs for word in pair.words or ()}
+            told = _joined_in_training(vectors, pairs, test)
+            apart = {place for place, pair in enumerate(pairs) if not context.touches(pair.written)}
+            sides = {False: known_vectors(vectors, needed), True: with_unseen(vectors, needed)}
+            for subwords, words in sides.items():
+                if words is None:
+                    continue
+                covered = [pair for pair in covered_pairs(words, pairs) if pair.id not in told]
+                self._add(whole, self.variant(test, subwords=subwords), covered, pairs)
+                if context.ties and not subwords:
+                    covered = [pair for pair in covered if pair.id in apart]
+                    variant = self.variant(test, subset=UNTOUCHED)
+                    self._add(untouched, variant, covered, [pairs[place] for place in apart])
+        return Result.joined([whole, untouched])
+
+    @classmethod
+    def runs(cls, columns: Columns) -> Runs:
+        statistic = correlation(cls.metric, columns["cosine"], columns["rating"])
+        return resampled(statistic, len(columns["id"]))
+
+    def _add(
+        self, result: Result, variant: Variant, covered: list[CoveredPair], pairs: list[RatedPair]
+    ) -> None:
+        scores = _scores(variant.name, self.metrics, covered, (pair.split for pair in pairs))
+        result.add(variant, scores, _columns(covered))
+
+
+def _joined_in_training(vectors: "Vectors", pairs: Sequence[RatedPair], test: str) -> set[int]:
+    """The pairs whose answer the vectors were told. A study keeps such edges out beforehand."""
+    if not len(vectors.joined):
+        return set()
+    rows = np.array([[vectors.index.get(w, -1) for w in p.words or ("", "")] for p in pairs])
+    asked, edges = (np.sort(ends, axis=1) @ [len(vectors), 1] for ends in (rows, vectors.joined))
+    told = set(np.flatnonzero(np.isin(asked, edges)).tolist())
+    if told:
+        logger.warning(
+            f"{test}: a graph joined {len(told):,} of its pairs, so they are not scored."
+        )
+    return told
+
+
+def covered_pairs(vectors: WordVectors, pairs: Sequence[RatedPair]) -> list[CoveredPair]:
+    covered = []
+    for place, pair in enumerate(pairs):
+        if pair.words and all(word in vectors for word in pair.words):
+            a, b = (vectors[word].astype(np.float64) for word in pair.words)
+            # Rounded, so that equal cosines tie and are not ranked by their rounding errors.
+            cosine = round(float(a @ b / (np.linalg.norm(a) * np.linalg.norm(b))), 12)
+            covered.append(CoveredPair(place, pair.split, pair.rating, cosine))
+    return covered
+
+
+def _columns(pairs: Sequence[CoveredPair]) -> Items:
+    return {name: [getattr(pair, name) for pair in pairs] for name in CoveredPair._fields}
+
+
+def _scores(
+    task: str, metrics: Sequence[str], covered: Sequence[CoveredPair], splits: Iterable[str]
+) -> Iterator[Score]:
+    totals = Counter(splits)
+    totals["all"] = totals.total()
+    for metric in metrics:
+        for split in SPLITS:
+            chosen = [pair for pair in covered if split in (pair.split, "all")]
+            yield _score(task, split, metric, chosen, totals[split])
+
+
+def _score(task: str, split: str, metric: str, pairs: Sequence[CoveredPair], total: int) -> Score:
+    cosines = np.array([pair.cosine for pair in pairs])
+    ratings = np.array([pair.rating for pair in pairs])
+    value, interval, note = None, None, ""
+    if len(pairs) < FEWEST_ITEMS:
+        note = f"the vectors cover {len(pairs)} of {total} pairs, and a score needs {FEWEST_ITEMS}"
+    elif np.ptp(cosines) == 0 or np.ptp(ratings) == 0:
+        note = f"every covered pair has the same {'rating' if np.ptp(cosines) else 'cosine'}"
+    else:
+        statistic = correlation(metric, cosines, ratings)
+        value = float(statistic(np.ones((1, len(pairs))))[0])
+        interval = bca_interval(statistic, len(pairs))
+        note = "" if interval else "the pairs vary too little to give an interval"
+    low, high = interval or (None, None)
+    return Score(task, split, metric, value, low, high, len(pairs), total, note)

@@ -1,0 +1,55 @@
+"""Retrofitting (Faruqui et al. 2015): the graph applied after training."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+from scipy import sparse
+
+from ordrum.graphs.edge_list import EdgeList, union
+from ordrum.training.edges import Edges
+from ordrum.training.ngrams import Matrix
+
+if TYPE_CHECKING:
+    from ordrum.vectors.vectors import Vectors
+
+
+def retrofitted(
+    vectors: "Vectors",
+    graphs: Mapping[str, EdgeList],
+    strengths: Mapping[str, float],
+    pull: float,
+    iterations: int,
+) -> "Vectors":
+    edges = union(graphs, vectors.index, len(vectors), strengths)
+    how = {"pull": pull, "iterations": iterations, "strengths": dict(strengths)}
+    settings = vectors.record.get("settings", {}) | {"retrofit": how}
+    return replace(
+        vectors,
+        matrix=retrofit(vectors.matrix, edges, pull, iterations),
+        record=vectors.record | {"settings": settings},
+        sides={},
+        joined=np.concatenate([vectors.joined, edges.rows(len(vectors))]),
+    )
+
+
+def retrofit(vectors: Matrix, edges: Edges, pull: float, iterations: int) -> Matrix:
+    """Set each word to (its unit vector + pull * the weighted mean of its neighbours) / (1 + pull).
+
+    A word has one vector here, so an edge joins two words whichever of their vectors it names.
+    """
+    words = len(vectors)
+    a, b = edges.a % words, edges.b % words
+    ends = np.concatenate([a, b]), np.concatenate([b, a])
+    weights = sparse.csr_array((np.tile(edges.weight * (a != b), 2), ends), shape=(words, words))
+    degrees = weights.sum(axis=1)
+    tied = np.flatnonzero(degrees)
+    means = sparse.diags_array(1 / degrees[tied]) @ weights[tied][:, tied]
+    lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
+    result: Matrix = (vectors / np.where(lengths > 0, lengths, 1)).astype(np.float32, copy=False)
+    start, moved = result[tied], result[tied]
+    for _ in range(iterations):
+        moved[:] = start / (1 + pull) + means.astype(np.float32) @ moved * (pull / (1 + pull))
+    result[tied] = moved
+    return result

@@ -1,0 +1,90 @@
+"""The keys for reading vectors from elsewhere, and for retrofitting."""
+
+import re
+from pathlib import Path
+from typing import Annotated, Literal, Self, cast
+
+from pydantic import AfterValidator, Field, model_validator
+
+from ordrum.settings.fields import Integer, Language, Number, PathOrUrl, Section
+from ordrum.sources.checksum import HEX_DIGITS, Algorithm, Checksum
+from ordrum.sources.locations import is_url
+from ordrum.text.policy import TextPolicy
+
+_ALGORITHMS = {digits: algorithm for algorithm, digits in HEX_DIGITS.items()}
+
+
+def _with_algorithm(checksum: str) -> str:
+    parts = re.fullmatch(r"(?:(\w+)[: ] ?)?([0-9a-f]+)", checksum.strip().lower())
+    algorithm = parts and _ALGORITHMS.get(len(parts[2]))
+    if not parts or not algorithm or parts[1] not in (None, algorithm):
+        raise ValueError(f"{checksum!r} is no sha256, sha1 or md5 checksum in hexadecimal.")
+    return f"{algorithm}:{parts[2]}"
+
+
+class VectorSettings(Section):
+    """Vectors that were trained elsewhere."""
+
+    language: Language
+    """The language's code, such as `sv`. It chooses the test sets."""
+    file: PathOrUrl
+    """The path or http(s) URL of word2vec text or binary, GloVe text, a fastText `.bin` or
+    ordrum's `.npz`; plain, `.gz`, `.bz2`, `.xz` or `.zip`. The most frequent word must come
+    first."""
+    member: str | None = None
+    """The file to read, if `file` is a zip archive of several."""
+    checksum: Annotated[str, AfterValidator(_with_algorithm)] | None = None
+    """The sha256, sha1 or md5 that `file` must have, such as `sha256:9f86…`."""
+    recipe: Literal["thesis", "fasttext", "words", "tokenised"] = "words"
+    """How test words are spelled for these vectors, as by a corpus's `recipe`."""
+    keep_case: bool = False
+    """Look test words up with their capitals, as the recipe `tokenised` always does. Otherwise
+    case is ignored, and a word gets the vector of its first spelling in the file."""
+    subwords: bool = True
+    """Score a fastText `.bin` a second time, with n-gram vectors for the words that it lacks."""
+    skip_undecodable: bool = False
+    """Leave out and count the words that are not UTF-8, instead of stopping at the first."""
+
+    @model_validator(mode="after")
+    def _member_needs_an_archive(self) -> Self:
+        if self.member and not self.file.partition("?")[0].lower().endswith(".zip"):
+            raise ValueError("`member` chooses a file in a zip archive, and `file` is none.")
+        return self
+
+    @property
+    def is_url(self) -> bool:
+        return is_url(self.file)
+
+    @property
+    def expected(self) -> Checksum | None:
+        algorithm, _, digest = (self.checksum or "").partition(":")
+        return Checksum(cast(Algorithm, algorithm), digest) if digest else None
+
+    def own_files(self) -> list[tuple[str, Path]]:
+        return [] if self.is_url else [("file", Path(self.file))]
+
+    @property
+    def policy(self) -> TextPolicy:
+        return TextPolicy(self.language, self.recipe, self.keep_case or self.recipe == "tokenised")
+
+
+class Averaging(Section):
+    """How far retrofitting moves a word."""
+
+    pull: Number = Field(1.0, gt=0, le=1e6)
+    """The weight of a word's neighbours together, against 1 for its own trained vector."""
+    iterations: Integer = Field(10, ge=1, le=1000)
+    """Rounds of averaging, up to 1,000."""
+
+
+class Retrofitting(Averaging):
+    """The keys of `Vectors.retrofit`."""
+
+    graphs: Annotated[list[str], Field(min_length=1)]
+    strengths: dict[str, Annotated[Number, Field(gt=0)]]
+
+    @model_validator(mode="after")
+    def _strengths_name_graphs(self) -> Self:
+        for graph in sorted(self.strengths.keys() - set(self.graphs)):
+            raise ValueError(f"`strengths` names {graph!r}, which is not among the `graphs`.")
+        return self

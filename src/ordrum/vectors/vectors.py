@@ -1,0 +1,235 @@
+"""Word vectors, whatever trained them."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ordrum.machine import usable_cores
+from ordrum.text.languages import UNDETERMINED
+from ordrum.text.policy import TextPolicy, fold
+from ordrum.training.ngrams import Matrix, Ngrams
+from ordrum.vectors.saving import save_vectors
+
+if TYPE_CHECKING:
+    from gensim.models import KeyedVectors
+
+    from ordrum.graphs.graph import Graph
+
+Neighbours = list[tuple[str, float]]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Vectors:
+    """A vector for each word. `ordrum.train` and `ordrum.load` return these.
+
+    A word is looked up as it is written, and then as the text policy spells it. A model with
+    subwords also gives a vector to a word that is not `in` it.
+
+    Attributes:
+        words: The most frequent first.
+        matrix: A float32 row for each word.
+        policy: How text becomes their words.
+        counts: How often each word occurred, if that is known.
+        record: The settings and epochs of the training, if ordrum did it.
+
+    Example:
+        >>> vectors = Vectors(["kung", "drottning", "bil"], np.float32([[3, 4], [4, 3], [-1, 0]]))
+        >>> "Kung" in vectors, vectors["kung"].tolist()
+        (True, [3.0, 4.0])
+        >>> [word for word, cosine in vectors.neighbours("kung")]
+        ['drottning', 'bil']
+    """
+
+    words: list[str]
+    matrix: Matrix
+    policy: TextPolicy = field(default=TextPolicy(UNDETERMINED, "words"))
+    counts: NDArray[np.int64] | None = None
+    record: dict[str, Any] = field(default_factory=dict)
+    ngrams: Ngrams | None = None
+    sides: dict[str, Matrix] = field(default_factory=dict)
+    """`word` and `context` as they were trained, before the export."""
+    joined: NDArray[np.int64] = field(default_factory=lambda: np.empty((0, 2), np.int64))
+    """The two rows of each edge that shaped them, so that scoring knows what was given away."""
+    origin: str = "The vectors"
+    """What messages call them."""
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.words)
+
+    def __contains__(self, word: object) -> bool:
+        from ordrum.vectors.queries import row_of
+
+        return isinstance(word, str) and row_of(self, word) is not None
+
+    def __getitem__(self, word: str) -> Matrix:
+        from ordrum.vectors.queries import vector_of
+
+        return vector_of(self, word)
+
+    def __repr__(self) -> str:
+        return f"<Vectors of {len(self):,} words and {self.matrix.shape[1]} dimensions>"
+
+    def neighbours(self, word: str, count: int = 10) -> Neighbours:
+        """The `count` nearest words with their cosines, the nearest first."""
+        from ordrum.vectors.queries import nearest
+
+        return nearest(self, [word], [1], count)
+
+    def analogy(self, a: str, b: str, c: str, count: int = 10) -> Neighbours:
+        """`a` is to `b` as `c` is to what? The `count` words nearest to b - a + c (3CosAdd).
+
+        Example:
+            >>> rows = np.float32([[1, 0, 0], [1, 0, 1], [0, 1, 0], [0, 1, 1], [1, 1, 0]])
+            >>> vectors = Vectors(["man", "kung", "kvinna", "drottning", "par"], rows)
+            >>> vectors.analogy("man", "kung", "kvinna")[0][0]
+            'drottning'
+        """
+        from ordrum.vectors.queries import nearest
+
+        return nearest(self, [a, b, c], [-1, 1, 1], count)
+
+    def similarity(self, a: str, b: str) -> float:
+        """The cosine between two words.
+
+        Example:
+            >>> round(Vectors(["a", "b"], np.float32([[3, 4], [4, 3]])).similarity("a", "b"), 2)
+            0.96
+        """
+        from ordrum.vectors.queries import direction
+
+        return float(direction(self, a) @ direction(self, b))
+
+    def embed(self, texts: Iterable[str] | Iterable[Sequence[str]]) -> Matrix:
+        """A row for each text: the mean of its tokens' unit vectors, or zeros if none has one.
+
+        Args:
+            texts: Strings, which pass through the text policy, or lists of tokens.
+
+        Example:
+            >>> Vectors(["en", "hund"], np.float32([[2, 0], [0, 5]])).embed(["En hund!"]).tolist()
+            [[0.5, 0.5]]
+        """
+        from ordrum.vectors.queries import embed
+
+        return embed(self, texts)
+
+    def retrofit(
+        self,
+        graphs: "Iterable[str | Graph]",
+        *,
+        pull: float = 1.0,
+        iterations: int = 10,
+        strengths: dict[str, float] | None = None,
+    ) -> "Vectors":
+        """New vectors, with each word moved towards its neighbours in the graphs.
+
+        Args:
+            graphs: Each a `Graph`, or the name of a built-in one.
+            pull: The weight of a word's neighbours together, against 1 for its own vector.
+            iterations: Rounds of averaging.
+            strengths: A factor on the weights of some of the graphs, by name.
+
+        Example:
+            >>> from ordrum import Graph
+            >>> vectors = Vectors(["hund", "vovve"], np.float32([[1, 0], [0, 1]]))
+            >>> fitted = vectors.retrofit([Graph.from_pairs([("hund", "vovve")])])
+            >>> round(fitted.similarity("hund", "vovve"), 2)
+            0.8
+        """
+        from ordrum.graphs.graph import named_graphs
+        from ordrum.settings.explain import checked
+        from ordrum.vectors.retrofit import retrofitted
+        from ordrum.vectors.settings import Retrofitting
+
+        named = named_graphs(graphs)
+        keys = {"pull": pull, "iterations": iterations, "strengths": strengths or {}}
+        settings = checked(Retrofitting, {**keys, "graphs": list(named)})
+        edges = {name: graph.within(self) for name, graph in named.items()}
+        return retrofitted(self, edges, settings.strengths, settings.pull, settings.iterations)
+
+    def to_gensim(self) -> "KeyedVectors":
+        """A copy of the words and their vectors. To take n-grams along, save a `.bin`.
+
+        Example:
+            >>> Vectors(["a", "b"], np.float32([[3, 4], [4, 3]])).to_gensim().index_to_key
+            ['a', 'b']
+        """
+        from gensim.models import KeyedVectors
+
+        keyed = KeyedVectors(self.matrix.shape[1])
+        keyed.index_to_key, keyed.key_to_index = list(self.words), dict(self.rows)
+        keyed.vectors, keyed.next_index = np.array(self.matrix, np.float32), len(self)
+        keyed.expandos["count"] = self.frequencies.copy()
+        return keyed
+
+    def save(self, path: str | PathLike[str], threads: int | None = None) -> None:
+        """Write a file that `ordrum.load` opens. Its name chooses the format.
+
+        Args:
+            path: `.vec` or `.txt` is word2vec's text format. `.bin` is fastText's format with
+                subwords, and word2vec's binary without. Any of them can end in `.gz`, `.bz2` or
+                `.xz`. `.npz` is ordrum's own, and keeps everything.
+            threads: For writing text. Left out, all cores.
+
+        Example:
+            >>> Vectors(["a"], np.float32([[3, 4]])).save("v.vec")
+            >>> Path("v.vec").read_text()
+            '1 2\\na 3.000000 4.000000\\n'
+        """
+        save_vectors(self, Path(path).expanduser(), threads or usable_cores())
+
+    def first(self, count: int) -> Self:
+        """The most frequent words alone."""
+        if count >= len(self):
+            return self
+        return replace(
+            self,
+            words=self.words[:count],
+            matrix=self.matrix[:count],
+            counts=None if self.counts is None else self.counts[:count],
+            sides={name: side[:count] for name, side in self.sides.items()},
+            joined=self.joined[(self.joined < count).all(axis=1)],
+        )
+
+    @cached_property
+    def rows(self) -> dict[str, int]:
+        """Each word's row."""
+        return {word: row for row, word in enumerate(self.words)}
+
+    @cached_property
+    def index(self) -> dict[str, int]:
+        """The row of each word as the policy spells it. Where it ignores case, the first wins."""
+        if not self.policy.ignores_case:
+            return self.rows
+        index: dict[str, int] = {}
+        for row, word in enumerate(self.words):
+            index.setdefault(fold(word), row)
+        return index
+
+    @property
+    def frequencies(self) -> NDArray[np.int64]:
+        """`counts`, or else estimates by Zipf's law that give the rarest word five."""
+        if self.counts is not None:
+            return self.counts
+        return 5 * len(self) // np.arange(1, len(self) + 1)
+
+    @property
+    def vocabulary(self) -> dict[str, int]:
+        """The frequency of each word of `index`."""
+        counts = self.frequencies.tolist()
+        return {word: counts[row] for word, row in self.index.items()}
+
+    @cached_property
+    def lengths(self) -> Matrix:
+        """Of each row."""
+        lengths: Matrix = np.sqrt(np.einsum("ij,ij->i", self.matrix, self.matrix))
+        return lengths

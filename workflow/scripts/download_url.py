@@ -1,0 +1,16 @@
+import os
+from pathlib import Path
+
+from ordrum.files import replacing
+from ordrum.sources.checksum import Checksum
+from ordrum.sources.download import download
+from ordrum.study.job import Running
+
+
+def main(
+    job: Running, url: str, shared: Path, checksum: Checksum | None, mirror: str | None
+) -> None:
+    download(url, shared, checksum=checksum, mirror=mirror)
+    # A link, since a copy could take gigabytes. If it breaks, this job runs again.
+    with replacing(job.outputs["link"]) as scratch:
+        scratch.symlink_to(os.path.relpath(shared.resolve(), scratch.parent.resolve()))

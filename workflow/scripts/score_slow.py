@@ -1,0 +1,24 @@
+from pathlib import Path
+from typing import Any
+
+from ordrum.study.job import Running
+from ordrum.study.stored import StoredVectors
+from ordrum.study.tasks import StoredTask
+from ordrum.tasks.task import Context
+
+
+def main(
+    job: Running,
+    task: StoredTask,
+    vectors: StoredVectors | None,
+    seed: int,
+    shuffled: bool,
+    work: Path,
+) -> None:
+    def score() -> None:
+        # Only a task that has a random table gets None.
+        loaded: Any = vectors.load() if vectors else None
+        context = Context((), task.prepared, seed, job.threads, shuffled)
+        task.load().score(loaded, context).save(job.outputs["result"])
+
+    job.keep(job.cache(work), score)
