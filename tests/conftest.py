@@ -1,5 +1,6 @@
 import os
 from pathlib import Path
+from uuid import uuid4
 
 import pytest
 from hypothesis import settings
@@ -14,3 +15,18 @@ def data():
     if not os.environ.get("ORDRUM_DATA"):
         pytest.skip("ORDRUM_DATA does not name a folder of real data")
     return Path(os.environ["ORDRUM_DATA"]).resolve()
+
+
+@pytest.fixture(autouse=True)
+def own_download_folder(tmp_path_factory, monkeypatch):
+    """Calls from Python fetch to a temporary folder. A mirror that doesn't exist is an error, so
+    none of them gets as far as a real server."""
+    folder = tmp_path_factory.getbasetemp() / "caches" / uuid4().hex
+    monkeypatch.setattr("ordrum.sources.locations.user_cache_path", lambda name: folder)
+    monkeypatch.setenv("ORDRUM_MIRROR", str(folder / "no mirror"))
+
+
+@pytest.fixture
+def mirrored(data, own_download_folder, monkeypatch):
+    """Downloads come from the real data."""
+    monkeypatch.setenv("ORDRUM_MIRROR", str(data / "mirror"))
