@@ -6,40 +6,50 @@ import zipfile
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 import yaml
 from gensim.models import KeyedVectors
 from gensim.test.utils import datapath
 from loopback import Loopback
 
+import ordrum
 from ordrum.errors import UserError
 from ordrum.evaluate.comparisons import read_comparisons
 from ordrum.evaluate.scores import read_scores
 from ordrum.files import read_json
+from ordrum.sources.checksum import Checksum
+from ordrum.study.external import store_vectors
 from ordrum.study.schema.load import load_study
-from ordrum.vectors.external import Reading, store_vectors
 from ordrum.vectors.read import read_vectors
-from ordrum.vectors.subwords import unseen_vectors
+from ordrum.vectors.vectors import Vectors
 
 FASTTEXT = Path(datapath("lee_fasttext_new.bin"))
 WORD2VEC = Path(datapath("euclidean_vectors.bin"))
 
 
 def stored(tmp_path, file, **reading):
-    store_vectors(file, Reading(**reading), tmp_path / "store", tmp_path / "record.json")
+    store_vectors(file, tmp_path / "store", tmp_path / "record.json", **reading)
     return tmp_path / "store", read_json(tmp_path / "record.json")
 
 
 @pytest.mark.parametrize("file", [FASTTEXT, WORD2VEC, Path(datapath("test_glove.txt"))])
 def test_a_store_reads_as_its_file(tmp_path, file):
     store, record = stored(tmp_path, file)
-    for options in ({}, {"first": 9}, {"only": {"the", "people"}, "first": 9}, {"only": set()}):
-        ours, plain = read_vectors(store, **options), read_vectors(file, **options)
-        assert ours.index == plain.index
+    for first in (None, 9):
+        ours, plain = read_vectors(store, first), read_vectors(file, first)
+        assert ours.words == plain.words
         np.testing.assert_array_equal(ours.matrix, plain.matrix)
-    np.testing.assert_equal(unseen_vectors(store, ["öar"]), unseen_vectors(file, ["öar"]))
+    np.testing.assert_equal(*(v.ngrams and v.ngrams.means(["öar"]) for v in (ours, plain)))
     assert record["sha256"] == hashlib.sha256(file.read_bytes()).hexdigest()
     assert record["subwords"] == ([3, 6] if file == FASTTEXT else None)
+
+
+def test_a_store_remembers_the_edges_that_shaped_an_npz(tmp_path):
+    Vectors(list("abc"), np.eye(3), joined=np.array([[0, 2], [2, 1]])).save(tmp_path / "v.npz")
+    vectors = read_vectors(stored(tmp_path, tmp_path / "v.npz")[0])
+    assert (vectors.words, vectors.joined.tolist()) == (list("abc"), [[0, 2], [2, 1]])
+    np.testing.assert_array_equal(vectors.matrix, np.eye(3))
 
 
 def test_undecodable_words_are_left_out_only_on_request(tmp_path):
@@ -54,7 +64,7 @@ def test_undecodable_words_are_left_out_only_on_request(tmp_path):
 
 def test_an_own_file_is_held_to_its_checksum(tmp_path):
     with pytest.raises(UserError, match="wrong checksum"):
-        stored(tmp_path, WORD2VEC, checksum="md5:" + "0" * 32)
+        stored(tmp_path, WORD2VEC, checksum=Checksum("md5", "0" * 32))
 
 
 OWN = {"language": "en", "file": str(WORD2VEC)}
@@ -78,7 +88,7 @@ def test_mistakes_in_the_study(study, message):
         load_study({"name": "mine", "vectors": {"cc": OWN}} | study)
 
 
-def test_a_study_of_only_vectors_from_elsewhere(tmp_path):
+def test_a_study_of_only_vectors_from_elsewhere_gives_the_scores_of_a_call(tmp_path, monkeypatch):
     peer = KeyedVectors.load_word2vec_format(WORD2VEC, binary=True)
     packed = gzip.compress(WORD2VEC.read_bytes())
     with zipfile.ZipFile(tmp_path / "två modeller.zip", "w") as archive:
@@ -107,9 +117,7 @@ def test_a_study_of_only_vectors_from_elsewhere(tmp_path):
     rows = read_scores(tmp_path / "results/mine/scores.tsv")
     assert {(row.corpus, row.seed) for row in rows} == {("external", "")}
     scores = {
-        (row.model, row.score.task): row.score
-        for row in rows
-        if (row.score.split, row.score.metric) == ("all", "spearman")
+        (row.model, row.task): row for row in rows if (row.split, row.metric) == ("all", "spearman")
     }
     assert scores.keys() == {("news", "wordsim"), ("lee", "wordsim"), ("lee", "wordsim-subwords")}
     assert scores["lee", "wordsim-subwords"].covered == 353
@@ -119,3 +127,9 @@ def test_a_study_of_only_vectors_from_elsewhere(tmp_path):
     [row] = (row for row in compared if (row.task, row.split) == ("wordsim", "all"))
     assert (row.model, row.baseline, row.note) == ("lee", "news", "")
     assert row.low < row.difference < row.high
+
+    monkeypatch.setenv("ORDRUM_MIRROR", str(Path(datapath("wordsim353.tsv")).parent))
+    table = pd.read_csv(tmp_path / "results/mine/scores.tsv", sep="\t").query("model == 'lee'")
+    pd.testing.assert_frame_equal(
+        ordrum.score(FASTTEXT, "wordsim", "en"), table.iloc[:, 3:].reset_index(drop=True), atol=1e-6
+    )

@@ -1,41 +1,147 @@
+import logging
+import pickle
 import re
 from pathlib import Path
 
 import numpy as np
 import pytest
-import typer
 from gensim.models import KeyedVectors
 from gensim.models.fasttext import load_facebook_vectors
 from gensim.test.utils import datapath
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import cross_val_score
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import FunctionTransformer
 from typer.testing import CliRunner
 
-from ordrum.cli.queries import analogy, neighbours
-from ordrum.vectors.queries import Space
-from ordrum.vectors.write import write_vectors
+import ordrum
+from ordrum import UserError, Vectors
+from ordrum.cli.main import app
+from ordrum.text.policy import TextPolicy
 
-app = typer.Typer()
-app.command()(neighbours)
-app.command()(analogy)
+WORD2VEC, FASTTEXT = datapath("euclidean_vectors.bin"), datapath("lee_fasttext_new.bin")
+SMALL = Vectors(["hund", "Katt", "noll"], [[2, 0], [0, 5], [0, 0]])
 
 
 def same(answer, peer):
     words, cosines = zip(*peer, strict=True)
-    assert [word for word, _ in answer.nearest] == list(words)
-    assert [cosine for _, cosine in answer.nearest] == pytest.approx(cosines, abs=1e-5)
+    assert [word for word, _ in answer] == list(words)
+    assert [cosine for _, cosine in answer] == pytest.approx(cosines, abs=1e-5)
 
 
 def test_answers_are_gensims():
-    path = datapath("euclidean_vectors.bin")
-    peer, space = KeyedVectors.load_word2vec_format(path, binary=True), Space(Path(path))
-    same(space.neighbours("war"), peer.most_similar("war"))
-    same(space.analogy("man", "men", "day"), peer.most_similar(["men", "day"], ["man"]))
+    peer, vectors = KeyedVectors.load_word2vec_format(WORD2VEC, binary=True), ordrum.load(WORD2VEC)
+    same(vectors.neighbours("war"), peer.most_similar("war"))
+    same(vectors.analogy("man", "men", "day"), peer.most_similar(["men", "day"], ["man"]))
+    assert vectors.similarity("war", "day") == pytest.approx(peer.similarity("war", "day"))
 
 
-def test_an_unknown_word_gets_its_ngram_vector():
-    path = datapath("lee_fasttext_new.bin")
-    answer = Space(Path(path)).neighbours("governmentish", 3)
-    same(answer, load_facebook_vectors(path).most_similar("governmentish", topn=3))
-    assert "mean of its n-grams" in answer.notes[0]
+def test_an_unknown_word_gets_its_ngram_vector(caplog):
+    answer = ordrum.load(FASTTEXT).neighbours("governmentish", 3)
+    same(answer, load_facebook_vectors(FASTTEXT).most_similar("governmentish", topn=3))
+    assert "mean of its n-grams" in caplog.text
+
+
+def test_a_word_is_looked_up_as_written_and_then_through_the_policy(caplog):
+    caplog.set_level(logging.INFO, "ordrum")
+    words = ["Rom", "rom", "båt", "tre", "c++", "c"]
+    vectors = Vectors(words, np.eye(6), TextPolicy("sv", "words"))
+    found = {
+        "rom": "rom",
+        "ROM": "Rom",
+        "ba\u030at": "båt",
+        " Båt!": "båt",
+        "3": "tre",
+        "c++": "c++",
+    }
+    assert {word: words[vectors[word].argmax()] for word in found} == found
+    assert "'ROM' is not among the words, so 'Rom' is used instead." in caplog.messages
+    assert [word in vectors for word in ("BÅT", "två båtar", "", 3)] == [True, False, False, False]
+    assert "ROM" not in Vectors(words, np.eye(6), TextPolicy("sv", "words", keep_case=True))
+
+
+def test_changing_a_looked_up_vector_leaves_the_vectors_alone():
+    SMALL["hund"][:] = 9
+    assert SMALL["hund"].tolist() == [2, 0]
+
+
+@pytest.mark.parametrize(
+    ("mistake", "message"),
+    [
+        (lambda: SMALL["hunnd"], "'hunnd' is not among the words. Near spellings: 'hund'"),
+        (lambda: SMALL[0], "A word is a string, not 0"),
+        (lambda: SMALL.similarity("hund", "noll"), "the vector of 'noll' is zero"),
+        (lambda: SMALL.neighbours(["hund"]), "A word is a string"),
+        (lambda: SMALL.neighbours("hund", -1), "`count` is a number of words"),
+        (lambda: SMALL.embed("en hund"), "Give a list of texts"),
+        (lambda: SMALL.embed(None), "Give a list of texts"),
+        (lambda: SMALL.embed(["hund", float("nan")]), "Text 1 is nan"),
+        (lambda: Vectors(["a", "b"], np.eye(3)), "a row for each of the 2 words"),
+    ],
+)
+def test_a_mistake_names_its_cause(mistake, message):
+    with pytest.raises(UserError, match=message):
+        mistake()
+
+
+def test_an_unknown_word_is_also_a_key_error():
+    with pytest.raises(KeyError):
+        SMALL["älg"]
+
+
+def test_gensim_works_with_the_copy(tmp_path):
+    peer, vectors = KeyedVectors.load_word2vec_format(WORD2VEC, binary=True), ordrum.load(WORD2VEC)
+    keyed, rated = vectors.to_gensim(), datapath("wordsim353.tsv")
+    same(keyed.most_similar("war"), peer.most_similar("war"))
+    assert keyed.evaluate_word_pairs(rated) == peer.evaluate_word_pairs(rated)
+    keyed.save_word2vec_format(tmp_path / "copy.vec")
+    assert ordrum.load(tmp_path / "copy.vec").words == vectors.words
+    keyed.unit_normalize_all()
+    keyed.add_vectors(["nytt"], np.ones((1, keyed.vector_size)))
+    keyed.save(str(tmp_path / "copy.kv"))
+    assert KeyedVectors.load(str(tmp_path / "copy.kv")).index_to_key == [*vectors, "nytt"]
+    np.testing.assert_array_equal(vectors.matrix, peer.vectors)
+
+
+def test_a_text_is_gensims_mean_of_unit_vectors():
+    tokens = ["the", "war", "and", "the", "governmentish"]
+    for path, peer in (
+        (WORD2VEC, KeyedVectors.load_word2vec_format(WORD2VEC, binary=True)),
+        (FASTTEXT, load_facebook_vectors(FASTTEXT)),
+    ):
+        rows = ordrum.load(path).embed([tokens, "the war, and the governmentish!"])
+        np.testing.assert_allclose(rows, [peer.get_mean_vector(tokens)] * 2, atol=1e-6)
+
+
+def test_an_unseen_token_is_spelled_alike_in_a_lookup_and_in_a_text():
+    model = ordrum.load(FASTTEXT)
+    lower = Vectors(["the"], [model["the"]], ngrams=model.ngrams)
+    vector = lower["Governmentish"]
+    np.testing.assert_array_equal(vector, model["governmentish"])
+    [row] = lower.embed([["Governmentish"]])
+    np.testing.assert_allclose(row, vector / np.linalg.norm(vector), atol=1e-6)
+
+
+def test_a_text_without_a_known_word_is_zero():
+    assert SMALL.embed(["", "älg noll", "älg katt"]).tolist() == [[0, 0], [0, 0], [0, 1]]
+    assert SMALL.embed([""]).tolist() == [[0, 0]]
+    assert SMALL.embed([]).shape == (0, 2)
+
+
+def test_embed_feeds_a_scikit_learn_pipeline_that_can_be_pickled():
+    rows = np.repeat([[1, 0], [0, 1]], 3, axis=0)
+    words = ["hund", "katt", "häst", "bil", "buss", "tåg"]
+    vectors = Vectors(words, rows, TextPolicy("sv", "words"))
+    texts, labels = ["En hund.", "2 katt", "En bil.", "Min buss"] * 3, [0, 0, 1, 1] * 3
+    pipeline = make_pipeline(FunctionTransformer(vectors.embed), LogisticRegression())
+    assert cross_val_score(pipeline, texts, labels, cv=2).tolist() == [1, 1]
+    copy = pickle.loads(pickle.dumps(pipeline.fit(np.array(texts), labels)))
+    assert copy.predict(["Ett TÅG!", "3 häst"]).tolist() == [1, 0]
+
+
+def test_vectors_with_mapped_ngrams_can_be_pickled():
+    vectors = ordrum.load(FASTTEXT)
+    np.testing.assert_array_equal(pickle.loads(pickle.dumps(vectors))["öar"], vectors["öar"])
 
 
 @pytest.fixture
@@ -49,10 +155,12 @@ def small(tmp_path):
     ("arguments", "status", "output", "remark"),
     [
         (["neighbours", "Rom"], 0, "italien\t0.707\nkairo\t0.000\nb\\xe5t\\x1b\t-1.000\n", ""),
-        (["neighbours", "KAIRO", "-n1"], 0, "Rom\t0.000\n", "'kairo' stands for it"),
+        (["neighbours", "KAIRO", "-n1"], 0, "Rom\t0.000\n", "'kairo' is used instead"),
         (["analogy", "Rom", "italien", "kairo"], 0, "b\\xe5t\\x1b\t0.707\n", ""),
         (["neighbours", "itallien"], 1, "", "Near spellings: 'italien'."),
-        (["neighbours", "kairo", "--first", "2"], 1, "", "not among the first 2 words"),
+        (["neighbours", "kairo", "--first", "2"], 1, "", "The first 2 words of"),
+        (["similarity", "Rom", "italien"], 0, "0.707\n", ""),
+        (["similarity", "Rom", "oslo"], 1, "", "'oslo' is not among the words"),
         (["neighbours", "noll"], 1, "", "is zero"),
     ],
 )
@@ -67,8 +175,9 @@ def test_the_manuals_example_runs(tmp_path, monkeypatch, capsys):
     [example] = re.findall(r"```python\n(.*?)```", manual, re.DOTALL)
     folder = tmp_path / "results/mine/vectors/wiki/pelp"
     rows = np.float32([[1, 0], [0.8, 0.6], [0, 1]])
-    write_vectors(folder / "seed1.vec", ["syster", "bror", "båt"], rows)
-    np.savez(folder / "seed1.npz", word=rows, context=-rows)
+    vectors = Vectors(["syster", "bror", "båt"], rows, sides={"word": rows, "context": -rows})
+    vectors.save(folder / "seed1.vec")
+    vectors.save(folder / "seed1.npz")
     monkeypatch.chdir(tmp_path)
     exec(example, {})
     assert re.fullmatch(r"\[\('bror', 0\.8.*\n\[-1\. +-0\.\]\n", capsys.readouterr().out)

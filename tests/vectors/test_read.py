@@ -28,11 +28,11 @@ def test_it_reads_what_gensim_writes(tmp_path, options):
     peer.add_vectors(words, np.random.default_rng(0).normal(size=(len(words), 7)))
     peer.save_word2vec_format(str(tmp_path / "peer.vec"), **options)
     vectors = read_vectors(tmp_path / "peer.vec")
-    assert vectors.index == peer.key_to_index
+    assert vectors.rows == peer.key_to_index
     np.testing.assert_array_equal(vectors.matrix, peer.vectors)
-    some = read_vectors(tmp_path / "peer.vec", only={words[-1], "örd3", "absent"})
-    assert list(some.index) == ["örd3", words[-1]]
-    np.testing.assert_array_equal(some.matrix, peer[["örd3", words[-1]]])
+    some = read_vectors(tmp_path / "peer.vec", first=BATCH_ROWS + 1)
+    assert some.words == words[: BATCH_ROWS + 1]
+    np.testing.assert_array_equal(some.matrix, peer[some.words])
 
 
 def test_odd_but_valid_rows(tmp_path):
@@ -61,10 +61,9 @@ def test_odd_but_valid_rows(tmp_path):
         ("9000000000000 2\nhund 1 2\n", "promises 9,000,000,000,000 words, and the file has 1"),
     ],
 )
-@pytest.mark.parametrize("only", [None, {"hund"}])
-def test_a_malformed_file_is_an_error_with_its_line(tmp_path, content, message, only):
+def test_a_malformed_file_is_an_error_with_its_line(tmp_path, content, message):
     with pytest.raises(UserError, match=f"model.vec, .*{message}"):
-        read_vectors(saved(tmp_path, content), only)
+        read_vectors(saved(tmp_path, content))
 
 
 @pytest.mark.parametrize(
@@ -78,7 +77,7 @@ def test_a_malformed_file_is_an_error_with_its_line(tmp_path, content, message, 
 def test_real_files_of_word2vec_glove_and_fasttext(name, options):
     peer = KeyedVectors.load_word2vec_format(datapath(name), **options)
     vectors = read_vectors(Path(datapath(name)))
-    assert vectors.index == peer.key_to_index
+    assert vectors.rows == peer.key_to_index
     np.testing.assert_array_equal(vectors.matrix, peer.vectors)
 
 
@@ -143,15 +142,10 @@ CASED = "Rom 1 0\nhund 2 0\nhund 9 9\nrom 3 0\nÅR 4 0\nHund 5 0\n"
 
 def test_folding_gives_a_word_to_its_first_spelling(tmp_path):
     vectors = read_vectors(saved(tmp_path, CASED))
-    assert vectors.folded().index == {"rom": 0, "hund": 1, "år": 3}
-    assert vectors.folded().matrix is vectors.matrix
-    some = read_vectors(saved(tmp_path, CASED), only={"rom", "år"})
-    assert list(some.index) == ["Rom", "rom", "ÅR"]
-    assert some.matrix[list(some.folded().index.values()), 0].tolist() == [1, 4]
+    assert vectors.index == {"rom": 0, "hund": 1, "år": 3}
+    assert vectors.matrix[list(vectors.index.values()), 0].tolist() == [1, 2, 4]
 
 
-def test_first_counts_distinct_words_before_only_chooses(tmp_path):
-    path = saved(tmp_path, CASED)
-    assert list(read_vectors(path, first=3).index) == ["Rom", "hund", "rom"]
-    assert read_vectors(path, only={"hund", "år"}, first=3).matrix.tolist() == [[2, 0]]
-    assert read_vectors(path, only={"katt"}).matrix.shape == (0, 2)
+def test_first_counts_distinct_words(tmp_path):
+    vectors = read_vectors(saved(tmp_path, CASED), first=3)
+    assert (vectors.words, vectors.matrix[:, 0].tolist()) == (["Rom", "hund", "rom"], [1, 2, 3])

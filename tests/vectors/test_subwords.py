@@ -12,7 +12,6 @@ from gensim.test.utils import datapath
 
 from ordrum.errors import UserError
 from ordrum.vectors.read import read_vectors
-from ordrum.vectors.subwords import unseen_vectors
 
 UNSEEN = ["smörgåsbord", "hundarnas", "ö", "日本"]
 
@@ -39,13 +38,10 @@ def mean(peer, word):
 def test_vectors_are_fasttexts_own(model):
     peer = fasttext.load_model(str(model))
     vectors = read_vectors(model)
-    assert list(vectors.index) == peer.words
+    assert vectors.words == peer.words
     np.testing.assert_allclose(vectors.matrix, [mean(peer, word) for word in peer.words], atol=1e-6)
-    unseen = unseen_vectors(model, UNSEEN)
-    assert list(unseen) == UNSEEN
-    np.testing.assert_allclose(
-        list(unseen.values()), [mean(peer, word) for word in UNSEEN], atol=1e-6
-    )
+    unseen = [vectors[word] for word in UNSEEN]
+    np.testing.assert_allclose(unseen, [mean(peer, word) for word in UNSEEN], atol=1e-6)
 
 
 @pytest.mark.parametrize(("suffix", "packer"), [(".gz", gzip), (".bz2", bz2)])
@@ -53,7 +49,9 @@ def test_a_compressed_model_gives_the_same(gensims, tmp_path, suffix, packer):
     packed = tmp_path / f"model.bin{suffix}"
     packed.write_bytes(packer.compress(gensims.read_bytes()))
     np.testing.assert_array_equal(read_vectors(packed).matrix, read_vectors(gensims).matrix)
-    np.testing.assert_equal(unseen_vectors(packed, UNSEEN), unseen_vectors(gensims, UNSEEN))
+    np.testing.assert_equal(
+        *(read_vectors(file).ngrams.means(UNSEEN) for file in (packed, gensims))
+    )
 
 
 def test_without_ngrams_no_word_gets_a_vector(gensims, tmp_path):
@@ -64,14 +62,14 @@ def test_without_ngrams_no_word_gets_a_vector(gensims, tmp_path):
     np.testing.assert_array_equal(
         read_vectors(tmp_path / "plain.bin").matrix[0], mean(peer, peer.words[0])
     )
-    assert unseen_vectors(tmp_path / "plain.bin", UNSEEN) == {}
-    assert unseen_vectors(Path(datapath("euclidean_vectors.bin")), UNSEEN) == {}
-    assert unseen_vectors(gensims, ["", "</s>"]) == {}
+    for path in (tmp_path / "plain.bin", Path(datapath("euclidean_vectors.bin"))):
+        with pytest.raises(UserError, match="not among the words"):
+            read_vectors(path)[UNSEEN[0]]
+    assert not read_vectors(gensims).ngrams.means(["", "</s>"]).any()
 
 
 @pytest.mark.parametrize("size", [10, 100, 190, 300, 5000])
 def test_a_truncated_model_is_an_error(gensims, tmp_path, size):
     (tmp_path / "cut.bin").write_bytes(gensims.read_bytes()[:size])
-    for read in (read_vectors, lambda path: unseen_vectors(path, UNSEEN)):
-        with pytest.raises(UserError, match=r"cut\.bin: the file is truncated"):
-            read(tmp_path / "cut.bin")
+    with pytest.raises(UserError, match=r"cut\.bin: the file is truncated"):
+        read_vectors(tmp_path / "cut.bin")

@@ -1,6 +1,7 @@
 """`ordrum.load`."""
 
 from dataclasses import asdict, replace
+from numbers import Integral
 from os import PathLike, fspath
 from typing import Any
 
@@ -33,15 +34,20 @@ def load(
     """
     if not isinstance(file, str | PathLike):
         raise UserError(f"Give the path of a file of vectors, not a {type(file).__name__}.")
-    if first is not None and (not isinstance(first, int) or first < 1):
+    if first is not None and (not isinstance(first, Integral) or first < 1):
         raise UserError(f"`first` is a number of words, not {first!r}.")
     given = {"file": fspath(file), "language": language or UNDETERMINED, **keys}
     settings = checked(VectorSettings, given)
     path = fetched_file(settings.file, VECTORS, settings.expected)
-    if not any(part.is_file() for part in (path, *path.parents)) and not path.exists():
-        raise UserError(f"{path}: there is no such file. {nearest_path(path)}")
+    # The path can go on into a zip archive.
+    on_disk = next((part for part in (path, *path.parents) if part.is_file()), None)
+    if on_disk is None:
+        cause = (
+            "this is a folder." if path.is_dir() else f"there is no such file. {nearest_path(path)}"
+        )
+        raise UserError(f"{path}: {cause}")
     if settings.checksum and not settings.is_url:
-        checked_digest(path, settings.expected)
+        checked_digest(on_disk, settings.expected)
     vectors = read_vectors(path / (settings.member or ""), first, settings.skip_undecodable)
     stated = {*keys, *(["language"] if language else [])}
     changes = {key: value for key, value in asdict(settings.policy).items() if key in stated}

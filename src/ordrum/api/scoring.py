@@ -1,9 +1,10 @@
 """`ordrum.score`."""
 
 import logging
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from os import PathLike
+from os import PathLike, fspath
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
@@ -15,8 +16,10 @@ from ordrum.evaluate.result import Result
 from ordrum.evaluate.scores import TASK_COLUMNS
 from ordrum.graphs.ties import Ties
 from ordrum.progress import progress_bar
+from ordrum.registry import TASKS
 from ordrum.settings.explain import checked
 from ordrum.settings.fields import Language
+from ordrum.settings.spelling import nearest_path
 from ordrum.sources.locations import fetched_file, fetched_source
 from ordrum.tasks.choice import Evaluation
 from ordrum.tasks.task import Context, Task
@@ -70,26 +73,19 @@ def score(
 
     if not isinstance(vectors, Vectors):
         vectors = load(vectors)
-    language = language or vectors.policy.language
-    if language == UNDETERMINED:
-        raise UserError("Give the `language` of the vectors, such as 'sv'. It chooses the tests.")
-    keys = {"language": language, **settings}
-    if tasks is not None or tests:
-        keys["evaluate"] = [tasks] if isinstance(tasks, str) else list(tasks or ())
-    if tests:
-        keys["tests"] = {
-            name: {"language": language, **test} if isinstance(test, Mapping) else test
-            for name, test in tests.items()
-        }
-    chosen = checked(CallEvaluation.with_task_sections(), keys)
-    for key, cause in chosen.task_mistakes((), [chosen.language]):
-        raise UserError(f"{key.replace('evaluate', 'tasks')}: {cause}")
+    chosen = _evaluation(tasks, language or vectors.policy.language, tests, settings)
     sets = [task for task in chosen.test_sets() if serves(task.language, chosen.language)]
+    if not sets and not chosen.evaluate:
+        raise UserError("There is nothing to score. Give `tasks` or `tests`.")
     if not sets:
-        raise UserError(f"No built-in test set is in {language!r}. Give your own with `tests`.")
+        codes = sorted({code for name in chosen.evaluate for code in TASKS[name].downloads})
+        raise UserError(
+            f"No built-in test set is in {chosen.language!r}, only in "
+            f"{' and '.join(map(repr, codes))}. Give your own with `tests`."
+        )
 
     vectors = replace(vectors, policy=replace(vectors.policy, language=chosen.language))
-    scores = Result.joined(_results(vectors, sets)).scores
+    scores = Result.joined(_results(vectors, list(map(_with_paths, sets)))).scores
     for note in dict.fromkeys(
         f"{s.task}: {s.note}." for s in scores if s.note and s.split != "dev"
     ):
@@ -98,15 +94,47 @@ def score(
     return table.astype(dict.fromkeys(("value", "low", "high"), float))
 
 
+def _evaluation(tasks: Any, language: str, tests: Any, settings: dict[str, Any]) -> CallEvaluation:
+    """The arguments of `score`, checked as the keys of a study."""
+    if language == UNDETERMINED:
+        raise UserError("Give the `language` of the vectors, such as 'sv'. It chooses the tests.")
+    if isinstance(tests, Mapping):
+        tests = {
+            name: {"language": language, **test} if isinstance(test, Mapping) else test
+            for name, test in tests.items()
+        }
+    keys = {"language": language, "tests": tests or {}, **settings}
+    if tasks is not None or tests:
+        keys["evaluate"] = [tasks] if isinstance(tasks, str) else [] if tasks is None else tasks
+    try:
+        chosen = checked(CallEvaluation.with_task_sections(), _paths_as_text(keys))
+        for key, cause in chosen.task_mistakes((), [chosen.language]):
+            raise UserError(f"{key}: {cause}")
+    except UserError as error:
+        raise UserError(re.sub(r"(?m)^evaluate[.\d]*:", "tasks:", str(error))) from None
+    return chosen
+
+
+def _paths_as_text(value: Any) -> Any:
+    if isinstance(value, Mapping):
+        return {key: _paths_as_text(inner) for key, inner in value.items()}
+    return fspath(value) if isinstance(value, PathLike) else value
+
+
+def _with_paths(task: Task) -> Task:
+    """The task with its files at hand, so that a missing one shows before any scoring."""
+    paths = [fetched_file(f, task.name) if task.is_own else fetched_source(f) for f in task.files]
+    for path in paths:
+        if not path.is_file():
+            raise UserError(f"{path}: there is no such file. {nearest_path(path)}")
+    return replace(task, paths=tuple(paths))
+
+
 def _results(vectors: Vectors, tasks: list[Task]) -> Iterable[Result]:
     pairs = [(vectors.words[a], vectors.words[b]) for a, b in vectors.joined.tolist()]
     ties = [Ties(pairs, vectors.policy)] if pairs else []
     with progress_bar("Scoring", len(tasks), " tasks") as bar, TemporaryDirectory() as folder:
         for task in tasks:
-            paths = [
-                fetched_file(f, task.name) if task.is_own else fetched_source(f) for f in task.files
-            ]
-            task = replace(task, paths=tuple(paths))
             prepared = Path(folder, task.test) if task.is_prepared else None
             if prepared:
                 task.prepare(prepared, Cache(Path(folder, "cache"), task.test), task.threads)

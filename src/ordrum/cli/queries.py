@@ -1,6 +1,5 @@
 """The commands that ask a file of vectors a question."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -9,8 +8,7 @@ import ordrum
 from ordrum.cli.messages import on_terminal
 
 File = Annotated[
-    Path,
-    typer.Argument(help="word2vec text or binary, GloVe, a fastText .bin or an .npz of ordrum's."),
+    str, typer.Argument(help="A path or URL: word2vec, GloVe, a fastText .bin or ordrum's .npz.")
 ]
 Count = Annotated[int, typer.Option("--count", "-n", min=1, help="How many words to show.")]
 First = Annotated[

@@ -83,8 +83,8 @@ def _member(files: zipfile.ZipFile, archive: Path, wanted: Path | str) -> zipfil
     name = next(iter(members)) if len(members) == 1 and not wanted else str(wanted)
     if name not in members:
         raise UserError(
-            f"{archive}: choose one of its files: {', '.join(members) or 'it has none'}. In a "
-            f"study, set `member`; on the command line, give {archive}/FILE."
+            f"{archive}: choose one of its files: {', '.join(members) or 'it has none'}. Set "
+            f"`member`, or on the command line give {archive}/FILE."
         )
     if members[name].flag_bits & 1:
         raise UserError(f"{archive}: the archive is encrypted. Unpack it, and give the file.")

@@ -12,7 +12,7 @@ import numpy as np
 
 from ordrum.errors import UnknownWordError, UserError
 from ordrum.text.policy import fold
-from ordrum.training.ngrams import Matrix
+from ordrum.training.ngrams import Matrix, Ngrams
 
 if TYPE_CHECKING:
     from ordrum.vectors.vectors import Neighbours, Vectors
@@ -39,10 +39,7 @@ def vector_of(vectors: "Vectors", word: str) -> Matrix:
             logger.info(f"{missing}, so {vectors.words[row]!r} is used instead.")
         return np.array(vectors.matrix[row])
     if vectors.ngrams:
-        written = unicodedata.normalize("NFC", word.strip())
-        # A model of lower-case text has never seen an n-gram with a capital.
-        is_lower_case = vectors.policy.ignores_case and vectors.index == vectors.rows
-        [vector] = vectors.ngrams.means([fold(written) if is_lower_case else written])
+        [vector] = _from_ngrams(vectors, vectors.ngrams, [word])
         if vector.any():
             logger.warning(f"{missing}, so its vector is the mean of its n-grams.")
             return np.array(vector)
@@ -79,7 +76,7 @@ def ranked(vectors: "Vectors", target: Matrix) -> Iterator[tuple[str, float]]:
 def embed(vectors: "Vectors", texts: Iterable[Any]) -> Matrix:
     from scipy import sparse
 
-    if isinstance(texts, str) or hasattr(texts, "columns"):
+    if isinstance(texts, str) or not isinstance(texts, Iterable) or hasattr(texts, "columns"):
         raise UserError("Give a list of texts, or one column of a table.")
     columns: dict[str, int] = {}
     tokens: list[int] = []
@@ -99,12 +96,18 @@ def embed(vectors: "Vectors", texts: Iterable[Any]) -> Matrix:
         else:
             table[column] = vectors.matrix[row]
     if vectors.ngrams and unseen:
-        table[list(unseen.values())] = vectors.ngrams.means(list(unseen))
+        table[list(unseen.values())] = _from_ngrams(vectors, vectors.ngrams, unseen)
     lengths = np.linalg.norm(table, axis=1, keepdims=True)
     shape = len(ends) - 1, len(columns)
     counts = sparse.csr_array((np.ones(len(tokens), np.float32), tokens, ends), shape)
     sums = counts @ (table / np.where(lengths > 0, lengths, 1))
     return np.asarray(sums / np.maximum(counts @ (lengths > 0), 1), np.float32)
+
+
+def _from_ngrams(vectors: "Vectors", ngrams: Ngrams, words: Iterable[str]) -> Matrix:
+    written = [unicodedata.normalize("NFC", word.strip()) for word in words]
+    # A model of lower-case text has never seen an n-gram with a capital.
+    return ngrams.means(list(map(fold, written)) if vectors.is_lower_case else written)
 
 
 def _suggestion(vectors: "Vectors", word: str) -> str:

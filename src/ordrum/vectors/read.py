@@ -37,7 +37,7 @@ def read_vectors(path: Path, first: int | None = None, skip_undecodable: bool = 
                 dim = block.shape[1]
             matrix = np.frombuffer(values, np.float32).reshape(len(words), dim)
             fields = {"words": words, "matrix": matrix, "ngrams": ngrams}
-    if first:
+    if first and first <= len(fields["words"]):
         return Vectors(**fields, origin=f"The first {first:,} words of {path}").first(first)
     return Vectors(**fields, origin=str(path))
 
@@ -61,11 +61,6 @@ def file_rows(path: Path) -> tuple[Iterator[Rows], Ngrams | None]:
             return model.rows(), model.ngrams
         case "word2vec":
             return binary_rows(path), None
-        case "npz":
-            saved = read_npz(path, with_sides=False)
-            words = [word.encode() for word in saved["words"]]
-            rows = Rows(words, saved["matrix"], f"{path}, word", range(1, len(words) + 1))
-            return iter([rows]), saved.get("ngrams")
     return text_rows(path), None
 
 

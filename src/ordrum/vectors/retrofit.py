@@ -5,9 +5,11 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 
 from ordrum.graphs.edge_list import EdgeList, union
+from ordrum.text.policy import fold
 from ordrum.training.edges import Edges
 from ordrum.training.ngrams import Matrix
 
@@ -25,19 +27,29 @@ def retrofitted(
     edges = union(graphs, vectors.index, len(vectors), strengths)
     how = {"pull": pull, "iterations": iterations, "strengths": dict(strengths)}
     settings = vectors.record.get("settings", {}) | {"retrofit": how}
+    firsts = None
+    if len(vectors.index) < len(vectors.rows):
+        firsts = np.array([vectors.index[fold(word)] for word in vectors])
     return replace(
         vectors,
-        matrix=retrofit(vectors.matrix, edges, pull, iterations),
+        matrix=retrofit(vectors.matrix, edges, pull, iterations, firsts),
         record=vectors.record | {"settings": settings},
         sides={},
         joined=np.concatenate([vectors.joined, edges.rows(len(vectors))]),
     )
 
 
-def retrofit(vectors: Matrix, edges: Edges, pull: float, iterations: int) -> Matrix:
+def retrofit(
+    vectors: Matrix,
+    edges: Edges,
+    pull: float,
+    iterations: int,
+    firsts: NDArray[np.int64] | None = None,
+) -> Matrix:
     """Set each word to (its unit vector + pull * the weighted mean of its neighbours) / (1 + pull).
 
     A word has one vector here, so an edge joins two words whichever of their vectors it names.
+    `firsts` has the row of each word's first spelling, whose neighbours pull the others too.
     """
     words = len(vectors)
     a, b = edges.a % words, edges.b % words
@@ -51,5 +63,9 @@ def retrofit(vectors: Matrix, edges: Edges, pull: float, iterations: int) -> Mat
     start, moved = result[tied], result[tied]
     for _ in range(iterations):
         moved[:] = start / (1 + pull) + means.astype(np.float32) @ moved * (pull / (1 + pull))
+    if firsts is not None:
+        rows = np.flatnonzero(np.isin(firsts, tied))
+        pulls = (moved - start / (1 + pull))[np.searchsorted(tied, firsts[rows])]
+        result[rows] = result[rows] / (1 + pull) + pulls
     result[tied] = moved
     return result

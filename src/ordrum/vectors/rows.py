@@ -36,8 +36,8 @@ class Rows:
                 if not skip_undecodable:
                     raise UserError(
                         f"{self.unit} {self.numbers[place]}: the word {word[:120]!r} is not UTF-8. "
-                        "Save the file as UTF-8, or set `skip_undecodable: true` in the study to "
-                        "leave such words out."
+                        "Save the file as UTF-8, or set `skip_undecodable: true` to leave such "
+                        "words out."
                     ) from error
                 words.append(None)
         return words

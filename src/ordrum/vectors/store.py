@@ -1,6 +1,7 @@
 """A parsed vector file, which each task maps into memory instead of parsing it again.
 
-After a header come the words' rows, the rows of any n-gram buckets, and the words as JSON.
+After a header come the words' rows, the rows of any n-gram buckets, the edges that shaped the
+vectors, and the words as JSON.
 """
 
 import json
@@ -10,13 +11,14 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ordrum.errors import UserError
 from ordrum.files import replacing
 from ordrum.training.ngrams import Matrix, Ngrams
 from ordrum.vectors.formats import STORE_MAGIC
 
-_HEADER = struct.Struct("<8s5q16x")
+_HEADER = struct.Struct("<8s6q8x")
 _ROWS_AT_ONCE = 1 << 14
 
 
@@ -24,8 +26,9 @@ def write_store(
     path: Path,
     batches: Iterable[tuple[list[str], Matrix]],
     ngrams: Ngrams | None = None,
+    joined: ArrayLike = (),
 ) -> tuple[int, int]:
-    """Returns the number of words and of dimensions."""
+    """Write the store, and return the number of words and of dimensions."""
     words: list[str] = []
     dim, (buckets, lengths) = 0, (ngrams.buckets, ngrams.lengths) if ngrams else (0, (0, 0))
     with replacing(path) as scratch, scratch.open("wb") as stream:
@@ -37,9 +40,11 @@ def write_store(
         for start in range(0, buckets, _ROWS_AT_ONCE):
             assert ngrams
             stream.write(ngrams.block(start, start + _ROWS_AT_ONCE).tobytes())
+        edges = np.asarray(joined, "<i8")
+        stream.write(edges.tobytes())
         stream.write(json.dumps(words, ensure_ascii=False).encode())
         stream.seek(0)
-        stream.write(_HEADER.pack(STORE_MAGIC, len(words), dim, buckets, *lengths))
+        stream.write(_HEADER.pack(STORE_MAGIC, len(words), dim, buckets, *lengths, len(edges)))
     return len(words), dim
 
 
@@ -47,12 +52,14 @@ def read_store(path: Path) -> dict[str, Any]:
     """The fields of `Vectors`."""
     try:
         with path.open("rb") as stream:
-            _, count, dim, buckets, shortest, longest = _HEADER.unpack(stream.read(_HEADER.size))
+            header = _HEADER.unpack(stream.read(_HEADER.size))
+            _, count, dim, buckets, shortest, longest, edges = header
             stream.seek(_HEADER.size + 4 * dim * (count + buckets))
+            joined = np.frombuffer(stream.read(16 * edges), "<i8").reshape(edges, 2)
             words = json.load(stream)
     except (struct.error, ValueError) as error:
         raise UserError(f"{path}: the file is damaged. Delete it, and run again.") from error
     # Copy-on-write, so that a caller may change the rows, as with those of any other file.
     rows = np.asarray(np.memmap(path, "<f4", "c", _HEADER.size, (count + buckets, dim)))
     ngrams = Ngrams((shortest, longest), buckets, rows[count:]) if buckets else None
-    return {"words": words, "matrix": rows[:count], "ngrams": ngrams}
+    return {"words": words, "matrix": rows[:count], "ngrams": ngrams, "joined": joined}

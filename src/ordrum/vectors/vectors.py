@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from ordrum.errors import UserError
 from ordrum.machine import usable_cores
 from ordrum.text.languages import UNDETERMINED
 from ordrum.text.policy import TextPolicy, fold
@@ -58,6 +59,15 @@ class Vectors:
     """The two rows of each edge that shaped them, so that scoring knows what was given away."""
     origin: str = "The vectors"
     """What messages call them."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "words", list(self.words))
+        object.__setattr__(self, "matrix", np.asarray(self.matrix, np.float32))
+        if self.matrix.ndim != 2 or len(self.matrix) != len(self.words):
+            raise UserError(
+                f"Give a matrix with a row for each of the {len(self.words):,} words, not one of "
+                f"the shape {self.matrix.shape}."
+            )
 
     def __len__(self) -> int:
         return len(self.words)
@@ -215,6 +225,11 @@ class Vectors:
             index.setdefault(fold(word), row)
         return index
 
+    @cached_property
+    def is_lower_case(self) -> bool:
+        """Whether case is ignored, and no word has a capital."""
+        return self.policy.ignores_case and self.index == self.rows
+
     @property
     def frequencies(self) -> NDArray[np.int64]:
         """`counts`, or else estimates by Zipf's law that give the rarest word five."""
@@ -230,6 +245,6 @@ class Vectors:
 
     @cached_property
     def lengths(self) -> Matrix:
-        """Of each row."""
+        """The length of each row."""
         lengths: Matrix = np.sqrt(np.einsum("ij,ij->i", self.matrix, self.matrix))
         return lengths
