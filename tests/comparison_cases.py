@@ -9,19 +9,23 @@ from itertools import permutations
 import numpy as np
 from scipy import stats
 
-from ordrum.evaluate.compared import Model
-from ordrum.evaluate.paired_items import METRICS, ItemTable
-from ordrum.evaluate.result import Score
+from ordrum.evaluate.compared import ScoredModel
+from ordrum.evaluate.resampling import ItemTable
+from ordrum.evaluate.result import Score, Variant
+from ordrum.registry import TASKS
 
 
-def model_of(name, runs, task="task", corpus="wiki", language="sv", seeds=None, splits=("all",)):
+def model_of(
+    name, runs, test="task", corpus="wiki", language="sv", seeds=None, splits=("all",), **fields
+):
+    """Each run's `kind` is the task whose items it has. `fields` are those of a `Variant`."""
     seeds = seeds or [str(seed) for seed in range(1, len(runs) + 1)]
-    metric = METRICS[runs[0]["kind"]]
-    scores = {
-        (task, split, metric): [Score(task, split, metric, None, None, None, 0, 0)] * len(runs)
-        for split in splits
-    }
-    return Model(corpus, name, language, seeds, scores, {task: list(map(ItemTable, runs))})
+    method = TASKS[runs[0]["kind"]]
+    variant = Variant(method.name, test, test, **fields)
+    keys = [(variant.name, split, method.metric) for split in splits]
+    scores = {key: [Score(*key, None, None, None, 0, 0)] * len(runs) for key in keys}
+    items = {variant.name: [ItemTable(run, method) for run in runs]}
+    return ScoredModel(corpus, name, language, seeds, scores, items, {variant.name: variant})
 
 
 class Pairs:
@@ -61,7 +65,7 @@ class Questions:
     def run(self, skill, noise):
         correct = (skill + noise > 0).astype(int)
         ids = list(range(len(correct)))
-        return {"kind": "questions", "id": ids, "correct": correct, "groups": self.groups}
+        return {"kind": "analogy", "id": ids, "correct": correct, "groups": self.groups}
 
     def noise(self):
         of_pairs = self.random.normal(size=45)[self.groups].sum(axis=1)
@@ -79,7 +83,7 @@ class Sentences:
 
     def run(self, skill, noise):
         return {
-            "kind": "sentences",
+            "kind": "ner",
             "id": list(range(len(self.gold))),
             "split": ["test"] * len(self.gold),
             "gold": self.gold,
@@ -104,7 +108,7 @@ class Words:
         terms = (skill + noise) / 10
         influence = terms - terms.mean()
         return {
-            "kind": "influence",
+            "kind": "qvec",
             "id": self.words,
             "value": terms.mean(),
             "influence": influence,

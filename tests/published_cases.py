@@ -7,10 +7,13 @@ import yaml
 from snakemake.utils import update_config
 
 from ordrum.cli.home import HOME
-from ordrum.evaluate.result import write_result
+from ordrum.evaluate.result import Result
 from ordrum.evaluate.summary import Mean, write_summary
 from ordrum.files import write_json, write_text
 from ordrum.study.plan.plan import Plan
+from ordrum.study.plan.report import report
+from ordrum.study.plan.scoring import slow_results
+from ordrum.study.report.contents import Contents
 from ordrum.study.schema.load import load_study
 
 TOKENS = {"small": 50_000_000, "large": 200_000_000, "sv": 767_000_000, "en": 4_860_000_000}
@@ -20,8 +23,8 @@ EDGES = {
 }
 
 
-def finished(preset, changes="{}", without=(), means=(), test_pairs=0):
-    """The results' folder and the report's contents. `without` holds keys such as `models.a`."""
+def finished(preset, changes="{}", without=(), means=(), test_pairs=0, settings=None):
+    """The results' layout and the report's contents. `without` holds keys such as `models.a`."""
     config = {}
     update_config(config, yaml.safe_load((HOME / f"config/studies/{preset}.yaml").read_bytes()))
     update_config(config, yaml.safe_load(changes))
@@ -33,28 +36,33 @@ def finished(preset, changes="{}", without=(), means=(), test_pairs=0):
         dump = {"wiki": corpus.wiki, "date": "2026-09-01"} if corpus.wikipedia else None
         tokens = corpus.max_tokens or TOKENS.get(name, 1000)
         write_json(folder / "corpora" / name / "statistics.json", {"tokens": tokens, "dump": dump})
-    for corpus, graph in plan.graphs.all:
+    for corpus, graph in plan.graphs:
         file = folder / "graphs" / corpus / f"{graph}.tsv"
         rows = ["a a_vector b b_vector", *EDGES.get(graph, ["hus word huset word"])]
         write_text(file, "".join(row.replace(" ", "\t") + "\t1\n" for row in rows))
         write_json(file.with_suffix(".json"), {"left_out": {"test_pairs": test_pairs}})
-    for corpus, model in plan.tunings.all:
+    for corpus, model in plan.tunings:
         choice = {"choice": {"lambda0": 2.5, "lambda1": 7.0}}
         write_json(folder / "tuning" / corpus / f"{model}.json", choice)
     for name, vectors in study.vectors.items():
         record = {"file": Path(vectors.file).name, "member": None, "words": 2_000_000, "dim": 300}
         write_json(folder / "vectors/external" / f"{name}.json", record)
+    # A job gets its arguments as JSON.
+    contents = Contents.model_validate_json(report(plan).arguments["contents"].model_dump_json())
+    for run in plan.runs:
+        used = {"subsample": contents.study["models"][run.model]["subsample"]}
+        write_json(plan.layout.record.at(*run), {"settings": used | (settings or {})})
     write_summary([*_tagged(plan), *means], folder / "summary.tsv")
-    return folder, plan.report.contents
+    return plan.layout, contents
 
 
 def _tagged(plan):
-    for job in plan.taggers.all:
+    for task, (run, _), file in slow_results(plan):
         details = {
-            "settings": asdict(plan.study.ner.tagger(plan.taggers.language(job))),
-            "repeats": [{}] * plan.study.ner.repeat_count,
+            "settings": asdict(task.tagger),
+            "repeats": [{}] * task.repeats,
             "splits": {"train": {"sentences": 700}, "test": {"sentences": 192}},
         }
-        write_result(Path(plan.layout.result.format(**job._asdict())), [], {}, details)
-        value = 0.25 if job.task == "ner" else 0.75
-        yield Mean(job.corpus, job.model, job.task, "test", "f1", value, 0.1, 0.9, 1, 9, 10)
+        Result(details=details).save(file.path)
+        value = 0.25 if task.test == "ner" else 0.75
+        yield Mean(run.corpus, run.model, task.test, "test", "f1", value, 0.1, 0.9, 1, 9, 10)

@@ -2,21 +2,19 @@
 
 from dataclasses import asdict, replace
 from functools import cache
-from pathlib import Path
 from random import Random
 
 import numpy as np
 
-from ordrum.corpus.build import build_corpus
+from ordrum import Corpus, Graph, Vectors
 from ordrum.corpus.settings import CorpusSettings
-from ordrum.evaluate.comparisons import ONE_RUN, Comparison, write_comparisons
-from ordrum.evaluate.neighbours import Queries, write_neighbours
-from ordrum.evaluate.result import write_result
+from ordrum.evaluate.comparisons import ONE_RUN, Comparison, corrected, write_comparisons
+from ordrum.evaluate.result import Result, Variant
 from ordrum.evaluate.scores import write_scores
 from ordrum.evaluate.summary import Mean, write_summary
 from ordrum.files import write_json, write_text
-from ordrum.graphs.build import build_graph
-from ordrum.graphs.settings import GraphSettings
+from ordrum.study.layout import Layout
+from ordrum.study.neighbours import look_up
 from ordrum.study.report.contents import MOST_SHOWN, Contents
 from ordrum.study.report.page import write_report
 from ordrum.training.settings import Settings
@@ -32,6 +30,22 @@ TASKS = {
     "qvec": ("cca", ["all"]),
     "ner": ("f1", ["dev", "test"]),
 }
+_SIMILARITY = Variant("supersim", "supersim-similarity", "SuperSim similarity")
+_ANALOGIES = Variant("analogy", "analogy", "Analogies")
+VARIANTS = {
+    variant.name: variant
+    for variant in (
+        _SIMILARITY,
+        replace(_SIMILARITY, subset="untouched", is_main=False),
+        replace(_SIMILARITY, subwords=True, is_main=False),
+        Variant("supersim", "supersim-relatedness", "SuperSim relatedness"),
+        Variant("wordsim", "wordsim", "WordSim-353"),
+        _ANALOGIES,
+        replace(_ANALOGIES, section="capitals", is_main=False),
+        Variant("qvec", "qvec", "QVEC-CCA"),
+        Variant("ner", "ner", "NER"),
+    )
+}
 
 
 def comparison(model="pelp", task="supersim-similarity", split="test", **changes):
@@ -44,18 +58,19 @@ def comparison(model="pelp", task="supersim-similarity", split="test", **changes
 def write_results(folder, models, seeds=(1, 2, 3)):
     """The first model is the baseline, and each later one scores a little higher or lower."""
     corpus = CorpusSettings(language="sv", files=["text.txt"], recipe="tokenised", max_tokens=5000)
-    _corpus_and_graph(folder, corpus)
-    _scores(folder, models, len(seeds))
-    shown = models[:MOST_SHOWN]
+    layout, shown = Layout(folder), models[:MOST_SHOWN]
+    _corpus_and_graph(layout)
+    _scores(layout, models, len(seeds))
     for place, model in enumerate(models):
         for seed in seeds:
-            write_json(folder / f"vectors/sv/{model}/seed{seed}.json", _record(place, seed))
-    for place, model in enumerate(shown):
-        _neighbours(folder, model, place, corpus.policy)
-        write_result(folder / f"evaluations/sv/{model}/seed1/ner.json", [], {}, _tagger())
-    _tuning(folder / f"tuning/sv/{models[-1]}.json")
+            write_json(layout.record.at("sv", model, seed), _record(place, seed))
+    write_json(
+        layout.neighbours, {"answers": [_answers(n, corpus.policy) for n in range(len(shown))]}
+    )
+    Result(details=_tagger()).save(folder / "tagger.json")
+    _tuning(layout.choice.at("sv", models[-1]))
     for name, seconds in (("corpus.sv", 30.0), ("corpus.gone", 999.0)):
-        write_json(folder / f"logs/{name}.json", {"seconds": seconds, "peak_memory_mb": 700.0})
+        write_text(layout.benchmark(name), f"s\tmax_rss\tmax_pss\n{seconds}\t900\t667.57\n")
     return Contents(
         name=f"{SCRIPT}{AMPERSAND}",
         demo=False,
@@ -72,29 +87,29 @@ def write_results(folder, models, seeds=(1, 2, 3)):
         compared=True,
         languages={"sv": "sv"},
         tunings=[("sv", models[-1])],
-        taggers=[("sv", model, 1, "ner") for model in models],
+        titles={name: variant.title for name, variant in VARIANTS.items()},
+        taggers=[("sv", model, 1, "ner", "tagger.json") for model in models],
         asked=[("sv", model, 1) for model in shown],
-        jobs={"Corpora": ["corpus.sv.log"], "Training": []},
+        jobs={"Corpora": ["corpus.sv"], "Training": []},
     )
 
 
 def report(folder, contents):
-    write_report(folder, contents, folder / "report.html", folder / "report-files/index.tsv")
+    write_report(Layout(folder), contents)
     return folder / "report.html"
 
 
-def _corpus_and_graph(folder, corpus):
-    text, edges, pairs = folder / "text.txt", folder / "edges.tsv", folder / "pairs.tsv"
+def _corpus_and_graph(layout):
+    text, pairs = layout.folder / "text.txt", layout.folder / "pairs.tsv"
     write_text(text, f"hund katt {SCRIPT} hund\n\n" * 300)
-    write_text(edges, f"hund\t{SCRIPT}\nhund\tkatt\n")
-    write_text(pairs, "hund\tkatt\n")
-    build_corpus([text], corpus, folder / "corpora/sv", threads=1)
-    outputs = folder / "graphs/sv/own.tsv", folder / "graphs/sv/own.json"
-    vocabulary = folder / "corpora/sv/vocabulary.tsv"
-    build_graph(GraphSettings(file=edges), {}, vocabulary, corpus.policy, pairs, *outputs)
+    write_text(pairs, "hund\tkatt\t1\n")
+    corpus = Corpus.read(text, "sv", recipe="tokenised", max_tokens=5000, threads=1)
+    corpus.save(layout.ids.at("sv").parent)
+    graph = Graph.from_pairs([("hund", SCRIPT), ("hund", "katt")])
+    graph.within(corpus, [pairs]).save(layout.edges.at("sv", "own"))
 
 
-def _scores(folder, models, seeds):
+def _scores(layout, models, seeds):
     random, means, comparisons = Random(1), [], []
     for place, model in enumerate(models):
         for task, (metric, splits) in TASKS.items():
@@ -111,10 +126,11 @@ def _scores(folder, models, seeds):
                     row = replace(
                         row, low=gain - 0.03, high=gain + 0.03, note=ONE_RUN * (seeds < 2)
                     )
-                    comparisons.append(replace(row, p_holm=min(1.0, p * (len(models) - 1))))
-    write_scores([], folder / "scores.tsv")
-    write_summary(means, folder / "summary.tsv")
-    write_comparisons(comparisons, folder / "comparisons.tsv")
+                    comparisons.append(row)
+    write_scores([], layout.scores)
+    write_summary(means, layout.summary)
+    write_comparisons(corrected(comparisons), layout.comparisons)
+    write_json(layout.variants, {"variants": {name: asdict(v) for name, v in VARIANTS.items()}})
 
 
 def _record(place, seed):
@@ -135,13 +151,9 @@ def _default_settings():
     return asdict(Settings())
 
 
-def _neighbours(folder, model, place, policy):
-    matrix = np.random.default_rng(place).normal(size=(len(WORDS), 5))
-    rows = (f"{word} {' '.join(map(str, row))}\n" for word, row in zip(WORDS, matrix, strict=True))
-    write_text(folder / "model.vec", f"{len(WORDS)} 5\n{''.join(rows)}")
-    queries = Queries([*WORDS[:4], "saknas"], [("hund", "katt", AMPERSAND)])
-    output = Path(folder, "work/neighbours/sv", model, "seed1.json")
-    write_neighbours(folder / "model.vec", queries, policy, output)
+def _answers(place, policy):
+    vectors = Vectors(WORDS, np.random.default_rng(place).normal(size=(len(WORDS), 5)), policy)
+    return look_up(vectors, [*WORDS[:4], "saknas"], [("hund", "katt", AMPERSAND)])
 
 
 def _tuning(output):

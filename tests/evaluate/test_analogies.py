@@ -7,10 +7,11 @@ from scipy.special import ndtr
 
 from ordrum.evaluate import answers
 from ordrum.evaluate.accuracy import accuracy_interval
-from ordrum.evaluate.analogies import score_analogies
-from ordrum.evaluate.result import read_result
-from ordrum.testsets.touched import write_touched
+from ordrum.graphs.ties import Ties
+from ordrum.tasks.analogy import Analogies
+from ordrum.tasks.task import Context
 from ordrum.text.policy import TextPolicy
+from ordrum.vectors.vectors import Vectors
 
 POLICY = TextPolicy("en")
 WORDS = ["".join(letters) for letters in product("abcdefghijk", repeat=3)]
@@ -33,8 +34,7 @@ def planted(cased=False):
 
 
 def score(folder, model, edges=None, policy=POLICY):
-    model.save_word2vec_format(str(folder / "model.vec"))
-    questions, touched = folder / "questions.txt", []
+    questions = folder / "questions.txt"
     questions.write_text(
         "".join(
             f": {name}\n" + "".join(" ".join(p + q) + "\n" for p, q in permutations(pairs, 2))
@@ -42,14 +42,9 @@ def score(folder, model, edges=None, policy=POLICY):
         )
         + EXTRA
     )
-    if edges:
-        rows = "".join(f"{a}\tword\t{b}\tword\t1\n" for a, b in edges)
-        (folder / "edges.tsv").write_text("a\ta_vector\tb\tb_vector\tweight\n" + rows)
-        touched = [folder / "touched.json"]
-        write_touched("analogies", {"t": [questions]}, [folder / "edges.tsv"], policy, touched[0])
-    answers.write_answers(folder / "model.vec", [], [questions], policy, folder / "answers.json")
-    score_analogies("t", folder / "answers.json", touched, folder / "result.json")
-    result = read_result(folder / "result.json")
+    task = Analogies(test="t", language="en", paths=(questions,))
+    context = Context([Ties(edges, policy)] if edges else [])
+    result = task.score(Vectors(model.index_to_key, model.vectors, policy), context)
     return {(score.task, score.metric): score for score in result.scores}, result.items
 
 

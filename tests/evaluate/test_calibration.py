@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from comparison_cases import Pairs, Questions, Sentences, Words, model_of, runs_of, true_score
 
-from ordrum.evaluate import paired_items
+from ordrum.evaluate import resampling
 from ordrum.evaluate.bootstrap import bca_interval
 from ordrum.evaluate.comparisons import compare_models
 from ordrum.evaluate.result import Score
@@ -17,7 +17,7 @@ SIMULATION_ERROR = np.sqrt(0.05 * 0.95 / TRIALS)
 
 @pytest.fixture(autouse=True)
 def fewer_resamples(monkeypatch):
-    monkeypatch.setattr(paired_items, "RESAMPLES", 200)
+    monkeypatch.setattr(resampling, "RESAMPLES", 200)
 
 
 def comparisons(kind, skills, seeds, trials=TRIALS, **noise):

@@ -5,10 +5,10 @@ import pytest
 from comparison_cases import Pairs, Questions, Sentences, Words, model_of, runs_of
 from scipy import stats
 
-from ordrum.evaluate.compared import Label, read_models
+from ordrum.evaluate.compared import Label, by_model
 from ordrum.evaluate.comparisons import compare_models, read_comparisons, write_comparisons
 from ordrum.evaluate.paired import holm
-from ordrum.evaluate.result import Score, write_result
+from ordrum.evaluate.result import Result, Score, Variant
 from ordrum.evaluate.summary import read_summary, summarise, write_summary
 
 
@@ -122,16 +122,18 @@ def test_holm():
     assert holm([0.6, 0.7]) == [1, 1]
 
 
-def test_who_meets_whom_and_in_which_family(random):
+def test_who_is_compared_with_whom(random):
     test = Words(random)
 
-    def model(name, corpus, language="sv", task="qvec"):
+    def model(name, corpus, language="sv", **fields):
         seeds = [""] if corpus == "external" else ["1", "2"]
-        return model_of(name, runs_of(test, 1, len(seeds)), task, corpus, language, seeds)
+        return model_of(
+            name, runs_of(test, 1, len(seeds)), "qvec", corpus, language, seeds, **fields
+        )
 
     models = [
         model("base", "wiki"),
-        model("pelp", "wiki", task="qvec-subwords"),
+        model("pelp", "wiki", subwords=True),
         model("pelp", "news"),
         model("cc", "external"),
         model("glove", "external", "en"),
@@ -147,7 +149,25 @@ def test_who_meets_whom_and_in_which_family(random):
         ("external", "glove", None),
     ]
     *_, news = (row for row in compare_models(models, "cc") if row.p)
-    assert (news.corpus, news.baseline_seeds, news.p_holm) == ("news", 1, news.p)
+    assert (news.corpus, news.baseline_seeds) == ("news", 1)
+
+
+def test_the_held_out_tests_of_all_models_tasks_and_corpora_are_one_family(random):
+    models = []
+    for corpus in ("wiki", "news"):
+        pairs, words = Pairs(random), Words(random)
+        for name, skill in (("base", 0.5), ("a", 0.7), ("b", 0.6)):
+            splits = "dev", "test", "all"
+            model = model_of(name, runs_of(pairs, skill, 3), "rated", corpus, splits=splits)
+            other = model_of(name, runs_of(words, skill, 3), "qvec", corpus)
+            for part in ("scores", "items", "variants"):
+                getattr(model, part).update(getattr(other, part))
+            models.append(model)
+    rows = compare_models(models, "base")
+    family = [row for row in rows if row.split == "test" or row.task == "qvec"]
+    assert len(family) == 8
+    assert [row.p_holm for row in family] == holm([row.p for row in family])
+    assert {(row.p_holm, row.is_different) for row in rows if row not in family} == {(None, False)}
 
 
 def test_the_tables_read_back(tmp_path, random):
@@ -158,9 +178,10 @@ def test_the_tables_read_back(tmp_path, random):
             ends = (value - 0.1, value + 0.1) if value else (None, None)
             scores = [Score("qvec", "all", "cca", value, *ends, 100 - seed, 120)]
             path = tmp_path / f"{name}{seed}.json"
-            write_result(path, scores, {"qvec": run | {"influence": run["influence"].tolist()}})
-            results.append((Label("wiki", name, str(seed), "sv"), path))
-    [row] = compare_models(read_models(results), "b")
+            items = run | {"influence": run["influence"].tolist()}
+            Result().add(Variant("qvec", "qvec", "QVEC-CCA"), scores, items).save(path)
+            results.append((Label("wiki", name, str(seed), "sv"), Result.load(path)))
+    [row] = compare_models(by_model(results), "b")
     write_comparisons([row], tmp_path / "comparisons.tsv")
     assert (tmp_path / "comparisons.tsv").read_text().splitlines()[0] == (
         "corpus model baseline task split metric difference low high p p_holm covered seeds "
@@ -170,7 +191,7 @@ def test_the_tables_read_back(tmp_path, random):
     rounded = {name: pytest.approx(getattr(row, name), abs=1e-4) for name in numbers}
     assert read_comparisons(tmp_path / "comparisons.tsv") == [replace(row, **rounded)]
 
-    write_summary(summarise(read_models(results)), tmp_path / "summary.tsv")
+    write_summary(summarise(by_model(results)), tmp_path / "summary.tsv")
     a, b = read_summary(tmp_path / "summary.tsv")
     assert (a.model, a.value, a.seeds, a.covered, a.total) == ("a", 0.5, 2, 99, 120)
     assert a.low < 0.3 and a.high > 0.7

@@ -3,29 +3,23 @@ import pytest
 from gensim.models import KeyedVectors
 from scipy.spatial.distance import pdist
 
-from ordrum.evaluate.neighbours import Queries, flatten, write_neighbours
-from ordrum.files import read_json
+from ordrum.study.neighbours import flatten, look_up
 from ordrum.text.policy import TextPolicy
+from ordrum.vectors.vectors import Vectors
 
 LETTERS = "abcdefghij"
 WORDS = ["hund", "Kung", "kung", *(a + b for a in LETTERS for b in LETTERS)]
 
 
-@pytest.fixture
-def ask(tmp_path):
-    def answered(queries, language="sv", words=WORDS):
-        vectors = KeyedVectors(8)
-        vectors.add_vectors(words, np.random.default_rng(1).normal(size=(len(words), 8)))
-        vectors.save_word2vec_format(tmp_path / "a.vec")
-        write_neighbours(tmp_path / "a.vec", queries, TextPolicy(language), tmp_path / "a.json")
-        return vectors, read_json(tmp_path / "a.json")
-
-    return answered
+def ask(*queries, language="sv", words=WORDS):
+    peer = KeyedVectors(8)
+    peer.add_vectors(words, np.random.default_rng(1).normal(size=(len(words), 8)))
+    return peer, look_up(Vectors(words, peer.vectors, TextPolicy(language)), *queries)
 
 
-def test_neighbours_and_answers_are_gensims(ask):
+def test_neighbours_and_answers_are_gensims():
     vectors, found = ask(
-        Queries(["Hund", "saknas", "två ord"], [("aa", "bb", "cc")]), words=WORDS[:1] + WORDS[3:]
+        ["Hund", "saknas", "två ord"], [("aa", "bb", "cc")], words=WORDS[:1] + WORDS[3:]
     )
     assert found["neighbours"]["saknas"] == found["neighbours"]["två ord"] == []
     pairs = [
@@ -37,22 +31,20 @@ def test_neighbours_and_answers_are_gensims(ask):
         assert dict(ours) == pytest.approx(dict(theirs), abs=1e-4)
 
 
-def test_a_word_is_not_its_own_neighbour_in_another_case(ask):
-    _, found = ask(Queries(["kung"]), words=WORDS[:3])
+def test_a_word_is_not_its_own_neighbour_in_another_case():
+    _, found = ask(["kung"], words=WORDS[:3])
     assert [word for word, _ in found["neighbours"]["kung"]] == ["hund"]
 
 
 @pytest.mark.parametrize(("language", "everyday"), [("sv", ["kung", "hund"]), ("fi", [])])
-def test_every_language_gets_six_words_by_default(ask, language, everyday):
-    words = [word for word, near in ask(Queries(), language)[1]["neighbours"].items() if near]
+def test_every_language_gets_six_words_by_default(language, everyday):
+    words = [word for word, near in ask(language=language)[1]["neighbours"].items() if near]
     assert len(words) == 6
     assert words[: len(everyday)] == everyday
 
 
-def test_a_vocabulary_of_one_word_is_no_error(ask):
-    assert ask(Queries(), words=["hund"])[1]["map"] == [
-        {"word": "hund", "near": "hund", "x": 0, "y": 0}
-    ]
+def test_a_vocabulary_of_one_word_is_no_error():
+    assert ask(words=["hund"])[1]["map"] == [{"word": "hund", "near": "hund", "x": 0, "y": 0}]
 
 
 def test_the_map_keeps_the_distances_of_points_in_a_plane():

@@ -2,16 +2,16 @@ from itertools import product
 
 import numpy as np
 import pytest
-from gensim.models import KeyedVectors
 from scipy.linalg import subspace_angles
 from sklearn.cross_decomposition import CCA
 from sklearn.preprocessing import normalize
 
 from ordrum.evaluate.cca import Cca
-from ordrum.evaluate.qvec import score_qvec
-from ordrum.evaluate.result import read_result
+from ordrum.tasks.qvec import Qvec
+from ordrum.tasks.task import Context
 from ordrum.testsets.oracles import read_oracle, write_oracle
 from ordrum.text.policy import TextPolicy
+from ordrum.vectors.vectors import Vectors
 
 WORDS = ["".join(letters) for letters in product("abcdefgh", repeat=3)]
 POLICY = TextPolicy("en")
@@ -29,12 +29,9 @@ def by_angles(x, y):
 
 
 def score(folder, words, matrix, oracle, policy=POLICY):
-    model = KeyedVectors(matrix.shape[1])
-    model.add_vectors(words, matrix)
-    model.save_word2vec_format(str(folder / "model.bin"), binary=True)
     write_oracle(folder / "oracle", oracle)
-    score_qvec("qvec", folder / "model.bin", [], folder / "oracle", policy, folder / "out")
-    return read_result(folder / "out")
+    task = Qvec(test="qvec", language="en")
+    return task.score(Vectors(words, matrix, policy), Context(prepared=folder / "oracle"))
 
 
 def as_oracle(features):

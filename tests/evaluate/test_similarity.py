@@ -9,13 +9,18 @@ from gensim.test.utils import datapath
 from scipy.stats import bootstrap, pearsonr, spearmanr
 
 from ordrum.evaluate.bootstrap import bca_interval
-from ordrum.evaluate.result import read_result, read_result_scores
+from ordrum.evaluate.compared import Label
+from ordrum.evaluate.result import Result
 from ordrum.evaluate.scores import read_scores, write_scores
-from ordrum.evaluate.similarity import pearson, score_pairs, score_untouched_pairs
 from ordrum.files import read_json
+from ordrum.graphs.ties import Ties
+from ordrum.tasks.supersim import SuperSim
+from ordrum.tasks.task import Context
+from ordrum.tasks.word_pairs import pearson
+from ordrum.tasks.wordsim import WordSim
 from ordrum.testsets.pairs import split_of
-from ordrum.testsets.touched import write_touched
 from ordrum.text.policy import TextPolicy
+from ordrum.vectors.vectors import Vectors
 
 WORDS = ["".join(letters) for letters in itertools.product("abcå", repeat=2)]
 PAIRS = list(itertools.combinations(WORDS, 2))
@@ -25,16 +30,22 @@ POLICY = TextPolicy("sv")
 HEADER = "corpus\tmodel\tseed\ttask\tsplit\tmetric\tvalue\tlow\thigh\tcovered\ttotal\n"
 
 
-def score(folder, matrix=MATRIX, ratings=RATINGS):
+def score(folder, matrix=MATRIX, ratings=RATINGS, ties=()):
     model = KeyedVectors(matrix.shape[1])
     model.add_vectors(WORDS[: len(matrix)], matrix)
-    model.save_word2vec_format(str(folder / "model.vec"))
     for name, sign in (("similarity", 1), ("relatedness", -1)):
         rows = [f"{a.title()}\t{b}\t{sign * r}\n" for (a, b), r in zip(PAIRS, ratings, strict=True)]
         (folder / name).write_text("".join(rows) + "ha kvar\taa\t1\nokänd\taa\t2\n", "utf-8")
-    tasks = {f"supersim-{name}": [folder / name] for name in ("similarity", "relatedness")}
-    score_pairs(folder / "model.vec", [], tasks, ["spearman"], POLICY, folder / "result.json")
-    return model, {(s.task, s.split): s for s in read_result_scores(folder / "result.json")}
+    paths = folder / "similarity", folder / "relatedness"
+    task = SuperSim(test="supersim", language="sv", paths=paths)
+    result = task.score(Vectors(model.index_to_key, model.vectors, POLICY), Context(ties))
+    result.save(folder / "result.json")
+    return model, {(s.task, s.split): s for s in result.scores}
+
+
+def write_table(folder, seed):
+    result = Result.load(folder / "result.json")
+    write_scores([(Label("sv", "m", seed, "sv"), result)], folder / "scores.tsv")
 
 
 def test_scores_are_scipys_spearman_of_gensims_cosines(tmp_path):
@@ -71,15 +82,15 @@ def test_a_second_run_gives_the_same_bytes(tmp_path):
 )
 def test_no_number_comes_with_its_reason(tmp_path, change, reason):
     score(tmp_path, **change)
-    write_scores([("sv", "m", "1", tmp_path / "result.json")], tmp_path / "scores.tsv")
-    found = read_scores(tmp_path / "scores.tsv")[-1].score
+    write_table(tmp_path, "1")
+    found = read_scores(tmp_path / "scores.tsv")[-1]
     assert (found.value, found.low, found.high) == (None, None, None)
     assert reason in found.note
 
 
 def test_pandas_reads_the_table(tmp_path):
     _, scores = score(tmp_path)
-    write_scores([("sv", "m", "3", tmp_path / "result.json")], tmp_path / "scores.tsv")
+    write_table(tmp_path, "3")
     table = pd.read_csv(tmp_path / "scores.tsv", sep="\t")
     assert list(table.columns) == HEADER.split()
     assert list(table.iloc[0, :6]) == ["sv", "m", 3, "supersim-similarity", "dev", "spearman"]
@@ -91,19 +102,18 @@ def test_no_results_give_only_the_header(tmp_path):
     assert (tmp_path / "scores.tsv").read_text() == HEADER
 
 
-def test_wordsim_equals_gensim_on_cased_vectors(tmp_path):
+def test_wordsim_equals_gensim_on_cased_vectors():
     rated = Path(datapath("wordsim353.tsv"))
     rows = [line.split("\t") for line in rated.read_text().splitlines()[2:]]
     words = sorted({word.lower() for row in rows for word in row[:2]})[40:]
     words = [word.title() for word in words[::3]] + words
     model = KeyedVectors(8)
     model.add_vectors(words, np.random.default_rng(2).normal(size=(len(words), 8)))
-    model.save_word2vec_format(str(tmp_path / "model.vec"))
-    tasks, metrics = {"wordsim": [rated]}, ["pearson", "spearman"]
-    score_pairs(tmp_path / "model.vec", [], tasks, metrics, TextPolicy("en"), tmp_path / "out")
-    found = [score for score in read_result_scores(tmp_path / "out") if score.split == "all"]
+    task = WordSim(test="wordsim", language="en", paths=(rated,))
+    result = task.score(Vectors(words, model.vectors, TextPolicy("en")), Context())
+    found = [score for score in result.scores if score.split == "all"]
     linear, ranked, unknown = model.evaluate_word_pairs(str(rated))
-    assert [score.value for score in found] == pytest.approx([linear[0], ranked[0]], abs=1e-4)
+    assert [score.value for score in found] == pytest.approx([ranked[0], linear[0]], abs=1e-4)
     assert (found[0].covered, found[0].total) == (round(353 * (1 - unknown / 100)), 353)
 
 
@@ -117,23 +127,13 @@ def test_pearsons_interval_agrees_with_scipy():
 
 
 def test_pairs_two_edges_apart_are_touched_and_three_apart_are_not(tmp_path):
-    model, _ = score(tmp_path)
     chain = ["aa", "ab", "ac", "aå"]
-    tasks = {f"supersim-{name}": [tmp_path / name] for name in ("similarity", "relatedness")}
-    for corpus, edges in (
-        ("one", itertools.pairwise(chain)),
-        ("two", [("ca", "okänd"), ("okänd", "aa")]),
-    ):
-        rows = "".join(f"{a}\tword\t{b}\tcontext\t1\n" for a, b in edges)
-        (tmp_path / "edges.tsv").write_text("a\ta_vector\tb\tb_vector\tweight\n" + rows, "utf-8")
-        write_touched("pairs", tasks, [tmp_path / "edges.tsv"], POLICY, tmp_path / corpus)
-    touched = [tmp_path / "one", tmp_path / "two"]
-    score_untouched_pairs(tmp_path / "result.json", touched, tmp_path / "out")
-    result = read_result(tmp_path / "out")
+    graphs = itertools.pairwise(chain), [("ca", "okänd"), ("okänd", "aa")]
+    model, scores = score(tmp_path, ties=[Ties(edges, POLICY) for edges in graphs])
+    result = Result.load(tmp_path / "result.json")
     gone = {*itertools.combinations(chain, 2), ("aa", "ca")} - {("aa", "aå")}
     kept = [place for place, pair in enumerate(PAIRS) if pair not in gone]
     assert result.items["supersim-similarity-untouched"]["id"] == kept
     expected = spearmanr([model.similarity(*PAIRS[i]) for i in kept], RATINGS[kept]).statistic
-    found = result.scores[2]
-    assert (found.task, found.split) == ("supersim-similarity-untouched", "all")
+    found = scores["supersim-similarity-untouched", "all"]
     assert (found.value, found.total) == (pytest.approx(expected), len(kept) + 1)

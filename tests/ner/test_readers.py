@@ -6,12 +6,12 @@ import pytest
 from ner_cases import sentence
 
 from ordrum.errors import UserError
-from ordrum.ner.datasets import BUILT_IN
 from ordrum.ner.entities import entities
 from ordrum.ner.labels import iob2
 from ordrum.ner.readers import read_sentences
 from ordrum.ner.settings import Reading
 from ordrum.ner.splits import split_sentences
+from ordrum.tasks.ner import BUILT_IN
 
 CLEAN = [
     sentence('Åsa/B-PER Berg/I-PER sa " hej , # None'),
@@ -150,7 +150,7 @@ def real(data, name):
     dataset = BUILT_IN[name]
     return {
         split: read_sentences(data / "mirror" / file, Reading(dataset.format))
-        for split, file in dataset.sources.items()
+        for split, file in dataset.downloads.items()
     }
 
 

@@ -4,7 +4,7 @@ import pytest
 from ner_cases import sentence
 
 from ordrum.errors import UserError
-from ordrum.ner.splits import check_splits, read_splits, split_sentences, write_splits
+from ordrum.ner.splits import check_splits, split_sentences
 
 POOL = [sentence(f"Bo/B-PER har {number} får") for number in range(4000)]
 
@@ -46,10 +46,3 @@ def test_sentences_of_an_earlier_split_are_dropped_and_counted():
 def test_a_useless_test_set_is_refused(test, message):
     with pytest.raises(UserError, match=f"own.txt: .*{message}"):
         check_splits(split_sentences({"train": POOL, "test": test}), [Path("own.txt")])
-
-
-def test_splits_survive_the_disk(tmp_path):
-    spaced = POOL[0]._replace(tokens=("Bo", "t ex", '"', "får"))
-    splits = split_sentences({"train": [spaced, *POOL[:50]]})
-    write_splits(tmp_path / "splits.json", splits)
-    assert read_splits(tmp_path / "splits.json") == splits

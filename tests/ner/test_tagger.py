@@ -8,18 +8,18 @@ import pytest
 import torch
 from ner_cases import TINY, planted_splits, planted_words, sentence
 
+import ordrum
 from ordrum.errors import UserError
-from ordrum.evaluate.result import read_result
+from ordrum.evaluate.result import Variant
 from ordrum.ner.batches import Encoding, padded, shape, shuffled_groups
 from ordrum.ner.counts import count_entities, value
 from ordrum.ner.entities import Sentence
-from ordrum.ner.job import Job, score_taggers
+from ordrum.ner.repeats import Repeats, score_taggers
 from ordrum.ner.tagger import Tagger, sinusoids
 from ordrum.ner.training import summed_loss, train_tagger
-from ordrum.ner.vectors import read_words
+from ordrum.ner.vectors import token_vectors
 from ordrum.ner.words import UNKNOWN, random_table
-from ordrum.study.schema.ner import NerSettings
-from ordrum.text.policy import TextPolicy
+from ordrum.tasks.ner import NerSettings
 
 SPLITS = planted_splits()
 WORDS = planted_words(SPLITS)
@@ -51,9 +51,13 @@ def f1(trained, sentences):
     return value("f1", count_entities(sentences, [trained.tag(sentences)]))
 
 
-def result(path, words=WORDS, splits=SPLITS, **changes):
-    score_taggers(replace(Job("ner", TINY, 2, seed=1), **changes), splits, words, [], 1, path)
-    return read_result(path)
+def result(words=WORDS, splits=SPLITS, **changes):
+    repeats = replace(Repeats(TINY, 2, seed=1), **changes)
+    return score_taggers(Variant("ner", "ner", "NER"), repeats, splits, words, 1)
+
+
+def read_words(tokens, file):
+    return token_vectors(tokens, ordrum.load(file, "sv", recipe="thesis"))
 
 
 def test_the_vectors_are_neither_overwritten_nor_trained(trained):
@@ -63,7 +67,7 @@ def test_the_vectors_are_neither_overwritten_nor_trained(trained):
 def test_each_token_gets_the_vector_of_its_own_word(tmp_path):
     (tmp_path / "own.vec").write_text("4 2\npost 0 7\nMalmö -3 4\ne 2 0\nmalmö 1 1\n")
     tagged = sentence("MALMÖ okänd e-post post .")
-    words = read_words(tagged.tokens, tmp_path / "own.vec", [], TextPolicy("sv"))
+    words = read_words(tagged.tokens, tmp_path / "own.vec")
     encoding = Encoding([tagged], words)
     seen = Tagger(encoding, TINY).table(padded(encoding.encode([tagged]), "cpu").words)[0]
     directions = [[-0.6, 0.8], [0, 0], [0.5**0.5] * 2, [0, 1], [0, 0]]
@@ -91,9 +95,9 @@ def test_padding_is_not_in_the_loss(tagger):
     torch.testing.assert_close(both, long + short)
 
 
-def test_a_repeat_starts_fresh(trained, tmp_path):
+def test_a_repeat_starts_fresh(trained):
     assert train_tagger(SPLITS.train, SPLITS.dev, WORDS, TINY, seed=1).epochs == trained.epochs
-    first, second = (r["train_loss"] for r in result(tmp_path / "r.json").details["repeats"])
+    first, second = (r["train_loss"] for r in result().details["repeats"])
     assert first != second
     assert second[0] > 5 * first[-1]
 
@@ -106,10 +110,10 @@ def test_a_long_sentence_is_scored_whole(trained):
     assert f1(trained, [joined]) > 0.95
 
 
-def test_only_the_real_vectors_tag_words_that_training_lacks(tmp_path):
+def test_only_the_real_vectors_tag_words_that_training_lacks():
     table = random_table(SPLITS.train, SPLITS.tokens)
     real, shuffled, random = (
-        next(s for s in result(tmp_path / "r.json", **how).scores if s.split == "test")
+        next(s for s in result(**how).scores if s.split == "test")
         for how in ({}, {"shuffled": True}, {"words": table})
     )
     assert real.value > 0.95 and shuffled.value < 0.4 and random.value < 0.4
@@ -142,14 +146,16 @@ def test_the_best_dev_epoch_is_kept(select, merit):
     assert loss / tokens == pytest.approx(trained.epochs[trained.best].dev_loss, rel=1e-4)
 
 
-def test_the_test_sentences_change_nothing_on_dev(tmp_path):
+def test_the_test_sentences_change_nothing_on_dev():
     other = replace(SPLITS, test=[sentence("A-1/B-NEW ?")] * 30)
-    ours, theirs = (result(tmp_path / "r.json", splits=s, repeats=1) for s in (SPLITS, other))
+    ours, theirs = (result(splits=s, count=1) for s in (SPLITS, other))
     assert ours.details["repeats"][0]["dev_loss"] == theirs.details["repeats"][0]["dev_loss"]
 
 
 def test_a_result_is_repeatable_and_its_items_give_its_score(tmp_path):
-    first, _ = (result(tmp_path / name, shuffled=True) for name in ("a.json", "b.json"))
+    first = result(shuffled=True)
+    first.save(tmp_path / "a.json")
+    result(shuffled=True).save(tmp_path / "b.json")
     assert (tmp_path / "a.json").read_bytes() == (tmp_path / "b.json").read_bytes()
     items = first.items["ner"]
     test = np.array(items["split"]) == "test"
@@ -178,15 +184,15 @@ def test_subwords_give_an_unseen_word_fasttexts_vector(tmp_path):
     text.write_text("katten jagar hunden\n" * 20)
     model = fasttext.train_unsupervised(str(text), dim=4, bucket=10, epoch=1, thread=1, verbose=0)
     model.save_model(str(binary))
-    words = read_words(["Katterna", "hunden"], binary, [binary], TextPolicy("sv"))
+    words = read_words(["Katterna", "hunden"], binary)
     expected = model["katterna"] / np.linalg.norm(model["katterna"]) * 4**0.5
     np.testing.assert_allclose(words.frozen[words.rows["Katterna"]], expected, atol=1e-5)
 
 
 def test_vectors_of_no_word_are_refused(tmp_path):
     (tmp_path / "own.vec").write_text("1 2\nkissa 0 7\n")
-    with pytest.raises(UserError, match=r"own\.vec: it has no word"):
-        read_words(["katt"], tmp_path / "own.vec", [], TextPolicy("sv"))
+    with pytest.raises(UserError, match=r"own\.vec: no word of the NER data"):
+        read_words(["katt"], tmp_path / "own.vec")
 
 
 def test_an_epoch_has_each_sentence_once_and_a_long_one_alone():

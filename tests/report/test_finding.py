@@ -1,25 +1,27 @@
 import pytest
-from report_cases import comparison
+from report_cases import VARIANTS, comparison
 
-from ordrum.evaluate.comparisons import ONE_RUN
-from ordrum.evaluate.summary import Mean
+from ordrum.evaluate.comparisons import ONE_RUN, corrected
 from ordrum.study.report.contents import Contents
 from ordrum.study.report.finding import finding
+from ordrum.study.report.reported import ShownComparison, ShownMean
 
 CONTENTS = Contents(
     name="s", demo=False, corpora=[], graphs=[], runs=[], sources=[], replaced_sources={}
 )
 LOSS = {"difference": -0.04, "low": -0.06, "high": -0.02}
-NOISE = {"p": 0.4, "p_holm": 0.8}
+NOISE = {"p": 0.4}
 CANT_TELL = "The paired tests can’t tell any model from base."
 
 
 def mean(model="pelp", split="test", value=0.5, seeds=3):
-    return Mean("sv", model, "wordsim", split, "spearman", value, 0.4, 0.6, seeds, 170, 180)
+    row = "sv", model, "wordsim", split, "spearman", value, 0.4, 0.6, seeds, 170, 180
+    return ShownMean(*row, variant=VARIANTS["wordsim"])
 
 
 def said(*rows, demo=False):
-    return finding(CONTENTS.model_copy(update={"demo": demo}), [mean()], rows)
+    shown = [ShownComparison(**vars(row), variant=VARIANTS[row.task]) for row in corrected(rows)]
+    return finding(CONTENTS.model_copy(update={"demo": demo}), [mean()], shown)
 
 
 def test_a_win_stands_with_its_evidence_and_with_the_same_models_losses():
@@ -43,21 +45,33 @@ def test_a_loss_alone_is_a_finding_too():
     [
         {"split": "dev"},
         {"split": "all"},
-        {"task": "supersim-similarity-untouched"},
-        {"task": "supersim-similarity-subwords"},
-        {"model": "pelp+shuffled"},
         {"model": "other", "note": ONE_RUN},
         {"baseline": "random-table", "task": "ner"},
     ],
 )
-def test_no_claim_comes_from_dev_a_variant_a_control_or_one_seed(other):
+def test_no_claim_comes_from_dev_one_seed_or_another_rival(other):
     assert said(comparison(**NOISE), comparison(**other)).sentence == CANT_TELL
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        {"task": "supersim-similarity-untouched"},
+        {"task": "supersim-similarity-subwords"},
+        {"model": "pelp+shuffled"},
+    ],
+)
+def test_no_claim_comes_from_a_variant_or_a_control_but_the_tally_counts_it(other):
+    found = said(comparison(**NOISE), comparison(**other))
+    assert found.sentence == CANT_TELL.replace(".", " on the main test sets.")
+    assert "Of 2 paired tests, 1 came out higher" in found.support
+    assert "includes 1 difference on a variant or of a control" in found.support
 
 
 @pytest.mark.parametrize(("tasks", "is_claimed"), [(1, True), (2, True), (3, False)])
 def test_the_claim_is_corrected_for_the_tasks_that_it_was_picked_from(tasks, is_claimed):
-    others = [comparison(task=f"own{number}", **NOISE) for number in range(1, tasks)]
-    assert (said(comparison(p_holm=0.02), *others).sentence != CANT_TELL) == is_claimed
+    others = [comparison(task=task, **NOISE) for task in ("wordsim", "ner")[: tasks - 1]]
+    assert (said(comparison(p=0.02), *others).sentence != CANT_TELL) == is_claimed
 
 
 def test_the_model_with_most_wins_leads_and_the_choice_is_owned_up_to():

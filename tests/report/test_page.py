@@ -1,20 +1,27 @@
 import csv
 import json
+import re
 import shutil
 
 import matplotlib
 import pytest
 from bs4 import BeautifulSoup
 from lxml import etree
-from report_cases import AMPERSAND, SCRIPT, report, write_results
+from report_cases import AMPERSAND, SCRIPT, comparison, report, write_results
 
-from ordrum.evaluate.result import Score, write_result
+from ordrum.evaluate.compared import Label
+from ordrum.evaluate.comparisons import corrected, read_comparisons, write_comparisons
+from ordrum.evaluate.result import Result, Score
 from ordrum.evaluate.scores import write_scores
 from ordrum.evaluate.summary import Mean, write_summary
-from ordrum.files import write_json
+from ordrum.files import read_json, write_json
 from ordrum.sources.table import SOURCES
+from ordrum.study.layout import Layout
 from ordrum.study.report.corpora import corpus_section, read_statistics
 from ordrum.study.report.sources import source_section
+from ordrum.study.report.svg import BLUE, ORANGE
+from ordrum.study.report.tuning import tuning_section
+from ordrum.tune.choice import write_choice
 
 NOTHING = {"graphs": [], "runs": [], "tunings": [], "taggers": [], "asked": [], "compared": False}
 
@@ -54,6 +61,89 @@ def test_the_leading_scores_are_those_of_test_with_interval_and_coverage(page):
 def test_dev_gets_no_verdict(page):
     verdicts = {row[2]: row[-1] for row in rows(page, "differences") if row[0] == AMPERSAND}
     assert (verdicts["test"], verdicts["dev"]) == ("higher", "none: dev is for choosing")
+
+
+@pytest.mark.parametrize(("p", "lower"), [(0.02, 0), (0.001, 1)])
+def test_the_finding_the_plot_the_tables_and_the_file_give_one_verdict(copy, p, lower):
+    """The first p is below 0.05 within its task, and not within the study."""
+    folder, render = copy
+    loss = {"difference": -0.04, "low": -0.07, "high": -0.01}
+    given = [
+        comparison(p=p, **loss),
+        *(comparison(split=split, p=1e-6, **loss) for split in ("dev", "all")),
+        comparison(task="supersim-relatedness", p=1e-6),
+        comparison(task="supersim-similarity-subwords", p=1e-6),
+        *(comparison(task=task, p=0.5) for task in ("wordsim", "ner")),
+    ]
+    write_comparisons(corrected(given), folder / "comparisons.tsv")
+    page = render(compared=True)
+    verdicts = [row[-1] for row in rows(page, "differences")]
+    assert (verdicts.count("higher"), verdicts.count("lower")) == (2, lower)
+    assert f"2 came out higher than base and {lower or 'none'} lower" in page.header.get_text()
+    assert ("lower" in page.select_one("#finding").get_text()) == lower
+    plot = str(page.select_one("#differences svg"))
+    assert (f"fill: {BLUE}" in plot, f"fill: {ORANGE}" in plot) == (True, lower)
+    assert sum(r.is_different for r in read_comparisons(folder / "comparisons.tsv")) == 2 + lower
+
+
+@pytest.mark.parametrize(("worst", "least", "most"), [(0.449, 0, 8), (0.3, 80, 255)])
+def test_the_heat_maps_contrast_follows_the_size_of_the_difference(
+    written, tmp_path, worst, least, most
+):
+    layout, contents = Layout(tmp_path), written[1]
+    trials = [
+        {"values": {"a": a, "b": b}, "scores": {}, "objective": 0.452 if a == b else worst}
+        for a in (1, 2)
+        for b in (1, 2)
+    ]
+    write_choice(trials, "grid", layout.choice.at(*contents.tunings[0]))
+    cells = etree.fromstring(tuning_section(layout, contents, {})[1].svg.encode()).xpath(
+        "//*[starts-with(@id, 'QuadMesh')]/*/@style"
+    )
+    reds = [int(re.search("fill: #(..)", style)[1], 16) for style in cells]
+    assert len(reds) == 4
+    assert least <= max(reds) - min(reds) <= most
+
+
+def notices(folder, page):
+    """Those under the finding, which the page and the terminal must both have."""
+    sentence, *lines = Layout(folder).finding.read_text("utf-8").splitlines()
+    assert sentence == page.select_one("#finding").get_text()
+    assert lines == [notice.get_text() for notice in page.select("header .notice")][: len(lines)]
+    return lines
+
+
+def test_collapsed_vectors_are_announced_with_their_model(copy, written):
+    folder, render = copy
+    assert notices(folder, render(runs=written[1].runs)) == []
+    for model, seed in [("base", 1), ("base", 2), ("base", 3), (AMPERSAND, 2)]:
+        record = Layout(folder).record.at("sv", model, seed)
+        write_json(record, read_json(record) | {"collapse": "Raise `subsample`."})
+    assert notices(folder, render(runs=written[1].runs)) == [
+        "base: Raise `subsample`.",
+        f"{AMPERSAND}, seed 2: Raise `subsample`.",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("study", "named"),
+    [
+        ({"evaluate": ["supersim", "analogy"]}, ["fi", "de"]),
+        ({"evaluate": ["analogy"], "tests": {"t": {"language": "de"}}}, ["fi"]),
+        ({"evaluate": []}, []),
+    ],
+)
+def test_a_language_without_a_test_set_is_announced(copy, study, named):
+    folder, render = copy
+    for test in study.get("tests", {}).values():
+        test |= {
+            "pairs": "rated.tsv",
+            **dict.fromkeys(["analogies", "oracle", "saldo", "annotated"]),
+        }
+    languages = {"sv": "sv", "simple": "simple", "a": "fi", "b": "fi", "external/cc": "de"}
+    found = notices(folder, render(study=study, languages=languages))
+    assert [re.match("The language “(.*?)” has no test set", line)[1] for line in found] == named
+    assert all("test sets in “en” and “sv”" in line for line in found)
 
 
 def test_each_section_shows_what_its_stage_wrote(page):
@@ -128,8 +218,7 @@ def test_a_study_without_scores_says_so_and_leaves_no_old_file(copy):
 def test_a_missing_score_has_its_reason(copy):
     folder, render = copy
     score = Score("wordsim", "test", "spearman", None, None, None, 3, 170, "too few pairs")
-    write_result(folder / "result.json", [score], {})
-    write_scores([("sv", "base", "1", folder / "result.json")], folder / "scores.tsv")
+    write_scores([(Label("sv", "base", "1", "sv"), Result([score]))], folder / "scores.tsv")
     mean = Mean("sv", "base", "wordsim", "test", "spearman", None, None, None, 1, 3, 170)
     write_summary([mean], folder / "summary.tsv")
     page = render()
@@ -153,8 +242,8 @@ def test_stand_ins_are_announced_and_get_no_credit(copy, demo, words):
 
 
 def test_every_kind_of_source_is_credited_without_the_authors_folders(written):
-    folder, contents = written
-    corpora = read_statistics(folder, contents)
+    layout, contents = Layout(written[0]), written[1]
+    corpora = read_statistics(layout, contents)
     corpora |= {"wiki": corpora["sv"] | {"dump": {"wiki": "svwiki", "date": "2026-09-01"}}}
     study = json.loads(json.dumps(contents.study))
     study["graphs"]["pages"] = {"saol_html": "pages.zip", "saol_scrape": {"url": "https://x.test"}}
@@ -162,7 +251,7 @@ def test_every_kind_of_source_is_credited_without_the_authors_folders(written):
         update={"study": study, "graphs": [("sv", "own"), ("sv", "pages")]}
     )
     synlex = SOURCES["synpairs.xml"]
-    assert [row[1:] for row in source_section(folder, changed, corpora, {})[0].rows] == [
+    assert [row[1:] for row in source_section(layout, changed, corpora, {})[0].rows] == [
         ("text.txt", "Given by the study", "not known to ordrum"),
         ("svwiki, dump of 2026-09-01", "Wikipedia’s contributors", "CC BY-SA 4.0"),
         (synlex.file, synlex.credit, synlex.licence),
@@ -195,9 +284,8 @@ def test_a_thousand_models_give_a_page_of_bounded_size_and_whole_files(tmp_path,
 def test_a_word_that_a_model_was_not_asked_about_is_not_called_unknown(copy):
     folder, render = copy
     near = {"base": {"hund": [["katt", 0.5]], "bil": []}, AMPERSAND: {"bil": [["buss", 0.5]]}}
-    for model, words in near.items():
-        record = {"neighbours": words, "analogies": [], "map": []}
-        write_json(folder / "work/neighbours/sv" / model / "seed1.json", record)
+    answers = [{"neighbours": words, "analogies": [], "map": []} for words in near.values()]
+    write_json(Layout(folder).neighbours, {"answers": answers})
     write_summary([], folder / "summary.tsv")
     runs = [("sv", model, 1) for model in near]
     assert rows(render(runs=runs, asked=runs), "neighbours")[1:] == [

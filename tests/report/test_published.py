@@ -121,6 +121,11 @@ def test_another_way_to_write_the_same_experiment_is_no_difference(change):
     assert differences("ahlberg", change) == differences("ahlberg")
 
 
+def test_a_setting_that_followed_the_corpuss_size_is_named():
+    rows = differences("ahlberg", settings={"subsample": 0.002})
+    assert any(r.startswith("subsample on small") and "0.002, for its size" in r for r in rows)
+
+
 def test_what_is_missing_is_named_and_has_no_score():
     without = ["corpora.large", "models.inflection"]
     rows = differences("ahlberg", without=without, test_pairs=16)

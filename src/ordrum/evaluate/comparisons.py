@@ -1,6 +1,5 @@
 """comparisons.tsv: each model against the baseline, on the items that both cover."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
@@ -10,6 +9,7 @@ from ordrum.evaluate.compared import ScoredModel
 from ordrum.evaluate.controls import EXTERNAL, is_random_table
 from ordrum.evaluate.paired import difference, holm
 from ordrum.evaluate.resampling import Incomparable, sample_of, shared_ids
+from ordrum.evaluate.result import held_out
 from ordrum.evaluate.tsv import read_tsv, write_tsv
 
 ONE_RUN = "one run: this holds for these vectors, and another seed could differ"
@@ -30,6 +30,7 @@ class Comparison:
     high: float | None = None
     p: float | None = None
     p_holm: float | None = None
+    """Corrected for the whole study. None on `dev`, and on an `all` that includes `dev`."""
     covered: int = 0
     seeds: int = 1
     baseline_seeds: int = 1
@@ -50,8 +51,7 @@ def compare_models(models: Sequence[ScoredModel], baseline: str | None) -> list[
         for corpus, model, other in _couples(models, baseline)
         for key in _shared_tasks(model, other)
     ]
-    tests = {task: _without_subwords(model, task) for model in models for task in model.variants}
-    return _corrected([*rows, *_without_baseline(models, baseline)], tests)
+    return corrected([*rows, *_without_baseline(models, baseline)])
 
 
 def _couples(
@@ -141,17 +141,11 @@ def _compare(
     )
 
 
-def _corrected(rows: list[Comparison], tests: dict[str, str]) -> list[Comparison]:
-    """A family is all that is compared with one baseline on one corpus, test set and split."""
-    families: dict[tuple[str, ...], dict[int, float]] = defaultdict(dict)
-    for place, row in enumerate(rows):
-        if row.p is not None:
-            family = row.corpus, row.baseline, tests[row.task], row.split
-            families[family][place] = row.p
-    for members in families.values():
-        for place, p in zip(members, holm(list(members.values())), strict=True):
-            rows[place] = replace(rows[place], p_holm=p)
-    return rows
+def corrected(rows: Sequence[Comparison]) -> list[Comparison]:
+    """The rows with `p_holm`. All held-out tests are one family, so a reader may pick any."""
+    family = {row: row.p for row in held_out(rows) if row.p is not None}
+    adjusted = dict(zip(family, holm(list(family.values())), strict=True))
+    return [replace(row, p_holm=adjusted.get(row)) for row in rows]
 
 
 def write_comparisons(rows: Sequence[Comparison], output: Path) -> None:

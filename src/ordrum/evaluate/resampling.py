@@ -70,7 +70,7 @@ class ItemTable:
         return {name: cells[rows] if cells.ndim else cells for name, cells in self._columns.items()}
 
     def scored(self, ids: NDArray[Any]) -> Runs:
-        """A run for each repeat. A baseline meets many models, so the result is kept."""
+        """A run for each repeat. A baseline is compared with many models, so the result is kept."""
         key = hash(tuple(ids.tolist()))
         if key not in self._scored:
             self._scored[key] = self.method.runs(self.columns(ids))

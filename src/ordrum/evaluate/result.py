@@ -1,9 +1,9 @@
 """What scoring one set of vectors gives."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Protocol, Self, TypeVar
 
 from ordrum.files import read_json, write_json
 
@@ -55,6 +55,25 @@ class Score:
     total: int
     note: str = ""
     """Why the value or its interval is missing."""
+
+
+class OnSplit(Protocol):
+    """A row of any of the tables."""
+
+    @property
+    def task(self) -> str: ...
+
+    @property
+    def split(self) -> str: ...
+
+
+Row = TypeVar("Row", bound=OnSplit)
+
+
+def held_out(rows: Sequence[Row]) -> list[Row]:
+    """The rows of `test`, or of `all` for a task without splits. Settings are chosen on `dev`."""
+    with_splits = {row.task for row in rows if row.split != "all"}
+    return [row for row in rows if row.split == ("test" if row.task in with_splits else "all")]
 
 
 @dataclass

@@ -44,6 +44,7 @@ class Qvec(Task):
     }
     preparation = "oracles", ".tsv"
     metric, unit, bounds = "cca", "words", (0, 1)
+    chance_metric = "cca-chance"
     metric_titles = {"cca": "correlation", "cca-chance": "chance level"}
 
     source: Literal["oracle", "wordnet", "saldo"] = "oracle"
@@ -95,7 +96,7 @@ class Qvec(Task):
     def check(cls, ours: Sequence[Score], theirs: Sequence[Score], covered: int) -> None:
         """The chance level is about √(dimensions / words), so more dimensions would win."""
         a, b = (
-            [s.value for s in side if s.metric == "cca-chance" and s.value]
+            [s.value for s in side if s.metric == cls.chance_metric and s.value]
             for side in (ours, theirs)
         )
         if a and b and abs(np.mean(a) - np.mean(b)) > 0.5 / np.sqrt(covered):

@@ -65,6 +65,8 @@ class Task(Extension, Resampling):
     downloads: ClassVar[Mapping[str, Sequence[str]]] = {}
     """For each language that it has a test set in, or for `any`, the names of its files."""
     metric_titles: ClassVar[Mapping[str, str]] = {}
+    chance_metric: ClassVar[str] = ""
+    """The metric with the score of random vectors, if a report should show it beside theirs."""
     Settings: ClassVar[type[Section] | None] = None
     """Its section of a study, under its name. The class's docstring describes the section."""
     is_default: ClassVar[bool] = False

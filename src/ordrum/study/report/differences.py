@@ -54,7 +54,7 @@ def _forest(rows: Sequence[ShownComparison], name: str, title: str) -> list[Bloc
     }
     note = (
         f"Each model minus {rows[0].baseline}, with its 95% interval. A filled point is different "
-        "after Holm’s correction within its corpus and task. An open one is not, or has no verdict."
+        "after Holm’s correction for the whole study. An open one is not, or has no verdict."
     )
     if len(clearest) < len(labels):
         note += f" Of {len(labels):,} models, the {len(clearest)} with the smallest p are shown."
@@ -86,7 +86,10 @@ def _table(rows: Sequence[ShownComparison], name: str, title: str) -> list[Block
         for row in rows
     ]
     heads = ["Model", "Task", "Split", "Difference", "p", "Holm’s p", "Items", "Verdict"]
-    note = "Paired tests on the items that both cover, with 95% intervals that are not corrected."
+    note = (
+        "Paired tests on the items that both cover. Holm’s p and the verdict are corrected for all "
+        "the tests of the study. The 95% intervals and p are not."
+    )
     return [Table(name, title, heads, cells, note)]
 
 
@@ -99,8 +102,8 @@ def _p(p: float | None) -> Number | None:
 def _verdict(row: ShownComparison) -> str:
     if row.note:
         return f"none: {'one seed' if row.note == ONE_RUN else row.note}"
-    if row.split == "dev":
-        return "none: dev is for choosing"
+    if row.p_holm is None:
+        return "none: dev is for choosing" if row.split == "dev" else "none: see the test split"
     if not row.is_different:
         return "can’t tell"
     return Marked("higher" if (row.difference or 0) > 0 else "lower")

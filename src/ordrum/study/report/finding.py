@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ordrum.evaluate.bootstrap import CONFIDENCE
 from ordrum.evaluate.comparisons import ONE_RUN
 from ordrum.evaluate.controls import EXTERNAL, SHUFFLED, is_random_table
+from ordrum.evaluate.result import held_out
 from ordrum.study.report.contents import Contents
 from ordrum.study.report.grouping import grouped
 from ordrum.study.report.names import counted, listed
@@ -37,10 +37,13 @@ def finding(
             else "This study scores no vectors.",
             "For scores, list tasks in its languages under “evaluate”, or your own under “tests”.",
         )
-    rows = [row for row in leading(comparisons) if not _is_control(row.model)]
-    named = [row for row in rows if not is_random_table(row.baseline)]
-    if named or rows:
-        return _compared(named or rows)
+    if main := [row for row in leading(comparisons) if not _is_control(row.model)]:
+        # The random table is the rival only where there is no baseline.
+        rival = _rival(min(main, key=lambda row: is_random_table(row.baseline)))
+        return _compared(
+            [row for row in held_out(comparisons) if _rival(row) == rival],
+            [row for row in main if _rival(row) == rival],
+        )
     return _uncompared([mean for mean in leading(means) if not _is_control(mean.model)])
 
 
@@ -48,25 +51,27 @@ def _is_control(model: str) -> bool:
     return is_random_table(model) or model.endswith(SHUFFLED)
 
 
-def _compared(rows: Sequence[ShownComparison]) -> Finding:
-    """Holm's correction covers the models of one corpus and task. The sentence is picked from all
-    of those families, so Bonferroni's correction for their number comes on top."""
+def _compared(rows: Sequence[ShownComparison], main: Sequence[ShownComparison]) -> Finding:
+    """The tally counts every verdict of the tables, and the sentence is picked from `main`."""
     judged = [row for row in rows if row.p_holm is not None and not row.note]
     if not judged:
-        return _without_verdict(rows)
-    families = len({(row.corpus, row.baseline, row.task) for row in judged})
-    proven = [r for r in judged if min(1, (r.p_holm or 0) * families) < 1 - CONFIDENCE]
-    higher = sum(map(_is_higher, proven))
+        return _without_verdict(main)
+    different = [row for row in rows if row.is_different]
+    proven = [row for row in main if row.is_different]
+    higher = sum(map(_is_higher, different))
     tally = (
         f"Of {counted(len(judged), 'paired test')}, {higher or 'none'} came out higher than "
-        f"{_rival(rows[0])} and {len(proven) - higher or 'none'} lower, at the 5% level after "
-        "correction for all models, tasks and corpora."
+        f"{_rival(rows[0])} and {len(different) - higher or 'none'} lower, at the 5% level after "
+        "Holm’s correction for all models, tasks and corpora."
     )
+    if aside := len(different) - len(proven):
+        tally += f" That includes {counted(aside, 'difference')} on a variant or of a control."
     if len(judged) < len(rows):
         tally += f" {counted(len(rows) - len(judged), 'comparison')} gave no verdict."
     if not proven:
+        where = " on the main test sets" * bool(aside)
         return Finding(
-            f"The paired tests can’t tell any model from {_rival(rows[0])}.",
+            f"The paired tests can’t tell any model from {_rival(rows[0])}{where}.",
             f"{tally} That doesn’t show that they are equal: the intervals below say how large a "
             "difference could have been missed.",
         )
@@ -75,7 +80,7 @@ def _compared(rows: Sequence[ShownComparison]) -> Finding:
     seeds = max(own[0].seeds, own[0].baseline_seeds)
     runs = f"means of {seeds} seeds" if seeds > 1 else "the vectors as given"
     support = f"The differences are between {runs}, on the test split where a task has one. {tally}"
-    if (models := len({(row.corpus, row.model) for row in judged})) > 1:
+    if (models := len({(row.corpus, row.model) for row in main if row.p_holm is not None})) > 1:
         support += (
             f" This is the clearest result among {models:,} models, so its size may be overstated,"
             " and it doesn’t rank them against each other."

@@ -17,6 +17,7 @@ from ordrum.study.report.finding import finding
 from ordrum.study.report.graphs import graph_section
 from ordrum.study.report.names import counted
 from ordrum.study.report.neighbours import neighbour_section
+from ordrum.study.report.notices import collapses, untested_languages
 from ordrum.study.report.published import published_section
 from ordrum.study.report.reported import read_tables
 from ordrum.study.report.scores import score_section
@@ -48,11 +49,12 @@ def write_report(layout: Layout, contents: Contents) -> None:
         "sources": source_section(layout, contents, corpora, records),
     }
     exports, found = Exports(contents.demo), finding(contents, means, comparisons)
+    notices = [*collapses(records), *untested_languages(contents, means)]
     page = _templates(exports).get_template("page.html")
     text = page.render(
         contents=contents,
         finding=found,
-        shortfalls=shortfalls(corpora),
+        notices=[*notices, *shortfalls(corpora)],
         sections={
             name: blocks
             for name, blocks in sections.items()
@@ -62,7 +64,7 @@ def write_report(layout: Layout, contents: Contents) -> None:
         files=layout.report_index.parent.name,
     )
     exports.write(layout.report_index)
-    write_text(layout.finding, found.sentence)
+    write_text(layout.finding, "\n".join([found.sentence, *notices]))
     write_text(layout.report, text)
 
 

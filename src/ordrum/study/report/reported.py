@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from ordrum.evaluate.comparisons import Comparison, read_comparisons
-from ordrum.evaluate.result import Variant
+from ordrum.evaluate.result import Variant, held_out
 from ordrum.evaluate.summary import Mean, read_summary
 from ordrum.files import read_json
 from ordrum.registry import TASKS
@@ -39,10 +39,8 @@ def has_main_metric(row: ShownMean | ShownComparison) -> bool:
     return row.metric == TASKS[row.variant.task].metric
 
 
-def held_out(rows: Sequence[Row]) -> list[Row]:
-    """`test` where a task has splits: settings are chosen on `dev`, which is part of `all`."""
-    with_splits = {row.task for row in rows if row.split != "all"}
-    return [row for row in rows if row.split == ("test" if row.task in with_splits else "all")]
+def is_chance_level(row: ShownMean) -> bool:
+    return row.metric == TASKS[row.variant.task].chance_metric
 
 
 def leading(rows: Sequence[Row]) -> list[Row]:

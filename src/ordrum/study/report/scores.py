@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 from ordrum.evaluate.controls import EXTERNAL
 from ordrum.evaluate.scores import ScoreRow
+from ordrum.registry import TASKS
 from ordrum.study.report.blocks import Block, Folded, folded_if
 from ordrum.study.report.contents import MOST_SHOWN, Contents
 from ordrum.study.report.grouping import grouped
@@ -14,7 +15,7 @@ from ordrum.study.report.names import (
     metric_title,
     run_labels,
 )
-from ordrum.study.report.reported import ShownMean, has_main_metric, leading
+from ordrum.study.report.reported import ShownMean, has_main_metric, is_chance_level, leading
 from ordrum.study.report.tables import Cell, Estimate, Table
 
 _MOST_REASONS = 3
@@ -28,7 +29,7 @@ def score_section(
     for language, own in grouped(means, lambda m: contents.language(m.corpus, m.model)).items():
         name, title = f"scores-{language}", f"Scores in {language_title(language)}"
         main = leading(own)
-        chance = [m for m in own if m.metric == "cca-chance" and m.variant.is_main]
+        chance = [m for m in own if is_chance_level(m) and m.variant.is_main]
         blocks.append(_table([*main, *chance], _long_head, name, title, reasons))
         blocks += folded_if(contents.compared, "As a plot", _plot(main, name, title))
         for members in grouped(own, lambda mean: mean.variant.test).values():
@@ -116,7 +117,7 @@ def _table(
 
 
 def _estimate(mean: ShownMean) -> Cell:
-    if mean.metric == "cca-chance":
+    if is_chance_level(mean):
         return mean.value
     return Estimate(mean.value, mean.low, mean.high, covered=mean.covered, total=mean.total)
 
@@ -126,7 +127,7 @@ def _long_head(mean: ShownMean) -> str:
 
 
 def _short_head(mean: ShownMean) -> str:
-    has_splits = mean.split != "all" or mean.metric in ("spearman", "pearson")
+    has_splits = mean.split != "all" or TASKS[mean.variant.task].has_rated_pairs
     return metric_title(mean.metric) + (f", {mean.split}" if has_splits else "")
 
 

@@ -21,6 +21,8 @@ from ordrum.tune.trial import Trial, Values
 
 _MOST_SURFACES, _SURFACES_LEFT_OPEN = 24, 4
 _MOST_TICKS = 12
+_LEAST_SPAN = 0.1
+"""Of a scale of scores. It is about the width of an interval on `dev`, so noise looks flat."""
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,13 @@ class Tuning:
     @property
     def best(self) -> Trial:
         return next(trial for trial in self.trials if trial["values"] == self.choice)
+
+    @property
+    def scale(self) -> tuple[float, float]:
+        """The ends of an axis or of a range of shades that holds every trial."""
+        scores = _objectives(self.trials)
+        high = float(np.nanmax(scores))
+        return min(float(np.nanmin(scores)), high - _LEAST_SPAN), high
 
     def tried(self, key: str) -> list[Any]:
         """Each value once, and numbers in rising order."""
@@ -107,24 +116,26 @@ def _surface(tuning: Tuning) -> Plot:
     if not tuning.is_search and len(keys) == 2 and max(sizes) <= _MOST_TICKS:
         with new_figure(1.4 + 0.7 * sizes[0], 0.8 + 0.42 * sizes[1]) as figure:
             _heat_map(figure.subplots(), tuning, *keys)
-            return finished(figure, name, caption, "The frame marks the choice.")
+            note = f"The frame marks the choice. The shades span at least {_LEAST_SPAN}."
+            return finished(figure, name, caption, note)
     with new_panels(len(keys) + tuning.is_search, 2.4, 1.7) as (figure, panels):
         for panel, key in zip(panels, keys, strict=False):
             _profile(panel, tuning, key)
         if tuning.is_search:
             _progress(panels[-1], tuning)
+        low, high = tuning.scale
+        for panel in panels:
+            panel.set_ylim(low - 0.08 * (high - low), high + 0.08 * (high - low))
         return finished(figure, name, caption, "A point for each trial. The diamond is the choice.")
 
 
 def _heat_map(panel: Axes, tuning: Tuning, across: str, up: str) -> None:
     xs, ys = tuning.tried(across), tuning.tried(up)
     heights = np.full((len(ys), len(xs)), np.nan)
-    for trial in tuning.trials:
-        heights[ys.index(trial["values"][up]), xs.index(trial["values"][across])] = trial[
-            "objective"
-        ]
-    low, high = np.nanmin(heights), np.nanmax(heights)
-    span = max(high - low, 1e-3)
+    for trial, height in zip(tuning.trials, _objectives(tuning.trials), strict=True):
+        heights[ys.index(trial["values"][up]), xs.index(trial["values"][across])] = height
+    low, high = tuning.scale
+    span = high - low
     edges = np.arange(len(xs) + 1) - 0.5, np.arange(len(ys) + 1) - 0.5
     # Only the light half of the scale, so that the numbers stay readable.
     panel.pcolormesh(*edges, heights, cmap="Blues", vmin=low - 0.1 * span, vmax=high + span)

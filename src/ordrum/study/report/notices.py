@@ -1,0 +1,44 @@
+"""What is amiss in a study's results. It stands under the finding, also in the terminal."""
+
+from collections.abc import Sequence
+
+from ordrum.evaluate.summary import Mean
+from ordrum.registry import TASKS
+from ordrum.study.report.contents import Contents
+from ordrum.study.report.names import listed, run_labels
+from ordrum.study.report.training import Records
+from ordrum.text.languages import serves
+
+_MOST_COLLAPSES = 10
+
+
+def collapses(records: Records) -> list[str]:
+    """A notice for each model whose vectors collapsed, in the words of its first such seed."""
+    labels, found = run_labels(records), {}
+    for model, runs in records.items():
+        if collapsed := [run for run in runs if "collapse" in run]:
+            seeds = ", ".join(f"seed {run['seed']}" for run in collapsed)
+            name = labels[model] if len(collapsed) == len(runs) else f"{labels[model]}, {seeds}"
+            found[name] = collapsed[0]["collapse"]
+    notices = [f"{name}: {sentence}" for name, sentence in found.items()]
+    if rest := list(found)[_MOST_COLLAPSES:]:
+        notices[_MOST_COLLAPSES:] = [f"The vectors of {listed(rest)} collapsed too."]
+    return notices
+
+
+def untested_languages(contents: Contents, means: Sequence[Mean]) -> list[str]:
+    """A notice for each language that no test set serves, unless the study only trains."""
+    built_in = {
+        code for name in contents.study.get("evaluate", ()) for code in TASKS[name].downloads
+    }
+    if not built_in:
+        return []
+    own = {test["language"] for test in contents.study.get("tests", {}).values()}
+    scored = {contents.language(mean.corpus, mean.model) for mean in means}
+    offered = listed([f"“{code}”" for code in sorted(built_in)])
+    return [
+        f"The language “{language}” has no test set, so its vectors are not scored. The tasks in "
+        f"“evaluate” have test sets in {offered}. Give your own under “tests”."
+        for language in dict.fromkeys(contents.languages.values())
+        if language not in scored and not any(serves(code, language) for code in built_in | own)
+    ]
