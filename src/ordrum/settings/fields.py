@@ -9,6 +9,8 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
+from ordrum.text.languages import language_code
+
 NAME_PATTERN = r"\w[\w.+=-]*"
 LONGEST_NAME = 100
 
@@ -34,12 +36,6 @@ def _safe_folder_name(name: str) -> str:
         f"{name!r} is no safe folder name: use at most {LONGEST_NAME} letters, digits and "
         f"_ . + = -, with a letter or digit first. Did you mean {nearest!r}?"
     )
-
-
-def _language_code(code: str) -> str:
-    if not re.fullmatch(r"[a-z]{2,3}(-[a-z]+)*|simple", code.lower()):
-        raise ValueError(f"{code!r} is no language code, such as 'sv' or 'en'.")
-    return code.lower()
 
 
 def _digits_as_number(value: Any) -> Any:
@@ -73,7 +69,7 @@ Patterns = Annotated[
 ]
 PathOrUrl = Annotated[str, Field(min_length=1), AfterValidator(_path_or_address)]
 Name = Annotated[str, AfterValidator(_safe_folder_name)]
-Language = Annotated[str, AfterValidator(_language_code)]
+Language = Annotated[str, AfterValidator(language_code)]
 Seed = Annotated[int, Field(ge=0, lt=2**31, strict=True), BeforeValidator(_digits_as_number)]
 Integer = Annotated[int, BeforeValidator(_no_yes_or_no)]
 Number = Annotated[float, BeforeValidator(_no_yes_or_no)]

@@ -1,11 +1,42 @@
 """Language codes."""
 
+import re
+
 UNDETERMINED = "und"
 """ISO 639's code for text whose language is not given."""
 
+_CODE = re.compile(r"([a-z]{2,3})((?:-[a-z]+)*?)(?:-(?:[a-z]{2}|\d{3}))?(?:\.utf-?8)?")
+# These look like a name, and like a language with its country.
+_WIKIPEDIAS = ("simple", "nds-nl")
+
+
+def language_code(spelling: str) -> str:
+    """The shortest ISO 639 code: `sv` for `SV`, `swe`, `sv_SE` and `Swedish`.
+
+    A code that has no shorter one stays, as do Wikipedia's own, such as `als` and `zh-min-nan`.
+    """
+    text = spelling.strip().lower().replace("_", "-")
+    if text in (UNDETERMINED, *_WIKIPEDIAS):
+        return text
+    if code := _CODE.fullmatch(text):
+        language, variant = code.groups()
+        return (language if len(language) == 2 else _iso_639(language) or language) + variant
+    if named := _iso_639(text.title()):
+        return named
+    raise ValueError(f"{spelling!r} is no language code, such as 'sv' or 'en'.")
+
+
+def _iso_639(code_or_name: str) -> str | None:
+    from iso639 import Lang, is_language
+
+    if not is_language(code_or_name):
+        return None
+    language = Lang(code_or_name)
+    return language.pt1 or language.pt3 or None
+
 
 def base_language(language: str) -> str:
-    """`en` for `en-gb`, and for Simple English Wikipedia."""
+    """`sr` for `sr-latn`, and `en` for Simple English Wikipedia."""
     return language.partition("-")[0].replace("simple", "en")
 
 
