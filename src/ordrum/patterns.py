@@ -1,9 +1,25 @@
 """Finding the files of a path, a folder or a glob pattern."""
 
 import glob
+import logging
+import os
+import re
+from collections import defaultdict
 from collections.abc import Collection, Iterable
 from itertools import takewhile
 from pathlib import Path
+
+from ordrum.errors import UserError
+from ordrum.files import open_bytes
+
+logger = logging.getLogger(__name__)
+
+COMPARED_BYTES = 1 << 16
+PHRASE_WORDS = 8
+# An editor's backup, or an archive that can't be read. Beside its original it is never wanted.
+_BACKUP = r"\.~\d+~$|~$|^#(?=.*#$)|#$|\.(?:bak|backup|orig|save|zip|zst|7z)$"
+# These may also be other texts, so their content decides.
+_PERHAPS_COPY = r"\.(?:gz|bz2|xz|old)$|(?: - | \(?)(?:copy|kopia)\)?(?: \(?\d+\)?)?(?=\.|$)"
 
 
 def matches(
@@ -16,18 +32,18 @@ def matches(
     if path.is_dir():
         fixed, wanted = path, f"{glob.escape(str(path))}/**"
     else:
-        fixed, wanted = Path(*takewhile(_is_literal, path.parts)), str(path)
-    barred = {place.resolve() for place in excluded} - _with_parents(fixed)
-    found = map(Path, sorted(glob.glob(wanted, recursive=True)))  # noqa: PTH207
-    return [
-        file for file in found if file.is_file() and not (barred and barred & _with_parents(file))
-    ]
+        literal = takewhile(lambda part: glob.escape(part) == part, path.parts)
+        fixed, wanted = Path(*literal), str(path)
+    inside = _with_parents(fixed)
+    barred = {form for place in excluded for form in _forms(place) if not _forms(place) & inside}
+    found = filter(Path.is_file, map(Path, sorted(glob.glob(wanted, recursive=True))))  # noqa: PTH207
+    return [file for file in found if not barred or barred.isdisjoint(_with_parents(file))]
 
 
 def all_matches(
     patterns: Iterable[str], expected: Collection[Path] = (), excluded: Collection[Path] = ()
 ) -> list[Path]:
-    """The files of several paths or patterns, each text once.
+    """The files of several paths or patterns, without backups and compressed copies of each other.
 
     Args:
         patterns: Files, folders and glob patterns.
@@ -39,14 +55,60 @@ def all_matches(
     for pattern in patterns:
         for file in matches(pattern, expected, excluded):
             unique.setdefault(file.resolve(), file)
-    return list(unique.values())
+    copies = _copies(unique.values())
+    if copies:
+        shown = [f"{copy} (of {original.name})" for copy, original in copies.items()][:5]
+        more = f" and {len(copies) - len(shown):,} more" if len(copies) > len(shown) else ""
+        logger.warning(f"Skipped as copies of other files: {', '.join(shown)}{more}.")
+    return [file for file in unique.values() if file not in copies]
 
 
-def _is_literal(part: str) -> bool:
-    return glob.escape(part) == part
+def _forms(path: Path) -> set[Path]:
+    """With its links followed, and without."""
+    return {path.resolve(), Path(os.path.abspath(path))}  # noqa: PTH100
 
 
 def _with_parents(path: Path) -> set[Path]:
-    """The path and the folders above it, whether its links are followed or not."""
-    places = {path.resolve(), *(folder.resolve() for folder in path.absolute().parents)}
-    return places.union(path.resolve().parents)
+    return {place for form in _forms(path) for place in (form, *form.parents)}
+
+
+def _copies(files: Iterable[Path]) -> dict[Path, Path]:
+    """Each copy, with the file in its folder that is read instead."""
+    namesakes = defaultdict(list)
+    for file in files:
+        namesakes[file.parent.resolve(), _original_name(file.name)].append(file)
+    copies = {}
+    for group in namesakes.values():
+        kept: list[Path] = []
+        for file in sorted(group, key=lambda file: (_is_backup(file), len(file.name), file.name)):
+            originals = (other for other in kept if _is_backup(file) or _start_alike(file, other))
+            if original := next(originals, None):
+                copies[file] = original
+            else:
+                kept.append(file)
+    return copies
+
+
+def _original_name(name: str) -> str:
+    shorter = re.sub(f"{_BACKUP}|{_PERHAPS_COPY}", "", name, flags=re.IGNORECASE)
+    return name if shorter == name else _original_name(shorter)
+
+
+def _is_backup(file: Path) -> bool:
+    return re.search(_BACKUP, file.name, re.IGNORECASE) is not None
+
+
+def _start_alike(one: Path, other: Path) -> bool:
+    """Whether most of one's start is in the other's, as it still is after some edits."""
+    fewer, more = sorted(map(_first_phrases, (one, other)), key=len)
+    return 2 * len(fewer & more) > len(fewer)
+
+
+def _first_phrases(file: Path) -> set[tuple[bytes, ...]]:
+    try:
+        with open_bytes(file) as stream:
+            words = stream.read(COMPARED_BYTES).split()
+    except UserError:
+        return set()  # It is kept, and its reader says what is wrong.
+    starts = range(max(len(words) - PHRASE_WORDS, 0) + 1)
+    return {tuple(words[start : start + PHRASE_WORDS]) for start in starts}
