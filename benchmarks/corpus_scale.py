@@ -15,7 +15,7 @@ from pathlib import Path
 
 import psutil
 
-from ordrum.corpus.build import build_corpus
+from ordrum.corpus.reading import read_files
 from ordrum.corpus.settings import CorpusSettings
 from ordrum.corpus.store import STATISTICS
 from ordrum.files import open_text, read_json
@@ -38,7 +38,7 @@ def measure(files: list[Path], folder: Path, threads: int) -> int:
     """Print one row, and return the number of distinct words."""
     settings = CorpusSettings(language="sv", files=list(map(str, files)))
     job = multiprocessing.get_context("spawn").Process(
-        target=build_corpus, args=(files, settings, folder, threads)
+        target=read_files, args=(files, settings, folder, threads)
     )
     start, peak = time.perf_counter(), 0
     job.start()

@@ -22,11 +22,13 @@ from gensim.test.utils import datapath
 from ordrum.files import read_json
 
 ENGLISH = "enwiki-latest-pages-articles1.xml-p000000010p000030302-shortened.bz2"
-CORPUS_SCRIPT = Path(__file__).parents[1] / "workflow/scripts/corpus.py"
 PAGES_IN_A_STREAM = 100
 HEAPS_EXPONENT = 0.7
 # Between spaces, a word is seldom a part of the markup.
 PROSE_WORD = re.compile(rb"(?<= )[A-Za-z]{4,}(?=[,.]? )")
+ORDRUM = """import sys, ordrum
+_, dump, threads, folder = sys.argv
+ordrum.Corpus.read(dump, "en", recipe="thesis", threads=int(threads)).save(folder)"""
 BZ2_ALONE = "import bz2, sys\nwith bz2.open(sys.argv[1]) as f:\n    while f.read(1 << 20): pass"
 
 
@@ -67,10 +69,7 @@ def seconds(arguments: list[object], cores: int) -> float:
 
 
 def ordrum(dump: Path, cores: int) -> float:
-    settings = '{"language": "en", "files": ["dump"]}'
-    options = ["--log", dump.with_name("log"), "--downloads", dump.parent, "--threads", cores]
-    options += ["--files", dump, "--settings", settings, "--ids", dump.with_name("ids.npy")]
-    return seconds([CORPUS_SCRIPT, *options], cores)
+    return seconds(["-c", ORDRUM, dump, cores, dump.parent], cores)
 
 
 def wikiextractor(dump: Path, cores: int) -> float:

@@ -78,7 +78,7 @@ def open_text(path: Path, newline: str | None = None) -> Iterator[IO[str]]:
 
 
 def numbered_lines(path: Path) -> Iterator[tuple[int, str]]:
-    """A file that is no table at all must not be read whole to find that out."""
+    """Each line with its number. Their length is limited, so a file of another kind fails early."""
     with open_text(path) as stream:
         for number, line in enumerate(iter(partial(stream.readline, LONGEST_LINE + 1), ""), 1):
             if len(line.removesuffix("\n")) > LONGEST_LINE:
@@ -96,7 +96,12 @@ def replacing(path: Path) -> Iterator[Path]:
     It clears away what killed writers of `path` left. One that is still alive then fails, where
     with a fixed name it would rename this writer's unfinished file into place.
     """
-    path.parent.mkdir(parents=True, exist_ok=True)
+    if path.is_dir():
+        raise UserError(f"{path}: this is a folder. Give the name of a file.")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+    except (FileExistsError, NotADirectoryError) as error:
+        raise UserError(f"{path.parent}: a file is in the way of this folder.") from error
     for stray in path.parent.glob(f".{glob.escape(path.name)}.{'[0-9a-f]' * 8}.part"):
         stray.unlink(missing_ok=True)
     scratch = path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}.part")
@@ -140,7 +145,7 @@ def read_json(path: Path, version: int = 1) -> dict[str, Any]:
 
 
 def check_format(record: Path, version: int = 1) -> None:
-    """A table or array has the format of the record beside it. One made by hand has no record."""
+    """Refuse a table or array whose record has another format. One made by hand has no record."""
     if record.exists():
         read_json(record, version)
 

@@ -13,10 +13,12 @@ from pathlib import Path
 import pytest
 from gensim.test.utils import datapath
 
-from ordrum.corpus import batches, build, encoder
+from ordrum.corpus import build, encoder
+from ordrum.corpus.corpus import Corpus
+from ordrum.corpus.reading import file_batches, read_files
 from ordrum.corpus.settings import CorpusSettings
-from ordrum.corpus.store import read_corpus
 from ordrum.errors import UserError
+from ordrum.formats import text as plain_text
 from ordrum.formats.mediawiki import dump_jobs, read_articles
 from ordrum.text.policy import TextPolicy
 
@@ -38,7 +40,7 @@ def save(tmp_path):
 def run(tmp_path):
     def run(*files, threads=1, **settings):
         settings = CorpusSettings(**{"language": "sv", "files": "*", "min_count": 1} | settings)
-        build.build_corpus(files, settings, tmp_path / "built", threads)
+        read_files(files, settings, tmp_path / "built", threads)
         return tmp_path / "built"
 
     return run
@@ -46,13 +48,13 @@ def run(tmp_path):
 
 @pytest.fixture
 def small_blocks(monkeypatch):
-    monkeypatch.setattr(batches, "BLOCK_CHARACTERS", 61)
+    monkeypatch.setattr(plain_text, "BLOCK_CHARACTERS", 61)
     monkeypatch.setattr(build, "BLOCK_BYTES", 4 * 7)
     monkeypatch.setattr(encoder, "CACHE_BYTES", 20_000)
 
 
 def documents(folder):
-    corpus = read_corpus(folder)
+    corpus = Corpus.load(folder)
     words = [corpus.words[index] for index in corpus.ids]
     assert (corpus.documents[0], corpus.documents[-1]) == (0, len(words))
     return [words[start:end] for start, end in pairwise(corpus.documents)]
@@ -91,7 +93,7 @@ def test_agrees_with_a_plain_count(save, run, small_blocks, seed, recipe):
     counts = Counter(token for tokens in read for token in tokens)
     kept = [[token for token in tokens if counts[token] >= 2] for tokens in read]
     assert documents(folder) == [tokens for tokens in kept if tokens]
-    corpus = read_corpus(folder)
+    corpus = Corpus.load(folder)
     ranked = sorted((-count, word) for word, count in counts.items() if count >= 2)
     assert list(zip(-corpus.counts, corpus.words, strict=True)) == ranked
     assert (corpus.ids.dtype, corpus.documents.dtype) == ("int32", "int64")
@@ -117,7 +119,8 @@ def test_workers_and_blocks_change_no_byte(save, run, request, settings):
 
 def test_one_endless_line(save, run, small_blocks):
     assert documents(run(save("bil 10 000 " * 500))) == [["bil", "tiotusen"] * 500]
-    assert max(map(len, batches.read_batches([save("123 " * 500)], lemmas=False))) < 200
+    settings = CorpusSettings(language="sv", files="*")
+    assert max(map(len, file_batches([save("123 " * 500)], settings))) < 200
 
 
 def test_a_rare_last_document_leaves_no_empty_one(save, run):
@@ -136,10 +139,10 @@ def test_max_tokens_takes_exactly_the_first(save, run, small_blocks, wanted):
     assert tokens == TextPolicy("sv").tokens(text)[:wanted]
 
 
-def test_too_few_tokens_are_reported(save, run, capsys):
+def test_too_few_tokens_are_reported(save, run, caplog):
     figures = statistics(run(save(TEXT), max_tokens=1000))
     assert (figures["max_tokens"], figures["tokens"]) == (1000, 9)
-    assert "1,000 tokens, but there are only 9" in capsys.readouterr().out
+    assert "1,000 tokens, but there are only 9" in caplog.text
 
 
 @pytest.mark.parametrize("threads", [1, 2])
@@ -160,10 +163,11 @@ def test_sample_takes_whole_documents_by_seed(save, run):
     assert quarter != sampled(sample=0.25, sample_seed=2)
 
 
-def test_a_sample_says_its_share_of_the_tokens(save, run, capsys):
+def test_a_sample_says_its_share_of_the_tokens(save, run, caplog):
+    caplog.set_level("INFO")
     # The seed's first draws are 0.51 and 0.95.
     assert documents(run(save(TEXT), sample=0.6)) == TOKENS[:1]
-    assert "0.6 of the 2 documents has 66.7% of the tokens" in capsys.readouterr().out
+    assert "0.6 of the 2 documents has 66.7% of the tokens" in caplog.text
 
 
 @pytest.mark.parametrize("share", [0.1, 0.9])
@@ -273,7 +277,7 @@ def test_real_sparv_file(run, data):
     path = data / "samples/saldo/sparv-sense-sample.xml"
     forms = " ".join(re.findall(r">([^<]+)</token>", path.read_text())).split()
     assert documents(run(path, recipe="tokenised")) == [forms]
-    assert "föreslå" in read_corpus(run(path, lemmas=True)).words
+    assert "föreslå" in Corpus.load(run(path, lemmas=True)).words
 
 
 def test_real_text(run, data):

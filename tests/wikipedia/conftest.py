@@ -4,10 +4,9 @@ import pytest
 from dump_site import DumpSite
 from loopback import Loopback
 
-from ordrum.corpus.build import build_corpus
-from ordrum.corpus.demand import last_file_needed
+from ordrum.corpus.corpus import Corpus
+from ordrum.corpus.reading import last_file_needed, read_files
 from ordrum.corpus.settings import CorpusSettings
-from ordrum.corpus.store import read_corpus
 from ordrum.formats import mediawiki
 from ordrum.formats.wiki import streams as mediawiki_streams
 from ordrum.sources import prefix
@@ -60,8 +59,8 @@ def get(server, waits, downloads, tmp_path):
             dumps = DumpServer(url or server.url, settings.wiki, client)
             dump = choose_dump(dumps, settings.wikipedia, into, mirror)
             fetched = DumpFetcher(dump, dumps, into, mirror).fetch(work, reader)
-        build_corpus(fetched.paths(into, work), settings, tmp_path / name, 1, dump)
-        corpus = read_corpus(tmp_path / name)
+        read_files(fetched.paths(into, work), settings, tmp_path / name, 1, dump)
+        corpus = Corpus.load(tmp_path / name)
         return [corpus.words[index] for index in corpus.ids]
 
     return run

@@ -67,10 +67,10 @@ def test_the_corpus_is_the_same_whatever_was_fetched_before(site, server, get, t
     assert len(statistics(tmp_path / "late")["dump"]["files"]) == 2
 
 
-def test_a_dump_with_too_few_tokens(site, get, capsys, tmp_path):
+def test_a_dump_with_too_few_tokens(site, get, caplog, tmp_path):
     site.publish(parts=2, pages=200)
     assert get(max_tokens=10**6) == site.tokens
-    assert "but there are only 40,000" in capsys.readouterr().out
+    assert "but there are only 40,000" in caplog.text
     assert site.sent == site.size
     assert not list(tmp_path.glob("a-work/*"))
 

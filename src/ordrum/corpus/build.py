@@ -100,7 +100,7 @@ def _read(
         for batch in encoded:
             scratch.write(tally.add(batch, selection.take(batch)).data)
             for number, row in selection.metadata.items():
-                line = json.dumps(dict(row), default=str).encode()
+                line = json.dumps(dict(row), default=_json_value).encode()
                 metadata.write(b"%d %b\n" % (number, line))
             progress.update(selection.tokens - progress.n)
             if selection.is_full:
@@ -113,8 +113,13 @@ def _read(
     return selection, tally
 
 
+def _json_value(value: Any) -> Any:
+    """NumPy's numbers and arrays as Python's, and anything else, such as a date, as text."""
+    return value.tolist() if isinstance(value, np.generic | np.ndarray) else str(value)
+
+
 def _check_sample(origin: str, share: float, selection: Selection) -> None:
-    """Documents differ in length, so the share of the tokens can be far from theirs."""
+    """Say what share of the tokens was sampled, which can be far from that of the documents."""
     if selection.documents_seen == 1:
         raise UserError(
             f"{origin}: the text is one document, so `sample` would keep all of it or "
@@ -168,6 +173,7 @@ def _write_ids(
 
 
 def _write_metadata(numbered: IO[bytes], remain: bytearray, path: Path) -> None:
+    """Write a line for each document that remains, also for one without metadata."""
     numbered.seek(0)
     rows = (line.split(b" ", 1) for line in numbered)
     waiting = next(rows)

@@ -2,9 +2,10 @@
 
 import json
 import tempfile
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property, partial
+from numbers import Integral
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -22,7 +23,7 @@ from ordrum.training.text import Text
 if TYPE_CHECKING:
     import pandas as pd
 
-Files = str | PathLike[str] | Sequence[str | PathLike[str]]
+Files = str | PathLike[str] | Iterable[str | PathLike[str]]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -45,7 +46,7 @@ class Corpus(Text):
     """
 
     statistics: dict[str, Any]
-    _metadata_lines: bytes = field(default=b"")
+    _metadata_lines: bytes = b""
 
     @classmethod
     def read(
@@ -73,10 +74,9 @@ class Corpus(Text):
         """
         from ordrum.corpus.opening import read_source
 
-        keys = {"recipe": "words", "files": files, "language": language or UNDETERMINED, **keys}
-        with tempfile.TemporaryDirectory(prefix="ordrum-") as folder:
-            read_source(keys, Path(folder), threads or usable_cores())
-            return cls.load(folder)
+        listed = list(files) if isinstance(files, Iterator) else files
+        keys = {"recipe": "words", "files": listed, "language": language or UNDETERMINED, **keys}
+        return cls._built(partial(read_source, keys), threads)
 
     @classmethod
     def from_texts(
@@ -104,8 +104,16 @@ class Corpus(Text):
         from ordrum.corpus.reading import read_texts
 
         keys = {"language": language or UNDETERMINED, **keys}
-        with tempfile.TemporaryDirectory(prefix="ordrum-") as folder:
-            read_texts(texts, metadata, keys, Path(folder), threads or usable_cores())
+        return cls._built(partial(read_texts, texts, metadata, keys), threads)
+
+    @classmethod
+    def _built(cls, write: Callable[[Path, int], None], threads: int | None) -> Self:
+        threads = usable_cores() if threads is None else threads
+        if not isinstance(threads, Integral) or threads < 1:
+            raise UserError(f"threads: give a whole number of 1 or more, not {threads!r}.")
+        # A mapping outlives its file. On NFS, it keeps the folder from being removed.
+        with tempfile.TemporaryDirectory(prefix="ordrum-", ignore_cleanup_errors=True) as folder:
+            write(Path(folder), int(threads))
             return cls.load(folder)
 
     @classmethod
@@ -115,16 +123,22 @@ class Corpus(Text):
         for name in (store.VOCABULARY, store.IDS, store.DOCUMENTS, store.STATISTICS):
             if not (folder / name).is_file():
                 raise UserError(f"{folder}: this is no saved corpus, since it lacks {name}.")
-        vocabulary, metadata = (
-            store.read_vocabulary(folder / store.VOCABULARY),
-            folder / store.METADATA,
-        )
-        # A mapping outlives its file, so a temporary folder can go at once.
+        try:
+            vocabulary = store.read_vocabulary(folder / store.VOCABULARY)
+            ids = np.load(folder / store.IDS, mmap_mode="r")
+            documents = np.load(folder / store.DOCUMENTS, mmap_mode="r")
+        except (ValueError, EOFError) as error:
+            raise UserError(f"{folder}: the corpus is damaged ({error}). Make it again.") from error
+        counts = np.fromiter(vocabulary.values(), np.int64)
+        # The kernels trust the ids, so files of different corpora must not get that far.
+        if not counts.sum() == len(ids) == documents[-1]:
+            raise UserError(f"{folder}: its files are not of one corpus. Make it again.")
+        metadata = folder / store.METADATA
         return cls(
             list(vocabulary),
-            np.fromiter(vocabulary.values(), np.int64),
-            np.load(folder / store.IDS, mmap_mode="r"),
-            np.load(folder / store.DOCUMENTS, mmap_mode="r"),
+            counts,
+            ids,
+            documents,
             read_json(folder / store.STATISTICS),
             metadata.read_bytes() if metadata.exists() else b"",
         )

@@ -146,7 +146,8 @@ def encode_batches(
 ) -> Generator[Encoded, None, None]:
     """Each batch's result or error, in order, however far the workers have read ahead."""
     encoder = Encoder(policy, CACHE_BYTES // workers)
-    if workers == 1:
+    # A worker of the caller's own pool may start no processes.
+    if workers == 1 or multiprocessing.current_process().daemon:
         yield from map(encoder.encode, batches)
         return
     # Other start methods run the main script again, and a user's script may have no guard.

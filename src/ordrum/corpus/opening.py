@@ -17,15 +17,20 @@ LONGEST_NAME = 200
 
 
 def read_source(keys: Mapping[str, Any], folder: Path, threads: int) -> None:
+    """Write the corpus that the keys of a call describe."""
     settings = checked(CorpusSettings, keys)
     if settings.wikipedia:
         return _read_wikipedia(settings, settings.wikipedia, folder, threads)
+    excluded = [user_downloads()]
     for pattern in settings.files:
         if "\n" in pattern or max(map(len, Path(pattern).parts), default=0) > LONGEST_NAME:
-            raise UserError("A string names a file. Give text itself as a list of strings.")
-        if not matches(pattern):
+            raise UserError(
+                "A string names a file. Give text itself as a list of strings, to `ordrum.train` "
+                "or `Corpus.from_texts`."
+            )
+        if not matches(pattern, excluded=excluded):
             raise UserError(f"No file matches {pattern!r}. {nearest_path(Path(pattern))}")
-    return read_files(all_matches(settings.files), settings, folder, threads)
+    return read_files(all_matches(settings.files, excluded=excluded), settings, folder, threads)
 
 
 def _read_wikipedia(settings: CorpusSettings, when: str, folder: Path, threads: int) -> None:

@@ -12,7 +12,7 @@ from ordrum.corpus.encoder import encode_batches
 from ordrum.corpus.selection import Selection
 from ordrum.corpus.settings import CorpusSettings, TextSettings
 from ordrum.errors import UserError
-from ordrum.files import DECOMPRESSORS
+from ordrum.files import DECOMPRESSORS, plain_suffix
 from ordrum.formats.format import Batch, Document, batched
 from ordrum.formats.mediawiki import MediaWiki
 from ordrum.formats.wiki.streams import Extend
@@ -32,6 +32,7 @@ def read_files(
     threads: int,
     dump: Dump | None = None,
 ) -> None:
+    """Write the corpus of these files, which may be those of a `dump`."""
     names = ", ".join(map(str, files[:3])) or "No files"
     origin = f"{names} and {len(files) - 3} more" if len(files) > 3 else names
     build_corpus(file_batches(files, settings), origin, settings, folder, threads, dump)
@@ -39,6 +40,13 @@ def read_files(
 
 def file_batches(files: Sequence[Path], settings: CorpusSettings) -> Iterator[Batch]:
     """Batches in the order of the text."""
+    if settings.text_column and not settings.format:
+        known = {suffix for kind in FORMATS.values() for suffix in kind.suffixes}
+        if files and known.isdisjoint(map(plain_suffix, files)):
+            raise UserError(
+                f"{files[0]}: `text_column` is set, but by its name this is plain text. "
+                "Set `format` to `table` if it is CSV, TSV or JSON Lines."
+            )
     for path in files:
         if path.suffix.lower() in DECOMPRESSORS and path.is_file() and not path.stat().st_size:
             raise UserError(f"{path}: the archive is empty. Copy or fetch it again.")
@@ -69,13 +77,13 @@ def last_file_needed(
 def read_texts(
     texts: Iterable[Any], metadata: Any, keys: Mapping[str, Any], folder: Path, threads: int
 ) -> None:
-    """Go through `texts` once. Its first item tells whether they are strings or token lists."""
+    """Write the corpus of an iterable, whose first item tells if it has strings or token lists."""
     if isinstance(texts, str | bytes | Mapping) or hasattr(texts, "columns"):
         raise UserError(
             f"Give texts, such as one column of a table, and not a {type(texts).__name__}."
         )
     if not isinstance(texts, Iterable):
-        raise UserError(f"Give a path, or an iterable of texts, not {texts!r}.")
+        raise UserError(f"Give an iterable of texts, not {texts!r}. Files go to `Corpus.read`.")
     documents = _documents(texts, metadata)
     first = next(documents, None)
     if first is None:
@@ -89,9 +97,7 @@ def _documents(texts: Iterable[Any], metadata: Any) -> Iterator[Document]:
     if metadata is None:
         rows: Iterable[tuple[Any, Any]] = ((text, {}) for text in texts)
     else:
-        import pandas as pd
-
-        rows = zip_longest(texts, pd.DataFrame(metadata).to_dict("records"), fillvalue=_END)
+        rows = zip_longest(texts, _records(metadata), fillvalue=_END)
     missing, are_strings = 0, None
     for number, (text, row) in enumerate(rows):
         if text is _END or row is _END:
@@ -110,6 +116,19 @@ def _documents(texts: Iterable[Any], metadata: Any) -> Iterator[Document]:
         yield Document(text if is_string else _tokens(number, text), row)
     if missing:
         logger.warning(f"{missing:,} texts are missing values, and were left out.")
+
+
+def _records(metadata: Any) -> Iterator[dict[str, Any]]:
+    """Each row of a table, with None for any kind of missing value."""
+    import pandas as pd
+
+    try:
+        table = pd.DataFrame(metadata)
+    except (ValueError, TypeError) as error:
+        raise UserError(f"`metadata` must be a table with a row for each text ({error}).") from None
+    names = list(map(str, table.columns))
+    for _, *cells in table.astype(object).where(table.notna(), None).itertuples(name=None):
+        yield dict(zip(names, cells, strict=True))
 
 
 def _is_missing(text: Any) -> bool:

@@ -49,7 +49,8 @@ class TextSettings(Section):
     """How text becomes a vocabulary and token ids."""
 
     language: Language
-    """The language's code, such as `sv`. It chooses lexicons, test sets and number words."""
+    """The language's code, such as `sv`; also `swe`, `sv_SE` or `Swedish`. It chooses lexicons,
+    test sets and number words."""
     min_count: Count = 5
     """Words seen fewer times are left out."""
     recipe: Literal["thesis", "fasttext", "words", "tokenised"] = "thesis"

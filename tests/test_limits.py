@@ -4,16 +4,14 @@ import gzip
 
 import pytest
 
-from ordrum.corpus.batches import read_batches
-from ordrum.corpus.store import read_corpus
+from ordrum.corpus.corpus import Corpus
 from ordrum.errors import UserError
 from ordrum.files import write_json
+from ordrum.graphs.edge_list import EdgeList
 from ordrum.study.schema.load import load_study
 from ordrum.tables import read_pair_table
 from ordrum.testsets.analogies import read_questions
 from ordrum.testsets.oracles import read_oracle
-from ordrum.testsets.touched import Ties
-from ordrum.training.edge_files import read_edges
 from ordrum.vectors.read import read_vectors
 
 DUMP = b'<mediawiki xmlns="http://www.mediawiki.org/xml/export-0.11/"><siteinfo/><page><text>'
@@ -21,7 +19,7 @@ LONG_LINE = "line 2: it is longer than the limit of 1,000,000 characters"
 
 
 def read_corpus_file(path):
-    return list(read_batches([path], lemmas=False))
+    return Corpus.read(path, threads=1)
 
 
 ENDLESS = {
@@ -55,12 +53,12 @@ def test_names_that_would_make_too_long_a_file_name_are_refused():
 @pytest.mark.parametrize(
     ("record", "read"),
     [
-        ("statistics.json", read_corpus),
-        ("own.json", lambda folder: read_edges([folder / "own.tsv"], [])),
-        ("own.json", lambda folder: Ties([folder / "own.tsv"])),
+        ("statistics.json", Corpus.load),
+        ("own.json", lambda folder: EdgeList.load(folder / "own.tsv")),
     ],
 )
 def test_a_table_beside_a_record_of_another_format_is_refused(tmp_path, record, read):
+    Corpus.from_texts(["hund"], min_count=1, threads=1).save(tmp_path)
     write_json(tmp_path / record, {}, version=99)
     with pytest.raises(UserError, match=f"{record}: it has format 99"):
         read(tmp_path)
