@@ -1,39 +1,36 @@
 """How right the inflection and compound graphs are, as built for one vocabulary.
 
-ORDRUM_DATA=DATA python benchmarks/graph_quality.py VOCABULARY.tsv [--seed N]
+ORDRUM_DATA=DATA python benchmarks/graph_quality.py CORPUS_FOLDER [--seed N]
 """
 
 import argparse
 import os
-import tempfile
 from collections import defaultdict
 from collections.abc import Collection
 from functools import cache
 from pathlib import Path
 from random import Random
+from typing import TypeVar
 
-from ordrum.corpus.store import read_vocabulary
+from ordrum import Corpus, Graph
 from ordrum.files import open_text
-from ordrum.graphs.build import build_graph
 from ordrum.graphs.selection import Pair, ordered
-from ordrum.graphs.settings import BUILT_IN, LEXICON_FILES
+from ordrum.graphs.settings import GraphSettings
 from ordrum.lexicons.lexicon import Entry
-from ordrum.lexicons.saol import read_saol_open
+from ordrum.lexicons.saol import Saol, read_saol_open
 from ordrum.relations.compound import BaseWords
-from ordrum.tables import read_pair_table
 from ordrum.text.policy import TextPolicy
 
 POLICY = TextPolicy("sv")
 SAMPLE = 100
+T = TypeVar("T")
 
 
-def built_edges(graph: str, saol: Path, vocabulary: Path) -> list[Pair]:
-    """What the workflow writes, in a study without test pairs."""
-    with tempfile.TemporaryDirectory() as folder:
-        edges, statistics = Path(folder, "edges.tsv"), Path(folder, "statistics.json")
-        sources, no_pairs = {saol.name: saol}, Path(os.devnull)
-        build_graph(BUILT_IN[graph], sources, vocabulary, POLICY, no_pairs, edges, statistics)
-        return [(row.a, row.b) for row in read_pair_table(edges)]
+def built_edges(relation: str, mirror: Path, corpus: Corpus) -> list[Pair]:
+    """What training gets, so without the pairs of the built-in test sets."""
+    files = {file.name: file for file in mirror.iterdir()}
+    graph = Graph(relation, GraphSettings(relation=relation), files=files)
+    return [(edge.a, edge.b) for edge in graph.within(corpus).weights]
 
 
 def report_inflection(
@@ -52,7 +49,7 @@ def report_inflection(
         for form in entry.forms
     }
     print_share("precision, of lemma-form edges", len(ours & known), len(ours))
-    print("not in UniMorph:", *map("-".join, draw.sample(sorted(ours - known), SAMPLE // 2)))
+    print("not in UniMorph:", *map("-".join, some(draw, sorted(ours - known), SAMPLE // 2)))
 
 
 def report_compounds(edges: list[Pair], entries: list[Entry], draw: Random) -> None:
@@ -61,14 +58,18 @@ def report_compounds(edges: list[Pair], entries: list[Entry], draw: Random) -> N
     resolved = [entry for entry in splits if all(bases.of(entry))]
     print_share("resolved on both sides, of the splits", len(resolved), len(splits))
     print("\nresolved splits:")
-    for entry in draw.sample(resolved, SAMPLE):
+    for entry in some(draw, resolved, SAMPLE):
         print("|".join(entry.parts), *bases.of(entry))
     joined = defaultdict(list)
     for compound, base in edges:
         joined[compound].append(base)
     print("\ncompounds in the graph, with all their edges:")
-    for compound in draw.sample(sorted(joined), SAMPLE):
+    for compound in some(draw, sorted(joined), SAMPLE):
         print(compound, *joined[compound])
+
+
+def some(draw: Random, items: list[T], count: int) -> list[T]:
+    return draw.sample(items, min(count, len(items)))
 
 
 def print_share(name: str, part: int, whole: int) -> None:
@@ -77,17 +78,17 @@ def print_share(name: str, part: int, whole: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("vocabulary", type=Path, help="vocabulary.tsv of a Swedish corpus")
+    parser.add_argument("corpus", type=Path, help="the folder of a Swedish corpus")
     parser.add_argument("--seed", type=int, default=7, help="of the samples to read")
     arguments = parser.parse_args()
     if not os.environ.get("ORDRUM_DATA"):
         parser.error("set ORDRUM_DATA to a folder with mirror/ and checks/")
     data = Path(os.environ["ORDRUM_DATA"])
-    saol, unimorph = data / "mirror" / LEXICON_FILES["saol"], data / "checks/unimorph-swe.tsv.gz"
-    entries, words = list(read_saol_open(saol)), read_vocabulary(arguments.vocabulary)
-    inflections = {ordered(*edge) for edge in built_edges("inflection", saol, arguments.vocabulary)}
-    report_inflection(inflections, entries, unimorph, words, Random(arguments.seed))
-    compounds = built_edges("compound", saol, arguments.vocabulary)
+    mirror, unimorph = data / "mirror", data / "checks/unimorph-swe.tsv.gz"
+    entries, corpus = list(read_saol_open(mirror / Saol.file)), Corpus.load(arguments.corpus)
+    inflections = {ordered(*edge) for edge in built_edges("inflection", mirror, corpus)}
+    report_inflection(inflections, entries, unimorph, corpus.vocabulary, Random(arguments.seed))
+    compounds = built_edges("compound", mirror, corpus)
     report_compounds(compounds, entries, Random(arguments.seed))
 
 

@@ -12,6 +12,8 @@ from pathlib import Path
 from ordrum.errors import UserError
 from ordrum.files import numbered_lines
 
+logger = logging.getLogger(__name__)
+
 SEPARATORS = "\t;, "
 SHEETS = (".xlsx", ".ods")
 VECTORS = ("word", "context")
@@ -34,7 +36,7 @@ Record = tuple[int, list[str]]
 
 @dataclass(frozen=True, slots=True)
 class PairRow:
-    """The words are in NFC, and otherwise as written: the text policy is the caller's job."""
+    """A row whose words are in NFC, and otherwise as written. The caller applies a text policy."""
 
     line: int
     a: str
@@ -95,14 +97,19 @@ def _sheet_rows(path: Path) -> Iterator[Record]:
     try:
         book = load_workbook(path)
         sheets = {
-            name: book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(
+                skip_empty_area=False
+            )
             for name in book.sheet_names
         }
     except (CalamineError, OSError) as error:
         raise UserError(f"{path}: the spreadsheet can't be read ({error}).") from error
-    filled = [name for name, rows in sheets.items() if rows]
+    # A sheet with one cell a row holds notes.
+    filled = [name for name, rows in sheets.items() if any(len(r) - r.count("") > 1 for r in rows)]
     if len(filled) > 1:
         raise UserError(f"{path}: it has the sheets {', '.join(filled)}. Save one of them alone.")
+    if filled and sum(map(bool, sheets.values())) > 1:
+        logger.info(f"{path}: the sheet {filled[0]} is read, since no other has a table.")
     for number, row in enumerate(sheets[filled[0]] if filled else [], 1):
         cells = [_sheet_cell(value) for value in row]
         if not cells[0].startswith("# "):
@@ -111,8 +118,8 @@ def _sheet_rows(path: Path) -> Iterator[Record]:
 
 def _sheet_cell(value: object) -> str:
     if isinstance(value, float):
-        # With an exponent, 1.234 can't be taken for thousands.
-        return str(int(value)) if value.is_integer() else f"{value:.17e}"
+        text = repr(value).removesuffix(".0")
+        return f"{text}0" if MAYBE_THOUSANDS.fullmatch(text) else text
     return unicodedata.normalize("NFC", str(value).strip())
 
 
@@ -155,9 +162,7 @@ def _without_titles(path: Path, records: list[Record]) -> list[Record]:
                 f"{path}, line {line}: {title!r} is a title, or a row that lacks a word or has "
                 "another separator. Fix the row, or start a title with '# '."
             )
-        logging.getLogger(__name__).warning(
-            f"{path}, line {line}: {title!r} is taken for a title, and skipped."
-        )
+        logger.warning(f"{path}, line {line}: {title!r} is taken for a title, and skipped.")
     return records[start:]
 
 
@@ -263,7 +268,7 @@ def _row(
 
 
 def _number(cell: str, decimal_marks: set[str]) -> float:
-    """`decimal_marks` are those that the rest of the column leaves no doubt about."""
+    """The value of a cell, given the decimal marks that the rest of its column is sure to use."""
     if MAYBE_THOUSANDS.fullmatch(cell) and {cell[-4]} != decimal_marks:
         raise ValueError(
             f"{cell!r} may hold thousands or decimals. Write the column with decimal points only."

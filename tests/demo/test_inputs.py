@@ -1,20 +1,15 @@
+from dataclasses import replace
+
 import pytest
 from gensim.models import Word2Vec
 
-from ordrum.corpus.build import build_corpus
-from ordrum.corpus.settings import CorpusSettings
-from ordrum.evaluate.analogies import score_analogies
-from ordrum.evaluate.answers import write_answers
-from ordrum.evaluate.qvec import score_qvec
-from ordrum.evaluate.result import read_result_scores
-from ordrum.evaluate.similarity import score_pairs
-from ordrum.files import read_json
-from ordrum.graphs.build import build_graph
-from ordrum.graphs.settings import GraphSettings
+import ordrum
+from ordrum import Corpus, Graph
+from ordrum.files import sha256
+from ordrum.sources.table import SOURCES
 from ordrum.study.demo import files
 from ordrum.study.demo.inputs import write_demo_inputs
 from ordrum.testsets.oracles import read_oracle, write_oracle
-from ordrum.testsets.pairs import write_test_pairs
 from ordrum.testsets.wordnet import wordnet_oracle
 from ordrum.text.policy import TextPolicy
 
@@ -28,6 +23,14 @@ def demo(tmp_path_factory):
     return folder
 
 
+@pytest.fixture
+def as_downloads(demo, monkeypatch):
+    """The stand-ins are the mirror, under checksums of their own."""
+    monkeypatch.setenv("ORDRUM_MIRROR", str(demo))
+    for name in SOURCES.keys() & set(files.DEMO_FILES):
+        monkeypatch.setitem(SOURCES, name, replace(SOURCES[name], sha256=sha256(demo / name)))
+
+
 def test_the_listed_files_are_written_with_the_same_bytes_each_time(demo, tmp_path):
     write_demo_inputs(tmp_path)
     assert sorted(path.name for path in tmp_path.iterdir()) == sorted(files.DEMO_FILES)
@@ -35,24 +38,22 @@ def test_the_listed_files_are_written_with_the_same_bytes_each_time(demo, tmp_pa
         assert (tmp_path / name).read_bytes() == (demo / name).read_bytes()
 
 
-def test_word2vec_finds_the_planted_structure(demo, tmp_path):
+def test_word2vec_finds_the_planted_structure(demo, as_downloads, tmp_path):
     lines = (demo / files.SWEDISH_TEXT).read_text(encoding="utf-8").splitlines()
     model = Word2Vec([POLICY.tokens(line) for line in lines], vector_size=30, workers=1)
     model.wv.save_word2vec_format(str(tmp_path / "model.vec"))
-    vectors, result, work = (tmp_path / name for name in ("model.vec", "result.json", "work"))
-    tasks = {task: sorted(demo.glob(f"*-{task}_*")) for task in ("similarity", "relatedness")}
-    score_pairs(vectors, [], tasks, ["spearman"], POLICY, result)
-    for score in read_result_scores(result):
-        assert score.low > 0.3
-        assert 0.9 < score.covered / score.total <= 1
-
-    write_answers(vectors, [], sorted(demo.glob("sweanalogy_*")), POLICY, work)
-    score_analogies("analogy", work, [], result)
-    assert read_result_scores(result)[0].low > 0.2
-
-    write_oracle(work, wordnet_oracle([demo / name for name in files.WORDNET.values()]))
-    score_qvec("qvec", vectors, [], work, POLICY, result)
-    cca, chance = read_result_scores(result)
+    vectors = replace(ordrum.load(tmp_path / "model.vec"), policy=POLICY)
+    oracle = {"senses": {"oracle": tmp_path / "oracle.txt"}}
+    write_oracle(
+        tmp_path / "oracle.txt", wordnet_oracle([demo / n for n in files.WORDNET.values()])
+    )
+    scores = ordrum.score(vectors, ["supersim", "analogy"], tests=oracle)
+    pairs = scores[scores.task.str.startswith("supersim")]
+    assert len(pairs) == 6
+    assert (pairs.low > 0.3).all()
+    assert (pairs.covered / pairs.total).between(0.9, 1, "right").all()
+    assert scores[scores.task == "analogy"].low.iloc[0] > 0.2
+    cca, chance = scores[scores.task.str.startswith("senses")].itertuples()
     assert cca.low > chance.value + 0.1
 
 
@@ -60,14 +61,8 @@ def test_the_english_oracle_has_the_sections_of_googles_analogies(demo):
     assert read_oracle(demo / files.SEMCOR)["sister"] == {"family.2": 1}
 
 
-def test_every_relation_gives_edges_and_meets_test_pairs(demo, tmp_path):
-    corpus = CorpusSettings(language="sv", files=[files.SWEDISH_TEXT])
-    build_corpus([demo / files.SWEDISH_TEXT], corpus, tmp_path, threads=1)
-    vocabulary, pairs = tmp_path / "vocabulary.tsv", tmp_path / "pairs.tsv"
-    write_test_pairs([demo / name for name in files.SUPERSIM.values()], POLICY, pairs)
-    sources = {name: demo / name for name in files.DEMO_FILES}
+def test_every_relation_gives_edges_and_meets_test_pairs(demo, as_downloads):
+    corpus = Corpus.read(demo / files.SWEDISH_TEXT, "sv", recipe="thesis", threads=1)
     for relation in ("definition", "compound", "inflection", "synonym"):
-        outputs = tmp_path / f"{relation}.tsv", tmp_path / f"{relation}.json"
-        build_graph(GraphSettings(relation=relation), sources, vocabulary, POLICY, pairs, *outputs)
-        statistics = read_json(outputs[1])
+        statistics = Graph.from_lexicons(relation).within(corpus).statistics
         assert 0 < statistics["left_out"]["test_pairs"] < statistics["pairs"], relation

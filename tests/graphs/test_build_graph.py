@@ -9,12 +9,12 @@ from hypothesis import strategies as st
 from pydantic import ValidationError
 from saol_site import noun, page
 
+from ordrum import Corpus, Graph
 from ordrum.errors import UserError
 from ordrum.files import read_json
-from ordrum.graphs.build import build_graph
-from ordrum.graphs.settings import BUILT_IN, GraphSettings
-from ordrum.text.policy import TextPolicy
+from ordrum.graphs.settings import GraphSettings, built_in_graphs, rated_pair_downloads
 
+BUILT_IN = built_in_graphs()
 WORDS = ["hund", "katt", "räv", "kaffe", "kopp", "kaffekopp", "mugg", "koppen"]
 FOLKETS = """<dictionary>
 <word value="kopp" class="nn"><definition value="liten mugg"/>
@@ -33,29 +33,33 @@ SAOL = "".join(
 )
 
 
-def build(folder, graph, test_pairs="", language="sv"):
+def rated(pairs):
+    return "".join(f"{a}\t{b}\t1\n" for a, b in pairs)
+
+
+def build(folder, settings, test_pairs=(), language="sv", built_in_pairs=(("lo", "varg"),)):
     texts = {
-        "vocabulary.tsv": "".join(f"{word}\t5\n" for word in WORDS),
-        "pairs.tsv": test_pairs,
+        "pairs.tsv": rated(test_pairs),
         "folkets.xml": FOLKETS,
-        "synlex.xml": SYNLEX,
-        "saol.jsonl": SAOL,
+        "synpairs.xml": SYNLEX,
+        "saol14-faksimil.jsonl": SAOL,
+        **dict.fromkeys(rated_pair_downloads("sv"), rated(built_in_pairs)),
     }
     for name, text in texts.items():
         (folder / name).write_text(text, encoding="utf-8")
-    local = {"fol": "folkets.xml", "syn": "synlex.xml", "sao": "saol.jsonl"}
-    build_graph(
-        graph,
-        {name: folder / local[name[:3]] for name in graph.source_files},
-        folder / "vocabulary.tsv",
-        TextPolicy(language),
-        folder / "pairs.tsv",
-        folder / "out/edges.tsv",
-        folder / "out/statistics.json",
+    files = {name: folder / name for name in texts}
+    files["folkets_sv_en_public.xml.bz2"] = folder / "folkets.xml"
+    if settings.file:
+        graph = Graph.read(settings.file, strength=settings.strength, ties=settings.ties)
+    else:
+        graph = Graph(settings.relation, settings, files=files)
+    corpus = Corpus.from_texts([" ".join(WORDS * 5)], language, recipe="thesis", threads=1)
+    graph.within(corpus, [folder / "pairs.tsv"] if test_pairs else []).save(
+        folder / "out/edges.tsv"
     )
     header, *rows = (folder / "out/edges.tsv").read_text(encoding="utf-8").splitlines()
     assert header == "a\ta_vector\tb\tb_vector\tweight"
-    return [row.replace("\t", " ") for row in rows], read_json(folder / "out/statistics.json")
+    return [row.replace("\t", " ") for row in rows], read_json(folder / "out/edges.json")
 
 
 def own(folder, text, **fields):
@@ -102,7 +106,7 @@ def test_saved_pages_stand_alone_or_are_merged(tmp_path, relation, lexicon, alon
 
 def test_pages_without_an_edge_in_the_vocabulary_are_an_error(tmp_path):
     (tmp_path / "a.html").write_text(page(noun("varg", "", ["vargen"])))
-    with pytest.raises(UserError, match=r"a\.html: no edge.*corpus lacks: 1"):
+    with pytest.raises(UserError, match=r"a\.html: no edge.*vocabulary lacks: 1"):
         build(tmp_path, GraphSettings(relation="inflection", saol_html=tmp_path / "a.html"))
 
 
@@ -120,11 +124,21 @@ def test_a_weight_cannot_vanish(tmp_path):
 def test_a_test_pair_is_left_out_in_either_order_and_of_any_kind(tmp_path):
     ties = ["word-word", "word-context", "context-context"]
     graph = own(tmp_path, "Hund,katt\nkopp,mugg\n", ties=ties)
-    rows, statistics = build(tmp_path, graph, "katt\thund\nhund\träv\n")
+    rows, statistics = build(tmp_path, graph, [("katt", "hund"), ("hund", "räv")])
     assert len(rows) == 4
     assert not any("hund" in row for row in rows)
     assert statistics["left_out"]["test_pairs"] == 1
     assert statistics["left_out"]["test_pair_edges"] == 4
+
+
+def test_a_relation_leaves_out_the_built_in_test_pairs_and_your_own(tmp_path):
+    built_in = [("Mugg", "kopp-")]
+    for name in ("synonym", "best-synonym"):
+        rows, statistics = build(tmp_path, BUILT_IN[name], built_in_pairs=built_in)
+        assert {row.split()[0] for row in rows} == {"hund"}
+        assert statistics["left_out"]["test_pairs"] == 1
+    with pytest.raises(UserError, match="test pairs: 2"):
+        build(tmp_path, BUILT_IN["synonym"], [("räv", "hund")], built_in_pairs=built_in)
 
 
 @pytest.mark.parametrize(
@@ -178,18 +192,18 @@ def test_statistics_count_all_that_is_left_out(tmp_path):
         ("hund,katt,1\nhund,räv,-1\n", "line 2.*negative"),
         ("hund,katt,1\nhund,räv,inf\n", "line 2.*finite"),
         ("hund,katt,1e308\n", "not finite"),
-        ("dog,cat\n", "no edge.*corpus lacks: 1"),
+        ("dog,cat\n", "no edge.*vocabulary lacks: 1"),
         ("kopp,mugg\n", "no edge.*test pairs"),
     ],
 )
 def test_a_bad_list_is_named_and_leaves_no_output(tmp_path, text, cause):
     with pytest.raises(UserError, match=rf"mine\.csv.*{cause}"):
-        build(tmp_path, own(tmp_path, text, strength=10), "mugg\tkopp\n")
+        build(tmp_path, own(tmp_path, text, strength=10), [("mugg", "kopp")])
     assert not (tmp_path / "out").exists()
 
 
 def test_a_swedish_lexicon_is_refused_for_another_language(tmp_path):
-    with pytest.raises(UserError, match=r"Swedish.*'en'"):
+    with pytest.raises(UserError, match="synonym has no lexicon in the language 'en'"):
         build(tmp_path, BUILT_IN["synonym"], language="en")
     assert build(tmp_path, own(tmp_path, "hund,katt\n"), language="en")[0]
 
@@ -203,9 +217,9 @@ def test_edges_are_the_listed_pairs_inside_the_vocabulary_but_for_test_pairs(lis
     listed = [("kopp", "mugg"), *listed]
     wanted = {frozenset(p) for p in listed if p[0] != p[1] and "varg" not in p}
     wanted -= set(map(frozenset, tested))
-    listed_text, tested_text = ("".join(f"{a}\t{b}\n" for a, b in p) for p in (listed, tested))
+    listed_text = "".join(f"{a}\t{b}\n" for a, b in listed)
     with tempfile.TemporaryDirectory() as folder:
-        rows, _ = build(Path(folder), own(Path(folder), listed_text), tested_text)
+        rows, _ = build(Path(folder), own(Path(folder), listed_text), tested)
     assert rows == sorted("{} word {} word 1".format(*sorted(pair)) for pair in wanted)
 
 

@@ -87,9 +87,9 @@ def test_a_doubtful_table_is_refused_with_its_line(tmp_path, text, message):
     assert "pairs.tsv" in str(error.value)
 
 
-def test_a_skipped_title_is_named(tmp_path, capsys):
+def test_a_skipped_title_is_named(tmp_path, caplog):
     assert read(tmp_path, "Min lista\n\nhund\tkatt\n") == [PairRow(3, "hund", "katt")]
-    assert "line 1: 'Min lista' is taken for a title" in capsys.readouterr().out
+    assert "line 1: 'Min lista' is taken for a title" in caplog.text
 
 
 def test_a_rating_can_be_required(tmp_path):

@@ -1,6 +1,6 @@
 import pytest
 
-from ordrum.testsets.pairs import read_rated_pairs, split_of, write_test_pairs
+from ordrum.testsets.pairs import joined_pairs, read_rated_pairs, split_of
 from ordrum.text.policy import TextPolicy
 
 POLICY = TextPolicy("sv")
@@ -22,13 +22,11 @@ def test_test_pairs_are_normalised_sorted_and_listed_once(tmp_path):
         "bank\tpengar\t1\t4\nha kvar\tge\t0\t0\n",
         encoding="utf-8",
     )
-    write_test_pairs([rated, rated], POLICY, tmp_path / "pairs.tsv")
-    assert (tmp_path / "pairs.tsv").read_bytes() == "bank\tpengar\ncitron\täpple\n".encode()
+    assert joined_pairs([rated, rated], POLICY) == {("bank", "pengar"), ("citron", "äpple")}
 
 
-def test_no_test_set_gives_an_empty_file(tmp_path):
-    write_test_pairs([], POLICY, tmp_path / "pairs.tsv")
-    assert (tmp_path / "pairs.tsv").read_bytes() == b""
+def test_no_test_set_gives_no_pairs():
+    assert joined_pairs([], POLICY) == set()
 
 
 def test_real_supersim_is_read_whole_and_splits_alike_in_both_tasks(data):

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self, cast
 
 import numpy as np
 
+from ordrum.errors import UserError
 from ordrum.files import open_text, read_json, replacing, write_json
 from ordrum.training.edges import Edges
 
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
 
 
 class Edge(NamedTuple):
-    """Has one spelling: a word vector comes before a context vector, else the lesser word."""
+    """Two tied vectors. A word vector comes before a context vector, else the lesser word first."""
 
     a: str
     a_vector: "Vector"
@@ -26,6 +27,8 @@ class Edge(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class EdgeList:
+    """What `Graph.within` selects: each edge with its weight."""
+
     weights: dict[Edge, float]
     statistics: dict[str, Any] = field(default_factory=dict)
     """Its sizes, what was left out and why, its hubs, and a sample of its edges."""
@@ -41,11 +44,14 @@ class EdgeList:
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write a table that `Graph.read` takes, and the statistics beside it as .json."""
-        with replacing(Path(path)) as scratch:
+        path = Path(path).expanduser()
+        if path.suffix == ".json":
+            raise UserError(f"{path}: that is the name of its statistics. Name the table .tsv.")
+        with replacing(path) as scratch:
             with scratch.open("w", encoding="utf-8", newline="\n") as table:
                 print(*Edge._fields, "weight", sep="\t", file=table)
                 table.writelines("\t".join(e) + f"\t{w:.12g}\n" for e, w in self.weights.items())
-            write_json(Path(path).with_suffix(".json"), self.statistics)
+            write_json(path.with_suffix(".json"), self.statistics)
 
     def __repr__(self) -> str:
         return f"<EdgeList of {len(self.weights):,} edges>"
@@ -57,7 +63,7 @@ def union(
     words: int,
     strengths: Mapping[str, float],
 ) -> Edges:
-    """An edge that several graphs have counts once, at its greatest weight.
+    """The edges of all the graphs. One that several have counts once, at its greatest weight.
 
     `rows` has each word's place among `words` vectors. An edge with any other word is left out.
     """

@@ -10,9 +10,8 @@ from pathlib import Path
 from typing import Any, Protocol, Self
 
 from ordrum.errors import UserError
-from ordrum.files import write_text
 from ordrum.graphs.edge_list import EdgeList
-from ordrum.graphs.own_list import listed_links, paired_links
+from ordrum.graphs.own_list import listed_links, paired_links, write_links
 from ordrum.graphs.selection import Sides, select_edges
 from ordrum.graphs.settings import GraphSettings, built_in_graphs, rated_pair_downloads
 from ordrum.graphs.statistics import graph_statistics
@@ -28,6 +27,7 @@ from ordrum.text.policy import TextPolicy
 
 logger = logging.getLogger(__name__)
 
+File = str | PathLike[str]
 TIED_SIDES: dict[Tie, Sides] = {
     "word-word": ("word", "word"),
     "word-context": ("word", "context"),
@@ -77,10 +77,13 @@ class Graph:
             name: What messages and `strengths` call it.
             **keys: `strength` and `ties`, as in a study's graph.
         """
-        return cls(name, checked(GraphSettings, {**keys, "file": name}), list(paired_links(pairs)))
+        settings, links = checked(GraphSettings, {**keys, "file": name}), list(paired_links(pairs))
+        if not links:
+            raise UserError("There are no pairs. A generator is empty once it has been read.")
+        return cls(name, settings, links)
 
     @classmethod
-    def read(cls, file: str | PathLike[str], name: str | None = None, **keys: Any) -> Self:
+    def read(cls, file: File, name: str | None = None, **keys: Any) -> Self:
         """Read a table or spreadsheet with two words and an optional weight a row.
 
         Args:
@@ -115,19 +118,13 @@ class Graph:
             raise UserError("`saol_scrape` works in a study only. Give its archive as `saol_html`.")
         return cls(name or relation, settings)
 
-    def save(self, path: str | PathLike[str]) -> None:
-        """Write your own pairs as a table that `read` takes."""
+    def save(self, path: File) -> None:
+        """Write your own pairs as a table that `read` takes, without `strength` and `ties`."""
         if self.settings.relation:
             raise UserError("A relation's edges depend on the words. Save `graph.within(corpus)`.")
-        import pandas as pd
+        write_links(self.links, Path(path).expanduser())
 
-        rows = [
-            (link.a, link.b, f"{link.weight:.17e}", *(link.vectors or ())) for link in self.links
-        ]
-        columns = ["a", "b", "weight", "a_vector", "b_vector"][: max(map(len, rows), default=3)]
-        write_text(Path(path), pd.DataFrame(rows, columns=columns).to_csv(sep="\t", index=False))
-
-    def within(self, words: HasVocabulary, tests: Sequence[Path] | None = None) -> EdgeList:
+    def within(self, words: HasVocabulary, tests: File | Iterable[File] | None = None) -> EdgeList:
         """Select the edges between the words of a corpus or of vectors.
 
         Args:
@@ -135,18 +132,22 @@ class Graph:
             tests: Files of rated pairs, which no edge may join. A relation never joins a pair of
                 a built-in test set either.
         """
-        policy, counts, tests = words.policy, words.vocabulary, list(tests or ())
+        if not hasattr(words, "policy"):
+            raise UserError(f"Give a Corpus or Vectors, not a {type(words).__name__}.")
+        policy, counts = words.policy, words.vocabulary
+        listed = [tests] if isinstance(tests, str | PathLike) else tests or ()
+        rated = [Path(file).expanduser() for file in listed]
         if self.settings.relation:
             links, spell = self._related(self.settings.relation, policy, counts)
-            tests += map(self._file, rated_pair_downloads(policy.language))
+            rated += map(self._file, rated_pair_downloads(policy.language))
         else:
             links, spell = self.links, cache(policy.word)
             if self.settings.ties:
                 links = [link._replace(vectors=None) for link in links]
         found, left_out = select_edges(
-            links, spell, self._ties, counts, joined_pairs(tests, policy)
+            links, spell, self._ties, counts, joined_pairs(rated, policy)
         )
-        origin = self.settings.file or f"The graph {self.name}"
+        origin = self.settings.file or self.settings.saol_html or f"The graph {self.name}"
         if not found:
             cause = left_out.causes() or "the source gives no pair"
             raise UserError(f"{origin}: no edge lies inside the vocabulary ({cause}).")

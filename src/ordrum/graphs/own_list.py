@@ -1,19 +1,32 @@
 """A user's own list of edges."""
 
-from collections.abc import Iterable, Iterator
+import csv
+import logging
+from collections.abc import Iterable, Iterator, Mapping
 from math import isfinite
 from numbers import Real
 from pathlib import Path
 from typing import Any, cast
 
 from ordrum.errors import UserError
+from ordrum.files import DECOMPRESSORS, replacing
 from ordrum.relations.relation import Link, Vector
-from ordrum.tables import read_pair_table
+from ordrum.tables import SHEETS, read_pair_table
+
+logger = logging.getLogger(__name__)
 
 
 def listed_links(path: Path) -> Iterator[Link]:
-    """A row without a weight has weight 1."""
-    for row in read_pair_table(path):
+    """The rows of a table. One without a weight has weight 1."""
+    rows = read_pair_table(path)
+    # A spreadsheet's error cell, such as #DIV/0!, also arrives as empty.
+    unweighted = [row.line for row in rows if row.number is None]
+    if 0 < len(unweighted) < len(rows):
+        logger.warning(
+            f"{path}, line {unweighted[0]}: the weight is missing, so it is taken as 1. "
+            f"Such rows: {len(unweighted):,} of {len(rows):,}."
+        )
+    for row in rows:
         weight = 1.0 if row.number is None else row.number
         if weight < 0:
             raise UserError(
@@ -25,10 +38,15 @@ def listed_links(path: Path) -> Iterator[Link]:
 
 
 def paired_links(pairs: Iterable[Any]) -> Iterator[Link]:
-    """From Python's own rows, or those of a DataFrame."""
-    rows = pairs.itertuples(index=False) if hasattr(pairs, "itertuples") else pairs
+    """The rows of an iterable or a DataFrame."""
+    rows = pairs.itertuples(index=False, name=None) if hasattr(pairs, "itertuples") else pairs
+    if not _is_sequence(rows):
+        raise UserError(
+            f"Give rows of two words and perhaps a weight, not a {type(pairs).__name__}. "
+            "A file goes to `Graph.read`."
+        )
     for number, row in enumerate(rows):
-        match tuple(row) if isinstance(row, Iterable) and not isinstance(row, str) else row:
+        match tuple(row) if _is_sequence(row) else None:
             case (str(a), str(b)):
                 yield Link(a, b)
             case (str(a), str(b), Real() as weight) if isfinite(weight) and float(weight) >= 0:
@@ -37,3 +55,19 @@ def paired_links(pairs: Iterable[Any]) -> Iterator[Link]:
                 raise UserError(
                     f"Pair {number} is {row!r}. Give two words, and perhaps a weight of 0 or more."
                 )
+
+
+def _is_sequence(value: object) -> bool:
+    """Whether iterating gives all of it. A mapping would give only its keys."""
+    return isinstance(value, Iterable) and not isinstance(value, str | Mapping)
+
+
+def write_links(links: Iterable[Link], path: Path) -> None:
+    """Write a table that `listed_links` reads."""
+    if path.suffix.lower() in (*SHEETS, *DECOMPRESSORS):
+        raise UserError(f"{path}: a graph is saved as plain text. Name it .tsv or .csv.")
+    rows = [(link.a, link.b, link.weight, *(link.vectors or ())) for link in links]
+    header = ["a", "b", "weight", "a_vector", "b_vector"][: max(map(len, rows))]
+    separator = "," if path.suffix.lower() == ".csv" else "\t"
+    with replacing(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as table:
+        csv.writer(table, delimiter=separator, lineterminator="\n").writerows([header, *rows])
