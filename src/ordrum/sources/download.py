@@ -138,8 +138,8 @@ class Download:
             message = f"Could not fetch {name}. {error}{mirror_failure}"
             if isinstance(error, UnreachableError):
                 message += (
-                    " Without a network, set `mirror` in the study file to a folder or base URL "
-                    f"that holds {name}."
+                    " Without a network, set `mirror` in the study file, or ORDRUM_MIRROR outside "
+                    f"a study, to a folder or base URL that holds {name}."
                 )
             raise type(error)(message, error.status) from None
 

@@ -31,7 +31,8 @@ def choose_dump(server: DumpServer, when: str, downloads: Path, mirror: str | No
         known = sorted(path.stem[-10:] for path in downloads.glob(f"{server.wiki}-*-??-??.json"))
         raise UserError(
             f"Could not look up the dumps of {server.wiki}. {error} Without a network, set "
-            "`wikipedia` to a date, and `mirror` to the downloads of a machine that has fetched it."
+            "`wikipedia` to a date, and `mirror` (outside a study, ORDRUM_MIRROR) to the downloads "
+            "of a machine that has fetched it."
             + (f" Used here before: {', '.join(known)}." if known else "")
         ) from None
     dump = Dump.read(shared)
