@@ -30,7 +30,7 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "src"))
 
 from ordrum.device import claimed_device
 from ordrum.errors import UserError
-from ordrum.training import engine
+from ordrum.training import loop
 from ordrum.training.backend import Problem
 from ordrum.training.edges import Edges
 from ordrum.training.gpu import backend as device_backend
@@ -92,7 +92,7 @@ def structure_found(vectors: np.ndarray) -> float:
 
 def trained(text: Text, model: str, settings: Settings, device: str, planted: bool) -> Result:
     with redirect_stdout(StringIO()):
-        result = engine.train(text, edges_of(text, model), settings, device=device)
+        result = loop.train(text, edges_of(text, model), settings, device=device)
     last = result.epochs[-1]
     seconds = float(np.median([epoch.seconds for epoch in result.epochs[1:]]))
     return {
@@ -123,9 +123,9 @@ def one_chunk(text: Text, model: str, settings: Settings, device: str) -> Result
     problem = Problem(text, edges_of(text, model), settings, ThetaLayout.of(text.words, settings))
     theta, pieces = initial_theta(problem.layout, 1) * 50, text.training_pieces()[:16]
     on_cpu = replace(problem, settings=replace(settings, backend="torch"))
-    with closing(engine._backend(on_cpu, {"theta": theta})) as backend:
+    with closing(loop._backend(on_cpu, {"theta": theta})) as backend:
         expected = backend.measure(pieces)
-    ours: Any = engine._backend(replace(problem, device=device), {"theta": theta})
+    ours: Any = loop._backend(replace(problem, device=device), {"theta": theta})
     with closing(ours):
         measured, chunk = ours.measure(pieces), ours._drawer.draw(pieces, 0)
         torch.cuda.set_sync_debug_mode("error")

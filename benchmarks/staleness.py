@@ -16,9 +16,9 @@ import numba
 import numpy as np
 import torch
 
-from ordrum.corpus.store import read_corpus
+from ordrum import Corpus
 from ordrum.errors import UserError
-from ordrum.training import engine
+from ordrum.training import loop
 from ordrum.training.backend import Problem
 from ordrum.training.edges import Edges
 from ordrum.training.gpu import sgd
@@ -139,7 +139,7 @@ def simulate(text: Text, settings: Settings, programs: int) -> Model:
         patch.dict(_DRAWS_IN_A_CHUNK, cpu=_DRAWS_IN_A_CHUNK["gpu"]),
         redirect_stdout(StringIO()),
     ):
-        return engine.train(text, Edges.none(), settings)
+        return loop.train(text, Edges.none(), settings)
 
 
 def main() -> None:
@@ -151,8 +151,7 @@ def main() -> None:
     parser.add_argument("--epochs", type=int, default=3)
     parser.add_argument("--subwords", type=int, nargs=2)
     chosen = vars(parser.parse_args())
-    corpus, bounds = read_corpus(chosen.pop("corpus")), chosen.pop("bounds")
-    text = Text(corpus.words, corpus.counts, corpus.ids, corpus.documents)
+    text, bounds = Corpus.load(chosen.pop("corpus")), chosen.pop("bounds")
     settings = Settings(backend="triton", **chosen)
     problem = Problem(text, Edges.none(), settings, ThetaLayout.of(text.words, settings))
     for bound in bounds:

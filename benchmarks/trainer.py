@@ -5,10 +5,8 @@ timed as the workflow runs it. Leave the machine idle, and unset the OPENBLAS_ v
 """
 
 import argparse
-import io
 import tempfile
 import time
-from contextlib import redirect_stdout
 from dataclasses import replace
 from pathlib import Path
 from statistics import mean, median
@@ -17,14 +15,14 @@ import fasttext
 import numpy as np
 from scipy.stats import spearmanr
 
-from ordrum.corpus.store import read_corpus
+from ordrum import Corpus
 from ordrum.engines import fasttext as fasttext_engine
 from ordrum.engines import gensim as gensim_engine
+from ordrum.graphs.edge_list import EdgeList, union
 from ordrum.testsets.pairs import read_rated_pairs
 from ordrum.text.policy import TextPolicy
-from ordrum.training import engine
+from ordrum.training import loop
 from ordrum.training.checkpoint import Checkpoint
-from ordrum.training.edge_files import read_edges
 from ordrum.training.edges import Edges
 from ordrum.training.model import Matrix, Model
 from ordrum.training.peers.likelihood import keep_probability
@@ -50,7 +48,7 @@ def observed(model: Model) -> Outcome:
 
 def ours(text: Text, edges: Edges, settings: Settings, scratch: Path) -> Outcome:
     checkpoint = Checkpoint(scratch / "checkpoint.npz", "benchmark")
-    return observed(engine.train(text, edges, replace(settings, engine="ordrum"), checkpoint))
+    return observed(loop.train(text, edges, replace(settings, engine="ordrum"), checkpoint))
 
 
 def peer(text: Text, settings: Settings, scratch: Path) -> Outcome:
@@ -91,9 +89,10 @@ def main() -> None:
     parser.add_argument("--seeds", type=int, default=3)
     parser.add_argument("--threads", type=int, default=2)
     options = parser.parse_args()
-    corpus = read_corpus(options.study / "corpora" / options.corpus)
-    text = Text(corpus.words, corpus.counts, corpus.ids, corpus.documents)
-    graph = read_edges([options.study / "graphs" / options.corpus / "inflection.tsv"], text.words)
+    text = Corpus.load(options.study / "corpora" / options.corpus)
+    forms = EdgeList.load(options.study / "graphs" / options.corpus / "inflection.tsv")
+    rows = {word: row for row, word in enumerate(text.words)}
+    graph = union({"forms": forms}, rows, len(rows), {})
 
     print("row\tours, M/s\tpeer, M/s\tratio (range)\tour SuperSim\tpeer's SuperSim")
     for row in options.rows:
@@ -102,7 +101,7 @@ def main() -> None:
         runs = []
         for seed in range(options.seeds + 1):
             seeded = replace(settings, seed=seed)
-            with tempfile.TemporaryDirectory() as scratch, redirect_stdout(io.StringIO()):
+            with tempfile.TemporaryDirectory() as scratch:
                 if seed == 0:  # compiles the kernels
                     ours(text, edges, replace(seeded, epochs=1, subsample=1e-8), Path(scratch))
                     continue

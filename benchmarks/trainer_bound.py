@@ -14,7 +14,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from ordrum.corpus.store import read_corpus
+from ordrum import Corpus
 from ordrum.jit import Kernel
 from ordrum.training.backend import Problem
 from ordrum.training.cpu.backend import NumbaBackend
@@ -24,7 +24,6 @@ from ordrum.training.edges import Edges
 from ordrum.training.parameters import ThetaLayout, aligned_zeros, initial_theta
 from ordrum.training.schedule import Pass
 from ordrum.training.settings import Settings
-from ordrum.training.text import Text
 
 ROWS = {
     "cbow": Settings(),
@@ -71,8 +70,7 @@ def rows_met(problem: Problem, drawer: BatchDrawer, pieces: NDArray[np.int64]) -
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path, help="a folder with ids.npy")
-    corpus = read_corpus(parser.parse_args().corpus)
-    text = Text(corpus.words, corpus.counts, corpus.ids, corpus.documents)
+    text = Corpus.load(parser.parse_args().corpus)
     order = np.random.default_rng(0).permutation(text.pieces)
     arithmetic = partial(multiply_and_add, as_table(aligned_zeros(1, CHAINS)))
     print("ns for a token kept\tarithmetic\tmemory\tkernel")

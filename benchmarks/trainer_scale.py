@@ -1,23 +1,19 @@
 """Speed per token, memory and the time to write the vectors, on built corpora of any size."""
 
 import argparse
-import io
 import tempfile
 import threading
 import time
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import redirect_stdout
 from pathlib import Path
 
 import psutil
 
-from ordrum.corpus.store import read_corpus
+from ordrum import Corpus, Vectors
 from ordrum.training.edges import Edges
 from ordrum.training.loop import train
 from ordrum.training.parameters import ThetaLayout
 from ordrum.training.settings import Settings
-from ordrum.training.text import Text
-from ordrum.vectors.write import write_vectors
 
 
 def watch_memory(seen: list[int]) -> None:
@@ -31,14 +27,12 @@ def watch_memory(seen: list[int]) -> None:
 def measure(folder: Path, settings: Settings) -> str:
     seen: list[int] = []
     threading.Thread(target=watch_memory, args=[seen], daemon=True).start()
-    corpus = read_corpus(folder)
-    text = Text(corpus.words, corpus.counts, corpus.ids, corpus.documents)
-    with redirect_stdout(io.StringIO()):
-        model = train(text, Edges.none(), settings)
+    text = Corpus.load(folder)
+    model = train(text, Edges.none(), settings)
     with tempfile.TemporaryDirectory() as scratch:
-        write_vectors(Path(scratch, "warm.vec"), text.words[:1], model.word[:1])
+        Vectors(text.words[:1], model.word[:1]).save(Path(scratch, "warm.vec"))
         started = time.perf_counter()
-        write_vectors(Path(scratch, "all.vec"), text.words, model.word, settings.threads)
+        Vectors(text.words, model.word).save(Path(scratch, "all.vec"), settings.threads)
         writing = time.perf_counter() - started
     layout, last = ThetaLayout.of(text.words, settings), model.epochs[-1]
     return (

@@ -5,6 +5,7 @@ from itertools import pairwise, zip_longest
 
 import numpy as np
 
+from ordrum import Corpus, Vectors
 from ordrum.training.backend import Problem
 from ordrum.training.edges import Edges
 from ordrum.training.parameters import ThetaLayout, aligned_zeros
@@ -27,6 +28,19 @@ def topic_text(tokens=20_000, words=40, topics=4, length=50, seed=0):
     topic = np.where(random.random(tokens) < 0.2, random.integers(topics, size=tokens), topic)
     ids = random.integers(words // topics, size=tokens) * topics + topic
     return text_of(ids, list(range(0, tokens + 1, length)))
+
+
+def corpus_of(text):
+    policy = {"language": "sv", "recipe": "tokenised", "keep_case": False}
+    return Corpus(text.words, text.counts, text.ids, text.documents, policy)
+
+
+def save_bin(text, model, path, **settings):
+    sides = {} if model.context is None else {"context": model.context}
+    record = {"settings": settings}
+    Vectors(
+        text.words, model.word, counts=text.counts, record=record, ngrams=model.ngrams, sides=sides
+    ).save(path)
 
 
 def edges_of(*triples):
@@ -100,3 +114,19 @@ def authors_case(data):
         for name, part in case["expected"].items()
     }
     return case
+
+
+STEMS = ["hund", "blomm", "fisk", "stjärn", "vägg", "kastrull"]
+ENDINGS = ["", "a", "en", "ar", "arna", "or", "ig", "lös", "ens", "het"]
+
+
+def stem_sentences(count=3000, stems=STEMS, seed=0):
+    """Token lists. Most words of a sentence are forms of one stem."""
+    random = np.random.default_rng(seed)
+    topics = np.repeat(random.integers(len(stems), size=(count, 1)), 10, axis=1)
+    topics = np.where(random.random((count, 10)) < 0.1, random.permuted(topics, axis=0), topics)
+    endings = random.integers(len(ENDINGS), size=(count, 10))
+    return [
+        [stems[stem] + ENDINGS[ending] for stem, ending in zip(*row, strict=True)]
+        for row in zip(topics, endings, strict=True)
+    ]

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from gensim.models.fasttext import ft_ngram_hashes, load_facebook_vectors
 from scipy.optimize import minimize
-from training_cases import edges_of, text_of, topic_text
+from training_cases import edges_of, save_bin, text_of, topic_text
 
 from ordrum.errors import UserError
 from ordrum.training import posterior
@@ -151,7 +151,7 @@ def test_fasttext_and_gensim_load_the_bin(tmp_path, architecture):
     text = topic_text()
     settings = replace(SMALL, architecture=architecture, subwords=(3, 6), buckets=40_000)
     model = train(text, edges_of((0, 1, 1.0), (40, 42, 1.0)), settings)
-    model.save_bin(tmp_path / "model.bin")
+    save_bin(text, model, tmp_path / "model.bin", architecture=architecture)
 
     theirs = fasttext.load_model(str(tmp_path / "model.bin"))
     gensims = load_facebook_vectors(str(tmp_path / "model.bin"))

@@ -12,6 +12,7 @@ import numpy as np
 import pytest
 from gensim.models import FastText, Word2Vec
 from gensim.models.fasttext import load_facebook_vectors
+from training_cases import save_bin
 
 from ordrum.engines import fasttext as fasttext_engine
 from ordrum.engines import gensim as gensim_engine
@@ -66,7 +67,7 @@ def test_every_kind_of_model_learns_the_topics(engine, architecture, loss, subwo
     assert model.word.dtype == np.float32
     assert neighbours_share_topics(model.word)
     assert len(model.epochs) == SMALL.epochs
-    assert (model.save_bin is None) == (subwords is None)
+    assert (model.ngrams is None) == (subwords is None)
     if loss == "hierarchical-softmax":
         assert model.context is None
         # Only the library's own tree, with the right signs, comes near the text's entropy.
@@ -86,7 +87,7 @@ def test_every_kind_of_model_learns_the_topics(engine, architecture, loss, subwo
 def test_both_libraries_load_the_bin(engine, loss, tmp_path):
     text = topical_text(4000)
     model = train(engine, text, tmp_path, loss=loss, subwords=(2, 4))
-    model.save_bin(tmp_path / "model.bin")
+    save_bin(text, model, tmp_path / "model.bin", loss=loss)
     by_fasttext = fasttext.load_model(str(tmp_path / "model.bin"))
     by_gensim = load_facebook_vectors(str(tmp_path / "model.bin"))
     np.testing.assert_allclose(by_gensim[text.words], model.word, atol=1e-6)
@@ -105,6 +106,7 @@ def test_gensim_gives_what_its_own_train_gives(subwords, tmp_path):
     ours = train("gensim", text, tmp_path, subsample=1e-3, subwords=subwords, seed=3)
     file = write_lines(text, 3, tmp_path / "plain.txt")
     shared = {"vector_size": 12, "window": 3, "workers": 1, "seed": 3, "sorted_vocab": 0}
+    shared |= {"alpha": 0.05, "min_alpha": 0.0002}  # word2vec.c's rate for CBOW
     plain = FastText(max_n=4, bucket=2000, **shared) if subwords else Word2Vec(**shared)
     plain.build_vocab_from_freq(dict(zip(text.words, text.counts.tolist(), strict=True)))
     kept, _ = plain.train(
@@ -162,13 +164,13 @@ def test_divergence_names_the_learning_rate(engine, tmp_path):
         train(engine, topical_text(), tmp_path, learning_rate=5)
 
 
-def test_a_bin_that_fasttext_fails_to_write_is_not_left(tmp_path):
+def test_a_bin_that_cannot_be_written_in_full_is_not_left(tmp_path):
     model = train("fasttext", topical_text(1000), tmp_path, subwords=(3, 4))
     limits = resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (50_000, limits[1]))
     try:
-        with pytest.raises(UserError, match=r"model\.bin.*in full"):
-            model.save_bin(tmp_path / "out" / "model.bin")
+        with pytest.raises(OSError, match=r"too large.*model\.bin"):
+            save_bin(topical_text(1000), model, tmp_path / "out" / "model.bin")
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
     assert not list((tmp_path / "out").iterdir())
@@ -178,7 +180,7 @@ def digests(scratch, seed):
     found = []
     for engine in ENGINES:
         model = train(engine, topical_text(4000), scratch, subwords=(3, 4), seed=seed)
-        model.save_bin(scratch / "model.bin")
+        save_bin(topical_text(4000), model, scratch / "model.bin")
         saved = (scratch / "model.bin").read_bytes()
         result = model.word.tobytes() + saved + repr(model.epochs[-1].loss).encode()
         found.append(hashlib.sha256(result).hexdigest())
@@ -188,7 +190,7 @@ def digests(scratch, seed):
 def test_a_seed_gives_the_same_bytes_in_a_new_process(tmp_path):
     again = subprocess.run(
         [sys.executable, __file__, tmp_path],
-        env={**os.environ, "PYTHONHASHSEED": "123"},
+        env={**os.environ, "PYTHONHASHSEED": "123", "PYTHONPATH": str(Path(__file__).parents[1])},
         capture_output=True,
         text=True,
         check=True,

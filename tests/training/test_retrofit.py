@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from training_cases import edges_of
 
-from ordrum.training.retrofit import retrofit
+from ordrum.vectors.retrofit import retrofit
 
 
 @pytest.mark.parametrize("pull", [0.3, 1, 4])

@@ -4,38 +4,37 @@ from contextlib import suppress
 import numpy as np
 import pytest
 from scipy.stats import spearmanr
-from training_cases import topic_text
+from training_cases import corpus_of, topic_text
 
-from ordrum.errors import UserError
-from ordrum.files import read_json, write_json
+from ordrum import UserError
+from ordrum.cache import Cache
+from ordrum.files import read_json
+from ordrum.models.settings import ModelSettings
+from ordrum.models.train import Trainer
 from ordrum.testsets.pairs import split_of
 from ordrum.text.policy import TextPolicy
 from ordrum.training.edges import Edges
 from ordrum.training.loop import train
 from ordrum.training.settings import Settings
-from ordrum.tune import trials as trials_module
 from ordrum.tune.choice import write_choice
-from ordrum.tune.dev_pairs import write_dev_pairs
-from ordrum.tune.dev_scores import DevPairs
+from ordrum.tune.dev_pairs import DevPairs
 from ordrum.tune.search import Space, search
-from ordrum.tune.trials import Setup, Trials
+from ordrum.tune.trials import Trials
 
 TEXT = topic_text()
-PAIRS = [(a, b, float(a % 4 == b % 4)) for a in range(12) for b in range(a)]
-SETTINGS = Settings(dim=8, subsample=0, epochs=1)
+RATED = [(a, b, float(a % 4 == b % 4)) for a in range(16) for b in range(a)]
+PAIRS = [(a, b, r) for a, b, r in RATED if split_of(TEXT.words[a], TEXT.words[b]) == "dev"]
+KEYS = {"dim": 8, "subsample": 0, "epochs": 1}
 RATES = {"learning_rate": {"low": 1e-5, "high": 0.03, "log": True, "integer": False}}
 
 
 @pytest.fixture
 def trials(tmp_path):
-    rows = zip(TEXT.words, TEXT.counts, strict=True)
-    (tmp_path / "vocabulary.tsv").write_text("".join(f"{w}\t{n}\n" for w, n in rows), "utf-8")
-    np.save(tmp_path / "ids.npy", TEXT.ids)
-    np.save(tmp_path / "documents.npy", TEXT.documents)
-    pairs = [(TEXT.words[a], TEXT.words[b], rating) for a, b, rating in PAIRS]
-    write_json(tmp_path / "dev.json", {"pairs": {"topics": pairs}})
+    corpus, rated = corpus_of(TEXT), tmp_path / "rated.tsv"
+    rated.write_text("".join(f"{TEXT.words[a]}\t{TEXT.words[b]}\t{r}\n" for a, b, r in RATED))
+    dev = DevPairs({"topics": [rated]}, corpus.policy, corpus.words)
     return lambda work="work", code="code", seeds=(0,): Trials(
-        tmp_path, [], tmp_path / "dev.json", Setup(SETTINGS, seeds, code, tmp_path / work), 1
+        Trainer(corpus), ModelSettings(**KEYS).recipe(), dev, seeds, 1, Cache(tmp_path / work, code)
     )
 
 
@@ -43,31 +42,31 @@ def trials(tmp_path):
 def trained(monkeypatch):
     """Counts the models that are trained, and dies at the one that `limit` names."""
 
-    def counting(*arguments, train_model=trials_module.train_model):
+    def counting(*arguments, train=Trainer.train):
         if counting.count == counting.limit:
             raise KeyboardInterrupt
         counting.count += 1
-        return train_model(*arguments)
+        return train(*arguments)
 
     counting.count, counting.limit = 0, None
-    monkeypatch.setattr(trials_module, "train_model", counting)
+    monkeypatch.setattr(Trainer, "train", counting)
     return counting
 
 
 def test_tuning_is_given_no_test_pair(tmp_path):
-    words = [a + b for a in "abcdef" for b in "ghijk"]
+    words = [a + b for a in "abcdefghij" for b in "klmnopq"]
     (tmp_path / "pairs.tsv").write_text("".join(f"x\t{word}\t1\n" for word in words))
-    write_dev_pairs({"own": [tmp_path / "pairs.tsv"]}, TextPolicy("sv"), tmp_path / "dev.json")
-    given = [b for _, b, _ in read_json(tmp_path / "dev.json")["pairs"]["own"]]
+    tasks = {"own": [tmp_path / "pairs.tsv"]}
+    given = [b for _, b, _ in DevPairs(tasks, TextPolicy("sv"), ["x", *words]).pairs["own"]]
     assert given == [word for word in words if split_of("x", word) == "dev"] != words
     with pytest.raises(UserError, match="covers 0 `dev` pairs of own"):
-        DevPairs(tmp_path / "dev.json", ["y"])
+        DevPairs(tasks, TextPolicy("sv"), ["y"])
 
 
 def test_a_trial_is_the_mean_spearman_of_its_seeds(trials):
     expected = []
     for seed in (3, 4):
-        model = train(TEXT, Edges.none(), SETTINGS.varied({"window": 2, "seed": seed}))
+        model = train(TEXT, Edges.none(), Settings(**KEYS, window=2, seed=seed))
         summed = model.word + model.context
         unit = summed / np.linalg.norm(summed, axis=1, keepdims=True)
         expected.append(spearmanr([(unit[a] @ unit[b], r) for a, b, r in PAIRS]).statistic)

@@ -1,5 +1,6 @@
 """`ordrum.train`."""
 
+import logging
 from collections.abc import Iterable
 from os import PathLike
 from typing import Any
@@ -14,7 +15,6 @@ from ordrum.models.settings import ModelSettings
 from ordrum.models.train import Trainer
 from ordrum.settings.explain import checked, unknown_key
 from ordrum.settings.fields import Seed
-from ordrum.text.languages import UNDETERMINED
 from ordrum.vectors.vectors import Vectors
 
 CORPUS_KEYS = ("min_count", "recipe", "keep_case", "max_tokens", "text_column", "format")
@@ -86,7 +86,10 @@ def train(
     named = named or named_graphs(settings.graphs_in(language))
     edges = {name: graph.within(corpus) for name, graph in named.items()}
     recipe = settings.recipe(language)
-    return Trainer(corpus, edges, start).train(recipe, settings.seed, settings.threads)
+    vectors = Trainer(corpus, edges, start).train(recipe, settings.seed, settings.threads)
+    if "collapse" in vectors.record:
+        logging.getLogger(__name__).warning(vectors.record["collapse"])
+    return vectors
 
 
 def _corpus(
@@ -99,8 +102,10 @@ def _corpus(
             raise UserError(f"{', '.join(keys)}: the corpus is already read. Give it this key.")
         return text
     is_paths = isinstance(text, list | tuple) and text and isinstance(text[0], PathLike)
-    if start is not None and start.policy.language != UNDETERMINED:
+    if start is not None:
+        # The new text must be spelled as the old words are.
         language = language or start.policy.language
+        keys = {"recipe": start.policy.recipe, "keep_case": start.policy.keep_case, **keys}
     if isinstance(text, str | PathLike) or is_paths:
         return Corpus.read(text, language, threads=threads, **keys)
     return Corpus.from_texts(text, language, threads=threads, **keys)

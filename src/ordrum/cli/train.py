@@ -1,7 +1,6 @@
 """`ordrum train`, whose options are made from the keys of a model and a corpus."""
 
 import argparse
-import os
 from pathlib import Path
 from typing import Any, get_args, get_origin
 
@@ -96,6 +95,3 @@ def _check_output(output: Path, files: list[Path]) -> None:
 
     if output.resolve() in {file.resolve() for file in all_matches(map(str, files))}:
         raise UserError(f"{output}: this is one of the texts. Give --output another name.")
-    folder = next(part for part in output.absolute().parents if part.exists())
-    if not folder.is_dir() or not os.access(folder, os.W_OK):
-        raise UserError(f"{output}: {folder} is no folder that you may write in.")

@@ -20,8 +20,10 @@ from ordrum.training.peers.lines import LineFile, write_lines
 from ordrum.training.settings import Settings
 from ordrum.training.text import Text
 
-LEARNING_RATE = 0.025
-LAST_LEARNING_RATE = 0.0001
+LEARNING_RATES = {"cbow": 0.05, "skipgram": 0.025}
+"""word2vec.c's. gensim has 0.025 for both, which leaves CBOW undertrained."""
+LAST_SHARE = 0.004
+"""Of the first rate, as by gensim's defaults."""
 NOISE_EXPONENT = 0.75
 MOST_NGRAM_VALUES = 2**32
 """Its kernels find a bucket's row with 32-bit arithmetic."""
@@ -101,7 +103,7 @@ def train(text: Text, settings: Settings, scratch: Path) -> Model:
 def _untrained(text: Text, settings: Settings, threads: int) -> Any:
     from gensim.models import FastText, Word2Vec
 
-    rate = settings.learning_rate or LEARNING_RATE
+    rate = settings.learning_rate or LEARNING_RATES[settings.architecture]
     softmax = settings.loss == "hierarchical-softmax"
     kind = Word2Vec
     if settings.subwords:
@@ -117,8 +119,7 @@ def _untrained(text: Text, settings: Settings, threads: int) -> Any:
         sample=settings.subsample,
         epochs=settings.epochs,
         alpha=rate,
-        # A fixed last rate would override a lower first one.
-        min_alpha=LAST_LEARNING_RATE * rate / LEARNING_RATE,
+        min_alpha=LAST_SHARE * rate,
         workers=threads,
         seed=settings.seed % 2**32,
         min_count=1,

@@ -39,7 +39,8 @@ def _subsample(least: float) -> Callable[[Size, Values], float]:
 
 _CLEANED: dict[str, Callable[[Size, Values], Any]] = {
     "export": lambda _, values: "sum" if values["loss"] == "negative-sampling" else "word",
-    "remove_top": lambda size, values: min(3, values["dim"] // 4, size.words // 10),
+    # Among few words, the strongest directions are the topics themselves.
+    "remove_top": lambda size, values: min(3, values["dim"] // 4, size.words // 1000),
     "subsample": _subsample(1e-4),
 }
 PRESETS: dict[PresetName, Preset] = {

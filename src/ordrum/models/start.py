@@ -1,7 +1,7 @@
 """Going on from vectors that were trained before, by ordrum or by anyone.
 
 Other people's vectors come without their context side, and often cleaned, so the model that made
-them can't be restored. Instead a model of the new text starts from them, and its result is mapped
+them can't be restored. Instead a model of the new text starts from them, and its result is rotated
 back to their space. Each old word then moves by as much as the new text knows about it.
 """
 
@@ -9,73 +9,97 @@ from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
 
 from ordrum.errors import UserError
 from ordrum.training.ngrams import Matrix
+from ordrum.training.sampling import keep_probabilities
+from ordrum.training.text import Text
 from ordrum.vectors.vectors import Vectors
 
-START_LENGTH = 1.0
-"""Of a first vector, whatever the scale of the old ones."""
 START_OCCURRENCES = 300
 """An old vector weighs as much as this many occurrences in the new text."""
+FIRST_LENGTH = 0.5
+"""Of the vectors that training starts from, whatever the scale of the old ones."""
 FEWEST_SHARED = 2
+_WINDOW, _SUBSAMPLE = 8, 1e-4
+_TOKENS_AT_ONCE = 1 << 20
 
 
 class Start:
-    def __init__(self, old: Vectors, words: list[str], counts: NDArray[np.int64]) -> None:
-        """`old` has the text policy of the new `words`."""
-        self._old, self._counts = old, counts
-        rows = np.array([old.index.get(word, -1) for word in words])
-        self._is_new = rows < 0
-        self._shared = np.flatnonzero(~self._is_new)
-        self._rows = rows[self._shared]
-        if len(self._shared) < FEWEST_SHARED:
+    def __init__(self, old: Vectors, text: Text) -> None:
+        """`old` has the text policy of `text`."""
+        self._old, self._counts = old, text.counts
+        self.rows = np.array([old.index.get(word, -1) for word in text.words])
+        """Of the text's words in the merged vectors."""
+        self._is_new = self.rows < 0
+        self._is_known = ~self._is_new & (old.lengths[self.rows] > 0)
+        self.rows[self._is_new] = len(old) + np.arange(self._is_new.sum())
+        if (shared := self._is_known.sum()) < FEWEST_SHARED:
             raise UserError(
-                f"{old.origin}: they share {len(self._shared)} words with the corpus, so training "
-                "can't start from them. Is the language right?"
+                f"{old.origin}: they share {shared} words with the corpus, so training can't "
+                "start from them. Is the language right?"
             )
-        units = _unit(old.matrix[self._rows])
+        units = _unit(old.matrix[self.rows[self._is_known]])
         self._centre = units.mean(axis=0)
-        self._centred = units - self._centre
+        distances = np.linalg.norm(units - self._centre, axis=1, keepdims=True)
+        self._distances = np.full((len(text.words), 1), np.median(distances))
+        self._distances[self._is_known] = distances
+        self._first = np.zeros((len(text.words), units.shape[1]), np.float32)
+        self._first[self._is_known] = _unit(units - self._centre)
+        self._first[~self._is_known] = self._from_contexts(text)[~self._is_known]
 
     def first_vectors(self) -> Matrix:
-        first = np.zeros((len(self._counts), self._centred.shape[1]), np.float32)
-        first[self._shared] = START_LENGTH * _unit(self._centred)
-        return first
+        return FIRST_LENGTH * self._first
 
     def merged(self, new: Vectors) -> Vectors:
         """All the old words in their order, and then the new ones."""
-        old, counts = self._old, self._counts[self._shared, None]
-        units = _unit(new.matrix)
-        units -= units[self._shared].mean(axis=0)
+        old, known = self._old, self._is_known
+        trained = _unit(new.matrix)
+        trained = _unit(trained - trained[known].mean(axis=0))
         # Orthogonal Procrustes: a rotation keeps what the new text says about its words.
-        left, _, right = np.linalg.svd(units[self._shared].T @ self._centred)
-        spread = np.linalg.norm(self._centred, axis=1).mean()
-        mapped = _unit(spread * _unit(units) @ left @ right + self._centre)
+        left, _, right = np.linalg.svd(trained[known].T @ self._first[known])
+        trained = trained @ left @ right
 
-        lengths = old.lengths[self._rows, None]
-        share = counts / (counts + START_OCCURRENCES) if lengths.any() else 0
-        moved = (1 - share) * _unit(old.matrix[self._rows]) + share * mapped[self._shared]
-        usual = np.median(lengths)
-        matrix = np.concatenate([old.matrix, usual * mapped[self._is_new]], dtype=np.float32)
-        matrix[self._rows] = np.where(lengths > 0, lengths, usual) * _unit(moved)
+        share = self._counts / (self._counts + START_OCCURRENCES)
+        share = np.where(known, share, np.maximum(share, 0.5))[:, None]
+        lengths = np.full(len(new), np.median(old.lengths[self.rows[known]]))
+        lengths[known] = old.lengths[self.rows[known]]
+        direction = _unit((1 - share) * self._first + share * trained)
+        moved = self._distances * direction + self._centre
+        added = [word for word, is_new in zip(new, self._is_new, strict=True) if is_new]
+        matrix = np.pad(old.matrix, ((0, len(added)), (0, 0))).astype(np.float32, copy=False)
+        matrix[self.rows] = lengths[:, None] * _unit(moved)
 
-        rows = np.empty(len(new), np.int64)
-        rows[self._shared], rows[self._is_new] = self._rows, np.arange(len(old), len(matrix))
-        total = None
-        if old.counts is not None:
-            total = np.concatenate([old.counts, np.zeros(len(matrix) - len(old), np.int64)])
-            total[rows] += self._counts
+        counts = None if old.counts is None else np.pad(old.counts, (0, len(added)))
+        if counts is not None:
+            counts[self.rows] += self._counts
+        joined = np.concatenate([old.joined, self.rows[new.joined]])
         return replace(
-            new,
-            words=old.words
-            + [word for word, is_new in zip(new, self._is_new, strict=True) if is_new],
+            old,
+            words=old.words + added,
             matrix=matrix,
-            counts=total,
-            ngrams=old.ngrams,
+            counts=counts,
             sides={},
-            joined=np.concatenate([old.joined, rows[new.joined]]),
+            joined=joined,
+            origin=new.origin,
         )
+
+    def _from_contexts(self, text: Text) -> Matrix:
+        """For each word without a vector, how its context differs from the usual one.
+
+        From a few occurrences this says more than training does (Khodak et al. 2018).
+        """
+        words, keep = len(text.words), keep_probabilities(text.counts, _SUBSAMPLE) * self._is_known
+        near = sparse.csr_array((words, words))
+        offsets = np.delete(np.arange(-_WINDOW, _WINDOW + 1), _WINDOW)
+        for start in range(0, len(text.ids), _TOKENS_AT_ONCE):
+            at = start + np.flatnonzero(~self._is_known[text.ids[start : start + _TOKENS_AT_ONCE]])
+            around = text.ids[np.clip(at[:, None] + offsets, 0, len(text.ids) - 1)].ravel()
+            ends = np.repeat(text.ids[at], len(offsets)), around
+            near += sparse.csr_array((keep[around], ends), near.shape)
+        usual = np.average(self._first, axis=0, weights=keep * text.counts)
+        return _unit(near @ self._first - near.sum(axis=1)[:, None] * usual)
 
 
 def _unit(rows: NDArray[np.floating]) -> Matrix:

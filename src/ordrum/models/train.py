@@ -18,6 +18,7 @@ from ordrum.engines.engine import OPTIONAL_KEYS
 from ordrum.errors import UserError
 from ordrum.graphs.edge_list import EdgeList, union
 from ordrum.machine import peak_memory_mb
+from ordrum.models.collapse import collapse
 from ordrum.models.export import exported, fitted_ngrams
 from ordrum.models.presets import PRESETS, Recipe, Size
 from ordrum.registry import ENGINES
@@ -50,7 +51,7 @@ class Trainer:
         if recipe.notice:
             logger.warning(recipe.notice)
         size = Size(len(self.corpus.ids), len(self.corpus.words))
-        settings = recipe.settings(size, seed=seed, threads=threads, **self._start_dim(recipe))
+        settings = recipe.settings(size, seed=seed, threads=threads, **self._from_start(recipe))
         # Otherwise the cores of the machine could change how sums are rounded.
         with threadpool_limits(threads):
             vectors, model = self._trained(settings, checkpoint)
@@ -60,12 +61,14 @@ class Trainer:
                 from ordrum.vectors.retrofit import retrofitted
 
                 vectors = retrofitted(vectors, self.graphs, **how)
+        if sentence := collapse(vectors.matrix, settings, size.tokens, bool(self.graphs)):
+            vectors.record["collapse"] = sentence
         earlier = checkpoint.earlier_seconds if checkpoint else 0
         vectors.record["seconds"] = earlier + time.perf_counter() - started - model.waited
         vectors.record["peak_memory_mb"] = peak_memory_mb()
         return vectors
 
-    def _start_dim(self, recipe: Recipe) -> dict[str, int]:
+    def _from_start(self, recipe: Recipe) -> dict[str, int]:
         if self.start is None:
             return {}
         dim = self.start.matrix.shape[1]
@@ -73,14 +76,15 @@ class Trainer:
             raise UserError(f"`start` has {dim} dimensions: remove `dim`.")
         if recipe.values.get("remove_top", 0) >= dim:
             raise UserError(f"`remove_top` must be below the {dim} dimensions of `start`.")
-        return {"dim": dim}
+        # The old vectors have had their cleaning, and the new ones must lie in the same space.
+        return {"dim": dim, "remove_top": recipe.values.get("remove_top", 0)}
 
     def _trained(self, settings: Settings, checkpoint: Checkpoint | None) -> tuple[Vectors, Model]:
         corpus, start = self.corpus, None
         if self.start is not None:
             from ordrum.models.start import Start
 
-            start = Start(replace(self.start, policy=corpus.policy), corpus.words, corpus.counts)
+            start = Start(replace(self.start, policy=corpus.policy), corpus)
         rows = {word: row for row, word in enumerate(corpus.words)} if self.graphs else {}
         edges = union(self.graphs, rows, len(corpus.words), settings.strengths)
 
@@ -109,7 +113,7 @@ class Trainer:
         if model.ngrams and not vectors.ngrams:
             ngrams = model.ngrams
             if vectors.matrix is not model.word:
-                own = vectors.matrix[[vectors.index[w] for w in corpus.words]] if start else matrix
+                own = vectors.matrix[start.rows] if start else matrix
                 ngrams = fitted_ngrams(ngrams, corpus.words, own)
             vectors = replace(vectors, ngrams=ngrams)
         return vectors, model

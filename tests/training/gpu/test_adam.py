@@ -21,9 +21,9 @@ from ordrum.errors import UserError
 from ordrum.training import posterior
 from ordrum.training.checkpoint import Checkpoint
 from ordrum.training.edges import Edges
-from ordrum.training.loop import train
 from ordrum.training.gpu import adam, draws, objective
 from ordrum.training.gpu.sparse import SparseRows
+from ordrum.training.loop import train
 from ordrum.training.schedule import passes
 from ordrum.training.settings import Settings
 

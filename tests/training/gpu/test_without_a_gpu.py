@@ -124,7 +124,8 @@ def test_without_a_gpu_auto_is_the_cpu_and_cuda_is_an_error(monkeypatch):
         pass
 
 
-def test_jobs_take_a_gpu_each_and_then_wait(monkeypatch, tmp_path, capsys):
+def test_jobs_take_a_gpu_each_and_then_wait(monkeypatch, tmp_path, caplog):
+    caplog.set_level("INFO")
     monkeypatch.setattr(device, "LOCKS", tmp_path)
     monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
     monkeypatch.setattr(torch.cuda, "device_count", lambda: 2)
@@ -137,6 +138,6 @@ def test_jobs_take_a_gpu_each_and_then_wait(monkeypatch, tmp_path, capsys):
         monkeypatch.setattr(device, "time", SimpleNamespace(sleep=lambda _: other.kill()))
         with device.claimed_device("auto") as first, device.claimed_device("cuda") as second:
             assert (first, second) == ("cuda:1", "cuda:0")
-    assert capsys.readouterr().out.count("Waiting for a GPU") == 1
+    assert caplog.text.count("Waiting for a GPU") == 1
     with device.claimed_device("cuda") as again:
         assert again == "cuda:0"

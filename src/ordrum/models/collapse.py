@@ -1,0 +1,37 @@
+"""Noticing vectors that all point one way, and so say nothing."""
+
+import numpy as np
+
+from ordrum.models.presets import LEAST_KEPT
+from ordrum.training.ngrams import Matrix
+from ordrum.training.settings import Settings
+
+FREQUENT_WORDS = 2000
+FEWEST_WORDS = 20
+COLLAPSED = 0.75
+"""A mean cosine. Sound vectors have under 0.6."""
+
+
+def mean_cosine(matrix: Matrix) -> float:
+    """Between the most frequent words."""
+    rows = matrix[:FREQUENT_WORDS].astype(np.float64)
+    lengths = np.linalg.norm(rows, axis=1, keepdims=True)
+    units = (rows / np.where(lengths > 0, lengths, 1))[lengths[:, 0] > 0]
+    total, count = units.sum(axis=0), len(units)
+    return float((total @ total - count) / (count * (count - 1))) if count > 1 else 1.0
+
+
+def collapse(matrix: Matrix, settings: Settings, tokens: int, has_graphs: bool) -> str | None:
+    """A sentence with the setting to change, if the vectors have collapsed."""
+    if len(matrix) < FEWEST_WORDS or (cosine := mean_cosine(matrix)) < COLLAPSED:
+        return None
+    if 0 < settings.subsample < LEAST_KEPT / tokens / 2:
+        advice = f"Raise `subsample` to {min(LEAST_KEPT / tokens, 0.5):.1g}, or leave it out"
+    elif has_graphs:
+        advice = "Lower `lambda1`, or raise `epochs`"
+    else:
+        advice = "Raise `epochs` or `learning_rate`, or add text"
+    return (
+        f"The vectors have collapsed: the mean cosine between the most frequent words is "
+        f"{cosine:.2f}, so their neighbours and scores mean little. {advice}."
+    )

@@ -1,0 +1,69 @@
+from pathlib import Path
+
+import pytest
+from gensim.models import KeyedVectors
+from training_cases import stem_sentences
+from typer.testing import CliRunner
+
+import ordrum
+from ordrum.cli.main import app
+
+
+@pytest.fixture(autouse=True)
+def text(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("text.txt").write_text("\n".join(map(" ".join, stem_sentences(200))), "utf-8")
+    Path("my edges.csv").write_text("hund,fisk\nhund,okänd\n", "utf-8")
+
+
+def run(*arguments):
+    return CliRunner().invoke(app, arguments)
+
+
+def test_the_version():
+    assert run("--version").output == f"ordrum {ordrum.__version__}\n"
+
+
+def test_a_models_keys_are_options():
+    done = run(
+        *("train", "text.txt", "--output", "out/v.npz", "--language", "sv", "--dim", "8"),
+        *("--subwords", "3", "5", "--learning-rate=1e-2", "--min_count", "1", "--keep-case"),
+        *("--graphs", "my edges.csv", "--strengths", "my edges=4"),
+    )
+    assert done.stdout == "Wrote 60 words of 8 dimensions to out/v.npz.\n"
+    assert "1 of its 2 pairs are used" in done.stderr
+    vectors = ordrum.load("out/v.npz")
+    expected = {"subwords": [3, 5], "learning_rate": 0.01, "strengths": {"my edges": 4}}
+    assert expected.items() <= vectors.record["settings"].items()
+    assert (vectors.policy.language, vectors.policy.keep_case) == ("sv", True)
+
+    run("train", "*.txt", "-o", "more.vec.gz", "--start", "out/v.npz", "--subwords", "none")
+    assert KeyedVectors.load_word2vec_format("more.vec.gz").vectors.shape == (60, 8)
+
+
+def test_help_lists_the_keys():
+    shown = run("train", "--help").output
+    assert all(option in shown for option in ("--output", "--preset", "--window", "--text-column"))
+    assert "None" not in shown
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["text.txt", "-o", "v.vec", "--vector_size", "8"], "ordrum's is `dim`"),
+        (["text.txt", "-o", "v.vec", "-minCount", "1"], "ordrum's is `min_count`"),
+        (["text.txt", "-o", "v.vec", "--sample=0.001"], "ordrum's is `subsample`"),
+        (["text.txt", "-o", "v.vec", "--dim", "many"], "dim: "),
+        (["text.txt", "-o", "v.vec", "--graphs", "edges.tsv"], "edges.tsv: No such file"),
+        (["txet.txt", "-o", "v.vec"], "Did you mean 'text.txt'"),
+        (["text.txt", "-o", "v.model"], "end the name in .vec"),
+        (["*.txt", "-o", "text.txt"], "this is one of the texts"),
+        (["text.txt", "-o", "text.txt/v.vec"], "text.txt is no folder"),
+    ],
+)
+def test_a_mistake_is_one_line_and_writes_nothing(arguments, cause):
+    before = {file: file.read_bytes() for file in Path().iterdir()}
+    done = run("train", *arguments)
+    assert (done.exit_code, done.stderr.count("\n")) == (1, 1)
+    assert cause in done.stderr
+    assert {file: file.read_bytes() for file in Path().iterdir()} == before
