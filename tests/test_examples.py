@@ -1,0 +1,110 @@
+"""Every example in the README, the page on Python and the docstrings runs as it is written."""
+
+import doctest
+import importlib
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+from random import Random
+
+import pandas as pd
+import pytest
+from sklearn.metrics import roc_auc_score
+
+import ordrum
+from ordrum.cli.home import HOME
+from ordrum.registry import TASKS
+from ordrum.study.demo.ratings import planted_pairs, supersim_table
+from ordrum.study.demo.text import swedish_text
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", (HOME / page).read_text("utf-8"), re.S | re.M)
+
+
+def shell(command, folder="."):
+    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    environment = os.environ | {"PATH": path, "XDG_CACHE_HOME": str(Path("cache").absolute())}
+    environment.setdefault("NUMBA_CACHE_DIR", str(Path.home() / ".cache/ordrum"))
+    done = subprocess.run(
+        ["bash", "-ec", command], cwd=folder, env=environment, capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stderr
+    return done.stdout + done.stderr
+
+
+@pytest.fixture
+def users_files(tmp_path, monkeypatch, mirrored):
+    monkeypatch.chdir(tmp_path)
+    documents = swedish_text(Random(1)).split("\n\n")[:300]
+    Path("texts").mkdir()
+    Path("texts/a.txt").write_text("\n\n".join(documents), "utf-8")
+    # A document keeps to one topic, so each party has its own words.
+    counts = [len(re.findall("hund|katt|häst|ko\\b", document)) for document in documents]
+    parties = ["S" if count > 2 else "M" for count in counts]
+    pd.DataFrame({"year": 2020, "party": parties, "speech": documents}).to_csv("talks.csv")
+    edges = pd.DataFrame({"a": ["hund", "bil"], "b": ["valpen", "bilen"]})
+    edges.to_excel("edges.xlsx", index=False)
+    edges.to_csv("edges.tsv", sep="\t", index=False)
+    Path("rated.tsv").write_text(supersim_table(Random(1), "similarity", planted_pairs(Random(1))))
+
+
+def test_the_page_on_python(users_files, capsys):
+    names = {}
+    for example in blocks("docs/python.md", "python"):
+        exec(example, names)
+
+    assert names["more"].words[: len(names["old"])] == names["vectors"].words
+    chances = names["classifier"].predict_proba(names["frame"]["speech"])[:, 1]
+    assert roc_auc_score(names["frame"]["party"] == "S", chances) > 0.9
+    assert names["own"].query("split == 'all' and metric == 'spearman'").value.iloc[0] > 0.5
+    assert {"supersim-relatedness", "analogy"} <= set(names["table"].task)
+
+
+def test_the_pages_commands(users_files):
+    [commands] = blocks("docs/python.md", "sh")
+    assert f"ordrum {ordrum.__version__}" in shell(commands)
+    assert ordrum.load("pelp.npz").record["settings"]["dim"] == 50
+    assert "supersim-similarity" in set(pd.read_csv("scores.tsv", sep="\t").task)
+
+
+def test_the_readmes_three_lines_and_commands(users_files, capsys):
+    [example] = blocks("README.md", "python")
+    exec(example, {})
+    assert re.match(r"\[\('\w+', 0\.\d+\)", capsys.readouterr().out)
+    assert "supersim-relatedness" in shell(blocks("README.md", "sh")[1])
+
+
+def test_the_readmes_study(users_files):
+    [study], (_, _, commands) = blocks("README.md", "yaml"), blocks("README.md", "sh")
+    init, run = commands.splitlines()
+    shell(init)
+    Path("study.yaml").write_text(f"{study}mirror: {os.environ['ORDRUM_MIRROR']}\n", "utf-8")
+    assert "results/mine/report.html" in shell(run)
+    assert {"pelp"} == set(pd.read_csv("results/mine/comparisons.tsv", sep="\t").model)
+
+
+@pytest.mark.skipif(Path(sys.prefix) != HOME / ".venv", reason="./run would install a .venv")
+def test_the_readmes_first_command(tmp_path, monkeypatch):
+    """The second is ./check, which runs this test."""
+    monkeypatch.chdir(tmp_path)
+    run, check = blocks("README.md", "sh")[0].splitlines()
+    assert check.startswith("./check ") and "./check\n" in (HOME / ".ci/run").read_text()
+    assert "results/demo/report.html" in shell(f'"{HOME}"/{run}')
+    assert "This is a demo" in Path("results/demo/report.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize("name", ["train", "load", "score", "Corpus", "Graph", "Vectors", "Task"])
+def test_the_docstrings(name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(TASKS, "_classes", dict(TASKS))
+    module = importlib.import_module(getattr(ordrum, name).__module__)
+    outcome = doctest.testmod(module, extraglobs={"Path": Path})
+    assert outcome.attempted and not outcome.failed
+
+
+def test_the_packages_docstring_and_names():
+    assert doctest.testmod(ordrum).failed == 0
+    assert all(getattr(ordrum, name).__doc__ for name in ordrum.__all__)
