@@ -34,6 +34,7 @@ dependencies:
       - humanfriendly==10.1
       - idna==3.22
       - immutables==0.21
+      - iso639-lang==2.6.3
       - jinja2==3.1.6
       - jsonschema==4.26.0
       - jsonschema-specifications==2025.9.1
@@ -102,7 +103,7 @@ dependencies:
       - torch==2.13.0
       - tqdm==4.70.2
       - traitlets==5.16.1
-      - typer==0.31.1
+      - typer==0.34.0
       - typing-extensions==4.16.0
       - typing-inspection==0.4.5
       - tzdata==2026.6

@@ -7,6 +7,7 @@ from typing import Any
 
 from ordrum.api.loading import load
 from ordrum.corpus.corpus import Corpus
+from ordrum.corpus.settings import TextSettings
 from ordrum.errors import UserError
 from ordrum.graphs.graph import Graph, named_graphs
 from ordrum.machine import usable_cores
@@ -96,7 +97,10 @@ def _corpus(
     text: Any, language: str | None, keys: dict[str, Any], threads: int, start: Vectors | None
 ) -> Corpus:
     if isinstance(text, Corpus):
-        if language not in (None, text.policy.language):
+        if (
+            language
+            and checked(TextSettings, {"language": language}).language != text.policy.language
+        ):
             keys["language"] = language
         if keys:
             raise UserError(f"{', '.join(keys)}: the corpus is already read. Give it this key.")

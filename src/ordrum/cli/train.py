@@ -91,7 +91,7 @@ def _parsed(arguments: list[str]) -> dict[str, Any]:
 
 def _check_output(output: Path, files: list[Path]) -> None:
     """Before the training, whose result would otherwise be lost."""
-    from ordrum.patterns import all_matches
+    from ordrum.patterns import matches
 
-    if output.resolve() in {file.resolve() for file in all_matches(map(str, files))}:
+    if output.resolve() in {file.resolve() for pattern in files for file in matches(pattern)}:
         raise UserError(f"{output}: this is one of the texts. Give --output another name.")
