@@ -103,7 +103,7 @@ dependencies:
       - torch==2.13.0
       - tqdm==4.70.2
       - traitlets==5.16.1
-      - typer==0.34.0
+      - typer==0.31.1
       - typing-extensions==4.16.0
       - typing-inspection==0.4.5
       - tzdata==2026.6
