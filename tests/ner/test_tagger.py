@@ -168,6 +168,14 @@ def test_a_result_is_repeatable_and_its_items_give_its_score(tmp_path):
     assert np.shape(example["tags_by_epoch"]) == (TINY.epochs, len(example["tokens"]))
 
 
+def test_scoring_leaves_the_callers_torch_as_it_was():
+    state = torch.get_rng_state()
+    repeats = Repeats(replace(TINY, epochs=1), 1, seed=7)
+    score_taggers(Variant("ner", "ner", "NER"), repeats, SPLITS, WORDS, threads=2)
+    assert torch.get_num_threads() == 1
+    assert torch.equal(torch.get_rng_state(), state)
+
+
 def test_divergence_stops_the_job():
     with pytest.raises(UserError, match="diverged"):
         train_tagger(SPLITS.train, SPLITS.dev, WORDS, replace(TINY, learning_rate=1e30), 1)

@@ -5,16 +5,15 @@ from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 import numpy as np
-import torch
 
-from ordrum.device import Device, claimed_device
+from ordrum.device import Device
 from ordrum.evaluate.result import Result, Variant
 from ordrum.ner.counts import count_entities, value
 from ordrum.ner.entities import entities
 from ordrum.ner.scores import sentence_items, split_scores
 from ordrum.ner.settings import TaggerSettings
 from ordrum.ner.splits import Splits
-from ordrum.ner.training import Epoch, example_of, train_tagger
+from ordrum.ner.training import Epoch, example_of, train_tagger, using_torch
 from ordrum.ner.words import Words
 from ordrum.progress import progress_bar
 
@@ -42,10 +41,9 @@ class _Repeat:
 def score_taggers(
     variant: Variant, setup: Repeats, splits: Splits, words: Words, threads: int
 ) -> Result:
-    torch.set_num_threads(threads)
     repeats = []
     with (
-        claimed_device(setup.device) as device,
+        using_torch(setup.device, threads) as device,
         progress_bar("NER", setup.count, " taggers") as bar,
     ):
         for number in range(setup.count):

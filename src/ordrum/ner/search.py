@@ -6,14 +6,12 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-import torch
-
 from ordrum.cache import Cache
-from ordrum.device import Device, claimed_device
+from ordrum.device import Device
 from ordrum.errors import UserError
 from ordrum.ner.settings import SearchSpace, TaggerSettings
 from ordrum.ner.splits import Splits
-from ordrum.ner.training import Diverged, train_tagger
+from ordrum.ner.training import Diverged, train_tagger, using_torch
 from ordrum.ner.words import random_table
 from ordrum.tune.search import SEED, Space, search
 from ordrum.tune.trial import Trial, Values, describe
@@ -32,8 +30,7 @@ def search_settings(
     """Trials use the random table, so the choice favours none of the models that it serves."""
     train, dev = splits.train, splits.dev
     words = random_table(train, {token for sentence in train + dev for token in sentence.tokens})
-    torch.set_num_threads(threads)
-    with claimed_device(device) as claimed:
+    with using_torch(device, threads) as claimed:
 
         def dev_f1(choice: Values) -> float:
             try:

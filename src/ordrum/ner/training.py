@@ -3,13 +3,15 @@
 import copy
 import logging
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 import numpy as np
 import torch
 from torch.nn.functional import cross_entropy
 
+from ordrum.device import Device, claimed_device
 from ordrum.errors import UserError
 from ordrum.ner.batches import (
     NO_TAG,
@@ -61,6 +63,18 @@ class Trained:
 
     def tag(self, sentences: Sequence[Sentence]) -> list[list[str]]:
         return _tag(self.tagger, self.encoding.tags, self.encoding.encode(sentences))[0]
+
+
+@contextmanager
+def using_torch(device: Device, threads: int) -> Iterator[str]:
+    """Claim the device, and afterwards give the caller back torch's threads and random state."""
+    before = torch.get_num_threads()
+    torch.set_num_threads(threads)
+    try:
+        with claimed_device(device) as claimed, torch.random.fork_rng(devices=[]):
+            yield claimed
+    finally:
+        torch.set_num_threads(before)
 
 
 def train_tagger(
