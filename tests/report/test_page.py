@@ -58,8 +58,13 @@ def test_the_leading_scores_are_those_of_test_with_interval_and_coverage(page):
     assert ["capitals", "base", base[1]] in rows(page, "scores details")
 
 
-def test_dev_gets_no_verdict(page):
+def test_the_finding_names_the_better_model(page):
+    assert f"{AMPERSAND} scores higher" in page.select_one("#finding").get_text()
+
+
+def test_only_the_test_split_gets_a_verdict(page):
     verdicts = {row[2]: row[-1] for row in rows(page, "differences") if row[0] == AMPERSAND}
+    assert verdicts["all"] == "none: see the test split"
     assert (verdicts["test"], verdicts["dev"]) == ("higher", "none: dev is for choosing")
 
 
