@@ -8,10 +8,10 @@ import sys
 import numpy as np
 from comparison_cases import Pairs, Questions, Sentences, Words, model_of, runs_of, true_score
 
-from ordrum.evaluate import paired_items
+from ordrum.evaluate import resampling
 from ordrum.evaluate.comparisons import compare_models
 
-paired_items.RESAMPLES = 200
+resampling.RESAMPLES = 200
 
 
 def covered(kind: type, skill: float, seeds: int, trials: int, own: float, effect: float) -> str:

@@ -14,13 +14,15 @@ import numpy as np
 from gensim.models import KeyedVectors
 from scipy import stats
 
+import ordrum
 from ordrum.evaluate.bootstrap import RESAMPLES, bca_interval
-from ordrum.evaluate.lookup import pick
-from ordrum.evaluate.similarity import covered_pairs, score_pairs
+from ordrum.evaluate.lookup import known_vectors
 from ordrum.evaluate.spearman import spearman
+from ordrum.tasks.supersim import SuperSim
+from ordrum.tasks.task import Context
+from ordrum.tasks.word_pairs import covered_pairs
 from ordrum.testsets.pairs import read_rated_pairs
 from ordrum.text.policy import TextPolicy
-from ordrum.vectors.read import read_vectors
 
 WORDS, DIM = 100_000, 100
 
@@ -34,8 +36,8 @@ def timed(label: str) -> Iterator[None]:
 
 def main(mirror: Path, folder: Path) -> None:
     policy, path = TextPolicy("sv"), folder / "random.vec"
-    tasks = [sorted(mirror.glob(f"supersim-*-{task}_*")) for task in ("similarity", "relatedness")]
-    pairs = read_rated_pairs(tasks[0], policy)
+    files = tuple(mirror / name for name in SuperSim.downloads["sv"])
+    pairs = read_rated_pairs(files[:2], policy)
     words = sorted({word for pair in pairs for word in pair.words or ()})
     words += [f"filler{number}" for number in range(WORDS - len(words))]
     model = KeyedVectors(DIM)
@@ -43,10 +45,10 @@ def main(mirror: Path, folder: Path) -> None:
     model.save_word2vec_format(str(path))
 
     with timed(f"read {WORDS:,} by {DIM}"):
-        vectors = read_vectors(path)
+        vectors = ordrum.load(path, "sv")
     with timed("  gensim"):
         KeyedVectors.load_word2vec_format(str(path))
-    covered = covered_pairs(pick(vectors, words, policy), pairs)
+    covered = covered_pairs(known_vectors(vectors, words), pairs)
     x, y = np.array([(pair.cosine, pair.rating) for pair in covered]).T
     with timed(f"one interval on {len(x):,} pairs"):
         bca_interval(spearman(x, y), len(x))
@@ -55,14 +57,7 @@ def main(mirror: Path, folder: Path) -> None:
             (x, y), lambda a, b: stats.spearmanr(a, b).statistic, paired=True, n_resamples=RESAMPLES
         )
     with timed("read, and six scores with intervals"):
-        score_pairs(
-            path,
-            [],
-            dict(zip("sr", tasks, strict=True)),
-            ["spearman"],
-            policy,
-            folder / "result.json",
-        )
+        SuperSim(test="supersim", language="sv", paths=files).score(ordrum.load(path), Context())
 
 
 if __name__ == "__main__":
