@@ -13,6 +13,8 @@ from ordrum.evaluate.compared import ScoredModel
 from ordrum.evaluate.resampling import ItemTable
 from ordrum.evaluate.result import Score, Variant
 from ordrum.registry import TASKS
+from ordrum.testsets.pairs import read_rated_pairs
+from ordrum.text.policy import TextPolicy
 
 
 def model_of(
@@ -29,11 +31,16 @@ def model_of(
 
 
 class Pairs:
-    """A cosine is the rating times the skill, plus noise of variance 1."""
+    """A cosine is the rating times the skill, plus noise of variance 1.
 
-    def __init__(self, random, count=100):
-        self.random = random
-        self.rating, self.shared = random.normal(size=(2, count))
+    With `words`, the two ids of each pair, the share `by_word` of the rating's variance and of the
+    noise's comes from a random effect for each word.
+    """
+
+    def __init__(self, random, count=100, words=None, by_word=0.0):
+        self.random, self.by_word = random, by_word
+        self.words = np.arange(2 * count).reshape(-1, 2) if words is None else words
+        self.rating, self.shared = self.noise(), self.noise()
 
     def run(self, skill, noise):
         count = len(self.rating)
@@ -41,12 +48,17 @@ class Pairs:
             "kind": "pairs",
             "id": list(range(count)),
             "split": (["dev", "test"] * count)[:count],
+            "words": self.words,
             "rating": self.rating,
             "cosine": skill * self.rating + noise,
         }
 
     def noise(self):
-        return self.random.normal(size=len(self.rating))
+        own = np.sqrt(1 - self.by_word) * self.random.normal(size=len(self.words))
+        if not self.by_word:
+            return own
+        effects = self.random.normal(size=self.words.max() + 1)[self.words]
+        return own + np.sqrt(self.by_word / 2) * effects.sum(axis=1)
 
     @staticmethod
     def score(skill):
@@ -131,6 +143,13 @@ def runs_of(test, skill, seeds, own=0.3, by_seed=0.1, seed_effect=0.0):
         )
         for _ in range(seeds)
     ]
+
+
+def supersim_words(mirror, split="all"):
+    """The layout of the real test set: the ids of each pair's words."""
+    pairs = read_rated_pairs(sorted(mirror.glob("supersim*relatedness*")), TextPolicy("sv"))
+    words = [pair.words for pair in pairs if pair.words and split in (pair.split, "all")]
+    return np.unique(words, return_inverse=True)[1].reshape(-1, 2)
 
 
 def true_score(kind, skill, seed_effect):

@@ -1,23 +1,28 @@
-"""Seeded simulations: 95% intervals cover the truth, and equal models are seldom told apart."""
+"""Seeded simulations: 95% intervals cover the truth, and equal models are seldom told apart.
+
+These are the quick ones. `benchmarks/calibration.py` has the rest.
+"""
 
 import numpy as np
 import pytest
-from comparison_cases import Pairs, Questions, Sentences, Words, model_of, runs_of, true_score
+from comparison_cases import Pairs, Questions, Words, model_of, runs_of, true_score
 
-from ordrum.evaluate import resampling
-from ordrum.evaluate.bootstrap import bca_interval
 from ordrum.evaluate.comparisons import compare_models
+from ordrum.evaluate.dyads import Dyads
 from ordrum.evaluate.result import Score
 from ordrum.evaluate.spearman import spearman
 from ordrum.evaluate.summary import summarise
+from ordrum.tasks.word_pairs import correlation_interval
 
 TRIALS = 1000
 SIMULATION_ERROR = np.sqrt(0.05 * 0.95 / TRIALS)
 
 
-@pytest.fixture(autouse=True)
-def fewer_resamples(monkeypatch):
-    monkeypatch.setattr(resampling, "RESAMPLES", 200)
+def pairs_that_share_words(random):
+    """Each of 75 words is in four pairs."""
+    ring = np.arange(75)
+    words = np.concatenate([np.stack([ring, np.roll(ring, step)], axis=1) for step in (1, 7)])
+    return Pairs(random, words=words, by_word=0.7)
 
 
 def comparisons(kind, skills, seeds, trials=TRIALS, **noise):
@@ -33,22 +38,16 @@ def comparisons(kind, skills, seeds, trials=TRIALS, **noise):
 
 def in_range(hits):
     print(f"covered {np.mean(hits):.1%}")
-    return 0.93 <= np.mean(hits) <= 0.97 + SIMULATION_ERROR
+    return 0.93 <= np.mean(hits) <= 0.97
 
 
 @pytest.mark.parametrize(
-    ("kind", "seeds", "seed_effect"),
-    [
-        (Pairs, 1, 0),
-        (Pairs, 3, 0.03),
-        (Questions, 3, 0.03),
-        (Sentences, 3, 0.03),
-        (Words, 3, 0.3),
-    ],
+    ("make", "kind", "seeds", "seed_effect"),
+    [(pairs_that_share_words, Pairs, 1, 0), (Questions, Questions, 1, 0), (Words, Words, 3, 0.3)],
 )
-def test_the_interval_of_a_difference_covers_the_truth(kind, seeds, seed_effect):
+def test_the_interval_of_a_difference_covers_the_truth(make, kind, seeds, seed_effect):
     truth = true_score(kind, 0.7, seed_effect) - true_score(kind, 0.5, seed_effect)
-    rows = comparisons(kind, (0.5, 0.7), seeds, seed_effect=seed_effect)
+    rows = comparisons(make, (0.5, 0.7), seeds, seed_effect=seed_effect)
     assert in_range([row.low <= truth <= row.high for [row] in rows])
 
 
@@ -58,6 +57,15 @@ def test_models_that_differ_only_by_seed_are_seldom_called_different(seeds, seed
     called = np.mean([not row.low <= 0 <= row.high for [row] in rows])
     print(f"called {called:.1%}")
     assert called <= 0.05 + 2 * SIMULATION_ERROR
+
+
+def test_dyads_count_each_couple_with_a_member_in_common_once():
+    random = np.random.default_rng(1)
+    members, values = random.integers(12, size=(60, 2)), random.normal(size=60)
+    share = np.array([[bool({*a} & {*b}) for b in members] for a in members])
+    dyads = Dyads(members)
+    assert dyads.products(values) == pytest.approx(values @ share @ values)
+    assert dyads.apart == pytest.approx(1 - share.mean())
 
 
 def test_one_seed_gives_no_verdict_since_seeds_can_differ_on_all_items_at_once():
@@ -71,11 +79,11 @@ def test_holm_protects_a_whole_family():
     assert np.mean([any(row.is_different for row in rows) for rows in families]) <= 0.05
 
 
-def test_the_interval_of_one_score_covers_the_truth():
+def test_the_interval_of_one_score_covers_the_truth_where_pairs_share_words():
     random, hits = np.random.default_rng(1), []
     for _ in range(TRIALS):
-        [run] = runs_of(Pairs(random, 60), 0.7, 1)
-        low, high = bca_interval(spearman(run["cosine"], run["rating"]), 60, resamples=500)
+        [run] = runs_of(pairs_that_share_words(random), 0.7, 1)
+        low, high = correlation_interval(spearman(run["cosine"], run["rating"]), run["words"])
         hits.append(low <= Pairs.score(0.7) <= high)
     assert in_range(hits)
 

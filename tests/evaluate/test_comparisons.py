@@ -167,7 +167,10 @@ def test_the_held_out_tests_of_all_models_tasks_and_corpora_are_one_family(rando
     family = [row for row in rows if row.split == "test" or row.task == "qvec"]
     assert len(family) == 8
     assert [row.p_holm for row in family] == holm([row.p for row in family])
-    assert {(row.p_holm, row.is_different) for row in rows if row not in family} == {(None, False)}
+    for split in ("dev", "all"):
+        others = [row for row in rows if row.split == split and row not in family]
+        assert len(others) == 4
+        assert [row.p_holm for row in others] == holm([row.p for row in others])
 
 
 def test_the_tables_read_back(tmp_path, random):

@@ -88,7 +88,8 @@ def test_the_finding_the_plot_the_tables_and_the_file_give_one_verdict(copy, p, 
     assert ("lower" in page.select_one("#finding").get_text()) == lower
     plot = str(page.select_one("#differences svg"))
     assert (f"fill: {BLUE}" in plot, f"fill: {ORANGE}" in plot) == (True, lower)
-    assert sum(r.is_different for r in read_comparisons(folder / "comparisons.tsv")) == 2 + lower
+    stored = read_comparisons(folder / "comparisons.tsv")
+    assert sum(row.is_different for row in stored if row.split == "test") == 2 + lower
 
 
 @pytest.mark.parametrize(("worst", "least", "most"), [(0.449, 0, 8), (0.3, 80, 255)])

@@ -7,6 +7,7 @@ from ordrum.evaluate.summary import Mean
 from ordrum.study.report.published import published_section
 from ordrum.study.report.published_paper import read_paper
 from ordrum.study.report.tables import Estimate, shown
+from ordrum.tasks.word_pairs import PLAIN
 
 SIC = "ner: {data: {mine: {language: sv, train: own.txt, format: sic}}}"
 ON_WIKIPEDIA = "svwiki, the dump of 2026-09-01"
@@ -144,7 +145,7 @@ def test_what_is_missing_is_named_and_has_no_score():
 def test_the_thesis_stands_beside_our_test_and_our_all():
     key = "large", "compound", "supersim-similarity"
     means = [
-        Mean(*key, split, "spearman", value, value - 0.25, value + 0.25, 1, covered, 1360)
+        Mean(*key, split, PLAIN, value, value - 0.25, value + 0.25, 1, covered, 1360)
         for split, value, covered in [("dev", 0.75, 1), ("test", 0.25, 600), ("all", 0.5, 1200)]
     ]
     assert table("similarity", "ahlberg", means=means)["large", "compound"] == [

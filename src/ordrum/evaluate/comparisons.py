@@ -30,7 +30,7 @@ class Comparison:
     high: float | None = None
     p: float | None = None
     p_holm: float | None = None
-    """Corrected for the whole study. None on `dev`, and on an `all` that includes `dev`."""
+    """Corrected for all of the study's tests on the same kind of split."""
     covered: int = 0
     seeds: int = 1
     baseline_seeds: int = 1
@@ -142,9 +142,16 @@ def _compare(
 
 
 def corrected(rows: Sequence[Comparison]) -> list[Comparison]:
-    """The rows with `p_holm`. All held-out tests are one family, so a reader may pick any."""
-    family = {row: row.p for row in held_out(rows) if row.p is not None}
-    adjusted = dict(zip(family, holm(list(family.values())), strict=True))
+    """The rows with `p_holm`. All held-out tests are one family, so a reader may pick any.
+
+    Those on `dev` are another, and so are those on an `all` that includes it.
+    """
+    reported = set(held_out(rows))
+    adjusted: dict[Comparison, float] = {}
+    for split in (None, "dev", "all"):
+        chosen = (row for row in rows if split == (None if row in reported else row.split))
+        family = {row: row.p for row in chosen if row.p is not None}
+        adjusted |= dict(zip(family, holm(list(family.values())), strict=True))
     return [replace(row, p_holm=adjusted.get(row)) for row in rows]
 
 

@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
-from ordrum.evaluate.bootstrap import Floats, Statistic, resampled_counts
+from ordrum.evaluate.bootstrap import Floats, Statistic, jackknife_counts, resampled_counts
 from ordrum.evaluate.paired import Runs, Variance
 from ordrum.evaluate.result import Items, Score
 
@@ -128,6 +128,14 @@ def resampled(statistic: Statistic, items: int) -> Runs:
         raise Incomparable("the items that both cover vary too little")
     drawn = drawn.reshape(RESAMPLES, -1)
     return Runs(values, (drawn - drawn.mean(axis=0)).T / np.sqrt(RESAMPLES - 1))
+
+
+def jackknifed(statistic: Statistic, items: int) -> Runs:
+    """A deviation for each item, so that a sample can allow for items that covary."""
+    without = np.concatenate([statistic(counts) for counts in jackknife_counts(items)])
+    if np.isnan(without).any():
+        raise Incomparable("the items that both cover vary too little")
+    return linear(statistic(np.ones((1, items)))[0], (1 - items) * without)
 
 
 def linear(value: float, influence: Floats) -> Runs:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ordrum.evaluate.dyads import Dyads
 from ordrum.evaluate.paired import Runs
 from ordrum.evaluate.resampling import Columns, ItemTable, Sample, linear
 from ordrum.evaluate.result import UNTOUCHED, Items, Result, Score, Variant
@@ -81,9 +82,7 @@ class Analogies(Task):
 
     @classmethod
     def sample(cls, tables: Sequence[ItemTable], ids: NDArray[Any]) -> Sample:
-        from ordrum.evaluate.accuracy import questions_sample
-
-        return questions_sample(ids, tables[0].columns(ids)["groups"])
+        return Dyads(tables[0].columns(ids)["groups"]).sample(ids, cls.unit, "word pair")
 
 
 class _Sheet:

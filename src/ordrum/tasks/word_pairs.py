@@ -3,14 +3,24 @@
 import logging
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, ClassVar, NamedTuple
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ordrum.evaluate.bootstrap import Floats, Statistic, bca_interval
+from ordrum.evaluate.bootstrap import CONFIDENCE, Floats, Statistic, bca_interval
+from ordrum.evaluate.dyads import Dyads
 from ordrum.evaluate.lookup import WordVectors, known_vectors, with_unseen
 from ordrum.evaluate.paired import Runs
-from ordrum.evaluate.resampling import FEWEST_ITEMS, Columns, resampled
+from ordrum.evaluate.resampling import (
+    FEWEST_ITEMS,
+    Columns,
+    Incomparable,
+    ItemTable,
+    Sample,
+    jackknifed,
+)
 from ordrum.evaluate.result import UNTOUCHED, Items, Result, Score, Variant
 from ordrum.registry import register
 from ordrum.tasks.task import Context, Task
@@ -22,6 +32,8 @@ if TYPE_CHECKING:
 logger = logging.getLogger(__name__)
 
 SPLITS = ("dev", "test", "all")
+PLAIN = "spearman-bca"
+"""Spearman with the interval of the thesis, which takes the pairs as independent."""
 
 
 class CoveredPair(NamedTuple):
@@ -30,6 +42,8 @@ class CoveredPair(NamedTuple):
     split: str
     rating: float
     cosine: float
+    words: tuple[int, int]
+    """Their numbers in the test set."""
 
 
 def pearson(x: Floats, y: Floats) -> Statistic:
@@ -48,18 +62,45 @@ def pearson(x: Floats, y: Floats) -> Statistic:
 def correlation(metric: str, x: Floats, y: Floats) -> Statistic:
     from ordrum.evaluate.spearman import spearman
 
-    return {"spearman": spearman, "pearson": pearson}[metric](x, y)
+    return (pearson if metric == "pearson" else spearman)(x, y)
+
+
+def correlation_interval(
+    statistic: Statistic, words: NDArray[np.integer]
+) -> tuple[float, float] | None:
+    """Student's t on Fisher's z, with the variance of pairs that covary where they share a word."""
+    from scipy.special import stdtrit
+
+    try:
+        runs = jackknifed(statistic, len(words))
+        sample = Dyads(words).sample(np.arange(len(words)), "pairs", "word")
+    except Incomparable:
+        return None
+    [value], error = runs.values, sample.variance(runs.deviations[0]) ** 0.5
+    if not error > 1e-9 or abs(value) >= 1:
+        return None
+    half_width = stdtrit(sample.degrees_of_freedom, (1 + CONFIDENCE) / 2) * error / (1 - value**2)
+    low, high = np.tanh(np.arctanh(value) + np.array([-half_width, half_width]))
+    return float(low), float(high)
 
 
 @register
+@dataclass(frozen=True, kw_only=True)
 class WordPairs(Task):
     """Any table of rated pairs. The built-in sets derive from this."""
 
     name = "pairs"
     has_rated_pairs = True
     metric, unit, bounds = "spearman", "pairs", (-1, 1)
-    metric_titles = {"spearman": "Spearman’s ρ", "pearson": "Pearson’s r"}
+    metric_titles = {
+        "spearman": "Spearman’s ρ",
+        "pearson": "Pearson’s r",
+        PLAIN: "ρ with the thesis’s interval",
+    }
     metrics: ClassVar[tuple[str, ...]] = ("spearman", "pearson")
+
+    with_plain_interval: bool = False
+    """For setting beside the thesis's figures."""
 
     def score(self, vectors: "Vectors", context: Context) -> Result:
         whole, untouched = Result(), Result()
@@ -83,12 +124,17 @@ class WordPairs(Task):
     @classmethod
     def runs(cls, columns: Columns) -> Runs:
         statistic = correlation(cls.metric, columns["cosine"], columns["rating"])
-        return resampled(statistic, len(columns["id"]))
+        return jackknifed(statistic, len(columns["id"]))
+
+    @classmethod
+    def sample(cls, tables: Sequence[ItemTable], ids: NDArray[Any]) -> Sample:
+        return Dyads(tables[0].columns(ids)["words"]).sample(ids, cls.unit, "word")
 
     def _add(
         self, result: Result, variant: Variant, covered: list[CoveredPair], pairs: list[RatedPair]
     ) -> None:
-        scores = _scores(variant.name, self.metrics, covered, (pair.split for pair in pairs))
+        metrics = [*self.metrics, *[PLAIN] * (self.with_plain_interval and variant.is_main)]
+        scores = _scores(variant.name, metrics, covered, (pair.split for pair in pairs))
         result.add(variant, scores, _columns(covered))
 
 
@@ -107,13 +153,15 @@ def _joined_in_training(vectors: "Vectors", pairs: Sequence[RatedPair], test: st
 
 
 def covered_pairs(vectors: WordVectors, pairs: Sequence[RatedPair]) -> list[CoveredPair]:
-    covered = []
+    words = dict.fromkeys(word.lower() for pair in pairs for word in pair.written)
+    numbers, covered = {word: number for number, word in enumerate(words)}, []
     for place, pair in enumerate(pairs):
         if pair.words and all(word in vectors for word in pair.words):
             a, b = (vectors[word].astype(np.float64) for word in pair.words)
             # Rounded, so that equal cosines tie and are not ranked by their rounding errors.
             cosine = round(float(a @ b / (np.linalg.norm(a) * np.linalg.norm(b))), 12)
-            covered.append(CoveredPair(place, pair.split, pair.rating, cosine))
+            one, other = (numbers[word.lower()] for word in pair.written)
+            covered.append(CoveredPair(place, pair.split, pair.rating, cosine, (one, other)))
     return covered
 
 
@@ -143,7 +191,14 @@ def _score(task: str, split: str, metric: str, pairs: Sequence[CoveredPair], tot
     else:
         statistic = correlation(metric, cosines, ratings)
         value = float(statistic(np.ones((1, len(pairs))))[0])
-        interval = bca_interval(statistic, len(pairs))
-        note = "" if interval else "the pairs vary too little to give an interval"
+        if metric == PLAIN:
+            interval = bca_interval(statistic, len(pairs))
+        else:
+            interval = correlation_interval(statistic, np.array([pair.words for pair in pairs]))
+        note = (
+            ""
+            if interval
+            else "the pairs vary too little, or share too many words, for an interval"
+        )
     low, high = interval or (None, None)
     return Score(task, split, metric, value, low, high, len(pairs), total, note)

@@ -1,7 +1,7 @@
 """The rows of the tables with their variants, and which lead the page. No value decides that."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from ordrum.evaluate.comparisons import Comparison, read_comparisons
@@ -29,6 +29,9 @@ def read_tables(layout: Layout, compared: bool) -> tuple[list[ShownMean], list[S
     variants = {name: Variant(**v) for name, v in read_json(layout.variants)["variants"].items()}
     means = read_summary(layout.summary)
     comparisons = read_comparisons(layout.comparisons) if compared else []
+    # The page gives one verdict for each comparison, which is that of its held-out split.
+    judged = set(held_out(comparisons))
+    comparisons = [row if row in judged else replace(row, p_holm=None) for row in comparisons]
     return (
         [ShownMean(**vars(row), variant=variants[row.task]) for row in means],
         [ShownComparison(**vars(row), variant=variants[row.task]) for row in comparisons],

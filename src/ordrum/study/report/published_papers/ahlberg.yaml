@@ -49,12 +49,13 @@ figures: # A score, and its 95% BCa interval.
     caption: SuperSim similarity, Spearman
     language: sv
     task: supersim-similarity
-    metric: spearman
+    metric: spearman-bca
     splits: [test, all]
     note: &halves >-
       The thesis says that it scores half of SuperSim, and does not publish its split. Intervals as
       narrow as its own fit the whole set better, so both our test half and all pairs are shown. All
-      pairs include dev, on which our settings are tuned.
+      pairs include dev, on which our settings are tuned. Our intervals here are plain BCa, like its
+      own. Elsewhere on this page they allow for pairs that share a word.
     values:
       small:
         word2vec: [0.458, 0.413, 0.499]
@@ -74,7 +75,7 @@ figures: # A score, and its 95% BCa interval.
     caption: SuperSim relatedness, Spearman
     language: sv
     task: supersim-relatedness
-    metric: spearman
+    metric: spearman-bca
     splits: [test, all]
     note: *halves
     values:
