@@ -13,12 +13,15 @@ corpora:
 #   mylist: {file: edges.tsv} # Two words and an optional weight a row, in any language.
 #   tight: {relation: synonym, strength: 10, ties: [word-word, context-context]}
 
-# Each model is trained on each corpus, once per seed. A setting left out is CBOW, dim 100,
-# window 5, negatives 5, subsample 1.0e-5, epochs 15, lambda0 1, lambda1 3.5, on one CPU thread.
+# Each model is trained on each corpus, once per seed. A setting left out is the thesis's: CBOW,
+# dim 100, window 5, negatives 5, subsample 1.0e-5 (more on a small corpus), epochs 15, lambda0 1
+# and lambda1 3.5, on one CPU thread.
 models:
   word2vec: {engine: gensim}
   bernoulli: {}
   pelp: {graphs: [synonym, inflection]}
+  # The best from the text alone. `preset: best` adds the Swedish lexicons:
+  # good: {preset: general}
   # One model for each value:
   # wide: {grid: {window: [2, 10]}}
   # One model, whose setting is chosen on the dev split:
