@@ -5,7 +5,7 @@ from typing import Any
 from ordrum.files import read_json
 from ordrum.machine import peak_memory_mb
 from ordrum.study.job import Running
-from ordrum.study.stored import StoredVectors, load_graphs, remove_stale_bin, save_run
+from ordrum.study.stored import StoredVectors, load_graphs, save_run
 from ordrum.vectors.retrofit import retrofitted
 
 UNTRAINED: dict[str, Any] = {"settings": {"threads": 1}, "seed": None, "versions": {}, "inputs": {}}
@@ -28,5 +28,4 @@ def main(
     made["settings"]["retrofit"] = {"model": model, **vectors.record["settings"]["retrofit"]}
     made["inputs"] |= {f"graphs/{name}.tsv": job.digests[file] for name, file in graphs.items()}
     measured = {"seconds": time.perf_counter() - started, "peak_memory_mb": peak_memory_mb()}
-    remove_stale_bin(job)
     save_run(job, vectors, made | measured | {"epochs": []})

@@ -5,7 +5,7 @@ from ordrum.files import read_json
 from ordrum.models.presets import Recipe
 from ordrum.models.train import Trainer
 from ordrum.study.job import Running
-from ordrum.study.stored import TrainingInputs, remove_stale_bin, save_run
+from ordrum.study.stored import TrainingInputs, save_run
 from ordrum.training.checkpoint import Checkpoint
 
 
@@ -24,5 +24,4 @@ def main(
         )
         checkpoint.remove()
 
-    remove_stale_bin(job)
     job.keep(cache, train)

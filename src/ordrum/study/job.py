@@ -55,8 +55,8 @@ def run(scripts: Path, threads: int, description: str) -> None:
     job = json.loads(description, object_hook=_revealed)
     start_log(Path(job["log"]))
     try:
-        stamp = Path(job["stamp"]) if job["stamp"] else None
-        digests = {p: content_digest(p, Path(job["notes"])) for p in map(Path, job["inputs"])}
+        stamp, notes = job["stamp"] and Path(job["stamp"]), Path(job["notes"])
+        digests = {path: content_digest(path, notes) for path in map(Path, job["inputs"])}
         for plugin in job["plugins"]:
             load_plugin(Path(plugin))
         outputs = {name: Path(path) for name, path in job["outputs"].items()}
@@ -65,11 +65,13 @@ def run(scripts: Path, threads: int, description: str) -> None:
         arguments = {
             k: TypeAdapter(kinds[k]).validate_python(v) for k, v in job["arguments"].items()
         }
-        if stamp:
-            stamp.unlink(missing_ok=True)
+        for file in filter(None, [stamp, *job["obsolete"]]):
+            Path(file).unlink(missing_ok=True)
         main(Running(outputs, threads, digests, job["code"], job["key"]), **arguments)
         if stamp:
-            Stamp(job["key"], list(digests.values())).save(stamp)
+            # Of a file that changed meanwhile, nobody knows which version the job has read.
+            read = [d if d == content_digest(p, notes) else "changed" for p, d in digests.items()]
+            Stamp(job["key"], read).save(stamp)
     except KeyboardInterrupt:
         sys.exit(_INTERRUPTED)
     except Exception as error:

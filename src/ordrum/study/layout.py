@@ -17,7 +17,7 @@ class Pattern(str):
 
 class Layout:
     def __init__(self, folder: Path, resources: Path = Path("resources")) -> None:
-        self.folder, self.work = folder, folder / "work"
+        self.folder, self.work, self.logs = folder, folder / "work", folder / "logs"
         self.downloads = resources / "downloads"
         self.saol_answers = resources / "saol"
 
@@ -63,11 +63,15 @@ class Layout:
         """What a task prepares for all models."""
         return self._pattern(f"{name}/{{language}}/{{task}}{suffix}")
 
+    def is_result(self, file: Path) -> bool:
+        """Whether it is one for the user to look at."""
+        return file.is_relative_to(self.folder) and not file.is_relative_to(self.work)
+
     def log(self, job: str) -> Path:
-        return self.folder / f"logs/{job}.log"
+        return self.logs / f"{job}.log"
 
     def benchmark(self, job: str) -> Path:
-        return self.folder / f"logs/{job}.tsv"
+        return self.logs / f"{job}.tsv"
 
     def stamp(self, job: str) -> Path:
         return self.work / f"stamps/{job}.json"

@@ -7,7 +7,7 @@ from pathlib import Path
 from ordrum.progress import QUIET
 
 NOTICE, ERROR = "Note: ", "Error: "
-"""Start the lines that a quiet terminal shows."""
+"""The lines that a quiet terminal shows start with these."""
 
 
 class _Formatter(logging.Formatter):

@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 from ordrum.cache import digest_of
 from ordrum.errors import UserError
 from ordrum.files import read_json, sha256, write_json
-from ordrum.patterns import matches
+from ordrum.lexicons.pages.files import pages_in
 
 _QUICK_TO_READ = 1 << 18
 
@@ -30,9 +30,9 @@ class Stamp(NamedTuple):
 
 
 def content_digest(path: Path, notes: Path) -> str:
-    """Of a file or a folder. A large file is read again only if its size or times have changed."""
+    """Of a file or a folder of pages. A large file is read again only if its status changes."""
     if path.is_dir():
-        return digest_of([content_digest(file, notes) for file in matches(path)])
+        return digest_of([content_digest(file, notes) for file in pages_in(path)])
     # The job that reads the file says what is wrong with it.
     with suppress(PermissionError, FileNotFoundError):
         return _digest(path, notes)

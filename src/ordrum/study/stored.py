@@ -82,9 +82,3 @@ def save_run(job: Running, vectors: Vectors, record: dict[str, Any]) -> None:
         vectors.save(job.outputs["fasttext_bin"])
     vectors.save(job.outputs["vectors"], job.threads)
     write_json(job.outputs["record"], record)
-
-
-def remove_stale_bin(job: Running) -> None:
-    """That of an earlier run, which had subwords."""
-    if "fasttext_bin" not in job.outputs:
-        job.outputs["vectors"].with_suffix(".bin").unlink(missing_ok=True)

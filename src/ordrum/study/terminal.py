@@ -27,8 +27,9 @@ _LOCKED = (
     "If none is at work, give the same command once with --unlock at its end, and then without."
 )
 _KILLED = "A job was killed from outside, most likely because the machine ran out of memory."
+_INTERRUPTED = "Interrupted. The same command goes on from here."
 _EXIT = re.compile(r"Command '.*' (?:returned non-zero exit status|died with) (.*?)\.\n", re.DOTALL)
-_EXPLAINED = ("1", "130", "<Signals.SIGINT: 2>")
+_SIGINT = ("130", "<Signals.SIGINT: 2>")
 _SIGKILL = ("137", "<Signals.SIGKILL: 9>")
 _SAID_ALREADY = re.compile(
     "At least one job did not complete|Exiting because a job|Removing output"
@@ -39,6 +40,8 @@ _SAID_ALREADY = re.compile(
 class _Log:
     path: Path
     is_local: bool
+    earlier: int | None
+    """The date of an earlier run's log, which stays until a cluster starts the job."""
     read: int = 0
     in_error: bool = False
     last: str = ""
@@ -61,13 +64,15 @@ class QuietTerminal(LogHandlerBase):
             case LogEvent.RUN_INFO:
                 self._start(fields.get("stats", {}).get("total"))
             case LogEvent.JOB_INFO if fields["log"]:
-                self._logs[fields["jobid"]] = _Log(Path(fields["log"][0]), fields["local"])
+                path, is_local = Path(fields["log"][0]), fields["local"]
+                earlier = path.stat().st_mtime_ns if not is_local and path.exists() else None
+                self._logs[fields["jobid"]] = _Log(path, is_local, earlier)
             case LogEvent.JOB_FINISHED:
                 self._finish(fields["job_id"])
             case LogEvent.PROGRESS:
                 self._advance(fields["done"], fields["total"])
             case LogEvent.JOB_ERROR:
-                if log := self._finish(fields["jobid"]):
+                if (log := self._finish(fields["jobid"])) and _INTERRUPTED not in self._said:
                     status = "" if log.is_local else f" {fields.get('rule_msg') or ''}".rstrip()
                     self._say(f"The job failed. Its log is {log.path}{status}")
             case _ if record.levelno >= logging.WARNING:
@@ -112,12 +117,14 @@ class QuietTerminal(LogHandlerBase):
 
     def _read(self, log: _Log) -> None:
         with suppress(OSError), log.path.open("rb") as stream:
+            if log.path.stat().st_mtime_ns == log.earlier:
+                return
             stream.seek(log.read)
             *lines, _ = stream.read().split(b"\n")
             log.read += sum(len(line) + 1 for line in lines)
             for line in (line.decode(errors="replace") for line in lines):
                 if line.startswith((NOTICE, ERROR)):
-                    log.in_error = line.startswith(ERROR)
+                    log.in_error = line.startswith(ERROR) and line not in self._said
                     self._say(line.removeprefix(NOTICE), f"[{log.path.stem}] ")
                 elif log.in_error:
                     self._write(line)
@@ -137,13 +144,15 @@ class QuietTerminal(LogHandlerBase):
 
 
 def _cause(exception: str | None, message: str) -> str:
-    """Nothing, where the job has given its own."""
+    """A message of Snakemake's in plain words, or nothing where the job has given the cause."""
     if exception == "LockException":
         return _LOCKED
     if ended := _EXIT.search(message + "\n"):
         if ended[1] in _SIGKILL:
             return _KILLED
-        return "" if ended[1] in _EXPLAINED else f"A job ended with status {ended[1]}."
+        if ended[1] in _SIGINT:
+            return _INTERRUPTED
+        return "" if ended[1] == "1" else f"A job ended with status {ended[1]}."
     if _SAID_ALREADY.search(message):
         return ""
     return re.sub(r"^WorkflowError[^\n]*:\n", "", message).rstrip()

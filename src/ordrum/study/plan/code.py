@@ -7,20 +7,21 @@ import re
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 Code = str | type | Path
 """A module's name, an extension's class, or a file."""
 
 PACKAGE = Path(__file__).parents[2]
 SHAPE_NO_RESULT = (
-    *("sources", "wikipedia", "settings", "study/schema", "corpus/settings.py", "study/job.py"),
-    "study/logs.py",
+    *("sources/", "wikipedia/", "settings/", "study/schema/", "corpus/settings.py"),
+    *("study/job.py", "study/logs.py"),
     *("__init__.py", "cache.py", "errors.py", "machine.py", "progress.py", "registry.py"),
 )
 """These fetch files, check settings, and tell how a job went. A job's arguments and inputs have
 all that they decide."""
-FACADES = ("corpus/corpus.py", "vectors/vectors.py")
-"""What their methods import serves users in Python. Jobs call those functions themselves."""
+IMPORT_ON_DEMAND = ("corpus/corpus.py", "vectors/vectors.py", "models/train.py")
+"""Few jobs run what their functions import. Those that do name it in `Job.code`."""
 # Listed, so that an editor's backup or a merge's leftover is not taken for code.
 _DATA_SUFFIXES = (".css", ".html", ".js", ".json", ".svg", ".tsv", ".txt", ".yaml")
 _STRING_OR_FILLER = re.compile(
@@ -28,9 +29,14 @@ _STRING_OR_FILLER = re.compile(
 )
 
 
+class _Source(NamedTuple):
+    digest: bytes
+    imports: list[Path]
+
+
 @cache
 def code_digest(*roots: Code) -> str:
-    digests = sorted(map(_digest, code_files(*roots)))
+    digests = sorted(_read(file).digest for file in code_files(*roots))
     return hashlib.sha256(b"".join(digests)).hexdigest()[:16]
 
 
@@ -42,7 +48,7 @@ def code_files(*roots: Code) -> set[Path]:
         file = pending.pop()
         if file not in reached:
             reached.add(file)
-            pending += _imports(file) if file.suffix == ".py" else ()
+            pending += _read(file).imports
     folders = {file.parent for file in reached if file.is_relative_to(PACKAGE)}
     return reached | {file for folder in folders for file in _data_files(folder)}
 
@@ -59,18 +65,29 @@ def _module_path(module: str) -> Path:
 
 
 def _shapes_results(file: Path) -> bool:
-    return not any(file.is_relative_to(PACKAGE / name) for name in SHAPE_NO_RESULT)
+    return not str(file).removeprefix(f"{PACKAGE}/").startswith(SHAPE_NO_RESULT)
 
 
 @cache
-def _imports(file: Path) -> list[Path]:
-    is_facade = any(file == PACKAGE / name for name in FACADES)
+def _read(file: Path) -> _Source:
+    content = file.read_bytes()
+    if file.suffix != ".py":
+        return _Source(hashlib.sha256(content).digest(), [])
+    module = ast.parse(content, file)
+    statements = list(_statements(module))
+    is_lazy = any(file == PACKAGE / name for name in IMPORT_ON_DEMAND)
+    digest = hashlib.sha256(_bare_code(content, statements).encode()).digest()
+    return _Source(digest, _imports(module.body if is_lazy else statements))
+
+
+def _imports(statements: list[ast.stmt]) -> list[Path]:
     found = []
-    for node in _parsed(file).body if is_facade else _statements(_parsed(file)):
+    for node in statements:
         if isinstance(node, ast.ImportFrom) and f"{node.module}.".startswith("ordrum."):
             place = _module_path(str(node.module))
-            found += [place.with_suffix(".py"), *(place / f"{a.name}.py" for a in node.names)]
-    return [file for file in found if file.is_file() and _shapes_results(file)]
+            names = [place / f"{alias.name}.py" for alias in node.names]
+            found += names if place.is_dir() else [place.with_suffix(".py")]
+    return [file for file in found if _shapes_results(file) and file.is_file()]
 
 
 def _statements(node: ast.AST) -> Iterator[ast.stmt]:
@@ -84,11 +101,6 @@ def _statements(node: ast.AST) -> Iterator[ast.stmt]:
 
 
 @cache
-def _parsed(file: Path) -> ast.Module:
-    return ast.parse(file.read_bytes(), file)
-
-
-@cache
 def _data_files(folder: Path) -> list[Path]:
     """In a package, or in a folder of it that is no package itself."""
     files = [*folder.glob("[!.]*"), *folder.glob("[!._]*/[!.]*")]
@@ -96,13 +108,10 @@ def _data_files(folder: Path) -> list[Path]:
     return [file for file in own if file.suffix in _DATA_SUFFIXES]
 
 
-@cache
-def _digest(file: Path) -> bytes:
-    """Of Python, without comments, docstrings and empty lines, and the same in every version."""
-    if file.suffix != ".py":
-        return hashlib.sha256(file.read_bytes()).digest()
-    lines = file.read_bytes().splitlines()
-    for node in _statements(_parsed(file)):
+def _bare_code(content: bytes, statements: list[ast.stmt]) -> str:
+    """The code without comments, docstrings and empty lines, the same in every Python version."""
+    lines = content.splitlines()
+    for node in statements:
         if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
             first, last = node.lineno - 1, (node.end_lineno or node.lineno) - 1
             around = lines[first][: node.col_offset] + lines[last][node.end_col_offset :]
@@ -112,4 +121,4 @@ def _digest(file: Path) -> bytes:
         lambda found: (found["string"] or "").replace("\n", "\0"),
         b"\n".join(lines).decode(errors="replace"),
     )
-    return hashlib.sha256("\n".join(filter(str.strip, code.split("\n"))).encode()).digest()
+    return "\n".join(filter(str.strip, code.split("\n")))

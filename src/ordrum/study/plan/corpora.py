@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 from ordrum.errors import UserError
-from ordrum.patterns import all_matches
 from ordrum.registry import FORMATS
 from ordrum.sources.locations import VECTORS, place_of
 from ordrum.study.plan.downloads import STAGE, download_cost, own_file, path_or_url
@@ -58,7 +57,7 @@ def wikipedia_fetch(plan: Plan, corpus: str) -> Job:
 @planned
 def corpus(plan: Plan, corpus: str) -> Job:
     settings, layout = plan.study.corpora[corpus], plan.layout
-    files = [own_file(plan, file) for file in all_matches(settings.files, plan.study.generated)]
+    files = [own_file(plan, file) for file in plan.texts[corpus]]
     fetched = wikipedia_fetch(plan, corpus).made("fetched") if settings.wikipedia else None
     names = "vocabulary", "ids", "documents", "corpus_statistics"
     workers = math.ceil(text_mb(plan, corpus) / MB_A_THREAD)
@@ -106,7 +105,7 @@ def text_mb(plan: Plan, corpus: str) -> float:
     if settings.wikipedia:
         size = unpacked_mb(_fetched(plan, corpus)) or UNFETCHED_DUMP_MB
     else:
-        size = unpacked_mb(all_matches(settings.files))
+        size = unpacked_mb(plan.texts[corpus])
     return min(size, MOST_BYTES_A_TOKEN * (settings.max_tokens or math.inf) / 1e6 / settings.sample)
 
 

@@ -1,5 +1,6 @@
 """Whether a job's outputs were made from what the study now says. Their stamps decide."""
 
+import os
 import shutil
 from collections.abc import Iterable
 from contextlib import suppress
@@ -23,6 +24,7 @@ class Freshness:
         self._stamp = cache(lambda job: Stamp.load(layout.stamp(job.name)))
         self.is_stale = cache(self._is_stale)
         self.is_outdated = cache(self._is_outdated)
+        self.redate = cache(self._redate)
 
     def code(self, job: Job) -> str:
         return (
@@ -49,26 +51,37 @@ class Freshness:
 
     def _is_outdated(self, job: Job) -> bool:
         """Whether its outputs are known to rest on something that has changed or failed."""
-        before = [each.producer for each in job.inputs if each.producer]
+        before = job.producers
         if self._stamp(job) is None:
             # Release 0.1.0 left no stamps. Its results are good until their inputs are made anew.
             remade = (self._stamp(each) and not each.needs_network for each in before)
             return any(remade) or any(map(self.is_outdated, before))
         return self.is_stale(job) or any(map(self.is_outdated, before))
 
+    def _redate(self, job: Job) -> None:
+        """Make outputs that are up to date no older than their inputs, as Snakemake wants them.
+
+        After `cp -r`, the dates tell only the order of copying.
+        """
+        for producer in job.producers:
+            self.redate(producer)
+        made = (each.path for each in job.inputs if each.producer)
+        newest = max((file.stat().st_mtime_ns for file in made if file.exists()), default=0)
+        for file in [*job.outputs.values(), self._layout.benchmark(job.name)]:
+            with suppress(OSError):
+                if file.stat().st_mtime_ns < newest and not self.is_stale(job):
+                    os.utime(file, ns=(newest, newest))
+
     def set_aside(self, jobs: Iterable[Job]) -> None:
         """Rename what is out of date, as in `report.outdated.html`, until a run replaces it."""
         for job in jobs:
-            shown = [
-                file for file in job.outputs.values() if not file.is_relative_to(self._layout.work)
-            ]
             is_outdated = self.is_outdated(job)
-            for file in shown:
+            for file in filter(self._layout.is_result, [*job.outputs.values(), *job.obsolete]):
                 if file == self._layout.report_index:
                     self._set_exports_aside(file, is_outdated)
                 elif is_outdated:
                     _move(file, aside(file))
-                elif file.exists():
+                elif file.exists() or file in job.obsolete:
                     aside(file).unlink(missing_ok=True)
 
     def _set_exports_aside(self, index: Path, is_outdated: bool) -> None:

@@ -53,6 +53,8 @@ class Job:
     code: Sequence[Code] | None = ()
     """What its script loads by name. None if no edit to the code should rerun it."""
     also_reads: Sequence[Input] = ()
+    obsolete: Sequence[Path] = ()
+    """What it writes only under other settings, and so removes."""
     threads: int = 1
     gpus: int = 0
     cost: Callable[[], Cost] | None = None
@@ -78,20 +80,22 @@ class Job:
         text = json.dumps(self.arguments, default=partial(_tracked, id), sort_keys=True)
         return digest_of(self.script, text)
 
+    @property
+    def producers(self) -> list["Job"]:
+        """The jobs that make its inputs."""
+        return list(dict.fromkeys(each.producer for each in self.inputs if each.producer))
+
     def described(self, **more: Any) -> str:
         """As `ordrum.study.job.run` reads it."""
-        inputs = [each.path for each in self.inputs]
-        parts = {"script": self.script, "arguments": self.arguments, "outputs": self.outputs}
-        return json.dumps({**parts, "inputs": inputs, **more}, default=_passed)
+        keys = "script", "arguments", "inputs", "outputs", "obsolete"
+        return json.dumps({key: getattr(self, key) for key in keys} | more, default=_passed)
 
     def with_upstream(self) -> Iterator["Job"]:
         """This job and all that it depends on, each once."""
         seen, pending = {self}, [self]
         while pending:
             yield (job := pending.pop(0))
-            new = dict.fromkeys(
-                e.producer for e in job.inputs if e.producer and e.producer not in seen
-            )
+            new = [producer for producer in job.producers if producer not in seen]
             seen.update(new)
             pending += new
 

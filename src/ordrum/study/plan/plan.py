@@ -1,14 +1,18 @@
 """What a study consists of: its runs, graphs and test sets."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from ordrum.evaluate.controls import EXTERNAL
+from ordrum.patterns import all_matches
 from ordrum.settings.explain import Mistake
 from ordrum.study.layout import Layout
+from ordrum.study.schema.references import own_files
 from ordrum.study.schema.study import Study
+from ordrum.tasks.supersim import SuperSim
 from ordrum.tasks.task import Task
 from ordrum.text.languages import serves
 from ordrum.text.policy import TextPolicy
@@ -29,11 +33,29 @@ class Run(NamedTuple):
 class Plan:
     """The functions in this package's other modules make its jobs."""
 
-    def __init__(self, study: Study) -> None:
-        self.study = study
+    def __init__(self, study: Study, study_files: Sequence[Path] = ()) -> None:
+        self.study, self._study_files = study, study_files
         folders: tuple[Path, Path] = study.pathvars.results / study.name, study.pathvars.resources
         self.layout = Layout(*(folder.expanduser() for folder in folders))
         self.jobs: dict[tuple[str, ...], Job] = {}
+
+    @cached_property
+    def texts(self) -> dict[str, list[Path]]:
+        """By corpus, its files. A pattern takes in none of ordrum's, and no other input."""
+        study, layout = self.study, self.layout
+        excluded = [
+            *(study.pathvars.results, study.pathvars.resources, Path(".snakemake")),
+            *(layout.folder, layout.downloads, layout.saol_answers),
+            *([Path(study.mirror)] if study.mirror and "://" not in study.mirror else []),
+            *(*self._study_files, *study.plugins, *study.sources.values()),
+            *(graph.saol_html for graph in study.graphs.values() if graph.saol_html),
+            *(file for _, file in own_files(study) if isinstance(file, Path)),
+        ]
+        excluded = [path.expanduser() for path in excluded]
+        return {
+            name: all_matches(corpus.files, study.generated, excluded)
+            for name, corpus in study.corpora.items()
+        }
 
     @cached_property
     def runs(self) -> list[Run]:
@@ -92,7 +114,10 @@ class Plan:
 
     @cached_property
     def tasks(self) -> list[Task]:
-        return self.study.test_sets()
+        tasks = self.study.test_sets()
+        if self.study.published != "ahlberg":
+            return tasks
+        return [replace(t, with_plain_interval=True) if isinstance(t, SuperSim) else t for t in tasks]
 
     def tasks_in(self, language: str) -> list[Task]:
         return [task for task in self.tasks if serves(task.language, language)]
@@ -110,6 +135,10 @@ class Plan:
             *map(self.language, [*study.corpora, *(OF_VECTORS + v for v in study.vectors)])
         }
         yield from study.task_mistakes([*study.models, *study.vectors], languages)
+        for name, corpus in study.corpora.items():
+            if corpus.files and not self.texts[name]:
+                cause = "it matches only ordrum's own files and the study's other inputs."
+                yield f"corpora.{name}.files", f"{cause} Name a file in full to read it as text."
         for corpus, model in self.tunings:
             if not self.rated_pairs(corpus):
                 cause = "has no word pairs to tune on. Add a pair task to `evaluate` or `tests`."

@@ -4,8 +4,7 @@ import os
 import re
 import shlex
 import sys
-import time
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -14,11 +13,10 @@ from typing import Any, ClassVar
 from snakemake.io import ancient
 
 from ordrum.evaluate.controls import is_random_table
-from ordrum.files import write_text
-from ordrum.settings.explain import Mistake
 from ordrum.study import launch
-from ordrum.study.plan.freshness import Freshness, aside
+from ordrum.study.plan.freshness import Freshness
 from ordrum.study.plan.job import Job, name_pattern, wildcards_of
+from ordrum.study.plan.overwriting import overwritten_inputs
 from ordrum.study.plan.plan import Plan
 from ordrum.study.plan.report import report
 from ordrum.study.plan.resources import resources_for
@@ -30,8 +28,10 @@ from ordrum.tasks.task import Task
 Wildcards = Mapping[str, str]
 
 MOST_LISTED = 6
+_COARSEST_DATE_NS = 2_000_000_000
 _SUMMARIES = ("scores", "report")
 _COSTLY = ("train", "retrofit", "graph")
+_NO_REPORT = "There is no up-to-date report yet: the run had other targets, or an input changed."
 
 
 class Workflow:
@@ -41,11 +41,11 @@ class Workflow:
     def __init__(
         self, config: Mapping[str, Any], files: Sequence[Path], scripts: Path, in_conda: bool
     ) -> None:
-        self.plan, self._scripts = Plan(load_study(config, files)), scripts
+        self.plan, self._scripts = Plan(load_study(config, files), files), scripts
         self.layout = self.plan.layout
         refuse(self.plan.mistakes(), files)
         self.jobs = list(report(self.plan).with_upstream())
-        refuse(self._overwritten_inputs(), files)
+        refuse(overwritten_inputs(self.jobs, self.layout), files)
         self.freshness = Freshness(self.layout, scripts)
 
         # A virtual environment can come before an activated conda environment on the PATH.
@@ -53,7 +53,11 @@ class Workflow:
         start = f"{python} {shlex.join(['-P', launch.__file__, str(scripts)])}"
         # Standard input has no limit on its length, as a command's arguments have.
         self.command = re.sub("[{}]", r"\g<0>\g<0>", start) + " {threads} <<< {params.job:q}"
-        self._marked = 0
+        self._marked, self._has_started = 0, False
+        # Later, Snakemake has listed the folders and would miss it.
+        if self.layout.folder.exists():
+            with suppress(OSError):
+                self.layout.rerun_marker.mkdir(parents=True)
         Workflow.latest = self
 
     def rule(self, build: Callable[..., Job]) -> "Rule":
@@ -64,7 +68,7 @@ class Workflow:
         """What a run without targets makes."""
         made = [job for job in self.jobs if job.script in (*_SUMMARIES, *_COSTLY)]
         files = (file for job in made for file in job.outputs.values())
-        return [str(file) for file in files if not file.is_relative_to(self.layout.work)]
+        return [str(file) for file in files if self.layout.is_result(file)]
 
     @property
     def downloads(self) -> list[str]:
@@ -100,26 +104,25 @@ class Workflow:
 
     def at_start(self) -> None:
         """Vectors wait for the end, so that a run that was begun by mistake costs no model."""
+        self._has_started = True
         # Snakemake has seen the marker. It would now refuse outputs that are older.
         with suppress(FileNotFoundError):
             os.utime(self.layout.rerun_marker, (0, 0))
         self.freshness.set_aside(job for job in self.jobs if job.script in _SUMMARIES)
-        # No job would ever replace it.
-        if "comparisons" not in scores(self.plan).outputs:
-            for file in self.layout.comparisons, aside(self.layout.comparisons):
-                file.unlink(missing_ok=True)
 
     def at_end(self) -> None:
-        shown = [job for job in self.jobs if job.script in (*_SUMMARIES, *_COSTLY)]
-        Freshness(self.layout, self._scripts).set_aside(shown)
+        computed = (job for job in self.jobs if not job.needs_network)
+        Freshness(self.layout, self._scripts).set_aside(computed)
 
     def closing_lines(self) -> list[str]:
         """The finding and where the results are, if they are up to date."""
         freshness = Freshness(self.layout, self._scripts)
-        if any(map(freshness.is_stale, self.jobs)) or not self.layout.finding.exists():
-            return []
+        lines = [] if self._has_started else ["Nothing to be done."]
+        has_report = self.layout.report.exists() and self.layout.finding.exists()
+        if not has_report or any(map(freshness.is_stale, self.jobs)):
+            return [*lines, _NO_REPORT]
         vectors = [run_job(self.plan, run).outputs["vectors"] for run in self.plan.runs]
-        lines = ["", self.layout.finding.read_text("utf-8"), "", f"Report:  {self.layout.report}"]
+        lines += ["", self.layout.finding.read_text("utf-8"), "", f"Report:  {self.layout.report}"]
         if len(vectors) > MOST_LISTED:
             pattern = self.layout.vectors.at("<corpus>", "<model>", "<k>")
             return [*lines, f"Vectors: {pattern} ({len(vectors):,} files)"]
@@ -128,22 +131,16 @@ class Workflow:
         ]
 
     def marker(self, outputs: Sequence[Path]) -> str:
-        """An input that is newer than `outputs`, so that Snakemake makes them again."""
-        newest = max(file.lstat().st_mtime_ns for file in outputs)
-        if newest >= self._marked:
-            self._marked = max(time.time_ns(), newest + 2_000_000_000)
-            # Snakemake overlooks a new date if the content is the same as at the last run.
-            write_text(self.layout.rerun_marker, f"{time.time_ns()}\n")
-            os.utime(self.layout.rerun_marker, ns=(self._marked, self._marked))
-        return str(self.layout.rerun_marker)
+        """An input that is newer than `outputs`, so that Snakemake makes them again.
 
-    def _overwritten_inputs(self) -> Iterator[Mistake]:
-        outputs = {file.resolve() for job in self.jobs for file in job.outputs.values()}
-        for job in self.jobs:
-            for each in job.inputs:
-                if not each.producer and each.path.resolve() in outputs:
-                    cause = "this study writes that file, so it can't also read it."
-                    yield str(each.path), f"{cause} Copy it to another folder, and name the copy."
+        It is a folder, since Snakemake overlooks the new date of a file whose content is the same.
+        It is only just newer, since a cluster's jobs come here too, while others are finishing.
+        """
+        date = max(file.lstat().st_mtime_ns for file in outputs) + _COARSEST_DATE_NS
+        if date > self._marked:
+            self._marked = date
+            os.utime(self.layout.rerun_marker, ns=(date, date))
+        return str(self.layout.rerun_marker)
 
 
 class Rule:
@@ -158,6 +155,7 @@ class Rule:
         """The date of a user's file means nothing, since the stamp has a digest of its content."""
         job = self._job(wildcards)
         files = [str(e.path) if e.producer else ancient(str(e.path)) for e in job.inputs]
+        self._workflow.freshness.redate(job)
         made = [file for file in job.outputs.values() if file.exists()]
         if made and self._workflow.freshness.is_stale(job):
             files.append(self._workflow.marker(made))

@@ -88,6 +88,7 @@ def scores(plan: Plan) -> Job:
         arguments,
         outputs,
         code=list(dict.fromkeys(map(type, plan.tasks))),
+        obsolete=[] if "comparisons" in outputs else [layout.comparisons],
         cost=lambda: Cost(reading_cost(files).mb, 30 + 10 * len(files)),
     )
 

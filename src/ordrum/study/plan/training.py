@@ -25,7 +25,10 @@ def train(plan: Plan, corpus: str, model: str, seed: int) -> Job:
         choice = choice_of(plan, settings.tune.corpus or corpus, model)
     run = Run(corpus, model, seed)
     arguments = {"seed": seed, "choice": choice, "work": plan.layout.training.at(*run)}
-    return _training(plan, "train", "Training", run, arguments, _outputs(plan, run))
+    job = _training(plan, "train", "Training", run, arguments, _outputs(plan, run))
+    if "fasttext_bin" not in job.outputs:
+        job.obsolete = [plan.layout.fasttext_bin.at(*run)]
+    return job
 
 
 @planned
@@ -44,6 +47,7 @@ def retrofit(plan: Plan, corpus: str, model: str, seed: int) -> Job:
             **settings.retrofit.model_dump(),
         },
         _outputs(plan, Run(corpus, model, seed)),
+        obsolete=[plan.layout.fasttext_bin.at(corpus, model, seed)],
     )
 
 

@@ -146,7 +146,7 @@ def _ancestors(study: Study, name: str) -> list[str]:
 
 def _missing_files(study: Study) -> Iterator[Mistake]:
     sources = [(f"sources.{name}", path) for name, path in study.sources.items()]
-    for key, path in [*sources, *_own_files(study)]:
+    for key, path in [*sources, *own_files(study)]:
         found = matches(path, study.generated)
         if isinstance(path, Path) and found != [path.expanduser()]:
             yield key, f"there is no file {str(path)!r}. {nearest_path(path)}"
@@ -156,10 +156,11 @@ def _missing_files(study: Study) -> Iterator[Mistake]:
         yield "mirror", f"there is no folder {study.mirror!r}. {nearest_path(Path(study.mirror))}"
 
 
-def _own_files(value: object, above: str = "") -> Iterator[tuple[str, str | Path]]:
+def own_files(value: object, above: str = "") -> Iterator[tuple[str, str | Path]]:
+    """The files and patterns of a section and of those within it, each with its key."""
     if isinstance(value, Section):
         yield from ((f"{above}{key}", path) for key, path in value.own_files())
         value = dict(value)
     if isinstance(value, dict):
         for key, part in value.items():
-            yield from _own_files(part, f"{above}{key}.")
+            yield from own_files(part, f"{above}{key}.")
