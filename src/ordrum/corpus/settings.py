@@ -65,10 +65,13 @@ class TextSettings(Section):
     """The share of the documents to keep, drawn at random."""
     sample_seed: Annotated[int, Field(ge=0)] = 1
     """Chooses the documents of `sample`."""
+    phrases: bool | list[str] | str = False
+    """Join words into one token, as in mänskliga_rättigheter. Give a list of phrases, a file with
+    one a line, or `true` for those whose words occur together far more often than by chance."""
 
     @property
     def policy(self) -> TextPolicy:
-        return TextPolicy(self.language, self.recipe, self.keep_case)
+        return TextPolicy(self.language, self.recipe, self.keep_case, bool(self.phrases))
 
 
 class CorpusSettings(TextSettings):

@@ -33,6 +33,7 @@ class TextPolicy:
     language: str
     recipe: str = "thesis"
     keep_case: bool = False
+    has_phrases: bool = False
 
     def __post_init__(self) -> None:
         if self.recipe not in RECIPES:
