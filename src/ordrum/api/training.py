@@ -16,9 +16,10 @@ from ordrum.models.settings import ModelSettings
 from ordrum.models.train import Trainer
 from ordrum.settings.explain import checked, unknown_key
 from ordrum.settings.fields import Seed
+from ordrum.text.policy import JOINER
 from ordrum.vectors.vectors import Vectors
 
-CORPUS_KEYS = ("min_count", "recipe", "keep_case", "max_tokens", "text_column", "format")
+CORPUS_KEYS = ("min_count", "recipe", "keep_case", "phrases", "max_tokens", "text_column", "format")
 """Without `sample`, which is gensim's name for `subsample`."""
 
 
@@ -57,8 +58,8 @@ def train(
         seed: With `threads=1`, the same seed gives the same bytes.
         threads: Left out, all cores.
         **keys: The other keys of a study's model, such as `dim`, `window` and `epochs`. For text
-            that is no `Corpus` yet, also `min_count`, `recipe`, `keep_case`, `max_tokens`,
-            `text_column` and `format`.
+            that is no `Corpus` yet, also `min_count`, `recipe`, `keep_case`, `phrases`,
+            `max_tokens`,            `text_column` and `format`.
 
     Raises:
         UserError: If a key, a file or the text is wrong.
@@ -110,6 +111,8 @@ def _corpus(
         # The new text must be spelled as the old words are.
         language = language or start.policy.language
         keys = {"recipe": start.policy.recipe, "keep_case": start.policy.keep_case, **keys}
+        if start.policy.phrases:
+            keys.setdefault("phrases", [word for word in start.words if JOINER in word])
     if isinstance(text, str | PathLike) or is_paths:
         return Corpus.read(text, language, threads=threads, **keys)
     return Corpus.from_texts(text, language, threads=threads, **keys)

@@ -18,6 +18,7 @@ _HELP = {
     "start": "A file of vectors to go on from.",
     "seed": "With --threads 1, the same seed gives the same bytes.",
     "subsample": "Words with a larger share of the text are thinned out. 0 keeps every token.",
+    "phrases": "A file of phrases to join, one a line; or true, or an NPMI, to find them.",
     "threads": "Left out, all cores.",
     "recipe": "How text becomes tokens: words (the default), thesis, fasttext or tokenised.",
 }
@@ -72,9 +73,8 @@ def _parsed(arguments: list[str]) -> dict[str, Any]:
     fields |= CallSettings.model_fields
     for key, field in fields.items():
         how: dict[str, Any] = {"help": _HELP.get(key) or str(field.description).replace("`", "")}
-        if {list, dict, tuple} & set(
-            map(get_origin, (field.annotation, *get_args(field.annotation)))
-        ):
+        kinds = set(map(get_origin, (field.annotation, *get_args(field.annotation))))
+        if {list, dict, tuple} & kinds and key != "phrases":
             how |= {"nargs": "+", "action": "extend"}
         elif key == "keep_case":
             how["action"] = "store_true"

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from ordrum.corpus import store
 from ordrum.corpus.encoder import BREAK, encode_batches
+from ordrum.corpus.phrases import join_phrases, listed_phrases
 from ordrum.corpus.selection import Selection
 from ordrum.corpus.settings import TextSettings
 from ordrum.corpus.tally import Tally
@@ -20,10 +21,12 @@ from ordrum.errors import UserError
 from ordrum.files import replacing, write_json
 from ordrum.formats.format import Batch
 from ordrum.progress import progress_bar
+from ordrum.text.writing import is_unsegmented
 from ordrum.wikipedia.dump import Dump
 
 MOST_DISTINCT_WORDS = 100_000_000
 BLOCK_BYTES = 1 << 23
+CHECKED_TOKENS = 100_000
 CURVE_POINTS = 200
 _RARE = -1
 
@@ -42,16 +45,22 @@ def build_corpus(
 
     `origin` names the text in messages.
     """
+    listed = listed_phrases(settings)
     folder.mkdir(parents=True, exist_ok=True)
     # The scratch file has no name, so not even a killed job leaves it behind.
     with (
         tempfile.TemporaryFile(dir=folder) as scratch,
+        tempfile.TemporaryFile(dir=folder) as joined,
         tempfile.TemporaryFile(dir=folder) as metadata,
         ExitStack() as outputs,
     ):
         selection, tally = _read(batches, origin, settings, threads, scratch, metadata)
         if settings.sample < 1 and not selection.is_full:
             _check_sample(origin, settings.sample, selection)
+        has_phrases = bool(settings.phrases and selection.tokens)
+        if has_phrases:
+            scratch.flush()
+            join_phrases(np.memmap(scratch, np.int32, "r"), joined, tally, settings, listed)
         words, ranked_ids = tally.ranked(settings.min_count)
         counts = tally.counts()
         if not words:
@@ -72,7 +81,9 @@ def build_corpus(
         ranks = np.full(len(counts), _RARE, np.int32)
         ranks[ranked_ids] = np.arange(len(words))
         remain = bytearray() if metadata.tell() else None
-        document_count = _write_ids(scratch, ranks, ids, documents, remain)
+        document_count = _write_ids(
+            joined if has_phrases else scratch, ranks, ids, documents, remain
+        )
         (folder / store.METADATA).unlink(missing_ok=True)
         if remain:
             _write_metadata(
@@ -92,7 +103,7 @@ def _read(
     metadata: IO[bytes],
 ) -> tuple[Selection, Tally]:
     """Count the words, and write every token to `scratch` under the tally's id."""
-    selection, tally = Selection(settings), Tally()
+    selection, tally, is_checked = Selection(settings), Tally(), False
     with (
         closing(encode_batches(batches, settings.policy, threads)) as encoded,
         progress_bar("Reading", settings.max_tokens, " tokens") as progress,
@@ -102,6 +113,8 @@ def _read(
             for number, row in selection.metadata.items():
                 line = json.dumps(dict(row), default=_json_value).encode()
                 metadata.write(b"%d %b\n" % (number, line))
+            if not is_checked and (is_checked := selection.tokens >= CHECKED_TOKENS):
+                _check_segmented(origin, settings, tally)
             progress.update(selection.tokens - progress.n)
             if selection.is_full:
                 break
@@ -110,7 +123,18 @@ def _read(
                     f"{origin}: the text has more than {MOST_DISTINCT_WORDS:,} distinct "
                     "words. Clean it, or set max_tokens."
                 )
+    if not is_checked:
+        _check_segmented(origin, settings, tally)
     return selection, tally
+
+
+def _check_segmented(origin: str, settings: TextSettings, tally: Tally) -> None:
+    counts = zip(map(bytes.decode, tally.words()), tally.counts().tolist(), strict=True)
+    if settings.recipe != "tokenised" and is_unsegmented(counts):
+        raise UserError(
+            f"{origin}: its script puts no spaces between words, so each clause would be one "
+            "word. Segment the text first, with a tool for its language."
+        )
 
 
 def _json_value(value: Any) -> Any:
@@ -209,6 +233,7 @@ def _statistics(
     ranks = np.unique(np.geomspace(1, len(falling), CURVE_POINTS).round().astype(int))
     return {
         **settings.model_dump(exclude={"files", "dump_mirror", "format"}),
+        "phrases": bool(settings.phrases),
         "tokens": selection.tokens,
         "tokens_in_vocabulary": int(frequent.sum()),
         "words": len(frequent),

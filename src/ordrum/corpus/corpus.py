@@ -95,7 +95,7 @@ class Corpus(Text):
             language: A code such as `sv`.
             metadata: A row for each text: a DataFrame, or anything that makes one.
             threads: The worker processes. Left out, one for each core.
-            **keys: `min_count`, `recipe`, `keep_case`, `max_tokens`, `sample` and `sample_seed`.
+            **keys: `min_count`, `recipe`, `keep_case`, `phrases`, `max_tokens` and `sample`.
 
         Example:
             >>> Corpus.from_texts([["New York", "!"], ["!"]], min_count=1).words
@@ -172,7 +172,8 @@ class Corpus(Text):
     @property
     def policy(self) -> TextPolicy:
         """How its text became tokens. Lexicon, test and query words are spelled the same way."""
-        return TextPolicy(*(self.statistics[key] for key in ("language", "recipe", "keep_case")))
+        keys = {key: self.statistics[key] for key in ("language", "recipe", "keep_case")}
+        return TextPolicy(**keys, phrases=self.statistics.get("phrases", False))
 
     def __repr__(self) -> str:
         return (

@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 from datetime import date
+from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
@@ -43,6 +44,9 @@ def _web_address(url: str) -> str:
 
 
 DumpDate = Annotated[str, BeforeValidator(_latest_or_date, json_schema_input_type=str | int)]
+PhraseChoice = Annotated[
+    bool | Annotated[float, Field(gt=0, lt=1)] | list[str] | Path, Field(union_mode="left_to_right")
+]
 
 
 class TextSettings(Section):
@@ -65,9 +69,10 @@ class TextSettings(Section):
     """The share of the documents to keep, drawn at random."""
     sample_seed: Annotated[int, Field(ge=0)] = 1
     """Chooses the documents of `sample`."""
-    phrases: bool | list[str] | str = False
+    phrases: PhraseChoice = False
     """Join words into one token, as in mänskliga_rättigheter. Give a list of phrases, a file with
-    one a line, or `true` for those whose words occur together far more often than by chance."""
+    one a line, or `true` for the pairs of words whose NPMI is 0.5 or more. A number sets that
+    threshold."""
 
     @property
     def policy(self) -> TextPolicy:
@@ -107,8 +112,9 @@ class CorpusSettings(TextSettings):
             raise ValueError("`lemmas` is set, but only Språkbanken's XML has lemmas.")
         return self
 
-    def own_files(self) -> list[tuple[str, str]]:
-        return [("files", pattern) for pattern in self.files]
+    def own_files(self) -> list[tuple[str, str | Path]]:
+        listed = [("phrases", self.phrases)] if isinstance(self.phrases, Path) else []
+        return [*(("files", pattern) for pattern in self.files), *listed]
 
     def reading(self, files: list[str]) -> Self:
         """The same corpus, from these files instead of a dump."""

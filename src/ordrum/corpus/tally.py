@@ -28,8 +28,25 @@ class Tally:
         own_ids.extend(map(self._ids.__getitem__, batch.new_words))
         self._counts.extend([0] * (len(self._ids) + 1 - len(self._counts)))
         ids = np.frombuffer(own_ids, np.int32)[kept]
-        np.add.at(np.frombuffer(self._counts, np.int64), ids[ids != BREAK], 1)
+        self.count(ids)
         return ids
+
+    def count(self, ids: NDArray[np.int32]) -> None:
+        np.add.at(np.frombuffer(self._counts, np.int64), ids[ids != BREAK], 1)
+
+    def start_again(self, new_words: list[bytes]) -> list[int]:
+        """Set all counts to zero, and give these words ids too."""
+        ids = list(map(self._ids.__getitem__, new_words))
+        self._counts = array("q", bytes(8 * (len(self._ids) + 1)))
+        return ids
+
+    def find(self, word: bytes) -> int:
+        """The word's id, or BREAK if it has none."""
+        return self._ids.get(word, BREAK)
+
+    def words(self) -> list[bytes]:
+        """The word of each id."""
+        return [b"", *self._ids]
 
     def counts(self) -> NDArray[np.int64]:
         """The count of each id."""

@@ -8,7 +8,10 @@ from functools import cached_property
 import regex
 
 from ordrum.text.numbers import SPELLERS, Speller
+from ordrum.text.writing import mend_broken_words, plain_letters
 
+JOINER = "_"
+"""Stands between the words of a phrase."""
 RECIPES = ("thesis", "fasttext", "words", "tokenised")
 
 _INVISIBLE = regex.compile(
@@ -33,7 +36,8 @@ class TextPolicy:
     language: str
     recipe: str = "thesis"
     keep_case: bool = False
-    has_phrases: bool = False
+    phrases: bool = False
+    """Whether several words can be one token."""
 
     def __post_init__(self) -> None:
         if self.recipe not in RECIPES:
@@ -46,7 +50,7 @@ class TextPolicy:
     def word(self, text: str) -> str | None:
         """The token that a lexicon or test word becomes, or None if it becomes none or several."""
         tokens = self.tokens(text)
-        return tokens[0] if len(tokens) == 1 else None
+        return JOINER.join(tokens) if len(tokens) == 1 or (tokens and self.phrases) else None
 
     @property
     def ignores_case(self) -> bool:
@@ -57,6 +61,8 @@ class TextPolicy:
 
         These repeat, so a caller can keep each one's tokens. `10 000` is one piece.
         """
+        if self.recipe in ("thesis", "words"):
+            text = mend_broken_words(text)
         return _GROUP_SPACE.sub(_NO_BREAK_SPACE, text).split()
 
     def chunk_tokens(self, chunk: str) -> list[str]:
@@ -78,7 +84,7 @@ class TextPolicy:
         return SPELLERS.get(self.language.partition("-")[0])
 
     def _normalise(self, text: str) -> str:
-        text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
+        text = unicodedata.normalize("NFC", _INVISIBLE.sub("", plain_letters(text)))
         text = text.replace("\u2010", "-").replace("\u2011", "-")
         # Some letters compose with their accent only in lower case.
         return unicodedata.normalize("NFC", self._fold_case(text))

@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ordrum.errors import UnknownWordError, UserError
-from ordrum.text.policy import fold
+from ordrum.text.phrases import Phrases
+from ordrum.text.policy import JOINER, fold
 from ordrum.training.ngrams import Matrix, Ngrams
 
 if TYPE_CHECKING:
@@ -29,7 +30,8 @@ def row_of(vectors: "Vectors", word: str) -> int | None:
         if written in vectors.rows:
             return vectors.rows[written]
     row = vectors.index.get(fold(written)) if vectors.policy.ignores_case else None
-    return vectors.index.get(vectors.policy.word(word) or "") if row is None else row
+    # A .vec doesn't say whether it has phrases.
+    return vectors.index.get(JOINER.join(vectors.policy.tokens(word))) if row is None else row
 
 
 def vector_of(vectors: "Vectors", word: str) -> Matrix:
@@ -87,6 +89,8 @@ def embed(vectors: "Vectors", texts: Iterable[Any]) -> Matrix:
         words = vectors.policy.tokens(text) if isinstance(text, str) else text
         tokens += (columns.setdefault(word, len(columns)) for word in words)
         ends.append(len(tokens))
+    if vectors.policy.phrases:
+        tokens, ends = _with_phrases(vectors, columns, tokens, ends)
 
     table = np.zeros((len(columns), vectors.matrix.shape[1]), np.float32)
     unseen = {}
@@ -102,6 +106,20 @@ def embed(vectors: "Vectors", texts: Iterable[Any]) -> Matrix:
     counts = sparse.csr_array((np.ones(len(tokens), np.float32), tokens, ends), shape)
     sums = counts @ (table / np.where(lengths > 0, lengths, 1))
     return np.asarray(sums / np.maximum(counts @ (lengths > 0), 1), np.float32)
+
+
+def _with_phrases(
+    vectors: "Vectors", columns: dict[str, int], tokens: list[int], ends: list[int]
+) -> tuple[list[int], list[int]]:
+    """The texts with their phrases joined, each of which gets a column."""
+    parts = {name: name.split(JOINER) for name in vectors.index if JOINER in name}
+    names = [name for name, words in parts.items() if all(word in columns for word in words)]
+    phrases = Phrases([[columns[word] for word in parts[name]] for name in names])
+    new_ids = np.array([columns.setdefault(name, len(columns)) for name in names], np.int32)
+    between = len(columns)
+    ids = np.insert(np.array(tokens, np.int32), ends, between)
+    ids = phrases.replace(ids, *phrases.find(ids), new_ids)
+    return ids[ids != between].tolist(), np.cumsum(ids != between)[ids == between].tolist()
 
 
 def _from_ngrams(vectors: "Vectors", ngrams: Ngrams, words: Iterable[str]) -> Matrix:

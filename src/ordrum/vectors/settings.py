@@ -40,6 +40,8 @@ class VectorSettings(Section):
     keep_case: bool = False
     """Look test words up with their capitals, as the recipe `tokenised` always does. Otherwise
     case is ignored, and a word gets the vector of its first spelling in the file."""
+    phrases: bool = False
+    """Look up a test item of several words as one, with _ between them."""
     subwords: bool = True
     """Score a fastText `.bin` a second time, with n-gram vectors for the words that it lacks."""
     skip_undecodable: bool = False
@@ -65,7 +67,8 @@ class VectorSettings(Section):
 
     @property
     def policy(self) -> TextPolicy:
-        return TextPolicy(self.language, self.recipe, self.keep_case or self.recipe == "tokenised")
+        keep_case = self.keep_case or self.recipe == "tokenised"
+        return TextPolicy(self.language, self.recipe, keep_case, self.phrases)
 
 
 class Averaging(Section):

@@ -44,7 +44,9 @@ def wikipedia_fetch(plan: Plan, corpus: str) -> Job:
         STAGE,
         {
             "dump": wikipedia_date(plan, settings.wiki, str(settings.wikipedia)).made("dump"),
-            "settings": settings.model_dump(mode="json", exclude={"dump_mirror", "min_count"}),
+            "settings": settings.model_dump(
+                mode="json", exclude={"dump_mirror", "min_count", "phrases"}
+            ),
             **_places(plan, settings.wiki),
         },
         {"fetched": plan.layout.dump_files.at(corpus)},
@@ -72,6 +74,7 @@ def corpus(plan: Plan, corpus: str) -> Job:
         },
         {name: getattr(layout, name).at(corpus) for name in names},
         code=tuple(FORMATS.values()),
+        also_reads=[own_file(plan, file) for file in [settings.phrases] if isinstance(file, Path)],
         threads=min(max(workers, 1), MOST_THREADS),
         cost=partial(_cost, plan, corpus),
     )

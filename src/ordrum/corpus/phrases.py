@@ -1,0 +1,126 @@
+"""Choosing the phrases of a text, and joining each into one token."""
+
+import logging
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import IO
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ordrum.corpus.encoder import BREAK
+from ordrum.corpus.settings import TextSettings
+from ordrum.corpus.tally import Tally
+from ordrum.errors import UserError
+from ordrum.files import numbered_lines
+from ordrum.text.phrases import Phrases
+from ordrum.text.policy import JOINER
+
+logger = logging.getLogger(__name__)
+
+LEAST_NPMI = 0.5
+FEWEST_TIMES = 10
+"""Rarer pairs have a high NPMI by chance."""
+BLOCK = 1 << 21
+_HASH_BITS = 24
+
+Ids = NDArray[np.int32]
+
+
+def listed_phrases(settings: TextSettings) -> list[list[str]] | None:
+    """The tokens of each phrase that the user lists. None if there is no list."""
+    if isinstance(source := settings.phrases, Path):
+        written = [line for _, line in numbered_lines(source.expanduser())]
+    elif isinstance(source, list):
+        written = source
+    else:
+        return None
+    spelled = (settings.policy.tokens(phrase.replace(JOINER, " ")) for phrase in written)
+    phrases = [tokens for tokens in spelled if len(tokens) > 1]
+    if written and not phrases:
+        origin = source if isinstance(source, Path) else "phrases"
+        raise UserError(f"{origin}: no phrase has two words or more. Give each phrase whole.")
+    return phrases
+
+
+def join_phrases(
+    ids: Ids,
+    joined: IO[bytes],
+    tally: Tally,
+    settings: TextSettings,
+    listed: list[list[str]] | None,
+) -> None:
+    """Write the ids with one for each phrase, and count them anew in `tally`."""
+    words = tally.words()
+    if listed is None:
+        least = LEAST_NPMI if settings.phrases is True else float(str(settings.phrases))
+        fewest = max(FEWEST_TIMES, settings.min_count)
+        phrases: Sequence[Sequence[int]] = associated_pairs(ids, tally.counts(), least, fewest)
+    else:
+        known = ([tally.find(word.encode()) for word in phrase] for phrase in listed)
+        phrases = [phrase for phrase in known if BREAK not in phrase]
+
+    # A phrase that `min_count` would drop leaves its words as they are.
+    times = Counter(n for *_, numbers in _matches(ids, Phrases(phrases)) for n in numbers.tolist())
+    phrases = [phrase for n, phrase in enumerate(phrases) if times[n] >= settings.min_count]
+    names = [JOINER.encode().join(words[word] for word in phrase) for phrase in phrases]
+    new_ids = np.array(tally.start_again(names), np.int32)
+    finder = Phrases(phrases)
+    for block, starts, numbers in _matches(ids, finder):
+        block = finder.replace(block, starts, numbers, new_ids)
+        tally.count(block)
+        joined.write(block.data)
+    if listed is None:
+        logger.info(f"{len(phrases):,} phrases were found and joined.")
+    else:
+        logger.info(
+            f"{len(phrases):,} of the {len(listed):,} phrases occur min_count = "
+            f"{settings.min_count} times or more, and were joined."
+        )
+
+
+def associated_pairs(
+    ids: Ids, counts: NDArray[np.int64], least: float, fewest: int
+) -> list[list[int]]:
+    """The adjacent words whose normalised pointwise mutual information is `least` or more."""
+    tokens = counts.sum()
+
+    def pairs() -> Iterator[NDArray[np.int64]]:
+        for start in range(0, len(ids), BLOCK):
+            block = ids[start : start + BLOCK + 1].astype(np.int64)
+            is_common = counts[block] >= fewest
+            yield (block[:-1] * len(counts) + block[1:])[is_common[:-1] & is_common[1:]]
+
+    def passes(keys: NDArray[np.int64], times: NDArray[np.number]) -> NDArray[np.bool_]:
+        a, b = (counts[word] / tokens for word in np.divmod(keys, len(counts)))
+        both = np.minimum(times / tokens, np.minimum(a, b))
+        return np.asarray((times >= fewest) & (np.log(both / a / b) >= -least * np.log(both)))
+
+    # A large text has too many different pairs to hold. Counts by hash bound theirs from above,
+    # which rules out most, and the rest are then counted exactly.
+    bounds = np.zeros(1 << _HASH_BITS, np.int64)
+    for keys in pairs():
+        np.add.at(bounds, _hashed(keys), 1)
+    exact: Counter[int] = Counter()
+    for keys in pairs():
+        found, times = np.unique(keys[passes(keys, bounds[_hashed(keys)])], return_counts=True)
+        exact.update(dict(zip(found.tolist(), times.tolist(), strict=True)))
+    keys, times = np.array(list(exact.items()), np.int64).reshape(-1, 2).T
+    return [list(divmod(key, len(counts))) for key in keys[passes(keys, times)].tolist()]
+
+
+def _hashed(keys: NDArray[np.int64]) -> NDArray[np.int64]:
+    mixed = keys.view(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
+    return (mixed >> np.uint64(64 - _HASH_BITS)).view(np.int64)
+
+
+def _matches(ids: Ids, finder: Phrases) -> Iterator[tuple[Ids, NDArray[np.intp], NDArray[np.intp]]]:
+    """Blocks that cut no phrase, each with the start and the number of its phrases."""
+    start = 0
+    while start < len(ids):
+        starts, numbers = finder.find(ids[start : start + BLOCK + finder.longest])
+        starts, numbers = starts[starts < BLOCK], numbers[starts < BLOCK]
+        end = start + (starts + finder.lengths[numbers]).max(initial=BLOCK)
+        yield ids[start:end], starts, numbers
+        start = end

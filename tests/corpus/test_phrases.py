@@ -1,0 +1,131 @@
+import re
+from collections import Counter
+from itertools import pairwise
+
+import numpy as np
+import pytest
+from gensim.models.phrases import npmi_scorer
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from typer.testing import CliRunner
+
+import ordrum
+from ordrum import Corpus, Graph, UserError
+from ordrum.cli.main import app
+from ordrum.corpus import phrases
+
+RIGHTS = ["Om mänskliga rättigheter i New York.", "Frihet och mänskliga fel och rättigheter."] * 30
+
+
+def documents(corpus):
+    return [
+        " ".join(corpus.words[i] for i in corpus.ids[a:b]) for a, b in pairwise(corpus.documents)
+    ]
+
+
+def zipf_texts():
+    random = np.random.default_rng(1)
+    words = [f"{a}{b}" for a in "bcdfghjklm" for b in "aeiouyåäöé"]
+    words[20:30] = [f"{word} {word}x" for word in words[20:30]]
+    shares = 1 / np.arange(1, 101)
+    return [" ".join(random.choice(words, 30, p=shares / shares.sum())) for _ in range(300)]
+
+
+def test_nothing_is_joined_unless_asked_for():
+    corpus = Corpus.from_texts(RIGHTS, "sv")
+    assert not any("_" in word for word in corpus.words)
+    assert corpus.policy.word("mänskliga rättigheter") is None
+
+
+@settings(max_examples=40, deadline=None, derandomize=True)
+@given(
+    st.lists(st.text("abc", min_size=1, max_size=20).map(" ".join), min_size=1, max_size=4),
+    st.lists(st.text("abc", min_size=2, max_size=4).map(" ".join), min_size=1, max_size=5),
+    st.integers(1, 9),
+)
+def test_the_first_and_then_the_longest_phrase_wins_as_in_a_regular_expression(
+    texts, listed, block
+):
+    pattern = "|".join(sorted(listed, key=len, reverse=True))
+    expected = [re.sub(pattern, lambda found: found[0].replace(" ", "_"), text) for text in texts]
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(phrases, "BLOCK", block)
+        corpus = Corpus.from_texts(texts, phrases=listed, min_count=1, threads=1)
+    assert documents(corpus) == expected
+    assert corpus.vocabulary == Counter(" ".join(expected).split())
+
+
+@pytest.mark.parametrize(("key", "least", "bits"), [(True, 0.5, 24), (True, 0.5, 3), (0.1, 0.1, 8)])
+def test_found_phrases_are_those_that_gensim_scores_high(monkeypatch, key, least, bits):
+    monkeypatch.setattr(phrases, "_HASH_BITS", bits)
+    monkeypatch.setattr(phrases, "BLOCK", 1000)
+    texts = zipf_texts()
+    words = Counter(" ".join(texts).split())
+    pairs = Counter(pair for text in texts for pair in pairwise(text.split()))
+    expected = {
+        f"{a}_{b}"
+        for (a, b), times in pairs.items()
+        if npmi_scorer(words[a], words[b], times, 0, 10, words.total()) >= least
+    }
+    corpus = Corpus.from_texts(texts, phrases=key, min_count=1, threads=1)
+    assert len(expected) >= 10
+    assert {word for word in corpus.words if "_" in word} == expected
+
+
+def test_a_phrase_under_min_count_keeps_its_words(caplog):
+    caplog.set_level("INFO")
+    listed = ["Mänskliga rättigheter", "rättigheter frihet", "i_new", "okänd fras"]
+    corpus = Corpus.from_texts([*RIGHTS, "rättigheter frihet"], "sv", phrases=listed)
+    assert documents(corpus)[0] == "om mänskliga_rättigheter i_new york"
+    assert documents(corpus)[-1] == "rättigheter frihet"
+    assert "2 of the 4 phrases" in caplog.text
+
+
+@pytest.mark.parametrize("saved", ["new york\n", "\ufeffNew  York\r\n\r\nord\r\n", "New\tYork"])
+def test_the_list_can_be_a_file(tmp_path, saved):
+    (tmp_path / "list.txt").write_text(saved, "utf-8", newline="")
+    corpus = Corpus.from_texts(RIGHTS, "sv", phrases=str(tmp_path / "list.txt"))
+    assert [word for word in corpus.words if "_" in word] == ["new_york"]
+
+
+@pytest.mark.parametrize(
+    ("key", "cause"),
+    [(["new", "york"], "no phrase has two words"), ("lost.txt", "lost.txt"), (7, "phrases")],
+)
+def test_mistakes_are_named(key, cause):
+    with pytest.raises(UserError, match=cause):
+        Corpus.from_texts(RIGHTS, "sv", phrases=key)
+
+
+def test_graphs_tests_and_queries_find_a_phrase(tmp_path):
+    listed = ["mänskliga rättigheter", "new york"]
+    graph = Graph.from_pairs([("Mänskliga rättigheter", "frihet")])
+    vectors = ordrum.train(RIGHTS, "sv", phrases=listed, graphs=[graph], dim=8, threads=1)
+    row = vectors.matrix[vectors.words.index("mänskliga_rättigheter")]
+    assert {vectors.words[i] for i in vectors.joined[0]} == {"mänskliga_rättigheter", "frihet"}
+
+    (tmp_path / "pairs.tsv").write_text("new york\tfel\t1\nny stad\tfel\t2\n", "utf-8")
+    table = ordrum.score(vectors, tests={"mine": {"pairs": tmp_path / "pairs.tsv"}})
+    assert table.query("task == 'mine' and split == 'all'")["covered"].tolist() == [1, 1]
+
+    for name in ("v.vec", "v.npz"):
+        vectors.save(tmp_path / name)
+        loaded = ordrum.load(tmp_path / name)
+        assert loaded["Mänskliga rättigheter"] == pytest.approx(row, abs=1e-4)
+    texts = ["Mänskliga rättigheter!", "", "mänskliga", "rättigheter"]
+    expected = [row, 0 * row, vectors["mänskliga"], vectors["rättigheter"]]
+    for found, vector in zip(loaded.embed(texts), expected, strict=True):
+        assert found == pytest.approx(vector / (np.linalg.norm(vector) or 1), abs=1e-6)
+
+
+def test_training_goes_on_with_the_same_phrases():
+    old = ordrum.train(RIGHTS, "sv", phrases=["new york"], dim=8, threads=1)
+    new = ordrum.train([*RIGHTS, *["Till New York!"] * 20], start=old, threads=1)
+    assert set(new.words) == {*old.words, "till"}
+
+
+def test_the_command_takes_phrases(tmp_path):
+    (tmp_path / "a.txt").write_text("\n\n".join(zipf_texts()), "utf-8")
+    words = ["train", str(tmp_path / "a.txt"), "--phrases", "true", "--dim", "8", "--threads", "1"]
+    assert CliRunner().invoke(app, [*words, "-o", str(tmp_path / "v.vec")]).exit_code == 0
+    assert "da_dax" in ordrum.load(tmp_path / "v.vec").words
