@@ -9,7 +9,7 @@ from ordrum.errors import UserError
 from ordrum.files import write_json
 from ordrum.graphs.edge_list import EdgeList
 from ordrum.study.schema.load import load_study
-from ordrum.tables import read_pair_table
+from ordrum.tables.pairs import read_pair_table
 from ordrum.testsets.analogies import read_questions
 from ordrum.testsets.oracles import read_oracle
 from ordrum.vectors.read import read_vectors

@@ -9,8 +9,8 @@ from ordrum.errors import UserError
 from ordrum.ner.entities import entities
 from ordrum.ner.labels import iob2
 from ordrum.ner.readers import read_sentences
-from ordrum.ner.settings import Reading
 from ordrum.ner.splits import split_sentences
+from ordrum.tables.keys import TableFile, TableKeys
 from ordrum.tasks.ner import BUILT_IN
 
 CLEAN = [
@@ -34,10 +34,10 @@ def as_csv(token):
     return '"' + token.replace('"', '""') + '"' if token in '",;' else token
 
 
-def read(tmp_path, text, name="data.txt", **how):
+def read(tmp_path, text, name="data.txt", format="conll", **keys):
     path = tmp_path / name
     path.write_bytes(text if isinstance(text, bytes) else text.encode())
-    return read_sentences(path, Reading(**how))
+    return read_sentences(TableFile(path, TableKeys(**keys)), format)
 
 
 TABS = table("{word}\t{tag}")
@@ -85,7 +85,7 @@ def test_each_scheme_marks_the_same_entities(labels):
 
 def test_two_columns_of_entities_need_a_choice(tmp_path):
     nested = table("{n}\t{word}\t{tag}\tO")
-    with pytest.raises(UserError, match=r"unclear.*`columns: \[2, 3\]`"):
+    with pytest.raises(UserError, match="unclear.*`columns`.* 2 'Åsa', 3 'B-PER', 4 'O'"):
         read(tmp_path, nested)
     assert read(tmp_path, nested, columns=(2, 3)) == CLEAN
 
@@ -105,7 +105,8 @@ def test_two_columns_of_entities_need_a_choice(tmp_path):
         (TABS.replace("\n", "\n\n"), "no sentence has two tokens"),
         (TABS.replace("\n\n", "\n"), "all one sentence"),
         ("ord\tO\n" * 2001, "line 1: this sentence has 2,001 tokens"),
-        (TABS.encode("cp1252"), "not UTF-8"),
+        (LAYOUTS["no marks"].replace("\t0", "\tOTHER"), "line 3: every token .* 'OTHER'"),
+        ("NN hund O\nNN katt O\nVB ser O\n\nNN ko O\nVB är O\nNN Bo B-PER\n", "`columns`"),
     ],
     ids=lambda value: str(value)[:20],
 )
@@ -118,7 +119,7 @@ def test_gmb_is_windows_1252_in_a_zip(tmp_path):
     with zipfile.ZipFile(tmp_path / "gmb.zip", "w") as archive:
         archive.writestr("data.csv", LAYOUTS["first rows numbered"].encode("cp1252"))
         archive.writestr("__MACOSX/._data.csv", "")
-    assert read_sentences(tmp_path / "gmb.zip", Reading("gmb")) == CLEAN
+    assert read_sentences(tmp_path / "gmb.zip", "gmb") == CLEAN
     with pytest.raises(UserError, match="damaged"):
         read(tmp_path, (tmp_path / "gmb.zip").read_bytes()[:-30], "cut.zip")
 
@@ -149,7 +150,7 @@ def test_sic_2_takes_the_gold_names(tmp_path):
 def real(data, name):
     dataset = BUILT_IN[name]
     return {
-        split: read_sentences(data / "mirror" / file, Reading(dataset.format))
+        split: read_sentences(data / "mirror" / file, dataset.format)
         for split, file in dataset.downloads.items()
     }
 

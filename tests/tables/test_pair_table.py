@@ -1,7 +1,7 @@
 import pytest
 
 from ordrum.errors import UserError
-from ordrum.tables import PairRow, read_pair_table
+from ordrum.tables.pairs import PairRow, read_pair_table
 
 
 def read(tmp_path, text, **options):
@@ -72,7 +72,7 @@ def test_the_column_settles_what_a_comma_means(tmp_path):
         ("hund\nbåt\tskepp\n", "line 1: 'hund' is a title, or a row"),
         ("hund katt\nbåt\tskepp\n", "line 1: 'hund katt' is a title, or a row"),
         ("hund, katt, 0.5\nbåt;skepp;2\n", "line 1: 'hund, katt, 0.5' is a title, or a row"),
-        ("hund katt\n" * 50 + "\nbåt\tskepp\t2\n", "line 1: 'hund katt' is a title, or a row"),
+        ("hund katt\n" * 50 + "\nbåt\tskepp\t2\n", "line 52: .* another separator"),
         ("hund,katt\n\nbåt;skepp\n", "line 1"),
         ("hund,katt\nko,kalv\n\nbåt;skepp\n", "line"),
         ("ord\tmening\nbåt\tskepp\n", "line 1: 'ord' and 'mening' may be a header"),

@@ -16,6 +16,5 @@ def main(
     scraped: Path | None,
     tests: list[Path],
 ) -> None:
-    links = list(listed_links(settings.file.expanduser())) if settings.file else []
-    graph = Graph(name, settings, links, downloads, scraped)
+    graph = Graph(name, settings, listed_links(settings), downloads, scraped)
     graph.within(words.load(), tests).save(job.outputs["edges"])

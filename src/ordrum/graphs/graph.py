@@ -21,6 +21,7 @@ from ordrum.relations.relation import Link, Spell, Tie
 from ordrum.settings.explain import checked
 from ordrum.settings.spelling import nearest
 from ordrum.sources.locations import fetched_source
+from ordrum.tables.keys import TableFile
 from ordrum.testsets.pairs import joined_pairs
 from ordrum.text.languages import UNDETERMINED
 from ordrum.text.policy import TextPolicy
@@ -89,7 +90,7 @@ class Graph:
         Args:
             file: Its path.
             name: What messages and `strengths` call it. Left out, the file's name up to the dot.
-            **keys: `strength` and `ties`, as in a study's graph.
+            **keys: `columns`, `header`, `format`, `strength` and `ties`, as in a study's graph.
 
         Example:
             >>> _ = Path("edges.csv").write_text("a;b;weight\\nhund;vovve;0,5\\n")
@@ -98,7 +99,7 @@ class Graph:
         """
         path = Path(file).expanduser()
         settings = checked(GraphSettings, {**keys, "file": path})
-        return cls(name or path.name.partition(".")[0], settings, list(listed_links(path)))
+        return cls(name or path.name.partition(".")[0], settings, listed_links(settings))
 
     @classmethod
     def from_lexicons(cls, relation: str, name: str | None = None, **keys: Any) -> Self:
@@ -124,7 +125,9 @@ class Graph:
             raise UserError("A relation's edges depend on the words. Save `graph.within(corpus)`.")
         write_links(self.links, Path(path).expanduser())
 
-    def within(self, words: HasVocabulary, tests: File | Iterable[File] | None = None) -> EdgeList:
+    def within(
+        self, words: HasVocabulary, tests: File | Iterable[File | TableFile] | None = None
+    ) -> EdgeList:
         """Select the edges between the words of a corpus or of vectors.
 
         Args:
@@ -136,7 +139,7 @@ class Graph:
             raise UserError(f"Give a Corpus or Vectors, not a {type(words).__name__}.")
         policy, counts = words.policy, words.vocabulary
         listed = [tests] if isinstance(tests, str | PathLike) else tests or ()
-        rated = [Path(file).expanduser() for file in listed]
+        rated = [f if isinstance(f, TableFile) else Path(f).expanduser() for f in listed]
         if self.settings.relation:
             links, spell = self._related(self.settings.relation, policy, counts)
             rated += map(self._file, rated_pair_downloads(policy.language))

@@ -2,7 +2,7 @@
 
 import csv
 import logging
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from math import isfinite
 from numbers import Real
 from pathlib import Path
@@ -10,15 +10,43 @@ from typing import Any, cast
 
 from ordrum.errors import UserError
 from ordrum.files import DECOMPRESSORS, replacing
+from ordrum.graphs.settings import GraphSettings
 from ordrum.relations.relation import Link, Vector
-from ordrum.tables import SHEETS, read_pair_table
+from ordrum.tables.keys import TableFile, TableKeys
+from ordrum.tables.pairs import ANY_WORD, read_pair_table
+from ordrum.tables.rows import Row
+from ordrum.tables.sheets import SHEETS
+from ordrum.tables.table import Table, headed
 
 logger = logging.getLogger(__name__)
 
 
-def listed_links(path: Path) -> Iterator[Link]:
-    """The rows of a table. One without a weight has weight 1."""
-    rows = read_pair_table(path)
+def listed_links(settings: GraphSettings) -> list[Link]:
+    """Those of the graph's `file`, if it has one."""
+    if settings.file is None:
+        return []
+    file = TableFile(settings.file.expanduser(), TableKeys(settings.columns, settings.header))
+    return _neighbour_links(file) if settings.format == "neighbours" else list(_edge_links(file))
+
+
+def _neighbour_links(file: TableFile) -> list[Link]:
+    def is_header(row: Row, above: Sequence[Row]) -> bool:
+        names = headed(rf"({ANY_WORD})s?\d*", row.filled)
+        return len(names) == len(row.filled) > 1 and all(len(r.filled) < 2 for r in above)
+
+    table = Table(file, is_header, of_tokens=True)
+    rows = [row.filled for row in table.rows if row.cells and row.filled[0] != "#"]
+    links = [Link(word, other) for word, *others in rows for other in others]
+    if not links:
+        raise UserError(f"{file.path}: it has no row with a word and a neighbour.")
+    table.tell_header(may_be_data=True)
+    return links
+
+
+def _edge_links(file: TableFile) -> Iterator[Link]:
+    """A row without a weight has weight 1."""
+    hint = " If a row is a word and all its neighbours, set `format: neighbours`."
+    path, rows = file.path, read_pair_table(file, hint=hint)
     # A spreadsheet's error cell, such as #DIV/0!, also arrives as empty.
     unweighted = [row.line for row in rows if row.number is None]
     if 0 < len(unweighted) < len(rows):

@@ -9,6 +9,7 @@ from pydantic import AfterValidator, Field, field_validator, model_validator
 from ordrum.registry import LEXICONS, RELATIONS, TASKS
 from ordrum.relations.relation import Tie
 from ordrum.settings.fields import Section
+from ordrum.tables.keys import Columns, TableKeys
 from ordrum.text.languages import serves
 
 PAGES_LANGUAGE = "sv"
@@ -44,6 +45,14 @@ class GraphSettings(Section):
     `file`."""
     file: Path | None = None
     """Your own edges: two words and an optional weight a row, or a graph that ordrum wrote."""
+    format: Literal["edges", "neighbours"] = "edges"
+    """What a row of `file` holds. `neighbours` is a word and then any number of neighbours, as in
+    retrofitting's lexicons."""
+    columns: Columns | None = None
+    """The columns of the two words and any weight in `file`, by name or by number from 1. Left
+    out, the file must show which."""
+    header: bool | None = None
+    """Whether the first row of `file` names the columns. Left out, usual names show it."""
     lexicons: Annotated[tuple[LexiconName, ...], Field(min_length=1)] | None = None
     """The lexicons to read; several are merged. By default `saol` for compound and inflection,
     `folkets` for definition, and `folkets` and `synlex` for synonym, but none beside `saol_html`
@@ -81,7 +90,14 @@ class GraphSettings(Section):
             for key in ("lexicons", "saol_html", "saol_scrape"):
                 if getattr(self, key):
                     raise ValueError(f"`{key}` goes with `relation`, not with `file`.")
+            if self.columns and self.format == "neighbours":
+                raise ValueError("`format: neighbours` reads every column: remove `columns`.")
+            TableKeys(self.columns, self.header).check((2, 3), "two words and perhaps a weight")
             return self
+        if self.columns or self.header is not None or self.format != "edges":
+            raise ValueError(
+                "`format`, `columns` and `header` go with `file`, not with `relation`."
+            )
         needed = RELATIONS[self.relation].needs
         if self.has_pages:
             if needed not in _IN_PAGES:

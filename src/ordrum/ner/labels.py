@@ -6,7 +6,7 @@ from functools import cache
 
 from ordrum.ner.entities import OUTSIDE
 
-OUTSIDE_LABELS = ("O", "0", "_", "-")
+OUTSIDE_LABELS = ("O", "0", "_", "-", "NONE")
 UNTYPED = "ENTITY"
 
 _TYPE = r"(?P<type>[^\W\d_][\w./:-]*)"

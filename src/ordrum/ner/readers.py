@@ -1,45 +1,155 @@
-"""From a file of any known format to tagged sentences."""
+"""Tables with a token a row: CoNLL and its kin, also as spreadsheets save them."""
 
-import io
 import re
-import unicodedata
-import zipfile
-from pathlib import Path, PurePosixPath
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
+from itertools import pairwise
+from typing import NamedTuple
 
 from ordrum.errors import UserError
-from ordrum.files import open_bytes, reading
-from ordrum.ner.columns import read_columns
 from ordrum.ner.entities import OUTSIDE, Sentence
-from ordrum.ner.settings import Reading
+from ordrum.ner.labels import parse_label
+from ordrum.ner.sentences import Token, checked_sentences
+from ordrum.ner.settings import Format
 from ordrum.ner.sic import read_sic
+from ordrum.tables.keys import Source, table_file
+from ordrum.tables.rows import SAMPLE_ROWS, Row
+from ordrum.tables.table import Table, headed
 
-_NOT_DATA = re.compile(r"\.|readme|licen[cs]e|copying", re.IGNORECASE)
+TOKEN = r"((token|word|form|wordform)s?|text|ord|ordform)\d*"
+LABEL = r"((ne|ner|iob|bio|entity)?(tag|label)s?|ne|ner|iob|bio|entity|etikett|tagg)\d*"
+SENTENCE = r"(sentence|sent|mening|menings)(id|idx|no|nr|number|nummer)?"
+_IN_MISC = re.compile(r"(?:^|\|)(?:name|ne|ner)=([^|]+)", re.IGNORECASE)
+"""A label among the attributes of CoNLL-U's last column."""
 
 
-def read_sentences(path: Path, how: Reading) -> list[Sentence]:
-    encoding = "cp1252" if how.format == "gmb" else "utf-8-sig"
-    with reading(path):
-        text = io.TextIOWrapper(io.BytesIO(_content(path)), encoding).read()
-    text = unicodedata.normalize("NFC", text)
-    if how.format == "sic":
-        return read_sic(path, text)
+class _Columns(NamedTuple):
+    token: int
+    label: int
+    sentence: int | None
+
+
+def read_sentences(source: Source, format: Format = "conll") -> list[Sentence]:
+    if format == "sic":
+        return read_sic(table_file(source).path)
+    table = Table(source, _is_header, True, "windows-1252" if format == "gmb" else "utf-8")
+    table.rows = [Row(r.line, []) if "-DOCSTART-" in r.cells else r for r in table.rows]
+    sample = [row for row in table.rows[:SAMPLE_ROWS] if row.cells and not _may_be_comment(row)]
+    if not sample:
+        raise UserError(f"{table.path}: it has no row with a token and a label.")
+    width = Counter(len(row.cells) for row in sample).most_common(1)[0][0]
+    if width < 2:
+        raise table.error(
+            sample[0], "a row needs a token and a label, with a tab or space between."
+        )
+    token, label, *stated = table.given() or _find_columns(table, sample, width)
+    columns = _Columns(token, label, stated[0] if stated else _sentence_column(table, sample))
     # One line of the Swedish NER corpus has lost its label.
-    return read_columns(path, text, how.columns, OUTSIDE if how.format == "swedish-ner" else "")
+    unlabelled = OUTSIDE if format == "swedish-ner" else ""
+    groups = _groups(table, columns, max(width, len(table.names)), unlabelled)
+    sentences = checked_sentences(table.path, list(groups))
+    if len(sentences) == 1 and not any(not row.cells for row in table.rows[1:-1]):
+        raise UserError(
+            f"{table.path}: it is all one sentence. Put an empty line after each sentence."
+        )
+    table.tell_columns(columns._asdict())
+    return sentences
 
 
-def _content(path: Path) -> bytes:
-    if path.suffix.lower() != ".zip":
-        with open_bytes(path) as stream:
-            return stream.read()
-    try:
-        with zipfile.ZipFile(path) as archive:
-            names = [name for name in archive.namelist() if _is_data(name)]
-            if len(names) != 1:
-                raise UserError(f"{path}: it holds {len(names)} files. Unpack it, and name one.")
-            return archive.read(names[0])
-    except zipfile.BadZipFile as error:
-        raise UserError(f"{path}: the archive is damaged ({error}).") from error
+def _may_be_comment(row: Row) -> bool:
+    return row.cell(0).startswith("#")
 
 
-def _is_data(name: str) -> bool:
-    return not name.endswith("/") and not _NOT_DATA.match(PurePosixPath(name).name)
+def _is_header(row: Row, above: Sequence[Row]) -> bool:
+    is_under_data = any({OUTSIDE, "0"} & set(each.cells) for each in [*above, row])
+    return bool(headed(TOKEN, row.cells) and headed(LABEL, row.cells)) and not is_under_data
+
+
+def _find_columns(table: Table, sample: list[Row], width: int) -> list[int]:
+    columns = list(zip(*(row.cells for row in sample if len(row.cells) == width), strict=True))
+    named, labels = headed(LABEL, table.names), [c for c in range(width) if _is_labels(columns[c])]
+    labels = [c for c in named if c in labels] or labels or named or [1] * (width == 2)
+    words = headed(TOKEN, table.names) or _word_columns(columns, labels)
+    if len(words) != 1 or len(labels) != 1:
+        raise table.unclear("it is unclear which columns hold the token and the label")
+    return words + labels
+
+
+def _word_columns(columns: Sequence[Sequence[str]], labels: list[int]) -> list[int]:
+    """The first column of words, and any later one that has far more kinds of them."""
+    others = [c for c, cells in enumerate(columns) if c not in labels and not _is_numbers(cells)]
+    if len(others) > 1:
+        # Such columns name the document, the sentence or the token.
+        others = [c for c in others if not _repeats(columns[c]) and not _is_ids(columns[c])]
+    kinds = {c: len(set(columns[c])) for c in others}
+    return others[:1] + [c for c in others if kinds[c] > 2 * kinds[others[0]]]
+
+
+def _sentence_column(table: Table, sample: list[Row]) -> int | None:
+    if table.header:
+        return next(iter(headed(SENTENCE, table.names)), None)
+    has_gaps = any(above.cells == [] != row.cells for above, row in pairwise(table.rows[1:]))
+    first = [row.cell(0) for row in sample]
+    return 0 if not has_gaps and _repeats(first) and _is_ids(first[:1]) else None
+
+
+def _is_labels(cells: Sequence[str]) -> bool:
+    """Most tokens are outside every entity. CoNLL 2003 also has IOB tags for phrases."""
+    counts = Counter(cells)
+    is_mostly_outside = counts.most_common(1)[0][0].upper() in (OUTSIDE, "0", "NONE")
+    return any(map(_IN_MISC.search, counts)) or (
+        is_mostly_outside and "B-NP" not in counts and not _is_numbers(counts.keys() - {"0"})
+    )
+
+
+def _is_numbers(cells: Collection[str]) -> bool:
+    return bool(cells) and all(re.fullmatch(r"[\d.:-]*", cell) for cell in cells)
+
+
+def _is_ids(cells: Sequence[str]) -> bool:
+    return all(re.search(r"\d", cell) for cell in cells)
+
+
+def _repeats(cells: Sequence[str]) -> bool:
+    """Whether most rows repeat the value above, or leave it out."""
+    return 2 * sum(cell in ("", above) for above, cell in pairwise(cells)) > len(cells)
+
+
+def _groups(table: Table, columns: _Columns, width: int, unlabelled: str) -> Iterator[list[Token]]:
+    group: list[Token] = []
+    number = ""
+    labels = {row.cell(columns.label) for row in table.rows if not _may_be_comment(row)}
+    is_in_misc = any(map(_IN_MISC.search, labels))
+    for row in table.rows:
+        if _may_be_comment(row) and not _is_token(row, row.cell(columns.label), labels, width):
+            continue
+        text, label, stated = table.cells(row, columns)
+        if is_in_misc and row.cells:
+            # CoNLL-U has extra rows for a contraction, 1-2, and for a word that is left out, 1.1.
+            if columns.token and re.fullmatch(r"\d+[-.]\d+", row.cells[0]):
+                continue
+            label = match[1] if (match := _IN_MISC.search(label)) else OUTSIDE
+        is_gap = not row.cells and columns.sentence is None
+        if group and (is_gap or stated not in ("", number)):
+            yield group
+            group = []
+        number = stated or number
+        if len(row.cells) > width:
+            fault = f"it has {len(row.cells)} cells, and most rows have {width}"
+        elif row.cells and not (text and (label or unlabelled)):
+            fault = f"it has no {'label' if text else 'token'}, or another separator than the rest"
+        else:
+            group += [Token(row.line, text, label or unlabelled)] if text else []
+            continue
+        raise table.error(row, f"{fault}. If it is a title, start it with '# '.")
+    if group:
+        yield group
+
+
+def _is_token(row: Row, label: str, labels: set[str], width: int) -> bool:
+    """`#` and `#metoo` are tokens if a label follows."""
+    if label and len(row.cells) <= width:
+        with suppress(ValueError):
+            return label in labels or bool(parse_label(label)[0])
+    return False

@@ -11,15 +11,6 @@ Criterion = Literal["f1", "loss"]
 
 
 @dataclass(frozen=True)
-class Reading:
-    """How a data set's files become sentences."""
-
-    format: Format = "conll"
-    columns: tuple[int, int] | None = None
-    """Those of the token and the label, counted from 1."""
-
-
-@dataclass(frozen=True)
 class TaggerSettings:
     """The defaults are the preset `small`. `ordrum.tasks.ner` describes each."""
 

@@ -7,21 +7,25 @@ from pathlib import Path
 from lxml import etree
 
 from ordrum.errors import UserError
-from ordrum.ner.columns import Token, checked_sentences, split_rows
 from ordrum.ner.entities import OUTSIDE, Sentence
+from ordrum.ner.sentences import Token, checked_sentences
+from ordrum.tables.lines import read_lines
+from ordrum.tables.rows import split_rows
 
 COLUMNS = 13
 FORM, MARK, TYPE = 1, 10, 11
 _DECLARATION = re.compile(r"<\?xml\b[^>]*\?>")
 
 
-def read_sic(path: Path, text: str) -> list[Sentence]:
+def read_sic(path: Path) -> list[Sentence]:
+    lines = read_lines(path)
+    text = "\n".join(lines)
     is_xml = text.lstrip().startswith("<")
-    return checked_sentences(path, _from_xml(path, text) if is_xml else _from_columns(path, text))
+    return checked_sentences(path, _from_xml(path, text) if is_xml else _from_columns(path, lines))
 
 
-def _from_columns(path: Path, text: str) -> list[list[Token]]:
-    rows = [row for row in split_rows(path, text) if not (row.cells and row.cells[0][:1] == "#")]
+def _from_columns(path: Path, lines: list[str]) -> list[list[Token]]:
+    rows = [row for row in split_rows(path, lines, of_tokens=True) if row.cell(0)[:1] != "#"]
     sentences = [list(group) for filled, group in groupby(rows, lambda r: bool(r.cells)) if filled]
     return [[_token(path, *row) for row in sentence] for sentence in sentences]
 

@@ -46,7 +46,7 @@ class Analogies(Task):
     def score(self, vectors: "Vectors", context: Context) -> Result:
         from ordrum.evaluate.answers import answer_all
 
-        questions = read_questions(self.paths)
+        questions = read_questions(self.tables)
         sections = np.array([question.section for question in questions])
         groups, everything = np.array(word_pair_ids(questions)), np.ones(len(questions), bool)
         apart = np.array([not context.touches(question.words) for question in questions])
@@ -75,6 +75,9 @@ class Analogies(Task):
         for section in sorted(set(sections.tolist()) - {""}):
             add(plain, self.variant(section=section), sections == section)
         return result
+
+    def check_files(self) -> None:
+        read_questions(self.tables)
 
     @classmethod
     def runs(cls, columns: Columns) -> Runs:

@@ -29,7 +29,6 @@ from ordrum.ner.settings import (
     Format,
     Optimiser,
     Positions,
-    Reading,
     Schedule,
     SearchSpace,
     TaggerSettings,
@@ -39,6 +38,8 @@ from ordrum.settings.explain import Mistake
 from ordrum.settings.fields import Language, Name, PathOrUrl, Section
 from ordrum.settings.spelling import nearest
 from ordrum.sources.locations import is_url
+from ordrum.tables.keys import Columns as TableColumns
+from ordrum.tables.keys import TableKeys
 from ordrum.tasks.task import Context, Task
 from ordrum.text.languages import serves
 
@@ -117,8 +118,8 @@ class NerData(Section):
     language: Language
     """The language's code, such as `sv`. All vectors in that language get taggers."""
     train: PathOrUrl
-    """A path or http(s) URL: UTF-8 with a token and its label a row, and an empty line after each
-    sentence; plain, `.gz`, `.bz2`, `.xz` or `.zip`."""
+    """A path or http(s) URL: a table with a token and its label a row, and an empty row after
+    each sentence."""
     dev: PathOrUrl | None = None
     """The sentences that choose the epoch. Left out, 15% of `train`."""
     test: PathOrUrl | None = None
@@ -126,16 +127,22 @@ class NerData(Section):
     format: Format = "conll"
     """`conll` is any such table. `sic` is the Stockholm Internet Corpus, version 1 or 2. `gmb` is
     `conll` in Windows-1252, and `swedish-ner` is `conll` where a missing label means no entity."""
-    columns: tuple[Whole, Whole] | None = None
-    """The columns of the token and the label, counted from 1. Left out, the file shows which."""
+    columns: TableColumns | None = None
+    """The columns of the token, the label and any sentence number, by name or by number from 1.
+    Left out, the file must show which."""
+    header: bool | None = None
+    """Whether the first row names the columns. Left out, usual names show it."""
 
     @model_validator(mode="after")
     def _columns_can_be_read(self) -> Self:
-        if self.columns and self.format == "sic":
-            raise ValueError("SIC's columns are fixed: remove `columns`.")
-        if self.columns and self.columns[0] == self.columns[1]:
-            raise ValueError("`columns` are the token's and the label's, so they must differ.")
+        if self.table_keys != TableKeys() and self.format == "sic":
+            raise ValueError("SIC's columns are fixed: remove `columns` and `header`.")
+        self.table_keys.check((2, 3), "the token, the label and perhaps the sentence")
         return self
+
+    @property
+    def table_keys(self) -> TableKeys:
+        return TableKeys(self.columns, self.header)
 
     @property
     def files(self) -> dict[str, str]:
@@ -278,7 +285,7 @@ class Ner(Task):
 
     splits: tuple[str, ...]
     """Which each file holds."""
-    reading: Reading
+    format: Format
     resplit: bool
     tagger: TaggerSettings
     repeats: int
@@ -288,17 +295,18 @@ class Ner(Task):
     @classmethod
     def test_sets(cls, is_listed: bool, settings: NerSettings) -> list[Self]:
         def make(
-            test: str, language: str, files: dict[str, str], how: Reading, is_own: bool
+            test: str, language: str, files: dict[str, str], format: Format, keys: TableKeys | None
         ) -> Any:
             return cls(
                 test=test,
                 language=language,
                 files=tuple(files.values()),
-                is_own=is_own,
+                is_own=keys is not None,
+                table_keys=keys,
                 threads=settings.threads,
                 shuffled=tuple(settings.shuffled),
                 splits=tuple(files),
-                reading=how,
+                format=format,
                 resplit=settings.pools_splits,
                 tagger=settings.tagger(language),
                 repeats=settings.repeat_count,
@@ -307,8 +315,8 @@ class Ner(Task):
             )
 
         known = [BUILT_IN[name] for name in dict.fromkeys(settings.built_in)] if is_listed else []
-        return [make(d.test, d.language, d.downloads, Reading(d.format), False) for d in known] + [
-            make(f"ner-{name}", own.language, own.files, Reading(own.format, own.columns), True)
+        return [make(d.test, d.language, d.downloads, d.format, None) for d in known] + [
+            make(f"ner-{name}", own.language, own.files, own.format, own.table_keys)
             for name, own in settings.data.items()
         ]
 
@@ -339,11 +347,15 @@ class Ner(Task):
     def is_prepared(self) -> bool:
         return self.space is not None
 
+    def check_files(self) -> None:
+        self._read()
+
     def prepare(self, output: Path, cache: Cache, threads: int) -> None:
         from ordrum.ner.search import search_settings
 
         assert self.space
-        cache = cache.within(self.splits, asdict(self.reading), self.resplit, asdict(self.tagger))
+        keys = self.table_keys and asdict(self.table_keys)
+        cache = cache.within(self.splits, self.format, keys, self.resplit, asdict(self.tagger))
         found = search_settings(self._read(), self.tagger, self.space, self.device, threads, cache)
         write_json(output, found)
 
@@ -396,9 +408,9 @@ class Ner(Task):
         from ordrum.ner.readers import read_sentences
         from ordrum.ner.splits import check_splits, split_sentences
 
-        given = zip(self.splits, self.paths, strict=True)
+        given = zip(self.splits, self.tables, strict=True)
         splits = split_sentences(
-            {s: read_sentences(f, self.reading) for s, f in given}, self.resplit
+            {s: read_sentences(f, self.format) for s, f in given}, self.resplit
         )
         check_splits(splits, self.paths)
         return splits

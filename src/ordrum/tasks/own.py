@@ -7,10 +7,17 @@ from pydantic import model_validator
 
 from ordrum.patterns import all_matches
 from ordrum.settings.fields import Count, Language, Patterns, Section
+from ordrum.tables.keys import Columns, TableKeys
 from ordrum.tasks.analogy import Analogies
 from ordrum.tasks.qvec import Qvec
 from ordrum.tasks.task import Task
 from ordrum.tasks.word_pairs import WordPairs
+
+_COLUMNS = {
+    "pairs": ((3,), "two words and a rating"),
+    "analogies": ((4, 5), "four words and perhaps a section"),
+    "oracle": ((2, 3), "a word, a feature and perhaps a weight"),
+}
 
 
 class TestSettings(Section):
@@ -25,6 +32,11 @@ class TestSettings(Section):
     oracle: Path | None = None
     """For QVEC-CCA: lines of a word, a tab and `{"feature": weight, ...}`, or a table of a word,
     a feature and an optional weight a row."""
+    columns: Columns | None = None
+    """The columns to read, by name or by number from 1, in the order above. A fifth for
+    `analogies` is the section. Left out, the file must show which."""
+    header: bool | None = None
+    """Whether the first row names the columns. Left out, usual names show it."""
     saldo: Path | None = None
     """For QVEC-CCA: SALDO's `saldo20v03.txt`. An oracle is built from it and `annotated`."""
     annotated: Patterns | None = None
@@ -40,6 +52,10 @@ class TestSettings(Section):
             raise ValueError("`saldo` and `annotated` go together.")
         if self.saldo is None and self.min_count != TestSettings.model_fields["min_count"].default:
             raise ValueError("`min_count` goes with `saldo` only.")
+        if self.saldo is None:
+            TableKeys(self.columns, self.header).check(*_COLUMNS[self._main_files[0][0]])
+        elif self.columns or self.header is not None:
+            raise ValueError("SALDO's columns are fixed: remove `columns` and `header`.")
         return self
 
     def own_files(self) -> list[tuple[str, str | Path]]:
@@ -52,7 +68,7 @@ class TestSettings(Section):
         if self.saldo:
             return Qvec(**given, is_own=True, source="saldo", min_count=self.min_count)
         kinds: dict[str, type[Task]] = {"pairs": WordPairs, "analogies": Analogies, "oracle": Qvec}
-        return kinds[key](**given, is_own=True)
+        return kinds[key](**given, is_own=True, table_keys=TableKeys(self.columns, self.header))
 
     @property
     def _main_files(self) -> list[tuple[str, Path]]:

@@ -58,13 +58,17 @@ class Qvec(Task):
             for test in super().test_sets(is_listed, settings)
         ]
 
+    def check_files(self) -> None:
+        if self.source == "oracle":
+            read_oracle(self.tables[0])
+
     def prepare(self, output: Path, cache: Cache, threads: int) -> None:
         if self.source == "wordnet":
             oracle = wordnet_oracle(self.paths)
         elif self.source == "saldo":
             oracle = saldo_oracle(self.paths[0], self.paths[1:], self.min_count)
         else:
-            oracle = read_oracle(self.paths[0])
+            oracle = read_oracle(self.tables[0])
         write_oracle(output, oracle)
 
     def score(self, vectors: "Vectors", context: Context) -> Result:

@@ -13,6 +13,7 @@ from ordrum.evaluate.result import Result, Score, Variant
 from ordrum.registry import TASKS, Extension
 from ordrum.settings.explain import Mistake
 from ordrum.settings.fields import Section
+from ordrum.tables.keys import TableFile, TableKeys
 
 if TYPE_CHECKING:
     from ordrum.cache import Cache
@@ -85,6 +86,8 @@ class Task(Extension, Resampling):
     language: str
     paths: tuple[Path, ...] = ()
     """Where `files` lie, once they are at hand."""
+    table_keys: TableKeys | None = None
+    """How the user's own tables are read."""
     files: tuple[str, ...] = field(default=(), compare=False)
     """The names of its downloads, or the user's paths and URLs."""
     is_own: bool = field(default=False, compare=False)
@@ -94,6 +97,13 @@ class Task(Extension, Resampling):
 
     def score(self, vectors: "Vectors", context: Context) -> Result:
         raise NotImplementedError
+
+    def check_files(self) -> None:
+        """Read `paths` if they are small, so that a fault in one shows before any long work."""
+
+    @property
+    def tables(self) -> list[TableFile]:
+        return [TableFile(path, self.table_keys) for path in self.paths]
 
     @classmethod
     def test_sets(cls, is_listed: bool, settings: Any) -> list[Self]:

@@ -23,6 +23,7 @@ from ordrum.evaluate.resampling import (
 )
 from ordrum.evaluate.result import UNTOUCHED, Items, Result, Score, Variant
 from ordrum.registry import register
+from ordrum.tables.pairs import read_pair_table
 from ordrum.tasks.task import Context, Task
 from ordrum.testsets.pairs import RatedPair, read_rated_pairs
 
@@ -104,7 +105,7 @@ class WordPairs(Task):
 
     def score(self, vectors: "Vectors", context: Context) -> Result:
         whole, untouched = Result(), Result()
-        for test, files in self.parts_of(self.paths).items():
+        for test, files in self.parts_of(self.tables).items():
             pairs = read_rated_pairs(files, vectors.policy)
             needed = {word for pair in pairs for word in pair.words or ()}
             told = _joined_in_training(vectors, pairs, test)
@@ -120,6 +121,10 @@ class WordPairs(Task):
                     variant = self.variant(test, subset=UNTOUCHED)
                     self._add(untouched, variant, covered, [pairs[place] for place in apart])
         return Result.joined([whole, untouched])
+
+    def check_files(self) -> None:
+        for table in self.tables:
+            read_pair_table(table, needs_number=True)
 
     @classmethod
     def runs(cls, columns: Columns) -> Runs:

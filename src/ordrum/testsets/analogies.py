@@ -1,22 +1,21 @@
 """Analogy questions: a is to b as c is to d."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 from ordrum.errors import UserError
-from ordrum.tables import Record, read_records
+from ordrum.tables.keys import Source
+from ordrum.tables.rows import MOST_TITLES, Row
+from ordrum.tables.table import Table, headed
 
-# Headings are matched in lower case, with only their letters and digits.
+# For each word, the surest names come first.
 WORD_HEADINGS = (
-    r"a|(word|ord|term|w)[1a]|pair1element1",
-    r"b|(word|ord|term|w)[2b]|pair1element2",
-    r"c|(word|ord|term|w)[3c]|pair2element1",
-    r"d|(word|ord|term|w)[4d]|pair2element2|label|answer|expected|target|svar",
+    [r"a|(word|ord|term|w)[1a]|pair1element1"],
+    [r"b|(word|ord|term|w)[2b]|pair1element2"],
+    [r"c|(word|ord|term|w)[3c]|pair2element1"],
+    [r"d|(word|ord|term|w)[4d]|pair2element2", r"answer|expected|target|svar", "label"],
 )
 SECTION_HEADING = r"section|category|relation|type|avsnitt|kategori|typ"
-LONGEST_TITLE = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,15 +26,9 @@ class Question:
     """Empty if the file gives none."""
 
 
-def read_questions(files: Sequence[Path]) -> list[Question]:
+def read_questions(files: Sequence[Source]) -> list[Question]:
     """Every row is an item, also where a set asks a question twice."""
-    questions: list[Question] = []
-    for path in files:
-        found = list(_questions(path))
-        if not found:
-            raise UserError(f"{path}: it has no row with four words.")
-        questions += found
-    return questions
+    return [question for file in files for question in _questions(Table(file, _is_header))]
 
 
 def word_pair_ids(questions: Sequence[Question]) -> list[tuple[int, int]]:
@@ -48,53 +41,53 @@ def word_pair_ids(questions: Sequence[Question]) -> list[tuple[int, int]]:
     return [(number(question.words[:2]), number(question.words[2:])) for question in questions]
 
 
-def _questions(path: Path) -> Iterator[Question]:
-    header, records = _split_header(path, read_records(path))
-    columns = [_column(heading, header) for heading in WORD_HEADINGS] if header else range(4)
-    section_column = _column(SECTION_HEADING, header)
-    section = ""
-    for line, cells in records:
-        if cells[0].startswith(":"):
-            section = " ".join(cells).removeprefix(":").strip()
-        elif cells != header:
-            words = tuple(_cell(cells, column) for column in columns)
-            if len(cells) > (len(header) or 4) or not all(words):
-                raise UserError(f"{path}, line {line}: {_fault(cells, header)}")
-            yield Question(words, _cell(cells, section_column) or section)
+def _questions(table: Table) -> Iterator[Question]:
+    start = next((i for i, row in enumerate(table.rows[:MOST_TITLES]) if _is_section(row)), 0)
+    has_titles = not table.header and all(len(row.filled) < 4 for row in table.rows[:start])
+    rows = table.rows[start if has_titles else 0 :]
+    table.rows = [row for row in rows if not _is_section(row)]
+    if not table.rows:
+        raise UserError(f"{table.path}: it has no row with four words.")
+    columns, section = [*(table.given() or _columns(table)), None][:5], ""
+    for row in rows:
+        if _is_section(row):
+            section = " ".join(row.filled).removeprefix(":").strip()
+            continue
+        *words, stated = table.cells(row, columns)
+        if not all(words):
+            raise table.error(
+                row,
+                "it lacks one of its four words, or has another separator than the rest. "
+                "Start a section's name with ': ', and a title with '# '.",
+            )
+        yield Question(tuple(words), stated or section)
+    table.tell_columns(dict(zip([*"abcd", "section"], columns, strict=True)))
 
 
-def _split_header(path: Path, records: list[Record]) -> tuple[list[str], list[Record]]:
-    """The header, if any, and the rows under it or under a title."""
-    for start, (line, cells) in enumerate(records[:LONGEST_TITLE]):
-        named = sum(_column(heading, cells) is not None for heading in WORD_HEADINGS)
-        if named == 4:
-            return cells, records[start:]
-        if named == 3:
-            raise UserError(f"{path}, line {line}: the header lacks one of a, b, c and d.")
-        if cells[0].startswith(":"):
-            above = [row for _, row in records[:start]]
-            return [], records if any(len(row) == 4 for row in above) else records[start:]
-    return [], records
+def _is_section(row: Row) -> bool:
+    return row.filled[0].startswith(":")
 
 
-def _column(heading: str, names: Sequence[str]) -> int | None:
-    plain = (re.sub(r"[\W_]", "", name.lower()) for name in names)
-    return next((i for i, name in enumerate(plain) if re.fullmatch(heading, name)), None)
+def _is_header(row: Row, above: Sequence[Row]) -> bool:
+    return sum(map(bool, _word_columns(row.cells))) > 2 and not any(map(_is_section, above))
 
 
-def _cell(cells: Sequence[str], column: int | None) -> str:
-    return cells[column] if column is not None and column < len(cells) else ""
+def _word_columns(names: Sequence[str]) -> list[list[int]]:
+    found = ([headed(pattern, names) for pattern in patterns] for patterns in WORD_HEADINGS)
+    return [next(filter(None, columns), []) for columns in found]
 
 
-def _fault(cells: Sequence[str], header: Sequence[str]) -> str:
-    if len(cells) > len(header) > 0:
-        return f"it has {len(cells)} cells, and the header has {len(header)}."
-    if len(cells) > 4 and not header:
-        return (
-            f"it has {len(cells)} cells, and a question has four words. Divide the words by tabs "
-            "if one holds a space, or name the columns a, b, c, d and section in a header."
+def _columns(table: Table) -> list[int]:
+    words, used = _word_columns(table.names), table.used()
+    if all(len(columns) == 1 for columns in words):
+        return [columns[0] for columns in words] + headed(SECTION_HEADING, table.names)
+    if table.header and (len(used) != 4 or not table.keys.header):
+        raise table.unclear("the header lacks one of a, b, c and d, or has one twice")
+    if len(used) > 4:
+        row = max(table.rows, key=lambda row: len(row.cells))
+        raise table.error(
+            row,
+            f"it has {len(row.cells)} cells, and a question has four words. Divide the words by "
+            "tabs if one holds a space, or set `columns`.",
         )
-    return (
-        "it lacks one of its four words, or has another separator than the rest. "
-        "Start a section's name with ': ', and a title with '# '."
-    )
+    return [*used, *range(used[-1] + 1, used[-1] + 4)][:4]

@@ -3,28 +3,30 @@
 import csv
 import json
 import re
-import unicodedata
 from collections.abc import Iterator, Mapping
 from itertools import dropwhile
 from math import isfinite
 from pathlib import Path
 
 from ordrum.errors import UserError
-from ordrum.files import numbered_lines, write_text
-from ordrum.tables import read_pair_table
+from ordrum.files import write_text
+from ordrum.tables.keys import Source, table_file
+from ordrum.tables.lines import read_lines
+from ordrum.tables.pairs import read_pair_table
 
 Oracle = dict[str, dict[str, float]]
 MOST_FEATURES = 2_000
 
 
-def read_oracle(path: Path) -> Oracle:
+def read_oracle(source: Source) -> Oracle:
     """Read lines of `word {"feature": weight, ...}`, or a table of `word feature [weight]`."""
-    lines = [(number, line.strip().rstrip(";,")) for number, line in numbered_lines(path)]
+    path = table_file(source).path
+    lines = [(number, line.strip().rstrip(";,")) for number, line in enumerate(read_lines(path), 1)]
     lines = [(number, line) for number, line in lines if line and not line.startswith("# ")]
     if lines_of_json := list(dropwhile(lambda row: '{"' not in row[1].replace(" ", ""), lines)):
         entries = (entry for row in lines_of_json for entry in _entries(path, *row))
     else:
-        rows = read_pair_table(path)
+        rows = read_pair_table(source)
         entries = ((row.a, row.b, 1 if row.number is None else row.number) for row in rows)
     oracle: Oracle = {}
     for word, feature, weight in entries:
@@ -44,7 +46,7 @@ def _entries(path: Path, number: int, line: str) -> Iterator[tuple[str, str, flo
         quoted = re.search(r'([\t;,])" *\{', line)
         word, cell = next(csv.reader([line], delimiter=quoted[1])) if quoted else line.split("{", 1)
         weights = json.loads(cell if quoted else "{" + cell, parse_int=float)
-        word = unicodedata.normalize("NFC", word if quoted else re.sub("[;,]$", "", word)).strip()
+        word = (word if quoted else re.sub("[;,]$", "", word)).strip()
     except (ValueError, csv.Error, RecursionError):
         word = ""
     if not word:

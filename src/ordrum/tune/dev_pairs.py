@@ -1,12 +1,12 @@
 """Scoring a trial on the `dev` pairs, which are all that tuning may see."""
 
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 
 import numpy as np
 from scipy.stats import spearmanr
 
 from ordrum.errors import UserError
+from ordrum.tables.keys import Source
 from ordrum.testsets.pairs import read_rated_pairs
 from ordrum.text.policy import TextPolicy
 from ordrum.vectors.vectors import Vectors
@@ -18,7 +18,7 @@ class DevPairs:
     """Those inside a vocabulary."""
 
     def __init__(
-        self, tasks: Mapping[str, Sequence[Path]], policy: TextPolicy, words: Sequence[str]
+        self, tasks: Mapping[str, Sequence[Source]], policy: TextPolicy, words: Sequence[str]
     ) -> None:
         known = set(words)
         self.pairs: dict[str, list[tuple[str, str, float]]] = {}

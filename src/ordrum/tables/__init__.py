@@ -1,0 +1,1 @@
+"""Small tables, as people and spreadsheets save them."""

@@ -1,0 +1,117 @@
+"""A table's header and columns: those that its keys give, or the one reading that it leaves."""
+
+import logging
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+
+from ordrum.errors import UserError
+from ordrum.tables.keys import Source, TableKeys, table_file
+from ordrum.tables.lines import read_lines
+from ordrum.tables.rows import MOST_TITLES, Row, split_rows
+
+logger = logging.getLogger(__name__)
+
+IsHeader = Callable[[Row, Sequence[Row]], bool]
+"""Whether a row is a header, given the rows above it."""
+
+
+class Table:
+    """Rows, without the header, its repeats and any titles above it."""
+
+    def __init__(
+        self, source: Source, is_header: IsHeader, of_tokens: bool = False, encoding: str = "utf-8"
+    ) -> None:
+        self.path, keys = table_file(source)
+        self.keys, self._is_own = keys or TableKeys(), keys is not None
+        self.rows = split_rows(self.path, read_lines(self.path, encoding), of_tokens)
+        self.header = self._header(is_header)
+        if self.header:
+            line, names = self.header
+            self.rows = [row for row in self.rows if row.line > line and row.cells != names]
+        self.names = self.header.cells if self.header else []
+
+    def given(self) -> list[int]:
+        """The places of `columns`, from 0."""
+        places, width = [], max((len(row.cells) for row in self.rows), default=0)
+        for column in self.keys.columns or ():
+            found = [column - 1] if isinstance(column, int) else _called(column, self.names)
+            if len(found) != 1 or found[0] in places:
+                raise self.unclear(f"{column!r} is the name of two columns, or is given twice")
+            if self.rows and found[0] >= max(width, len(self.names)):
+                raise self.unclear(f"it has no column {column}")
+            places += found
+        return places
+
+    def used(self) -> list[int]:
+        """The columns that hold anything."""
+        return sorted({place for row in self.rows for place, cell in enumerate(row.cells) if cell})
+
+    def cells(self, row: Row, columns: Iterable[int | None]) -> list[str]:
+        if len(row.cells) > len(self.names) > 0:
+            raise self.error(
+                row,
+                f"it has {len(row.cells)} cells, and the header has {len(self.names)}. Quote a "
+                "cell that holds the separator, such as a decimal comma.",
+            )
+        cells = [row.cell(column) for column in columns]
+        if any("\n" in cell for cell in cells):
+            raise self.error(row, "a cell is badly quoted, and runs on into the next line.")
+        return cells
+
+    def tell_header(self, may_be_data: bool) -> None:
+        if self._is_own and self.header and self.keys.header is None and not self.keys.names:
+            logger.log(
+                logging.WARNING if may_be_data else logging.DEBUG,
+                f"{self.path}, line {self.header.line}: {' | '.join(self.header.filled)[:100]!r} "
+                "is taken for a header. `header: false` keeps it, and `true` ends this note.",
+            )
+
+    def tell_columns(self, columns: Mapping[str, int | None]) -> None:
+        """Say which were taken, where the keys didn't and there was a choice."""
+        width = max(len(row.cells) for row in self.rows)
+        taken = {role: column for role, column in columns.items() if column is not None}
+        if self._is_own and not self.keys.columns and (self.header or width > len(taken)):
+            names = dict(enumerate(self.names))
+            said = (f"{role}: {names.get(c) or f'column {c + 1}'}" for role, c in taken.items())
+            level = logging.INFO if width > 2 else logging.DEBUG
+            logger.log(level, f"{self.path}: read with {', '.join(said)}. `columns` sets others.")
+
+    def error(self, row: Row, cause: str) -> UserError:
+        return UserError(f"{self.path}, line {row.line}: {cause}")
+
+    def unclear(self, cause: str) -> UserError:
+        """Lists the choices."""
+        row = self.header or max(self._first_rows(), key=lambda row: len(row.cells))
+        choices = ", ".join(f"{n} {cell[:30]!r}" for n, cell in enumerate(row.cells[:30], 1))
+        return self.error(row, f"{cause}. Set `columns`, by name or number, from {choices}.")
+
+    def _first_rows(self) -> list[Row]:
+        filled = (row for row in self.rows if row.cells and not re.match(r"#(\s|$)", row.cells[0]))
+        return [row for _, row in zip(range(MOST_TITLES + 1), filled, strict=False)] or [Row(1, [])]
+
+    def _header(self, is_header: IsHeader) -> Row | None:
+        rows, names, self.header = self._first_rows(), self.keys.names, None
+        if names:
+            missing = [[name for name in names if not _called(name, row.cells)] for row in rows]
+            if fewest := min(missing, key=len):
+                raise self.unclear(f"no column is called {fewest[0]!r}")
+            return rows[missing.index([])]
+        if self.keys.header is False:
+            return None
+        found = (row for place, row in enumerate(rows) if is_header(row, rows[:place]))
+        stated = (row for row in rows if self.keys.header and len(row.filled) > 1)
+        return next(found, None) or next(stated, None)
+
+
+def headed(pattern: str, cells: Sequence[str]) -> list[int]:
+    """The columns whose name matches, in lower case and with only its letters and digits."""
+    return [place for place, cell in enumerate(cells) if re.fullmatch(pattern, heading(cell))]
+
+
+def heading(cell: str) -> str:
+    return re.sub(r"[\W_]", "", cell.lower())
+
+
+def _called(name: str, cells: Sequence[str]) -> list[int]:
+    exact = [place for place, cell in enumerate(cells) if cell == name]
+    return exact or headed(re.escape(heading(name) or name), cells)
