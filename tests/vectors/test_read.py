@@ -10,7 +10,9 @@ import pytest
 from gensim.models import KeyedVectors
 from gensim.test.utils import datapath
 
+from ordrum.api.loading import load
 from ordrum.errors import UserError
+from ordrum.evaluate.lookup import known_vectors
 from ordrum.vectors.read import read_vectors
 from ordrum.vectors.rows import BATCH_ROWS
 
@@ -149,3 +151,56 @@ def test_folding_gives_a_word_to_its_first_spelling(tmp_path):
 def test_first_counts_distinct_words(tmp_path):
     vectors = read_vectors(saved(tmp_path, CASED), first=3)
     assert (vectors.words, vectors.matrix[:, 0].tolist()) == (["Rom", "hund", "rom"], [1, 2, 3])
+
+
+@pytest.mark.parametrize("header", ["4 2\n", ""])
+@pytest.mark.parametrize("gap", [" ", "\t"])
+def test_the_width_shows_where_a_phrase_ends(tmp_path, header, gap):
+    words = ["north pole", "north", "apollo 11", "to infinity"]
+    rows = "".join(gap.join([word, f"{n}.5", "-0.25\r\n"]) for n, word in enumerate(words))
+    vectors = read_vectors(saved(tmp_path, header + rows))
+    assert vectors.words == words
+    assert vectors.matrix.tolist() == [[n + 0.5, -0.25] for n in range(4)]
+    assert vectors["North Pole"].tolist() == [0.5, -0.25]
+
+
+@pytest.mark.parametrize("row", ["katt 0.1 0.2 0.3", "katt 0.1 0.2 ko 0.3 0.4", "katt 7 1 2"])
+def test_too_many_values_make_no_phrase(tmp_path, row):
+    with pytest.raises(UserError, match="line 3: 'katt' has"):
+        read_vectors(saved(tmp_path, f"2 2\nhund 0.1 0.2\n{row}\n"))
+
+
+@pytest.mark.parametrize("header", ["2 3\n", ""])
+def test_rows_without_words_are_refused_but_a_word_can_be_a_whole_number(tmp_path, header):
+    with pytest.raises(UserError, match="numbers and no words"):
+        read_vectors(saved(tmp_path, header + "0.1\t0.2\t0.3\n-4e-1\t0.5\t0.6\n"))
+    assert read_vectors(saved(tmp_path, header + "7 .1 .2 .3\n12 .4 .5 .6\n")).words == ["7", "12"]
+
+
+@pytest.mark.parametrize("keep_case", [False, True])
+@pytest.mark.parametrize(
+    ("language", "word"),
+    [("fa", "کتاب\u200cها"), ("tr", "Irak"), ("tr", "İzmir"), ("fr", "l’eau"), ("sv", "ﬁnns")],
+)
+def test_a_test_word_finds_the_same_word_in_the_file(tmp_path, language, word, keep_case):
+    path = saved(tmp_path, f"3 2\nirak 3 4\n\u200c 5 6\n{word} 1 2\n")
+    vectors = load(path, language, keep_case=keep_case)
+    spelled = vectors.policy.word(word)
+    assert known_vectors(vectors, [spelled])[spelled].tolist() == [1, 2]
+    assert "" not in vectors
+
+
+@pytest.mark.parametrize("is_supervised", [False, True])
+def test_version_11_drops_ngrams_only_from_a_classifier(tmp_path, is_supervised):
+    import fasttext
+
+    text, path = tmp_path / "text.txt", tmp_path / "old.bin"
+    text.write_text("__label__x en hund och en katt springer\n" * 20)
+    train = fasttext.train_supervised if is_supervised else fasttext.train_unsupervised
+    options = {"dim": 4, "minn": 2, "maxn": 3, "bucket": 50, "epoch": 1, "thread": 1, "verbose": 0}
+    train(str(text), **options).save_model(str(path))
+    content = path.read_bytes()
+    path.write_bytes(content[:4] + (11).to_bytes(4, "little") + content[8:])
+    vectors, peer = read_vectors(path), fasttext.load_model(str(path))
+    assert peer.get_labels() and (vectors.ngrams is None) == is_supervised
+    np.testing.assert_allclose(vectors["hund"], peer["hund"], atol=1e-6)

@@ -52,6 +52,13 @@ class TextPolicy:
         tokens = self.tokens(text)
         return JOINER.join(tokens) if len(tokens) == 1 or (tokens and self.phrases) else None
 
+    def spelling(self, word: str) -> str:
+        """A word of a vector file with the letters that this policy gives it, and never cut up."""
+        if self.recipe == "tokenised":
+            return word
+        word = self._fold_case(word) if word.isascii() else self._normalise(word) or word
+        return word.replace("’", "'").replace(" ", JOINER)
+
     @property
     def ignores_case(self) -> bool:
         return not self.keep_case and self.recipe != "tokenised"

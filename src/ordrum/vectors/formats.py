@@ -16,7 +16,8 @@ Format = Literal["text", "word2vec", "fasttext", "store", "npz"]
 BOM = b"\xef\xbb\xbf"
 STORE_MAGIC = b"\x00ordrum\x01"
 FASTTEXT_MAGIC = struct.pack("<i", 793712314)
-FASTTEXT_HEADER = struct.Struct("<4xii28x3i12x3i8xq")
+FASTTEXT_HEADER = struct.Struct("<4xii24x4i12x2i12xq")
+_SUPERVISED = 3
 _HEAD_BYTES = 1 << 16
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1f]")
 _NOT_READ = {
@@ -36,18 +37,19 @@ _NOT_READ = {
 class FastTextHeader(NamedTuple):
     version: int
     dim: int
+    model: int
     buckets: int
     shortest: int
     longest: int
     entries: int
     words: int
-    labels: int
     pruned: int
 
     @property
     def has_subwords(self) -> bool:
         # fastText itself ignores the n-gram lengths of a classifier of version 11.
-        return self.buckets > 0 and self.longest > 0 and not (self.version == 11 and self.labels)
+        is_old_classifier = self.version == 11 and self.model == _SUPERVISED
+        return self.buckets > 0 and self.longest > 0 and not is_old_classifier
 
 
 @contextmanager

@@ -29,7 +29,7 @@ def row_of(vectors: "Vectors", word: str) -> int | None:
     for written in (word, unicodedata.normalize("NFC", word.strip())):
         if written in vectors.rows:
             return vectors.rows[written]
-    row = vectors.index.get(fold(written)) if vectors.policy.ignores_case else None
+    row = vectors.index.get(vectors.policy.spelling(written))
     # A .vec doesn't say whether it has phrases.
     return vectors.index.get(JOINER.join(vectors.policy.tokens(word))) if row is None else row
 

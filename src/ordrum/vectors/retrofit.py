@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from ordrum.graphs.edge_list import EdgeList, union
-from ordrum.text.policy import fold
 from ordrum.training.edges import Edges
 from ordrum.training.ngrams import Matrix
 
@@ -29,7 +28,7 @@ def retrofitted(
     settings = vectors.record.get("settings", {}) | {"retrofit": how}
     firsts = None
     if len(vectors.index) < len(vectors.rows):
-        firsts = np.array([vectors.index[fold(word)] for word in vectors])
+        firsts = np.array([vectors.index[vectors.policy.spelling(word)] for word in vectors])
     return replace(
         vectors,
         matrix=retrofit(vectors.matrix, edges, pull, iterations, firsts),

@@ -217,18 +217,16 @@ class Vectors:
 
     @cached_property
     def index(self) -> dict[str, int]:
-        """The row of each word as the policy spells it. Where it ignores case, the first wins."""
-        if not self.policy.ignores_case:
-            return self.rows
+        """The row of each word as the policy spells it. Of two such spellings, the first wins."""
         index: dict[str, int] = {}
         for row, word in enumerate(self.words):
-            index.setdefault(fold(word), row)
+            index.setdefault(self.policy.spelling(word), row)
         return index
 
     @cached_property
     def is_lower_case(self) -> bool:
         """Whether case is ignored, and no word has a capital."""
-        return self.policy.ignores_case and self.index == self.rows
+        return self.policy.ignores_case and all(word == fold(word) for word in self.words)
 
     @property
     def frequencies(self) -> NDArray[np.int64]:

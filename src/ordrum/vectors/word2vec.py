@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
-from itertools import chain, islice
+from itertools import chain, dropwhile, islice
 from pathlib import Path
 from typing import IO
 
@@ -28,13 +28,17 @@ def text_rows(path: Path) -> Iterator[Rows]:
         if header := word2vec_header(line):
             dim, rule = header[1], "the header says"
         else:
-            dim, rule = len(_split(path, start, line)[2].split()), f"line {start} has"
+            values = _split(path, start, line)[2].split()
+            dim = len(list(dropwhile(lambda value: not is_number(value), values)) or values)
+            rule = f"line {start} has"
             lines = chain([(start, line)], lines)
         check_dimensions(f"{path}, line {start}", dim)
         found = 0
         while batch := [_split(path, *numbered) for numbered in islice(lines, BATCH_ROWS)]:
-            numbers, words, _ = zip(*batch, strict=True)
-            yield Rows(list(words), _parse(path, batch, dim, rule), f"{path}, line", numbers)
+            if not found:
+                _check_has_words(path, batch)
+            words, matrix = _parse(path, batch, dim, rule)
+            yield Rows(words, matrix, f"{path}, line", [line[0] for line in batch])
             found += len(batch)
     if header and found != header[0]:
         raise _miscounted(f"{path}, line {start}", header[0], f"{found:,}")
@@ -62,22 +66,45 @@ def _split(path: Path, number: int, line: bytes) -> Line:
     )
 
 
-def _parse(path: Path, batch: list[Line], dim: int, rule: str) -> Matrix:
+def _check_has_words(path: Path, batch: list[Line]) -> None:
+    """Whole numbers can be words, as the nodes of a graph are."""
+    words = [word for _, word, _ in batch]
+    if all(map(is_number, words)) and any(b"." in word for word in words):
+        raise UserError(
+            f"{path}: its rows have numbers and no words. Put each word before its numbers."
+        )
+
+
+def _parse(path: Path, batch: list[Line], dim: int, rule: str) -> tuple[list[bytes], Matrix]:
     try:
         matrix = np.loadtxt([line[2] for line in batch], np.float32, comments=None, ndmin=2)
         if matrix.shape == (len(batch), dim):
-            return matrix
+            return [line[1] for line in batch], matrix
     except ValueError:
         pass
     if len(batch) > 1:
-        return np.concatenate([_parse(path, [line], dim, rule) for line in batch])
+        words, rows = zip(*(_parse(path, [line], dim, rule) for line in batch), strict=True)
+        return list(chain(*words)), np.concatenate(rows)
     number, word, numbers = batch[0]
     values = numbers.split()
+    if _is_phrase(values[:-dim], values[-dim:]):
+        phrase = b" ".join([word, *values[:-dim]])
+        return _parse(path, [(number, phrase, b" ".join(values[-dim:]))], dim, rule)
     if wrong := next((value for value in values if not is_number(value)), None):
         fault = f"has a value that is no number, {shown(wrong)}"
     else:
         fault = f"has {len(values)} numbers, and {rule} {dim}"
     raise UserError(f"{path}, line {number}: {shown(word)} {fault}.")
+
+
+def _is_phrase(rest: list[bytes], values: list[bytes]) -> bool:
+    """Whether what stands before a row's values is more words, and not values too many.
+
+    `apollo 11` is a phrase only before decimals.
+    """
+    are_decimals = not any(value.lstrip(b"-").isdigit() for value in values)
+    are_words = all(not is_number(w) or w.isalpha() or (w.isdigit() and are_decimals) for w in rest)
+    return bool(rest) and are_words and all(map(is_number, values))
 
 
 def binary_rows(path: Path) -> Iterator[Rows]:
