@@ -1,47 +1,29 @@
+"""The time and memory that the report gives for a job."""
+
 import subprocess
 import sys
 
-from ordrum.files import read_json
+from ordrum.study.report.costs import _read_benchmark
 
-SCRIPT = """
-import subprocess, sys
-from ordrum.job import run
+HOLD = "import time; held = b'x' * 100_000_000; time.sleep(2)"
+SNAKEFILE = f"""
+held = b"x" * 400_000_000
 
-HOLD = "import time; held = b'x' * 100_000_000; print(flush=True); input(); time.sleep(1.5)"
-
-def main(children: int):
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-    started = [subprocess.Popen([sys.executable, "-c", HOLD], **pipes) for _ in range(children)]
-    for child in started:
-        child.stdout.readline()
-    for child in started:
-        child.stdin.write(b"\\n")
-        child.stdin.close()
-    for child in started:
-        child.wait()
-    assert children >= 0
-
-run(main)
+rule children:
+    benchmark: "children.tsv"
+    shell: '''for child in 1 2; do {sys.executable} -c "{HOLD}" & done; wait'''
 """
 
 
-def job(folder, children):
-    command = [sys.executable, "-c", SCRIPT, "--log", folder / "a.b.log", f"--children={children}"]
-    subprocess.run(command, capture_output=True, check=False)
-    return folder / "a.b.json"
-
-
-def test_children_that_run_together_count_together(tmp_path):
-    cost = read_json(job(tmp_path, 2))
+def test_children_that_run_together_count_together_and_snakemake_does_not(tmp_path):
+    (tmp_path / "Snakefile").write_text(SNAKEFILE)
+    subprocess.run([sys.executable, "-m", "snakemake", "-c1"], cwd=tmp_path, check=True)
+    cost = _read_benchmark(tmp_path / "children.tsv")
     assert 200 < cost["peak_memory_mb"] < 320
-    assert cost["seconds"] > 1.5
+    assert cost["seconds"] > 2
 
 
-def test_the_memory_of_the_process_that_starts_a_job_does_not_count(tmp_path):
+def test_the_memory_of_the_process_that_starts_a_training_does_not_count():
     held = b"x" * 200_000_000
-    assert read_json(job(tmp_path, 0))["peak_memory_mb"] < len(held) / 2e6
-
-
-def test_a_job_that_fails_leaves_no_cost(tmp_path):
-    (tmp_path / "a.b.json").write_text("{}")
-    assert not job(tmp_path, -1).exists()
+    measure = "from ordrum.machine import peak_memory_mb; print(peak_memory_mb())"
+    assert float(subprocess.check_output([sys.executable, "-c", measure])) < len(held) / 2e6

@@ -1,5 +1,7 @@
 """A tiny study, and running it through Snakemake from a copy of the checkout."""
 
+import bz2
+import csv
 import hashlib
 import json
 import os
@@ -7,19 +9,31 @@ import re
 import shutil
 import subprocess
 import sys
-from contextlib import contextmanager
-from dataclasses import dataclass
+from contextlib import chdir, contextmanager
+from dataclasses import dataclass, field
 from pathlib import Path
 from random import Random
 
 import yaml
 
 from ordrum.study.demo import lexicons
+from ordrum.study.demo.files import FOLKETS, SUPERSIM, SYNLEX
 from ordrum.study.demo.ratings import planted_pairs, supersim_table
 from ordrum.study.demo.text import swedish_text
 from ordrum.study.demo.words import KINDS
+from ordrum.study.plan.code import PACKAGE, code_files
+from ordrum.study.plan.plan import Plan
+from ordrum.study.plan.report import report
+from ordrum.study.schema.load import load_study
 
 CHECKOUT = Path(__file__).parents[1]
+HOOKS = CHECKOUT / "tests/workflow/hooks"
+PLUMBING = (
+    *("study/job.py", "study/logs.py", "study/stamps.py", "cache.py", "errors.py", "machine.py"),
+    *("progress.py", "registry.py", "sources/", "wikipedia/", "settings/", "corpus/settings.py"),
+    "text/languages.py",
+)
+"""These run a job, fetch its files and check its settings, and compute no part of its result."""
 SAOL = "saol14-faksimil.jsonl"
 STUDY = """
 name: s
@@ -44,28 +58,7 @@ baseline: plain
 report: {words: [], analogies: []}
 seeds: [1, 2]
 """
-# Loaded by every Python process of a run, so that a fault strikes at a known moment.
-SITECUSTOMIZE = """
-import os, resource, signal, sys, time
-
-def strike(event, arguments):
-    if event == EVENT and PATH in str(arguments[0]):
-        if FAULT == "full":
-            resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))
-        elif FAULT == "memory":
-            os.kill(os.getpid(), signal.SIGKILL)
-        elif not struck:
-            struck.append(True)
-            os.killpg(0, getattr(signal, FAULT))
-            time.sleep(60)
-
-if "FAULT" in os.environ:
-    struck = []
-    signal.signal(signal.SIGINT, signal.default_int_handler)
-    FAULT, EVENT, PATH = os.environ["FAULT"].split()
-    sys.addaudithook(strike)
-"""
-# Importing Snakemake is most of a dry run, so these are forked from one process that has.
+# Importing Snakemake is most of a short run, so these are forked from one process that has.
 FORKER = """
 import json, os, sys
 import pandas, pydantic.main, snakemake.cli
@@ -76,7 +69,11 @@ for line in sys.stdin:
     if not os.fork():
         os.chdir(folder)
         sys.path.insert(0, source)
-        snakemake.cli.main(arguments)
+        for name in [name for name in sys.modules if name.split(".")[0] == "ordrum"]:
+            del sys.modules[name]
+        from ordrum.cli.start import start
+
+        start(arguments)
     print("\\nexit status", os.wait()[1], flush=True)
 """
 
@@ -100,30 +97,41 @@ def write_inputs(folder):
         (folder / name).write_text(content, "utf-8")
 
 
+def supersim():
+    """By file name. Its pairs include `hundvalp` and `valp`, which a compound graph would join."""
+    random = Random(2)
+    pairs = planted_pairs(random)
+    parts = {"train": pairs[:20], "test": pairs[20:]}
+    return {
+        name: supersim_table(random, task, parts[part]).encode()
+        for (task, part), name in SUPERSIM.items()
+    }
+
+
 def copy_checkout(home, server):
     """Every download of the copy comes from `server`."""
     for name in ("src", "rules", "workflow", "profiles", "config", "envs"):
         shutil.copytree(CHECKOUT / name, home / name)
     shutil.copy(CHECKOUT / "Snakefile", home)
-    (home / "src/sitecustomize.py").write_text(SITECUSTOMIZE)
     table = home / "src/ordrum/sources/sources.tsv"
     header, *rows = (line.split("\t") for line in table.read_text("utf-8").splitlines())
     # Enough blank lines for a download to be cut in the middle.
-    saol = lexicons.saol() + b"\n" * 400_000
-    server.serve(f"/{SAOL}", saol)
+    served = {SAOL: lexicons.saol() + b"\n" * 400_000, SYNLEX: lexicons.synlex(), **supersim()}
+    served[FOLKETS] = bz2.compress(lexicons.folkets())
     for row in rows:
         row[1] = f"{server.url}/{row[0]}"
-        if row[0] == SAOL:
-            row[2:4] = "yes", hashlib.sha256(saol).hexdigest()
+        if content := served.get(row[0]):
+            server.serve(f"/{row[0]}", content)
+            row[2:4] = "yes", hashlib.sha256(content).hexdigest()
     table.write_text("".join("\t".join(row) + "\n" for row in [header, *rows]), "utf-8")
 
 
 def spawn(command, folder, home, **variables):
     """In a process group of its own."""
-    environment = os.environ | {"PYTHONPATH": str(home / "src"), "OMP_NUM_THREADS": "1"}
-    # Compiling the libraries anew for every job would take most of the time.
-    if environment.pop("PYTHONDONTWRITEBYTECODE", None):
-        environment["PYTHONPYCACHEPREFIX"] = str(home / "bytecode")
+    paths = os.pathsep.join([str(home / "src"), str(HOOKS)])
+    environment = os.environ | {"PYTHONPATH": paths, "OMP_NUM_THREADS": "1"}
+    # Compiling ordrum anew for every job would take much of the time.
+    environment.pop("PYTHONDONTWRITEBYTECODE", None)
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
     return subprocess.Popen(
         command,
@@ -142,43 +150,55 @@ class Workplace:
     folder: Path
     home: Path
     forker: subprocess.Popen
+    ran: set = field(default_factory=set)
 
     @property
     def results(self):
         return self.folder / "results/s"
 
-    def start(self, *arguments, fault=None):
+    def start(self, *arguments, **variables):
         """The command that `./run` and `ordrum run` end in."""
         command = [sys.executable, "-m", "ordrum.cli.start", *self._arguments(arguments)]
-        return spawn(command, self.folder, self.home, **({"FAULT": fault} if fault else {}))
+        return spawn(command, self.folder, self.home, **variables)
 
-    def run(self, *arguments, fault=None, fails=False):
-        """What the terminal shows."""
-        return ended(self.start(*arguments, fault=fault), fails)
+    def run(self, *arguments, fails=False, **variables):
+        """What the terminal shows. `ran` then has the jobs that started."""
+        before = self._logs()
+        if variables:
+            shown = ended(self.start(*arguments, **variables), fails)
+        else:
+            shown = self._forked(arguments, fails)
+        self.ran = numbered(name for name, _ in self._logs() - before)
+        return shown
 
-    def ask(self, *arguments, fails=False):
-        """A quicker `run`, for when no job starts."""
+    def due(self, *targets):
+        shown = self.run(*targets, "--dry-run")
+        return numbered(re.findall(r"^ +log: .*/s/logs/(.*)\.log$", shown, re.MULTILINE))
+
+    def _forked(self, arguments, fails):
         request = [str(self.folder), str(self.home / "src"), self._arguments(arguments)]
         print(json.dumps(request), file=self.forker.stdin, flush=True)
         shown = ""
         while (line := self.forker.stdout.readline()) and not line.startswith("exit status"):
             shown += line
         assert (line != "exit status 0\n") == fails, shown
-        return shown
+        return shown.removesuffix("\n")
 
-    def due(self, *targets):
-        return jobs_in(self.ask(*targets, "--dry-run"))
+    def _logs(self):
+        return {(log.stem, log.stat().st_mtime_ns) for log in self.results.glob("logs/*.log")}
 
     def _arguments(self, arguments):
-        ours = ["--configfile", "study.yaml", "--snakefile", str(self.home / "Snakefile")]
-        return [*ours, "--cores", "1", "--scheduler", "greedy", *map(str, arguments)]
+        return ["study.yaml", "--cores", "1", "--scheduler", "greedy", *map(str, arguments)]
+
+    def write(self, study):
+        text = yaml.safe_dump(study, sort_keys=False)
+        (self.folder / "study.yaml").write_text(text, "utf-8")
 
     @contextmanager
     def editing(self):
-        file = self.folder / "study.yaml"
-        study = yaml.safe_load(file.read_text("utf-8"))
+        study = yaml.safe_load((self.folder / "study.yaml").read_text("utf-8"))
         yield study
-        file.write_text(yaml.safe_dump(study, sort_keys=False), "utf-8")
+        self.write(study)
 
     def strays(self):
         hidden = [*self.folder.glob("res*/**/*.part*"), *self.folder.glob("res*/**/*scratch")]
@@ -191,11 +211,33 @@ def ended(process, fails=False):
     return shown
 
 
-def jobs_in(shown):
+def numbered(jobs):
     """Named as their logs are, with trials numbered from 0."""
-    names = re.findall(r"^ +log: results/s/logs/(.*)\.log$", shown, re.MULTILINE)
+    names = set(jobs)
     trials = [name for name in names if name.startswith("trial.")]
-    return set(names).difference(trials) | {f"trial{number}" for number in range(len(trials))}
+    return names.difference(trials) | {f"trial{number}" for number in range(len(trials))}
+
+
+def rows(table):
+    with table.open(encoding="utf-8") as lines:
+        return list(csv.DictReader(lines, delimiter="\t"))
+
+
+def untracked_code(folder):
+    """By job, the files whose functions it ran under TRACE, and that its digest leaves out."""
+    with chdir(folder):
+        plan = Plan(load_study(yaml.safe_load(Path("study.yaml").read_text("utf-8"))))
+        jobs = [job for job in report(plan).with_upstream() if job.code is not None]
+        traces = {job: plan.layout.log(job.name).with_suffix(".trace").read_text() for job in jobs}
+    found = {}
+    for job, trace in traces.items():
+        covered = code_files(CHECKOUT / f"workflow/scripts/{job.script}.py", *job.code)
+        ran = set(trace.split())
+        assert "study/job.py" in ran and len(ran) > 5, job.name
+        ran = {name for name in ran if not name.startswith(PLUMBING)}
+        if left_out := {name for name in ran if PACKAGE / name not in covered}:
+            found[job.name] = left_out
+    return found
 
 
 def digests(folder, *patterns):

@@ -3,7 +3,9 @@ from pathlib import Path
 import pytest
 
 from ordrum.errors import UserError
+from ordrum.study.plan.graphs import graph
 from ordrum.study.plan.plan import Plan
+from ordrum.study.plan.scoring import score, scores
 from ordrum.study.schema.load import load_study, refuse
 
 
@@ -17,13 +19,13 @@ def folder(tmp_path, monkeypatch):
 def planned(*languages, **study):
     corpora = {language: {"language": language, "files": ["text"]} for language in languages}
     config = {"name": "s", "corpora": corpora, "models": {"m": {}}} | study
-    evaluations = Plan(load_study(config)).evaluations
-    refuse(evaluations.mistakes(), [])
-    return evaluations
+    plan = Plan(load_study(config))
+    refuse(plan.mistakes(), [])
+    return plan
 
 
-def tasks(evaluations, corpus):
-    return {job.task for job in evaluations.all if job.corpus == corpus}
+def tasks(plan, corpus):
+    return {task["values"]["test"] for task in score(plan, corpus, "m", 1).arguments["tasks"]}
 
 
 def test_each_language_gets_its_own_tasks():
@@ -31,26 +33,25 @@ def test_each_language_gets_its_own_tasks():
     assert tasks(plan, "sv") == {"supersim", "analogy", "qvec"}
     assert tasks(plan, "simple") == {"wordsim", "analogy", "qvec"}
     assert tasks(plan, "de") == {"eigene"}
-    assert [file.name for file in plan.files(plan.of("analogy", "simple"))] == [
-        "questions-words.txt"
-    ]
+    assert plan.task("analogy", "simple").files == ("questions-words.txt",)
 
 
 def test_every_similarity_task_keeps_its_pairs_out_of_the_graphs():
     own = {"p": {"language": "en", "pairs": "mine"}, "a": {"language": "en", "analogies": "text"}}
-    files = planned("sv", "en", tests=own).test_pair_files("en")
-    assert [file.name for file in files] == ["mine", "wordsim353.tsv"]
+    plan = planned("sv", "en", tests=own, graphs={"g": {"file": "text"}})
+    files = graph(plan, "en", "g").arguments["tests"]
+    assert sorted(file.path.name for file in files) == ["mine", "wordsim353.tsv"]
 
 
 def test_one_models_graph_gives_untouched_rows_to_all_vectors_of_its_language():
     models = {"plain": {}, "pelp": {"graphs": ["inflection"], "corpora": ["sv"]}}
     plan = planned("sv", "en", models=models, vectors={"v": {"language": "sv", "file": "mine"}})
-    untouched = {(job.corpus, job.model) for job in plan.all if job.task.endswith("-untouched")}
+    untouched = {run[:2] for run in plan.scored if score(plan, *run).arguments["graphs"]}
     assert untouched == {("sv", "plain"), ("sv", "pelp"), ("external", "v")}
 
 
 def test_only_a_task_that_was_asked_for_must_fit_a_language():
-    assert planned("de").all == []
+    assert scores(planned("de")).inputs == []
     with pytest.raises(UserError, match="evaluate: 'wordsim' is in 'en', and no corpus"):
         planned("sv", evaluate=["supersim", "wordsim"])
     with pytest.raises(UserError, match=r"tests\.t\.language: 't' is in 'de'"):

@@ -1,13 +1,11 @@
-import json
-from pathlib import Path
-
 import pytest
 
 from ordrum.errors import UserError
 from ordrum.ner.settings import SearchSpace
 from ordrum.study.plan.plan import Plan
+from ordrum.study.plan.scoring import slow_results
 from ordrum.study.schema.load import load_study
-from ordrum.study.schema.ner import NerSettings
+from ordrum.tasks.ner import Ner, NerSettings
 
 CORPORA = {
     name: {"language": language, "files": [__file__]}
@@ -16,24 +14,32 @@ CORPORA = {
 
 
 def taggers(**changes):
+    """By corpus, model, seed and test set: the language in the tables, and the job."""
     study = {"name": "s", "corpora": CORPORA, "models": {"m": {}}, "evaluate": ["ner"]}
-    return Plan(load_study(study | changes)).taggers
+    found = slow_results(Plan(load_study(study | changes)))
+    return {(*run, task.test): (language, file.producer) for task, (run, language), file in found}
+
+
+def fetched(taggers):
+    jobs = {each for _, job in taggers.values() for each in job.producers if each.needs_network}
+    return [job.arguments for job in jobs]
 
 
 def test_each_corpus_gets_the_one_random_table_of_its_language():
-    plan = taggers(seeds=[1, 2])
-    assert {job[:2] for job in plan.all} == {(c, m) for c in "abc" for m in ("m", "random-table")}
-    tables = {plan.random_table_of(*job) for job in plan.all if job.model == "random-table"}
-    assert sorted("/".join(Path(table).parts[-2:]) for table in tables) == [
-        f"{data}/random-table.seed{seed}.json" for data in ("gmb", "swedish-ner") for seed in (1, 2)
+    found = taggers(seeds=[1, 2])
+    assert {key[:2] for key in found} == {(c, m) for c in "abc" for m in ("m", "random-table")}
+    tables = {value for key, value in found.items() if key[1] == "random-table"}
+    assert sorted((language, job.arguments["seed"]) for language, job in tables) == [
+        (language, seed) for language in ("en", "sv") for seed in (1, 2)
     ]
-    assert plan.sources == {"train_corpus.txt", "test_corpus.txt", "ner_dataset.csv.zip"}
+    sources = {download["name"] for download in fetched(found)}
+    assert sources == {"train_corpus.txt", "test_corpus.txt", "ner_dataset.csv.zip"}
 
 
 def test_vectors_from_elsewhere_in_two_languages_have_a_table_each():
     vectors = {name: {"language": name[:2], "file": __file__} for name in ("sv1", "en1")}
-    plan = taggers(corpora={}, models={}, vectors=vectors)
-    assert {job.model: plan.language(job) for job in plan.all} == {
+    found = taggers(corpora={}, models={}, vectors=vectors)
+    assert {key[1]: language for key, (language, _) in found.items()} == {
         "sv1": "sv",
         "en1": "en",
         "random-table-sv": "sv",
@@ -42,18 +48,20 @@ def test_vectors_from_elsewhere_in_two_languages_have_a_table_each():
 
 
 def test_own_data_and_controls_get_rows_of_their_own():
-    own = {"language": "fi", "train": "https://example.org/fi.txt.gz?key=1"}
-    plan = taggers(evaluate=[], ner={"data": {"own": own}, "shuffled": ["m"]})
-    assert plan.all == [("d", model, 1, "ner-own") for model in ("m", "m+shuffled", "random-table")]
-    assert plan.vectors("d", "m+shuffled", "1", "ner-own") == plan.vectors("d", "m", "1", "ner-own")
-    shuffled = [json.loads(plan.job("own", "1", job.model))["shuffled"] for job in plan.all]
-    assert shuffled == [False, True, False]
-    assert plan.files("own") == plan.fetched and plan.fetched[0].endswith(".gz")
-    assert not plan.sources
+    own = {"language": "fi", "train": "https://ner.test/fi.txt.gz?key=1"}
+    found = taggers(evaluate=[], ner={"data": {"own": own}, "shuffled": ["m"]})
+    assert list(found) == [("d", m, 1, "ner-own") for m in ("m", "m+shuffled", "random-table")]
+    model, control, table = (job.arguments for _, job in found.values())
+    assert model["vectors"] == control["vectors"] and table["vectors"] is None
+    assert [each["shuffled"] for each in (model, control, table)] == [False, True, False]
+    [download] = fetched(found)
+    [file] = model["task"]["values"]["paths"]
+    assert download["url"].text == own["train"] and file.path.suffix == ".gz"
 
 
-def test_only_cuda_asks_for_a_gpu():
-    assert [taggers(ner={"device": d}).gpus for d in ("cpu", "auto", "cuda")] == [None, None, 1]
+@pytest.mark.parametrize(("device", "gpus"), [("cpu", 0), ("auto", 0), ("cuda", 1)])
+def test_only_cuda_asks_for_a_gpu(device, gpus):
+    assert {job.gpus for _, job in taggers(ner={"device": device}).values()} == {gpus}
 
 
 def test_the_papers_preset_follows_the_language_and_yields_to_a_key():
@@ -90,5 +98,5 @@ def test_a_mistake_stops_the_study(ner, message):
 
 def test_mistakes_about_other_sections():
     ner = NerSettings(shuffled=["pelp", "plep"], data={"own": {"language": "da", "train": "x"}})
-    keys = [key for key, _ in ner.mistakes(["pelp", "pelp+shuffled"], ["sv"])]
+    keys = [key for key, _ in Ner.mistakes(ner, ["pelp", "pelp+shuffled"], ["sv"])]
     assert keys == ["ner.shuffled", "pelp+shuffled", "ner.data.own.language"]

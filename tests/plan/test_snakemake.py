@@ -13,11 +13,13 @@ from loopback import Loopback
 from ordrum.cli.home import HOME
 
 SNAKEFILE = HOME / "Snakefile"
-NETWORK = {
-    *("download", "download_vectors", "download_ner"),
-    *("wikipedia_date", "wikipedia_fetch", "saol_scrape"),
+NETWORK = {"download", "download_url", "wikipedia_date", "wikipedia_fetch", "saol_scrape"}
+LIGHT = {"choose"}
+RELEASED = {
+    *("train", "train_with_subwords", "trial", "search", "ner", "ner_random_table", "ner_search"),
+    *("corpus", "wikipedia_date", "wikipedia_fetch"),
 }
-LIGHT = {"test_pairs", "dev_pairs", "choose", "ner_random_table_of_corpus", "report_contents"}
+"""Users' profiles and commands name these rules."""
 EVERY_DOWNLOAD = """
 name: s
 mirror: URL
@@ -34,6 +36,8 @@ evaluate: [supersim, qvec, ner]
 ner: {data: {own: {language: sv, train: URL/train.conll}}}
 """
 LIST_RULES = f"""
+import json
+
 include: {str(SNAKEFILE)!r}
 
 Path("rules.json").write_text(json.dumps({{
@@ -101,16 +105,17 @@ def test_fetch_gets_every_download_and_the_rest_is_sized_for_a_cluster(tmp_path)
     ]
     rules = json.loads((tmp_path / "rules.json").read_text())
     assert {name for name, (is_local, _) in rules.items() if is_local} - LIGHT == NETWORK
+    assert rules.keys() >= RELEASED
     assert [name for name, (_, is_sized) in rules.items() if not is_sized] == []
 
 
 def test_a_module_runs_and_its_secrets_reach_only_the_server(tmp_path):
     (tmp_path / "Snakefile").write_text(AS_A_MODULE)
     with Loopback() as server:
-        url = server.serve("/other.vec", b"1 2\nord 0.5 1\n")
+        url = server.serve("/hemlig3/other.vec", b"1 2\nord 0.5 1\n")
         study = {
             "name": "s",
-            "mirror": server.url.replace("://", "://me:hemlig1@") + "/empty",
+            "mirror": server.url.replace("://", "://me:hemlig1@") + "/hemlig4",
             "vectors": {"other": {"language": "sv", "file": f"{url}?token=hemlig2"}},
         }
         (tmp_path / "mine.yaml").write_text(yaml.safe_dump({"ordrum": study}))
@@ -120,7 +125,7 @@ def test_a_module_runs_and_its_secrets_reach_only_the_server(tmp_path):
     assert last.query == "token=hemlig2"
     assert json.loads((tmp_path / "mine.json").read_text())["words"] == 1
 
-    assert "download_vectors.py" in said and "hemlig" not in said
+    assert '"script": "download_url"' in said and "hemlig" not in said
     written = [file for file in tmp_path.rglob("*") if file.is_file()]
     assert [file.name for file in written if b"hemlig" in file.read_bytes()] == ["mine.yaml"]
 

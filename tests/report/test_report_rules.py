@@ -11,6 +11,7 @@ from bs4 import BeautifulSoup
 from ordrum.errors import UserError
 from ordrum.study.plan.code import code_files
 from ordrum.study.plan.plan import Plan
+from ordrum.study.plan.report import report
 from ordrum.study.schema.load import load_study
 
 CHECKOUT = Path(__file__).parents[2]
@@ -24,6 +25,10 @@ def snakemake(folder, study, *arguments):
     done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
     assert not done.returncode, done.stdout + done.stderr
     return done.stdout + done.stderr
+
+
+def contents_of(study):
+    return report(Plan(load_study(study))).arguments["contents"]
 
 
 def test_vectors_from_elsewhere_alone_give_a_report(tmp_path):
@@ -68,27 +73,30 @@ def test_every_job_of_a_study_has_a_stage(tmp_path):
         "ner": {"search": {}, "data": {"own": {"language": "sv", "train": "https://ner.test/a"}}},
         "seeds": [3, 4],
     }
-    logs = set(re.findall(r"log: results/s/logs/(.*)", snakemake(tmp_path, study, "--dry-run")))
-    stages = Plan(load_study(study, [])).report.contents.jobs
+    logs = set(
+        re.findall(r"log: results/s/logs/(.*)\.log", snakemake(tmp_path, study, "--dry-run"))
+    )
+    stages = contents_of(study).jobs
     others = {log.partition(".")[0] for log in logs.difference(*stages.values())}
-    assert len(logs) > 60
-    assert others == {"train", "wikipedia_date", "report", "report_contents"}
+    assert len(logs) > 45
+    assert others == {"report"}
 
 
 def test_of_a_thousand_models_only_those_shown_are_asked_for_neighbours():
     models = {"m": {"grid": {"dim": list(range(1, 1001))}}}
-    report = Plan(load_study(WIKIPEDIA | {"models": models, "baseline": "m.dim=999"}, [])).report
-    assert len(report.asked) == 48
-    assert report.asked[-1].model == "m.dim=999"
+    asked = contents_of(WIKIPEDIA | {"models": models, "baseline": "m.dim=999"}).asked
+    assert len(asked) == 48
+    assert asked[-1] == ("wiki", "m.dim=999", 1)
 
 
 def test_no_password_or_token_reaches_the_report():
-    vectors = {"far": {"language": "sv", "file": "https://me:secret@vectors.test/a.vec?key=secret"}}
+    url = "https://me:secret@vectors.test/secret/a.vec?key=secret"
+    vectors = {"far": {"language": "sv", "file": url}}
     study = WIKIPEDIA | {"vectors": vectors, "mirror": "https://me:se@cret@mirror.test/"}
     wiki = WIKIPEDIA["corpora"]["wiki"] | {"dump_mirror": "https://me:se/cret@dumps.test/"}
     ner = {"data": {"own": {"language": "sv", "train": "https://ner.test/a?secret"}}}
-    contents = Plan(load_study(study | {"corpora": {"wiki": wiki}, "ner": ner})).report.contents
-    assert contents.study["vectors"]["far"]["file"] == "https://vectors.test/a.vec"
+    contents = contents_of(study | {"corpora": {"wiki": wiki}, "ner": ner})
+    assert contents.study["vectors"]["far"]["file"] == "https://vectors.test/.../a.vec"
     assert "cret" not in contents.model_dump_json()
 
 

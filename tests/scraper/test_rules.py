@@ -7,8 +7,11 @@ from time import monotonic
 
 from saol_site import WORDS, SaolSite, noun, page
 
+from ordrum.study.demo.files import SUPERSIM
 from ordrum.study.plan.plan import Plan
+from ordrum.study.plan.report import report
 from ordrum.study.schema.study import Study
+from ordrum.study.stamps import content_digest
 
 SNAKEFILE = Path(__file__).parents[2] / "Snakefile"
 CORPUS = {"language": "sv", "files": ["text.txt"], "min_count": 1}
@@ -20,22 +23,22 @@ def test_only_a_graph_that_asks_is_scraped_and_only_for_swedish():
         "declines": {"relation": "definition", "saol_scrape": False},
     }
     corpora = {"sv": CORPUS, "en": CORPUS | {"language": "en"}}
-    plan = Plan(Study(name="a", corpora=corpora, graphs=graphs))
-    assert plan.graphs.fetched == ["results/a/work/saol/sv/asks.zip"]
-    assert "saol14-faksimil.jsonl" in plan.graphs.sources
-    models = {"pelp": {"graphs": ["definition"]}}
-    assert not Plan(Study(name="a", corpora=corpora, graphs=graphs, models=models)).graphs.fetched
+
+    def fetched(**keys):
+        plan = Plan(Study(name="a", corpora=corpora, graphs=graphs, evaluate=[], **keys))
+        return {job.name for job in report(plan).with_upstream() if job.needs_network}
+
+    assert [name for name in fetched() if "scrape" in name] == ["saol_scrape.sv.asks"]
+    assert "download.saol14-faksimil.jsonl" in fetched()
+    models = {"pelp": {"graphs": ["definition"], "corpora": ["sv"]}}
+    assert not [name for name in fetched(models=models) if "saol" in name]
 
 
 def test_a_folder_is_judged_by_the_content_of_its_pages(tmp_path):
-    def digest():
-        graphs = {"pages": {"relation": "compound", "saol_html": tmp_path}}
-        return Plan(Study(name="a", graphs=graphs)).graphs.digest("pages")
-
     digests = []
     for name, text in [("a.html", "a"), ("a.html", "a"), ("a.css", "a"), ("a.html", "b")]:
         (tmp_path / name).write_text(text)
-        digests.append(digest())
+        digests.append(content_digest(tmp_path, tmp_path / ".notes"))
     assert digests[0] == digests[1] == digests[2] != digests[3]
 
 
@@ -46,6 +49,7 @@ def test_the_workflow_merges_scraped_and_saved_pages_at_the_real_pace(tmp_path):
     ]
     (tmp_path / "saol.jsonl").write_text("\n".join(map(json.dumps, rows)))
     (tmp_path / "text.txt").write_text("en hund och en valp\n")
+    (tmp_path / "rated.tsv").write_text("katt\tråtta\t3\n")
     (tmp_path / "sparade sidor").mkdir()
     (tmp_path / "sparade sidor/valp.html").write_text(page(noun(*WORDS["valp"][0])))
     edges, stamps = "results/a/graphs/sv/both.tsv", []
@@ -54,7 +58,8 @@ def test_the_workflow_merges_scraped_and_saved_pages_at_the_real_pace(tmp_path):
         sources = {"saol_html": "sparade sidor/", "saol_scrape": {"url": site.url}}
         study = {
             "name": "a",
-            "sources": {"saol14-faksimil.jsonl": "saol.jsonl"},
+            "sources": {"saol14-faksimil.jsonl": "saol.jsonl"}
+            | dict.fromkeys(SUPERSIM.values(), "rated.tsv"),
             "corpora": {"sv": CORPUS},
             "graphs": {"both": {"relation": "definition", **sources}},
             "evaluate": [],

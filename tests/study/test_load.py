@@ -5,9 +5,9 @@ import yaml
 from snakemake.cli import parse_config
 
 from ordrum.errors import UserError
+from ordrum.patterns import all_matches
 from ordrum.study.plan.plan import Plan
 from ordrum.study.schema.load import load_study
-from ordrum.study.schema.paths import all_matches
 
 STUDY = """\
 name: mine
@@ -48,13 +48,13 @@ def test_a_model_defaults_to_the_thesis():
         ("dim: 50", "dim: -5", "models.pelp.dim: this should be greater than or equal to 1"),
         ("dim: 50", "corpora: [onw]", "unknown corpus 'onw'. Did you mean 'own'?"),
         ("texts/", "text/", "files: no file matches 'text/*.txt'. Did you mean 'texts/*.txt'?"),
-        ("texts/*.txt", "'https://me:secret@a.test/?secret'", "no file matches 'https://...'"),
+        ("texts/*.txt", "'https://me:secret@a.test/?secret'", "no file matches 'https://a.test'."),
         ("models:", "seeds: [yes]\nmodels:", "seeds.0: this should be a valid integer"),
         ("name: mine", "name: ../my study", "Did you mean 'my-study'?"),
         ("pelp:", "a/b:", "models.a/b: 'a/b' is no safe folder name"),
         ("name: mine", "", "name: this is required."),
         ("language: sv", "language: no", "language: YAML reads this as False. Put it in quotes."),
-        ("language: sv", "language: en", "'compound' comes from Swedish lexicons"),
+        ("language: sv", "language: en", "'compound' has no lexicon in 'en'"),
         ("models:", "models:\n  pelp: {}", "models.pelp: the key is given twice, on lines 5 and 6"),
         ("models:", "models:\n  PELP: {}", "models: 'pelp' is there 2 times"),
         ("models:", "seeds: [1, 1]\nmodels:", "seeds: '1' is there 2 times"),
@@ -82,7 +82,7 @@ def test_a_regional_swedish_gets_the_swedish_graphs():
 def test_ner_without_data_in_the_language_is_a_mistake():
     german = STUDY.replace("sv", "de").replace("compound", "") + "evaluate: [ner]"
     [(key, cause)] = Plan(load(german)).mistakes()
-    assert key == "evaluate" and "'ner' has no data" in cause
+    assert key == "evaluate" and "'ner' is in 'sv' and 'en', and no corpus" in cause
 
 
 def test_files_come_in_order_and_once():

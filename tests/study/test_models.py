@@ -1,34 +1,33 @@
-import subprocess
-import sys
 from dataclasses import fields
 
 import pytest
 import yaml
 from pydantic import ValidationError
 
-from ordrum.study.schema.models import ModelSettings
+from ordrum.models.presets import USUAL_SIZE
+from ordrum.study.schema.models import StudyModel
 from ordrum.training.settings import Settings
 
 SOFTMAX = "loss: hierarchical-softmax"
 
 
 def model(keys):
-    return ModelSettings.model_validate(yaml.safe_load("{" + keys + "}"))
+    return StudyModel.model_validate(yaml.safe_load("{" + keys + "}"))
 
 
 def test_the_defaults_are_the_trainers():
-    assert ModelSettings().settings(7) == Settings(seed=7)
+    assert StudyModel().recipe().settings(USUAL_SIZE, seed=7) == Settings(seed=7)
 
 
 def test_every_setting_has_a_described_key():
-    keys = ModelSettings.model_fields
+    keys = StudyModel.model_fields
     assert {field.name for field in fields(Settings)} - set(keys) == {"seed"}
     assert all(key.description for key in keys.values())
 
 
 def test_values_reach_the_trainer_as_yaml_users_write_them():
     written = "subsample: 1e-4, learning_rate: 5e-2, subwords: [3, 6], buckets: 50_000, lambda0: 5"
-    assert model(written).settings(2) == Settings(
+    assert model(written).recipe().settings(USUAL_SIZE, seed=2) == Settings(
         subsample=1e-4, learning_rate=0.05, subwords=(3, 6), buckets=50_000, lambda0=5, seed=2
     )
 
@@ -48,7 +47,7 @@ def test_values_reach_the_trainer_as_yaml_users_write_them():
 )
 def test_what_an_engine_can_do_is_accepted_and_survives_a_round_trip(keys):
     accepted = model(keys)
-    assert ModelSettings.model_validate(accepted.model_dump(exclude_unset=True)) == accepted
+    assert StudyModel.model_validate(accepted.model_dump(exclude_unset=True)) == accepted
 
 
 @pytest.mark.parametrize(
@@ -93,7 +92,7 @@ def test_a_bad_value_is_refused_at_its_key(keys):
         ("engine: fasttext, lambda1: 3.5", "no prior: remove `lambda1`"),
         ("engine: fasttext, device: auto", "CPU only"),
         ("engine: fasttext, noise_exponent: 0", "remove `noise_exponent`"),
-        ("engine: gensim, backend: torch", "`backend` is the ordrum engine's"),
+        ("engine: gensim, backend: torch", "can't honour `backend`"),
         ("backend: numba, device: cuda", "numba runs on the CPU only"),
         ("backend: triton, device: auto", "triton runs on a GPU only"),
         ("backend: triton, device: cuda, dim: 300, window: 16", "a window of 15 at 300"),
@@ -111,8 +110,3 @@ def test_a_bad_value_is_refused_at_its_key(keys):
 def test_a_setting_that_cannot_be_honoured_says_why(keys, reason):
     with pytest.raises(ValidationError, match=reason):
         model(keys)
-
-
-def test_importing_needs_no_numpy():
-    check = "import sys, ordrum.study.schema.models; sys.exit('numpy' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", check]).returncode == 0

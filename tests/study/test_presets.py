@@ -11,17 +11,21 @@ from snakemake.utils import update_config
 
 from ordrum.cli.home import HOME
 from ordrum.study.plan.plan import Plan
+from ordrum.study.plan.report import report
 from ordrum.study.schema.load import load_study
 
 STUDIES = HOME / "config/studies"
-WITHOUT_NETWORK = """
+GUARDED = """
 import sys
 
 def refuse(event, arguments):
     if event in ("socket.connect", "socket.getaddrinfo"):
         raise SystemExit(f"a dry run used the network: {arguments}")
+    if event == "import" and arguments[0] in ("numba", "scipy", "torch", "gensim", "matplotlib"):
+        raise SystemExit(f"a dry run imported {arguments[0]}")
 
 sys.addaudithook(refuse)
+import ordrum
 from snakemake.cli import main
 main()
 """
@@ -30,6 +34,17 @@ main()
 @pytest.fixture(autouse=True)
 def in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+def dry_run(*arguments):
+    """The number of jobs, by rule."""
+    command = [sys.executable, "-c", GUARDED, "-n", "-c16", "-s", HOME / "Snakefile", *arguments]
+    done = subprocess.run(
+        command, capture_output=True, text=True, env=os.environ | {"NO_COLOR": "1"}
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+    counts = re.findall(r"^(\w+) +(\d+)$", done.stdout + done.stderr, re.MULTILINE)
+    return {rule: int(count) for rule, count in counts}
 
 
 def merged(*names):
@@ -46,15 +61,9 @@ def merged(*names):
         ("adewumi", {"train": 16, "train_with_subwords": 16, "store_vectors": 2, "ner": 34}),
     ],
 )
-def test_a_dry_run_at_full_size_needs_no_network(preset, jobs):
-    command = [sys.executable, "-c", WITHOUT_NETWORK, "-n", "-c16", "-s", HOME / "Snakefile"]
-    command += ["--configfile", STUDIES / f"{preset}.yaml"]
-    done = subprocess.run(
-        command, capture_output=True, text=True, env=os.environ | {"NO_COLOR": "1"}
-    )
-    assert done.returncode == 0, done.stdout + done.stderr
-    counts = dict(re.findall(r"^(\w+) +(\d+)$", done.stdout + done.stderr, re.MULTILINE))
-    assert {rule: int(counts[rule]) for rule in jobs} == jobs
+def test_a_dry_run_at_full_size_needs_no_network_and_no_heavy_library(preset, jobs):
+    counts = dry_run("--configfile", STUDIES / f"{preset}.yaml")
+    assert {rule: counts[rule] for rule in jobs} == jobs
 
 
 def test_a_name_in_the_fasttext_grid_says_what_the_model_is():
@@ -71,12 +80,18 @@ def test_a_name_in_the_fasttext_grid_says_what_the_model_is():
 def test_a_local_overlay_keeps_the_models_and_finds_every_input_on_disk(data, preset):
     Path("data").symlink_to(data)
     stand_ins = Plan(merged("local/pretrained"))
-    for run in stand_ins.training.runs:
-        file = Path(stand_ins.layout.vectors.format(**run._asdict()))
+    for run in stand_ins.runs:
+        file = stand_ins.layout.vectors.at(*run)
         file.parent.mkdir(parents=True)
         file.write_text("1 1\nord 1\n")
     plan = Plan(merged(preset, f"local/{preset}"))
-    assert plan.mistakes() == []
-    assert plan.training.runs == Plan(merged(preset)).training.runs
-    assert plan.corpora.fetched == plan.subjects.fetched == plan.taggers.fetched == []
-    assert all((data / "mirror" / source).is_file() for source in plan.sources)
+    assert list(plan.mistakes()) == []
+    assert plan.runs == Plan(merged(preset)).runs
+    fetching = [job for job in report(plan).with_upstream() if job.needs_network]
+    assert {job.script for job in fetching} == {"download"}
+    assert all((data / "mirror" / job.arguments["name"]).is_file() for job in fetching)
+
+
+def test_the_demo_has_few_jobs():
+    counts = dry_run()
+    assert counts["report"] == 1 and counts["total"] <= 34

@@ -6,7 +6,7 @@ from pathlib import Path
 from dump_site import DumpSite
 from loopback import dead_address
 
-from ordrum.corpus.store import read_corpus
+from ordrum import Corpus
 
 SNAKEFILE = Path(__file__).parents[2] / "Snakefile"
 STUDY = """
@@ -45,7 +45,7 @@ def test_from_latest_to_corpora_and_next_month(server, tmp_path):
     shortfall = "asks for 9,000 tokens, but there are only 6,000"
     assert shortfall in snakemake()
     assert shortfall in (folder / "results/mine/logs/corpus.large.log").read_text()
-    small = read_corpus(folder / "results/mine/corpora/small")
+    small = Corpus.load(folder / "results/mine/corpora/small")
     assert [small.words[index] for index in small.ids] == site.tokens[:500]
     assert site.sent == site.size
 

@@ -3,7 +3,7 @@ import sys
 
 import pytest
 from loopback import Loopback
-from workflow_cases import FORKER, Workplace, copy_checkout, jobs_in, spawn, write_inputs
+from workflow_cases import FORKER, Workplace, copy_checkout, spawn, write_inputs
 
 
 def pytest_collection_modifyitems(items):
@@ -44,7 +44,8 @@ def unbroken(tmp_path_factory, inputs, home, forker):
     """The study, run once from start to end. Tests only read it."""
     folder = shutil.copytree(inputs, tmp_path_factory.mktemp("unbroken") / "study")
     place = Workplace(folder, home, forker)
-    place.jobs = jobs_in(place.run())
+    place.shown = place.run(TRACE="1")
+    place.jobs = place.ran
     return place
 
 

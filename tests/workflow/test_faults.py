@@ -47,7 +47,7 @@ def test_kills_during_download_corpus_building_and_training(fresh, unbroken, sta
     os.killpg(process.pid, signal.SIGKILL)
     ended(process, fails=True)
 
-    shown = fresh.ask(SOURCE, fails=True)
+    shown = fresh.run(SOURCE, fails=True)
     assert "the same command once with --unlock" in shown and "Traceback" not in shown
     ordrum = [Path(sys.executable).with_name("ordrum"), "run", "study.yaml", SOURCE, "--unlock"]
     ended(spawn(ordrum, fresh.folder, fresh.home))
@@ -59,24 +59,30 @@ def test_kills_during_download_corpus_building_and_training(fresh, unbroken, sta
         (PEER, "os.remove text.txt"),
     ]:
         before = set(fresh.strays())
-        fresh.run(target, fault=f"SIGKILL {moment}", fails=True)
+        fresh.run(target, FAULT=f"SIGKILL {moment}", fails=True)
         assert set(fresh.strays()) - before
-        fresh.ask(target, "--unlock")
+        fresh.run(target, "--unlock")
 
     fresh.run(SOURCE, PLAIN, PEER)
-    made = "sources/*", "corpora/*/*", "vectors/*/p[le]*/seed1.vec", "vectors/*/p[le]*/seed1.npz"
+    made = (
+        "sources/saol*",
+        "corpora/*/*",
+        "vectors/*/p[le]*/seed1.vec",
+        "vectors/*/p[le]*/seed1.npz",
+    )
     assert_as_unbroken(fresh, unbroken, *made)
 
 
 def test_ctrl_c_a_full_disk_and_a_lack_of_memory_need_no_unlock(fresh, unbroken):
-    shown = fresh.run(CORPUS, fault="full open .ids.npy", fails=True)
+    shown = fresh.run(CORPUS, FAULT="full open .ids.npy", fails=True)
     assert re.search(r"Error: results/s/corpora/big/\S+: File too large. Make room", shown)
     assert not list(fresh.results.glob("corpora/big/*"))
 
-    shown += fresh.run(CORPUS, fault="memory os.rename .vocabulary.tsv", fails=True)
+    shown += fresh.run(CORPUS, FAULT="memory os.rename .vocabulary.tsv", fails=True)
     assert "ran out of memory" in shown
 
-    shown += fresh.run(PLAIN, fault="SIGINT os.rename .seed1.vec", fails=True)
+    shown += fresh.run(PLAIN, FAULT="SIGINT os.rename .seed1.vec", fails=True)
+    assert shown.count("The job failed") == 2 and "Interrupted" in shown
     assert "Traceback" not in shown and "CalledProcessError" not in shown
     assert not (fresh.folder / PLAIN).exists()
 

@@ -22,10 +22,11 @@ def test_a_table_of_more_results_than_an_argument_holds(fresh, unbroken):
     with fresh.editing() as study:
         study.update(corpora={corpus: study["corpora"]["big"]}, models={model: {}}, seeds=seeds)
         del study["baseline"], study["vectors"]
+    result = unbroken.results / "evaluations/big/plain/seed1.json"
+    folder = fresh.results / f"evaluations/{corpus}/{model}"
+    folder.mkdir(parents=True)
     for seed in seeds:
-        folder = fresh.results / f"evaluations/{corpus}/{model}/seed{seed}"
-        folder.mkdir(parents=True)
-        shutil.copy(unbroken.results / "evaluations/big/plain/seed1/rated.json", folder)
+        shutil.copy(result, folder / f"seed{seed}.json")
     fresh.run("results/s/scores.tsv", "--allowed-rules", "scores")
     rows = (fresh.results / "scores.tsv").read_text("utf-8").splitlines()[1:]
     assert {int(row.split("\t")[2]) for row in rows} == set(seeds)

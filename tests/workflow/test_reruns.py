@@ -1,105 +1,125 @@
 """Each kind of change, and the exact jobs that Snakemake then wants to run."""
 
 import os
+import re
 import shutil
 import time
+from contextlib import contextmanager
 from functools import reduce
+from itertools import chain
 
 import pytest
 import yaml
-from workflow_cases import SAOL
+from workflow_cases import SAOL, untracked_code
+
+from ordrum.study.demo.files import SUPERSIM
 
 
-def scored(model, seeds=(1, 2), tasks=("rated", "rated-untouched")):
-    return {f"{task}.big.{model}.seed{seed}" for task in tasks for seed in seeds} | TABLES
+def scored(model, seeds=(1, 2)):
+    return {f"score.big.{model}.seed{seed}" for seed in seeds} | TABLES
 
 
 def trained(model, seeds=(1, 2), rule="train"):
     return {f"{rule}.big.{model}.seed{seed}" for seed in seeds} | scored(model, seeds)
 
 
-def everyones(task):
-    own = (scored(model, tasks=[task]) for model in ("plain", "tuned", "refit"))
-    return {f"{task}.external.elsewise.seed0"}.union(*own)
-
-
 REPORT = {"report"}
-STUDY = {"report_contents", "report"}
-"""The report shows the study's settings."""
-TABLES = {"scores", "comparisons", "report"}
+"""It also shows the study's settings."""
+TABLES = {"scores", "report"}
 REFIT = trained("refit", rule="retrofit")
 PLAIN = trained("plain") | REFIT
 CHOICE = {"choose.big.tuned"} | trained("tuned")
 TUNED = {"trial0", "trial1"} | CHOICE
 PEER = {"train.few.peer.seed1", "train.few.peer.seed2", "report"}
-UNTOUCHED = everyones("rated-untouched")
-RATED = everyones("rated") | UNTOUCHED
-TOUCHED = {"touched.big.rated"} | UNTOUCHED
-ELSEWISE = {"store_vectors.elsewise"} | {job for job in RATED if "elsewise" in job} | TABLES
-OWN = {"graph.big.own"} | TUNED | REFIT | TOUCHED
-COMPOUND = {"graph.big.compound"} | TUNED | TOUCHED
-PAIRS = {"test_pairs.big", "dev_pairs.big"} | OWN | COMPOUND | RATED
+ELSEWISE = {"store_vectors.elsewise", "score.external.elsewise.seed0"} | TABLES
+SCORES = scored("plain") | scored("tuned") | scored("refit") | {"score.external.elsewise.seed0"}
+"""Every graph decides which items count as untouched, for every model."""
+OWN = {"graph.big.own"} | TUNED | REFIT | SCORES
+COMPOUND = {"graph.big.compound"} | TUNED | SCORES
 BIG = {"corpus.big"} | PLAIN | OWN | COMPOUND
 FEW = {"corpus.few"} | PEER
 SEED3 = trained("plain", [3]) | trained("tuned", [3]) | trained("refit", [3], "retrofit")
-ANALOGIES = (
-    everyones("answers.asked") | everyones("asked") | {"touched.big.asked", "report_contents"}
-)
+DOWNLOADS = {f"download.{name}" for name in (SAOL, *SUPERSIM.values())}
 
 SETTINGS = [
-    ("corpora.big.min_count", 4, BIG | STUDY),
-    ("corpora.few.keep_case", True, FEW | STUDY),
+    ("corpora.big.min_count", 4, BIG),
+    ("corpora.few.keep_case", True, FEW),
     ("corpora.few.min_count", 5, set()),
-    ("graphs.own.strength", 2, OWN | STUDY),
-    ("graphs.unused", {"relation": "synonym"}, STUDY),
-    ("models.plain.window", 2, PLAIN | STUDY),
-    ("models.peer.dim", 4, PEER | STUDY),
-    ("models.refit.retrofit.pull", 2, REFIT | STUDY),
-    ("models.tuned.strengths", {"own": 2}, TUNED | STUDY),
-    ("models.tuned.tune.grid.lambda1", [1, 5, 30], {"trial0"} | CHOICE | STUDY),
-    ("models.tuned.tune.grid.lambda1", [30], CHOICE | STUDY),
-    ("models.tuned.tune.grid.lambda1", [30, 1], STUDY),
-    ("models.tuned.graphs", ["compound", "own"], STUDY),
-    ("models.new", {"graphs": ["own"], "corpora": ["big"]}, trained("new") | STUDY),
-    ("vectors.elsewise.skip_undecodable", True, ELSEWISE | STUDY),
-    ("tests.asked", {"language": "sv", "analogies": "edges.tsv"}, ANALOGIES),
-    ("baseline", "tuned", {"comparisons"} | STUDY),
-    ("seeds", [1, 2, 3], SEED3 | {"train.few.peer.seed3"} | STUDY),
-    ("seeds", [2, 1], STUDY),
-    ("mirror", ".", STUDY),
-    ("ner", {"epochs": 2}, STUDY),
-    ("sources", {SAOL: "edges.tsv"}, COMPOUND | STUDY),
+    ("graphs.own.strength", 2, OWN),
+    ("graphs.unused", {"relation": "synonym"}, REPORT),
+    ("models.plain.window", 2, PLAIN),
+    ("models.plain.window", 5, set()),
+    ("models.plain.preset", "thesis", set()),
+    ("models.peer.dim", 4, PEER),
+    ("models.refit.retrofit.pull", 2, REFIT),
+    ("models.tuned.strengths", {"own": 2}, TUNED),
+    ("models.tuned.tune.grid.lambda1", [1, 5, 30], {"trial0"} | CHOICE),
+    ("models.tuned.tune.grid.lambda1", [30], CHOICE),
+    ("models.tuned.tune.grid.lambda1", [30, 1], REPORT),
+    ("models.tuned.graphs", ["compound", "own"], REPORT),
+    ("models.new", {"graphs": ["own"], "corpora": ["big"]}, trained("new")),
+    ("vectors.elsewise.skip_undecodable", True, ELSEWISE),
+    ("tests.asked", {"language": "sv", "analogies": "edges.tsv"}, SCORES),
+    ("baseline", "tuned", TABLES),
+    ("seeds", [1, 2, 3], SEED3 | {"train.few.peer.seed3"}),
+    ("seeds", [2, 1], REPORT),
+    ("mirror", ".", REPORT),
+    ("ner", {"epochs": 2}, REPORT),
+    ("sources", {SAOL: "edges.tsv"}, COMPOUND),
 ]
 CONTENTS = [
     ("big.txt", BIG),
     ("få ord.txt", FEW),
     ("edges.tsv", OWN),
-    ("rated.tsv", PAIRS),
+    ("rated.tsv", OWN | COMPOUND),
     ("other.vec", ELSEWISE),
     ("study.yaml", set()),
 ]
 CODE = [
     ("corpus/build.py", BIG | FEW),
     ("graphs/selection.py", OWN | COMPOUND),
-    ("train/cpu/update.py", PLAIN | TUNED),
-    ("train/peers/fasttext.py", PEER),
-    ("train/retrofit.py", REFIT),
+    ("relations/compound.py lexicons/saol.py", COMPOUND),
+    ("training/cpu/update.py", PLAIN | TUNED),
+    ("engines/fasttext.py", PEER),
+    ("vectors/retrofit.py", REFIT),
     ("tune/choice.py", CHOICE),
-    ("vectors/external.py", ELSEWISE),
-    ("evaluate/similarity.py", RATED),
+    ("study/external.py", ELSEWISE),
+    ("tune/dev_pairs.py", TUNED),
+    ("tasks/word_pairs.py evaluate/spearman.py evaluate/bootstrap.py", SCORES),
     ("evaluate/scores.py", TABLES),
-    ("report/page.py", REPORT),
-    ("report/templates/style.css", REPORT),
-    ("../../workflow/scripts/touched.py", TOUCHED),
-    ("train/gpu/*.py train/peers/gensim.py ner/tagger.py sources/download.py", set()),
-    ("study/corpora.py study/load.py study/fields.py plan/code.py job.py", set()),
-    ("study/models.py study/study.py", REPORT),
+    ("study/report/page.py ner/tagger.py", REPORT),
+    ("study/report/templates/style.css", REPORT),
+    ("../../workflow/scripts/score.py", SCORES),
+    ("training/gpu/*.py engines/gensim.py models/start.py sources/download.py", set()),
+    ("study/schema/*.py study/plan/*.py study/job.py study/terminal.py cli/*.py", set()),
+    ("models/settings.py corpus/settings.py settings/*.py api/*.py", set()),
 ]
+
+PEER_SCORES = {"score.few.peer.seed1", "score.few.peer.seed2"}
+PLUGIN = """
+from ordrum import Task, register
+
+@register
+class Length(Task):
+    name, title, downloads = "length", "Vector length", {"any": []}
+"""
+
+
+@contextmanager
+def edited(files, edit):
+    originals = {file: file.read_bytes() for file in files}
+    try:
+        for file, content in originals.items():
+            file.write_bytes(edit(content))
+        yield
+    finally:
+        for file, content in originals.items():
+            file.write_bytes(content)
 
 
 def test_the_first_run_does_everything_and_the_second_nothing(unbroken):
-    assert unbroken.jobs == BIG | FEW | PAIRS | ELSEWISE | STUDY | {f"download.{SAOL}"}
-    assert "Nothing to be done" in unbroken.ask()
+    assert unbroken.jobs == BIG | FEW | ELSEWISE | DOWNLOADS
+    assert "Nothing to be done" in unbroken.run() and not unbroken.ran
     assert not unbroken.strays()
 
 
@@ -124,17 +144,32 @@ def test_an_inputs_content_even_with_the_same_size_and_date(built, name, jobs):
 def test_code(unbroken, patterns, jobs):
     found = [list((unbroken.home / "src/ordrum").glob(pattern)) for pattern in patterns.split()]
     assert all(found)
-    originals = {file: file.read_bytes() for files in found for file in files}
-    try:
-        for file, content in originals.items():
-            file.write_bytes(content + b"# edited\n")
+    with edited(chain(*found), lambda content: content + b"EDITED = True\n"):
         assert unbroken.due() == jobs
-    finally:
-        for file, content in originals.items():
-            file.write_bytes(content)
 
 
-def test_touching_inputs_of_any_size_and_small_results(built):
+def test_comments_docstrings_and_empty_lines_rerun_nothing(unbroken):
+    def reworded(content):
+        content = re.sub(rb'(?m)^( *""")(?=[A-Z])', rb"\1Reworded. ", content)
+        return b"# A comment.\n\n" + re.sub(rb"(?m)^(def .*:)$", rb"\1  # It's new.\n", content)
+
+    files = [*unbroken.home.glob("src/ordrum/**/*.py"), *unbroken.home.glob("workflow/*/*.py")]
+    with edited(files, reworded):
+        assert unbroken.due() == set()
+
+
+def test_a_digest_covers_the_code_that_each_job_really_ran(unbroken):
+    assert untracked_code(unbroken.folder) == {}
+
+
+def test_a_new_task_trains_nothing(built):
+    (built.folder / "length.py").write_text(PLUGIN)
+    with built.editing() as study:
+        study.update(plugins=["length.py"], evaluate=["length"])
+    assert built.due() == SCORES | PEER_SCORES
+
+
+def test_touching_inputs_and_results_of_any_size(built):
     assert (built.folder / "big.txt").stat().st_size > 1 << 20
     later = time.time() + 60
     for file in [*built.folder.glob("*.*"), *built.results.glob("[cg]*/big/*")]:
@@ -143,11 +178,11 @@ def test_touching_inputs_of_any_size_and_small_results(built):
 
 
 def test_reinstalling_elsewhere_with_new_dates_and_an_editors_leftovers(built, tmp_path):
-    skipped = shutil.ignore_patterns("bytecode", "__pycache__")
+    skipped = shutil.ignore_patterns("__pycache__")
     built.home = shutil.copytree(
         built.home, tmp_path / "ny plats", copy_function=shutil.copy, ignore=skipped
     )
-    for name in ("corpus/build.py~", "train/job.py.orig", "graphs/.build.py.swp"):
+    for name in ("corpus/build.py~", "models/train.py.orig", "graphs/.graph.py.swp"):
         (built.home / "src/ordrum" / name).write_text("old")
     assert built.due() == set()
 
@@ -164,7 +199,7 @@ def backwards(value, keep=()):
 
 
 @pytest.mark.parametrize(
-    ("keep", "jobs"), [(["corpora", "models"], set()), ([], TABLES | STUDY)], ids=["keys", "models"]
+    ("keep", "jobs"), [(["corpora", "models"], set()), ([], TABLES)], ids=["keys", "models"]
 )
 def test_reordering_reaches_only_the_order_of_rows(built, keep, jobs):
     file = built.folder / "study.yaml"

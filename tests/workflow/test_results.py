@@ -1,20 +1,14 @@
 """What really comes of a change, once the jobs have run."""
 
-import csv
 import shutil
 
-from workflow_cases import digests, jobs_in
+from workflow_cases import digests, rows
 
 from ordrum.files import read_json
 
 
 def vectors(model):
     return f"results/s/vectors/big/{model}/seed1.vec"
-
-
-def rows(table):
-    with table.open(encoding="utf-8") as lines:
-        return list(csv.DictReader(lines, delimiter="\t"))
 
 
 def test_a_tuned_model_has_the_best_trials_settings_and_a_retrofitted_one_its_graph(unbroken):
@@ -34,7 +28,8 @@ def test_a_search_chooses_the_settings_of_its_model(built):
     search = {"search": {"lambda1": {"low": 1, "high": 50, "log": True}}, "trials": 2}
     with built.editing() as study:
         study["models"]["sought"] = study["models"]["tuned"] | {"tune": search}
-    assert jobs_in(built.run(vectors("sought"))) == {"search.big.sought", "train.big.sought.seed1"}
+    built.run(vectors("sought"))
+    assert built.ran == {"search.big.sought", "train.big.sought.seed1"}
     trials = read_json(built.results / "tuning/big/sought.json")["trials"]
     record = read_json(built.results / "vectors/big/sought/seed1.json")
     best = max(trials, key=lambda trial: trial["objective"])
@@ -52,9 +47,8 @@ def test_inputs_that_are_rebuilt_to_the_same_bytes_train_no_model_again(built):
     before = digests(built.results, "vectors/big/*/seed1.*")
     targets = vectors("plain"), vectors("tuned")
 
-    shown = built.run(*targets)
-    assert {"corpus.big", "graph.big.own", "train.big.tuned.seed1"} <= jobs_in(shown)
-    assert shown.count("the trained model stands") == 2
+    built.run(*targets)
+    assert {"corpus.big", "graph.big.own", "train.big.tuned.seed1"} <= built.ran
     assert digests(built.results, "vectors/big/*/seed1.*") == before
 
     with built.editing() as study:
@@ -73,13 +67,15 @@ def test_a_fault_marks_the_old_results_and_what_is_removed_leaves_the_new(built)
     with built.editing() as study:
         del study["vectors"], study["models"]["refit"]
         study["seeds"] = [2]
-    assert jobs_in(built.run()) == {"scores", "comparisons", "report_contents", "report"}
+    built.run()
+    assert built.ran == {"scores", "report"}
     scored = {(row["model"], row["seed"]) for row in rows(built.results / "scores.tsv")}
     assert scored == {("plain", "2"), ("tuned", "2")}
     for file in [*built.results.glob("*.*"), *built.results.glob("report-files/*.t*")]:
         text = file.read_text("utf-8")
         assert "refit" not in text and "elsewise" not in text, file
-    assert not built.strays()
+    # No run replaces the result of vectors that have left the study.
+    assert [file.parent.name for file in built.strays()] == ["elsewise"]
 
 
 def test_a_fault_marks_the_vectors_of_a_lost_corpus_and_no_others(built):

@@ -65,7 +65,7 @@ def read(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("kind", SAME)
 def test_it_gives_the_clean_files_study(read, kind):
-    assert read(SAME[kind]) == read(CLEAN.encode())
+    assert dict(read(SAME[kind])) == dict(read(CLEAN.encode()))
 
 
 @pytest.mark.parametrize("kind", REFUSED)
@@ -80,7 +80,7 @@ def test_it_is_refused_with_the_cause(read, kind):
 def test_a_mistake_shows_no_traceback(fresh):
     with fresh.editing() as study:
         study["modles"] = {}
-    shown = fresh.ask(fails=True)
+    shown = fresh.run(fails=True)
     assert shown.count("Did you mean 'models'?") == 1 and "Traceback" not in shown
 
     (fresh.folder / "study.yaml").write_text("name: s", "utf-16")

@@ -117,7 +117,9 @@ class Plan:
         tasks = self.study.test_sets()
         if self.study.published != "ahlberg":
             return tasks
-        return [replace(t, with_plain_interval=True) if isinstance(t, SuperSim) else t for t in tasks]
+        return [
+            replace(t, with_plain_interval=True) if isinstance(t, SuperSim) else t for t in tasks
+        ]
 
     def tasks_in(self, language: str) -> list[Task]:
         return [task for task in self.tasks if serves(task.language, language)]
@@ -135,10 +137,10 @@ class Plan:
             *map(self.language, [*study.corpora, *(OF_VECTORS + v for v in study.vectors)])
         }
         yield from study.task_mistakes([*study.models, *study.vectors], languages)
-        for name, corpus in study.corpora.items():
-            if corpus.files and not self.texts[name]:
+        for corpus, files in self.texts.items():
+            if study.corpora[corpus].files and not files:
                 cause = "it matches only ordrum's own files and the study's other inputs."
-                yield f"corpora.{name}.files", f"{cause} Name a file in full to read it as text."
+                yield f"corpora.{corpus}.files", f"{cause} Name a file in full to read it."
         for corpus, model in self.tunings:
             if not self.rated_pairs(corpus):
                 cause = "has no word pairs to tune on. Add a pair task to `evaluate` or `tests`."

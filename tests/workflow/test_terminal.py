@@ -1,0 +1,59 @@
+"""What a run shows."""
+
+import re
+import sys
+
+from workflow_cases import ended, rows, spawn
+
+ONE_MODEL = {
+    "name": "s",
+    "corpora": {"own": {"language": "sv", "files": ["big.txt"], "max_tokens": 30_000}},
+    "graphs": {"mine": {"file": "edges.tsv"}},
+    "models": {"m": {"dim": 8, "epochs": 1, "graphs": ["mine"]}},
+    "evaluate": [],
+    "tests": {"rated": {"language": "sv", "pairs": "rated.tsv"}},
+}
+SNAKEMAKES_OWN = "Building DAG of jobs"
+CORPUS = "results/s/corpora/few/ids.npy"
+
+
+def test_a_study_of_one_model_shows_progress_notices_the_finding_and_the_paths(fresh):
+    fresh.write(ONE_MODEL)
+    with (fresh.folder / "edges.tsv").open("a") as edges:
+        edges.write("hund\tenhörning\n")
+    shown = fresh.run()
+    assert len(shown.splitlines()) <= 40 and SNAKEMAKES_OWN not in shown
+    assert re.findall(r"(\d+) of 8 jobs are done", shown) == ["2", "4", "5", "7", "8"]
+    used = len(rows(fresh.results / "graphs/own/mine.tsv"))
+    assert re.search(rf"edges.tsv: {used} of its 31 pairs are used. Left out: .*vocabulary", shown)
+
+    finding = (fresh.results / "work/finding.txt").read_text("utf-8")
+    paths = "Report:  results/s/report.html\nVectors: results/s/vectors/own/m/seed1.vec\n"
+    assert finding and shown.endswith(f"\n{finding}\n\n{paths}")
+    assert fresh.run().endswith(f"Nothing to be done.\n\n{finding}\n\n{paths}")
+
+
+def test_many_vectors_are_given_as_a_pattern(unbroken):
+    assert len(unbroken.shown.splitlines()) <= 40
+    assert unbroken.shown.endswith("vectors/<corpus>/<model>/seed<k>.vec (8 files)\n")
+
+
+def test_snakemakes_own_output_is_there_for_those_who_ask(fresh):
+    plain = [sys.executable, "-m", "snakemake", CORPUS, "-c1", "-s", fresh.home / "Snakefile"]
+    for shown in (
+        fresh.run(CORPUS, "-n"),
+        ended(spawn([*plain, "--configfile", "study.yaml"], fresh.folder, fresh.home)),
+        fresh.run(CORPUS, "--verbose", "--force"),
+    ):
+        assert SNAKEMAKES_OWN in shown and "rule corpus:" in shown
+    assert "no up-to-date report" in fresh.run(CORPUS)
+
+
+def test_a_cause_that_two_jobs_share_is_shown_once(built):
+    with built.editing() as study:
+        study["models"]["plain"]["start"] = "elsewise"
+    targets = (f"results/s/vectors/big/plain/seed{seed}.vec" for seed in (1, 2))
+    shown = built.run(*targets, "--keep-going", fails=True)
+    assert shown.count("`start` has 2 dimensions") == 1
+    assert all(f"logs/train.big.plain.seed{seed}.log" in shown for seed in (1, 2))
+    assert "Traceback" not in shown and len(shown.splitlines()) <= 5
