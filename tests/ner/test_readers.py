@@ -4,6 +4,7 @@ from collections import Counter
 
 import pytest
 from ner_cases import sentence
+from table_cases import workbook
 
 from ordrum.errors import UserError
 from ordrum.ner.entities import entities
@@ -52,6 +53,17 @@ LAYOUTS = {
     "conll 2003": table("{word} NN B-NP {tag}", head="-DOCSTART- -X- -X- O\n\n"),
     "universal ner": table("{n}\t{word}\t{tag}\t-\t-", "\n# text = I, O", "# sent_id = 1\n"),
     "document ids": table("doc1\t{n}\t{word}\t{tag}"),
+    "document first": table("nyheter\t{n}\t{word}\t{tag}"),
+    "token ids": table("t{s}.{n}\t{word}\t{tag}"),
+    "none outside": TABS.replace("B-", "").replace("I-", "").replace("\tO", "\tNONE"),
+    "conll-u": table(
+        "{n}\t{word}\t{word}\tX\t_\t_\t0\troot\t_\tSpaceAfter=No|name={tag}",
+        head="# sent_id = 1\n1-2\tÅsaberg" + "\t_" * 8 + "\n",
+    ).replace("SpaceAfter=No|name=O", "_", 3),
+    "utf-16": TABS.encode("utf-16"),
+    "windows-1252": TABS.encode("cp1252"),
+    "notes": table("{word},{tag},x", gap=",,x", head="word,tag,note\n", quote=as_csv),
+    "old mac": TABS.replace("\n", "\r"),
     "label first": table("{tag}\t{word}"),
     "title and header": table("{word}\t{tag}", head="Mina meningar 2024\n\nOrd\tEtikett\n"),
     "excel tabs": table("{word}\t{tag}", gap="\t", quote=as_csv),
@@ -83,9 +95,22 @@ def test_each_scheme_marks_the_same_entities(labels):
     assert iob2(labels.split()) == ("B-PER", "I-PER", "B-PER", "O", "B-LOC")
 
 
+def test_columns_by_name_and_a_header_of_unknown_names(tmp_path):
+    named = table("{word},{tag},O,{s}", None, "Min text\nSana,Ulko,Sisä,Lause\n", as_csv)
+    assert read(tmp_path, named, columns=("sana", "Ulko", 4)) == CLEAN
+    assert read(tmp_path, "Sana\tLuokka\n" + TABS, header=True) == CLEAN
+    with pytest.raises(UserError, match=r"line 1: 'Luokka' lacks .* `header: true`"):
+        read(tmp_path, "Sana\tLuokka\n" + TABS)
+
+
+def test_a_spreadsheet(tmp_path):
+    rows = [["Ord", "Etikett"], *(line.split("\t") for line in TABS.splitlines())]
+    assert read_sentences(workbook(tmp_path / "data.xlsx", rows)) == CLEAN
+
+
 def test_two_columns_of_entities_need_a_choice(tmp_path):
     nested = table("{n}\t{word}\t{tag}\tO")
-    with pytest.raises(UserError, match="unclear.*`columns`.* 2 'Åsa', 3 'B-PER', 4 'O'"):
+    with pytest.raises(UserError, match=r"unclear.*`columns`.* 2 .'Åsa'., 3 .'B-PER'., 4"):
         read(tmp_path, nested)
     assert read(tmp_path, nested, columns=(2, 3)) == CLEAN
 

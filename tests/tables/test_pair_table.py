@@ -15,6 +15,7 @@ def read(tmp_path, text, **options):
     [
         "hund\tkatt\t0.5\nbåt\tskepp\t2\n",
         "hund  katt 0.5\nbåt skepp 2",
+        "  hund katt 0.5 \n båt skepp 2",
         "hund, katt, 0.5\nba\u030at, skepp, 2\n",
         "\ufeffOrd 1;Ord 2;Vikt\r\nhund;katt;0,5\r\n;;\r\n\r\nbåt;skepp;2,0;\r\n",
         '"A","B","WEIGHT"\n"hund","katt","0,5"\n"båt","skepp","2"\n',

@@ -1,6 +1,7 @@
 import pytest
 
 from ordrum.errors import UserError
+from ordrum.tables.keys import TableFile, TableKeys
 from ordrum.testsets.analogies import Question, read_questions, word_pair_ids
 
 EXPECTED = [
@@ -11,9 +12,9 @@ GOOGLE = ": släkt och kön\nman kvinna kung drottning\n: gram8\nbil bilar båt 
 TABLE = "a;b;c;d;section\nman;kvinna;kung;drottning;släkt och kön\nbil;bilar;båt;båtar;gram8\n"
 
 
-def read(folder, text):
+def read(folder, text, **keys):
     (folder / "questions.txt").write_bytes(text.encode())
-    return read_questions([folder / "questions.txt"])
+    return read_questions([TableFile(folder / "questions.txt", TableKeys(**keys))])
 
 
 @pytest.mark.parametrize(
@@ -47,6 +48,19 @@ def test_forms_of_one_file(tmp_path, text):
 def test_faults_name_their_line(tmp_path, text, message):
     with pytest.raises(UserError, match=message):
         read(tmp_path, text)
+
+
+def test_a_label_is_the_answer_only_if_nothing_else_is(tmp_path):
+    text = "label,a,b,c,d\ngram8,bil,bilar,båt,båtar\n"
+    assert read(tmp_path, text) == [Question(EXPECTED[1].words, "")]
+    assert read(tmp_path, text, columns=(2, 3, "c", "d", "label")) == EXPECTED[1:]
+    with pytest.raises(UserError, match=r"has one twice\. Set `columns`"):
+        read(tmp_path, text.replace("label", "word4"))
+
+
+def test_header_settles_the_first_row(tmp_path):
+    assert len(read(tmp_path, "a b c d\nen två tre fyra\n", header=False)) == 2
+    assert len(read(tmp_path, "p q r s\nen två tre fyra\n", header=True)) == 1
 
 
 def test_a_word_pair_has_one_id_in_any_place_direction_and_case(tmp_path):

@@ -2,8 +2,10 @@ import bz2
 import re
 
 import pytest
+from table_cases import workbook
 
 from ordrum.errors import UserError
+from ordrum.tables.keys import TableFile, TableKeys
 from ordrum.testsets.oracles import read_oracle, write_oracle
 from ordrum.testsets.saldo import saldo_oracle
 from ordrum.testsets.wordnet import SUPERSENSES, wordnet_oracle
@@ -57,6 +59,14 @@ def test_forms_of_one_oracle(tmp_path, text):
 def test_faults_in_an_oracle(tmp_path, line, message):
     with pytest.raises(UserError, match=message):
         read_oracle(written(tmp_path / "oracle", 'ko\t{"djur": 1}\n' + line))
+
+
+def test_an_oracle_in_a_spreadsheet(tmp_path):
+    rows = [["får", '{"djur": 0.5, "ha": 1.5}'], ["ko", '{"djur": 1}']]
+    assert read_oracle(workbook(tmp_path / "json.xlsx", rows)) == ORACLE
+    rows = [["n", "drag", "sak"], [0.5, "djur", "får"], [1.5, "ha", "får"], [1, "djur", "ko"]]
+    keys = TableKeys(("sak", "drag", "n"))
+    assert read_oracle(TableFile(workbook(tmp_path / "table.xlsx", rows), keys)) == ORACLE
 
 
 def test_wordnet_counts_each_synset_of_a_lemma_once(tmp_path):

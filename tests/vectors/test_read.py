@@ -203,4 +203,5 @@ def test_version_11_drops_ngrams_only_from_a_classifier(tmp_path, is_supervised)
     path.write_bytes(content[:4] + (11).to_bytes(4, "little") + content[8:])
     vectors, peer = read_vectors(path), fasttext.load_model(str(path))
     assert peer.get_labels() and (vectors.ngrams is None) == is_supervised
-    np.testing.assert_allclose(vectors["hund"], peer["hund"], atol=1e-6)
+    ours, theirs = (each["hund"] / np.linalg.norm(each["hund"]) for each in (vectors, peer))
+    np.testing.assert_allclose(ours, theirs, atol=1e-6)

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, Protocol, Self
 
 from ordrum.errors import UserError
+from ordrum.files import as_path
 from ordrum.graphs.edge_list import EdgeList
 from ordrum.graphs.own_list import listed_links, paired_links, write_links
 from ordrum.graphs.selection import Sides, select_edges
@@ -97,7 +98,7 @@ class Graph:
             >>> Graph.read("edges.csv")
             <Graph 'edges' of 1 pairs>
         """
-        path = Path(file).expanduser()
+        path = as_path(file)
         settings = checked(GraphSettings, {**keys, "file": path})
         return cls(name or path.name.partition(".")[0], settings, listed_links(settings))
 
@@ -204,7 +205,9 @@ class Graph:
 def named_graphs(graphs: "str | Graph | Iterable[str | Graph]") -> dict[str, Graph]:
     """The graphs of a call, by name. A string is a built-in graph, and a Path a file of edges."""
     named: dict[str, Graph] = {}
-    for graph in [graphs] if isinstance(graphs, str | PathLike | Graph) else graphs:
+    for graph in (
+        graphs if isinstance(graphs, Iterable) and not isinstance(graphs, str) else [graphs]
+    ):
         if isinstance(graph, PathLike):
             graph = Graph.read(graph)
         elif isinstance(graph, str):

@@ -104,7 +104,7 @@ def _is_labels(cells: Sequence[str]) -> bool:
 
 
 def _is_numbers(cells: Collection[str]) -> bool:
-    return bool(cells) and all(re.fullmatch(r"[\d.:-]*", cell) for cell in cells)
+    return bool(cells) and all(re.fullmatch(r"[\d.:_-]*", cell) for cell in cells)
 
 
 def _is_ids(cells: Sequence[str]) -> bool:
@@ -130,14 +130,15 @@ def _groups(table: Table, columns: _Columns, width: int, unlabelled: str) -> Ite
             if columns.token and re.fullmatch(r"\d+[-.]\d+", row.cells[0]):
                 continue
             label = match[1] if (match := _IN_MISC.search(label)) else OUTSIDE
-        is_gap = not row.cells and columns.sentence is None
-        if group and (is_gap or stated not in ("", number)):
+        # An empty row can have its own number, or a note.
+        is_empty = not (text or label) and _is_numbers([row.cell(0)])
+        if group and ((is_empty and columns.sentence is None) or stated not in ("", number)):
             yield group
             group = []
         number = stated or number
         if len(row.cells) > width:
             fault = f"it has {len(row.cells)} cells, and most rows have {width}"
-        elif row.cells and not (text and (label or unlabelled)):
+        elif not is_empty and not (text and (label or unlabelled)):
             fault = f"it has no {'label' if text else 'token'}, or another separator than the rest"
         else:
             group += [Token(row.line, text, label or unlabelled)] if text else []

@@ -6,6 +6,7 @@ import unicodedata
 import zipfile
 from collections.abc import Iterator
 from functools import partial
+from itertools import filterfalse
 from pathlib import Path, PurePosixPath
 
 from ordrum.errors import UserError
@@ -44,9 +45,11 @@ def read_lines(path: Path, encoding: str = "utf-8") -> list[str]:
             f"{LONGEST_LINE:,} characters. Put each row on a line of its own."
         )
     if found == "windows-1252" != encoding:
-        example = next(word for line in lines for word in line.split(" ") if not word.isascii())
+        example = re.findall(
+            r"\w{0,20}[^\0-\x7f]\w{0,20}", next(filterfalse(str.isascii, lines), "")
+        )
         logger.warning(
-            f"{path}: it is not UTF-8, so it is read as Windows-1252: {example[:60]!r}. If that "
+            f"{path}: it is not UTF-8, so it is read as Windows-1252: {' '.join(example[:3])!r}. If that "
             "looks wrong, save it as UTF-8."
         )
     return lines
@@ -55,7 +58,7 @@ def read_lines(path: Path, encoding: str = "utf-8") -> list[str]:
 def _chunks(path: Path) -> Iterator[bytes]:
     if path.suffix.lower() in SHEETS:
         for cells in sheet_rows(path):
-            line = "\t".join(re.sub(r"[\t\r\n]+", " ", cell) for cell in cells)
+            line = "\t".join(map(_as_tsv, cells))
             yield f"{line}\n".encode()
     elif path.suffix.lower() == ".zip":
         try:
@@ -72,6 +75,11 @@ def _chunks(path: Path) -> Iterator[bytes]:
     else:
         with open_bytes(path) as stream:
             yield from iter(partial(stream.read, _CHUNK_BYTES), b"")
+
+
+def _as_tsv(cell: str) -> str:
+    cell = re.sub(r"[\t\r\n]+", " ", cell)
+    return '"' + cell.replace('"', '""') + '"' if '"' in cell else cell
 
 
 def _is_data(name: str) -> bool:

@@ -140,7 +140,7 @@ def _columns(table: Table, hint: str) -> _Columns:
         row = max(table.rows, key=lambda row: len(row.cells))
         raise table.error(
             row,
-            f"it has {len(row.filled)} cells, and the table has {len(used)} columns. Quote a cell "
+            f"it has {len(row.filled)} cells, and more than two words and a number. Quote a cell "
             f"that holds the separator, such as a decimal comma, or set `columns`.{hint}",
         )
     used += range(used[-1] + 1, used[-1] + len(order))
@@ -163,7 +163,7 @@ def _named_columns(table: Table, used: list[int]) -> tuple[int, int, int | None]
     readings = [
         exact,
         ends if len(ends) == 2 and not named(ANY_WORD) else sorted(exact + ends + named(ANY_WORD)),
-        [c for c in rest if c not in numeric],
+        [c for c in rest if c not in numeric and not (exact and c in named(SOURCE))],
     ]
     words = next((columns for columns in readings if len(columns) == 2), None)
     if not words:

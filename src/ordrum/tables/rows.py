@@ -35,12 +35,9 @@ def split_rows(path: Path, lines: Sequence[str], of_tokens: bool = False) -> lis
     ends a sentence. Empty rows are then kept, and so is a comment that may be a token.
     """
     separator, rows = _separator(lines, of_tokens), []
-    is_bare = separator == "\t" or (separator == " " and of_tokens)
-    if not (is_bare and of_tokens):
-        lines = ["" if _COMMENT.match(line) else line for line in lines]
     records: Iterator[tuple[int, list[str]]]
-    if is_bare:
-        records = enumerate((_bare_cells(line, of_tokens) for line in lines), 1)
+    if of_tokens and separator.isspace():
+        records = enumerate(map(_bare_cells, lines), 1)
     else:
         records = _csv_records(path, lines, separator)
     for number, record in records:
@@ -54,8 +51,9 @@ def split_rows(path: Path, lines: Sequence[str], of_tokens: bool = False) -> lis
 
 def _separator(lines: Sequence[str], of_tokens: bool) -> str:
     """The first that half of the lines have. A decimal comma can stand in every row."""
-    sample = [line.strip() for line in lines[:SAMPLE_ROWS] if not _COMMENT.match(line)]
-    sample = list(filter(None, sample))
+    text = "\n".join(line for line in lines[:SAMPLE_ROWS] if not _COMMENT.match(line))
+    text = text if of_tokens else re.sub(r'"[^"]*"', "x", text)
+    sample = list(filter(None, map(str.strip, text.split("\n"))))
     likely = [s for s in SEPARATORS if 2 * sum(s in line for line in sample) >= len(sample)]
     # Titles can outnumber the rows of a short table.
     if 0 < len(sample) <= 2 * MOST_TITLES and not of_tokens:
@@ -63,9 +61,9 @@ def _separator(lines: Sequence[str], of_tokens: bool) -> str:
     return min(likely, key=SEPARATORS.index, default="\t")
 
 
-def _bare_cells(line: str, or_spaces: bool) -> list[str]:
-    """Programs write TSV without quotes, and spreadsheets put them around a whole cell."""
-    cells = re.split(" +", line.strip()) if or_spaces and "\t" not in line else line.split("\t")
+def _bare_cells(line: str) -> list[str]:
+    """CoNLL has no quoting, but a spreadsheet puts quotes around a whole cell."""
+    cells = line.split("\t") if "\t" in line else re.split(" +", line.strip())
     if '"' not in line:
         return cells
     return [m[1].replace('""', '"') if (m := _QUOTED.fullmatch(c.strip())) else c for c in cells]
@@ -74,7 +72,7 @@ def _bare_cells(line: str, or_spaces: bool) -> list[str]:
 def _csv_records(
     path: Path, lines: Sequence[str], separator: str
 ) -> Iterator[tuple[int, list[str]]]:
-    ended = (f"{line.strip()}\n" for line in lines)
+    ended = ("\n" if _COMMENT.match(line) else f"{line.rstrip()}\n" for line in lines)
     reader = csv.reader(ended, delimiter=separator, skipinitialspace=True, strict=True)
     number = 1
     try:

@@ -2,6 +2,7 @@
 
 import json
 import logging
+import os
 import re
 import subprocess
 import sys
@@ -25,7 +26,7 @@ def sheet_rows(path: Path) -> Iterator[list[str]]:
                 raise _too_large(path)
     except (zipfile.BadZipFile, NotImplementedError, OSError, ValueError) as error:
         raise _damaged(path, error) from error
-    command = [sys.executable, "-P", sheet_process.__file__, str(path)]
+    command = [sys.executable, "-P", sheet_process.__file__, os.fspath(path)]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         assert process.stdout and process.stderr
         rows = (json.loads(line) for line in process.stdout if line.endswith(b"\n"))

@@ -82,7 +82,7 @@ class Table:
     def unclear(self, cause: str) -> UserError:
         """Lists the choices."""
         row = self.header or max(self._first_rows(), key=lambda row: len(row.cells))
-        choices = ", ".join(f"{n} {cell[:30]!r}" for n, cell in enumerate(row.cells[:30], 1))
+        choices = ", ".join(f"{n} ({cell[:30]!r})" for n, cell in enumerate(row.cells[:30], 1))
         return self.error(row, f"{cause}. Set `columns`, by name or number, from {choices}.")
 
     def _first_rows(self) -> list[Row]:
