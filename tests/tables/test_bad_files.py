@@ -8,7 +8,7 @@ import pytest
 from table_cases import workbook
 
 from ordrum.errors import UserError
-from ordrum.tables import lines, sheet_process
+from ordrum.tables import lines, sheets
 from ordrum.tables.pairs import read_pair_table
 
 SHEET = "xl/worksheets/sheet1.xml"
@@ -53,7 +53,7 @@ def test_a_cell_far_from_the_table(book, cell):
 
 
 def test_a_spreadsheet_that_unpacks_past_the_limit(book, monkeypatch):
-    monkeypatch.setattr(sheet_process, "MOST_BYTES", 1 << 20)
+    monkeypatch.setattr(sheets, "MOST_BYTES", 1 << 20)
     rewrite(book, SHEET, lambda xml: xml + b" " * (1 << 20))
     with pytest.raises(UserError, match="past the limit"):
         read_pair_table(book)

@@ -45,12 +45,11 @@ def read_lines(path: Path, encoding: str = "utf-8") -> list[str]:
             f"{LONGEST_LINE:,} characters. Put each row on a line of its own."
         )
     if found == "windows-1252" != encoding:
-        example = re.findall(
-            r"\w{0,20}[^\0-\x7f]\w{0,20}", next(filterfalse(str.isascii, lines), "")
-        )
+        line = next(filterfalse(str.isascii, lines), "")
+        example = " ".join(re.findall(r"\w{0,20}[^\0-\x7f]\w{0,20}", line)[:3])
         logger.warning(
-            f"{path}: it is not UTF-8, so it is read as Windows-1252: {' '.join(example[:3])!r}. If that "
-            "looks wrong, save it as UTF-8."
+            f"{path}: it is not UTF-8, so it is read as Windows-1252: {example!r}. If that looks "
+            "wrong, save it as UTF-8."
         )
     return lines
 

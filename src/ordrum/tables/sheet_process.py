@@ -9,6 +9,7 @@ import resource
 import sys
 from contextlib import suppress
 
+SCRIPT = __file__
 MOST_BYTES = 1 << 30
 
 

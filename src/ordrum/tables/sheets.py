@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ordrum.errors import UserError
-from ordrum.tables import sheet_process
+from ordrum.tables.sheet_process import MOST_BYTES, SCRIPT
 
 logger = logging.getLogger(__name__)
 
@@ -22,11 +22,11 @@ def sheet_rows(path: Path) -> Iterator[list[str]]:
     """Every row from the first, as text. An empty row has no cells, and an error cell is empty."""
     try:
         with zipfile.ZipFile(path) as archive:
-            if sum(part.file_size for part in archive.infolist()) > sheet_process.MOST_BYTES:
+            if sum(part.file_size for part in archive.infolist()) > MOST_BYTES:
                 raise _too_large(path)
     except (zipfile.BadZipFile, NotImplementedError, OSError, ValueError) as error:
         raise _damaged(path, error) from error
-    command = [sys.executable, "-P", sheet_process.__file__, os.fspath(path)]
+    command = [sys.executable, "-P", SCRIPT, os.fspath(path)]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         assert process.stdout and process.stderr
         rows = (json.loads(line) for line in process.stdout if line.endswith(b"\n"))
@@ -45,7 +45,7 @@ def sheet_rows(path: Path) -> Iterator[list[str]]:
 
 def _too_large(path: Path) -> UserError:
     return UserError(
-        f"{path}: unpacked, the spreadsheet is past the limit of {sheet_process.MOST_BYTES >> 30} "
+        f"{path}: unpacked, the spreadsheet is past the limit of {MOST_BYTES >> 30} "
         "GiB. Delete any stray cell far from the table, or save it as CSV."
     )
 
