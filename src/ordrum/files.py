@@ -1,16 +1,19 @@
 """Reading files with clear errors, and writing them whole or not at all."""
 
 import bz2
+import codecs
 import glob
 import gzip
 import hashlib
 import io
 import json
 import lzma
+import os
+import re
 import uuid
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import IO, Any
@@ -18,28 +21,52 @@ from typing import IO, Any
 from ordrum.archives import open_streams
 from ordrum.errors import OUT_OF_ROOM, UserError
 
+EDGES_SUFFIX = ".edges.tsv"
+"""Of the file beside vectors that has their edges."""
 DECOMPRESSORS: dict[str, Callable[[Path], Any]] = {
     ".gz": gzip.open,
     ".bz2": partial(open_streams, bz2.BZ2Decompressor),
     ".xz": partial(open_streams, lzma.LZMADecompressor),
 }
 LONGEST_LINE = 1_000_000
-_NO_TEXT = (".zip", ".tar", ".tgz", ".7z", ".zst", ".pdf", ".docx", ".xlsx", ".ods", ".parquet")
+_NO_TEXT = (".zip", ".tar", ".7z", ".zst", ".pdf", ".docx", ".xlsx", ".ods", ".parquet")
+_PACKED_TAR = {".tgz": ".gz", ".tbz2": ".bz2", ".txz": ".xz"}
+
+codecs.register_error("ordrum.nul", lambda error: ("\0", error.end))  # type: ignore[attr-defined]
 
 
 def plain_suffix(path: Path) -> str:
     """The suffix under any compression: `.xml` for `dump.XML.bz2`."""
-    name = Path(path.name.lower())
-    return name.with_suffix("").suffix if name.suffix in DECOMPRESSORS else name.suffix
+    suffix = path.suffix.lower()
+    if suffix in DECOMPRESSORS:
+        return Path(path.stem).suffix.lower()
+    return ".tar" if suffix in _PACKED_TAR else suffix
 
 
-def not_text(path: Path, byte: int) -> UserError:
+def _not_text(path: Path, encoding: str, advice: str = "") -> UserError:
     if (suffix := plain_suffix(path)) in _NO_TEXT:
         return UserError(
             f"{path}: a {suffix} file is no text. Unpack it or export it, as UTF-8 text that is "
             f"plain or compressed ({', '.join(DECOMPRESSORS)})."
         )
-    return UserError(f"{path}: the text is not UTF-8 (byte 0x{byte:02x}). Save it as UTF-8.")
+    line = _first_bad_line(path, encoding)
+    return UserError(
+        f"{path}: the text is not {encoding.upper()}{f' on line {line:,}' if line else ''}. "
+        f"Save it as UTF-8{advice}."
+    )
+
+
+def _first_bad_line(path: Path, encoding: str) -> int | None:
+    """The first with a NUL or a byte that can't be decoded. Counting lines earlier costs time."""
+    line = 1
+    with suppress(UserError), open_bytes(path) as stream, suppress(UnicodeError):
+        text = io.TextIOWrapper(stream, encoding, "ordrum.nul")
+        while block := text.read(LONGEST_LINE):
+            before, found, _ = block.partition("\0")
+            line += before.count("\n")
+            if found:
+                return line
+    return None
 
 
 @contextmanager
@@ -48,7 +75,7 @@ def reading(path: Path) -> Iterator[None]:
     try:
         yield
     except UnicodeDecodeError as error:
-        raise not_text(path, error.object[error.start]) from error
+        raise _not_text(path, "utf-8") from error
     except EOFError as error:
         raise UserError(f"{path}: the archive is truncated. Copy or fetch it again.") from error
     except (zlib.error, lzma.LZMAError, OSError) as error:
@@ -62,8 +89,9 @@ def reading(path: Path) -> Iterator[None]:
 @contextmanager
 def open_bytes(path: Path) -> Iterator[IO[bytes]]:
     """Open a file, plain or compressed as its suffix says."""
+    suffix = path.suffix.lower()
     try:
-        opened = DECOMPRESSORS.get(path.suffix.lower(), partial(open, mode="rb"))(path)
+        opened = DECOMPRESSORS.get(_PACKED_TAR.get(suffix, suffix), partial(open, mode="rb"))(path)
     except OSError as error:
         raise UserError(f"{path}: {error.strerror}.") from error
     with reading(path), opened as stream:
@@ -71,10 +99,19 @@ def open_bytes(path: Path) -> Iterator[IO[bytes]]:
 
 
 @contextmanager
-def open_text(path: Path, newline: str | None = None) -> Iterator[IO[str]]:
-    """Open UTF-8 text, plain or compressed, with or without a BOM."""
+def open_text(
+    path: Path, newline: str | None = None, encoding: str = "utf-8", advice: str = ""
+) -> Iterator[IO[str]]:
+    """Open text, plain or compressed, with or without a BOM.
+
+    A reader that meets a NUL raises UnicodeError, and so gets the message that names the line.
+    """
+    is_utf8 = codecs.lookup(encoding).name == "utf-8"
     with open_bytes(path) as stream:
-        yield io.TextIOWrapper(stream, encoding="utf-8-sig", newline=newline)
+        try:
+            yield io.TextIOWrapper(stream, "utf-8-sig" if is_utf8 else encoding, newline=newline)
+        except UnicodeError as error:
+            raise _not_text(path, encoding, advice) from error
 
 
 def numbered_lines(path: Path) -> Iterator[tuple[int, str]]:
@@ -142,6 +179,23 @@ def read_json(path: Path, version: int = 1) -> dict[str, Any]:
             "Delete it, and run again."
         )
     return record
+
+
+def is_vector_file(path: Path) -> bool:
+    """By its name, or for a .txt by word2vec's header and a first row that fits it."""
+    if plain_suffix(path) != ".txt":
+        return plain_suffix(path) in (".vec", ".bin", ".npz")
+    with suppress(UserError), open_bytes(path) as stream:
+        header = re.fullmatch(rb"\d+ (\d+)\s*", stream.readline(100))
+        return bool(header and len(stream.readline(1 << 20).split()) == int(header[1]) + 1)
+    return False
+
+
+def as_path(value: object) -> Path:
+    """The path that a caller gave."""
+    if not isinstance(value, str | os.PathLike):
+        raise UserError(f"Give a path, not {type(value).__name__}.")
+    return Path(value).expanduser()
 
 
 def check_format(record: Path, version: int = 1) -> None:

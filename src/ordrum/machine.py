@@ -4,7 +4,10 @@ import os
 import re
 import resource
 import sys
+from numbers import Integral
 from pathlib import Path
+
+from ordrum.errors import UserError
 
 
 def usable_cores() -> int:
@@ -20,3 +23,10 @@ def peak_memory_mb() -> float:
         return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
     [kilobytes] = re.findall(rb"VmHWM:\s*(\d+)", Path("/proc/self/status").read_bytes())
     return int(kilobytes) * 1024 / 1e6
+
+
+def thread_count(threads: int | None) -> int:
+    """The threads that a caller gave, or else one for each core."""
+    if threads is not None and (not isinstance(threads, Integral) or threads < 1):
+        raise UserError(f"threads: give a whole number of 1 or more, not {threads!r}.")
+    return int(threads or usable_cores())

@@ -57,7 +57,7 @@ def test_help_lists_the_keys():
         (["text.txt", "-o", "v.vec", "--graphs", "edges.tsv"], "edges.tsv: No such file"),
         (["txet.txt", "-o", "v.vec"], "Did you mean 'text.txt'"),
         (["text.txt", "-o", "v.model"], "end the name in .vec"),
-        (["*.txt", "-o", "text.txt"], "this is one of the texts"),
+        (["*.txt", "-o", "text.txt"], "this file holds no vectors"),
         (["text.txt", "-o", "text.txt/v.vec"], "text.txt is no folder"),
     ],
 )

@@ -72,7 +72,7 @@ def test_best_is_the_recipe_of_its_study_and_joins_no_test_pair(data, mirrored, 
     last = study["models"]["best"]
     expected = pelp.retrofit(graphs, pull=last["retrofit"]["pull"], strengths=last["strengths"])
 
-    best = ordrum.train(corpus, preset="best", subsample=1e-3, threads=1)
+    best = ordrum.train(corpus, preset="best", subsample=1e-3, remove_top=3, threads=1)
 
     np.testing.assert_array_equal(best.matrix, expected.matrix)
     told, untold = (

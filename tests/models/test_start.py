@@ -66,7 +66,7 @@ def test_much_new_text_gives_a_word_its_new_meaning(old):
     [
         (new_text(), {"dim": 8}, "`start` has 16 dimensions"),
         (new_text(), {"engine": "gensim"}, "gensim can't honour `start`"),
-        ([["the", "dog"]] * 9, {}, "share 0 words"),
+        ([["the", "dog"]] * 9, {}, "have 0 of the corpus"),
     ],
 )
 def test_a_start_that_cannot_work_is_refused(old, text, keys, cause):
@@ -88,3 +88,16 @@ def test_a_small_new_text_costs_little_of_supersim(data, mirrored):
         for vectors in (old, new)
     )
     assert before > 0.35 and after > before - 0.03
+
+
+@pytest.mark.parametrize("old_words", [["Den", "den", "hund"], ["den", "hund"]])
+def test_token_lists_with_capitals_give_each_word_one_row(old_words):
+    old = ordrum.Vectors(old_words, np.random.default_rng(1).normal(size=(len(old_words), 8)))
+    new = ordrum.train([["Den", "den", "hund", "Katt"]] * 50, start=old, seed=np.int64(3))
+    assert sorted(new.words) == ["Den", "Katt", "den", "hund"]
+
+
+def test_vectors_of_another_language_are_refused():
+    old = ordrum.train(["en hund och en katt"] * 50, "sv", dim=8)
+    with pytest.raises(ordrum.UserError, match="'sv', and the text 'en'"):
+        ordrum.train(["en hund och en katt"] * 50, "en", start=old)

@@ -14,6 +14,7 @@ from gensim.models import KeyedVectors
 from training_cases import STEMS, stem_sentences
 
 import ordrum
+from ordrum.engines import fasttext
 from ordrum.files import read_json, sha256
 from ordrum.graphs.edge_list import EdgeList, union
 from ordrum.training.cpu.backend import NumbaBackend
@@ -163,6 +164,16 @@ def test_ctrl_c_stops_within_a_batch_a_thread(monkeypatch, threads):
         ordrum.train(stem_sentences(), epochs=10_000, threads=threads)
     assert len(batches) <= 20 + 2 * threads
     assert threading.active_count() <= before
+
+
+def test_ctrl_c_stops_fasttexts_own_threads(monkeypatch):
+    before, interrupts = set(threading.enumerate()), iter([_thread.interrupt_main])
+    monkeypatch.setattr(fasttext, "_read_positions", lambda _: next(interrupts, dict)() or {})
+    with pytest.raises(KeyboardInterrupt):
+        ordrum.train(stem_sentences(), engine="fasttext", epochs=10_000, window=50, threads=2)
+    for thread in set(threading.enumerate()) - before:
+        thread.join(60)
+        assert not thread.is_alive()
 
 
 @pytest.mark.parametrize(

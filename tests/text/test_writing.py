@@ -5,13 +5,13 @@ from ordrum.formats import text as plain_text
 from ordrum.text.policy import TextPolicy
 
 FROM_A_PDF = "Det ﬁnns ﬂera skäl för att byg-\nga en hög\u00ad\nre bro. Sommar-\noch vinterväg.\n"
-MENDED = "det finns flera skäl för att bygga en högre bro sommar och vinterväg"
+PLAIN = "det finns flera skäl för att bygga en högre bro sommar och vinterväg"
 
 
 @pytest.mark.parametrize("recipe", ["thesis", "words"])
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", " \n", "\n   "])
 def test_text_from_a_pdf_has_its_words(recipe, line_end):
-    assert TextPolicy("sv", recipe).tokens(FROM_A_PDF.replace("\n", line_end)) == MENDED.split()
+    assert TextPolicy("sv", recipe).tokens(FROM_A_PDF.replace("\n", line_end)) == PLAIN.split()
 
 
 @pytest.mark.parametrize(
@@ -35,11 +35,11 @@ def test_only_what_print_did_is_undone(written, tokens):
 
 
 @pytest.mark.parametrize("block", range(16, 40))
-def test_a_broken_word_is_mended_wherever_the_file_is_cut(tmp_path, monkeypatch, block):
+def test_a_broken_word_is_joined_wherever_the_file_is_cut(tmp_path, monkeypatch, block):
     monkeypatch.setattr(plain_text, "BLOCK_CHARACTERS", block)
     (tmp_path / "a.txt").write_text(FROM_A_PDF * 3, "utf-8")
     corpus = Corpus.read(tmp_path / "a.txt", "sv", min_count=1, threads=1)
-    assert [corpus.words[i] for i in corpus.ids] == MENDED.split() * 3
+    assert [corpus.words[i] for i in corpus.ids] == PLAIN.split() * 3
 
 
 @pytest.mark.parametrize(

@@ -22,5 +22,7 @@ def main(
         for policy, files in graphs
     ]
     loaded = vectors.load()
+    # Vectors from elsewhere may have been shaped by other graphs than the study's.
+    ties += Ties.of(loaded)
     results = (task.load().score(loaded, Context(ties, task.prepared, seed)) for task in tasks)
     Result.joined(results).save(job.outputs["result"])

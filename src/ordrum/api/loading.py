@@ -33,7 +33,12 @@ def load(
         <Vectors of 2 words and 2 dimensions>
     """
     if not isinstance(file, str | PathLike):
-        raise UserError(f"Give the path of a file of vectors, not a {type(file).__name__}.")
+        raise UserError(
+            f"Give the path of a file of vectors, not a {type(file).__name__}. gensim's become "
+            "ours by `Vectors(keyed.index_to_key, keyed.vectors)`."
+        )
+    if "limit" in keys:
+        raise UserError("limit: this is gensim's name. ordrum's is `first`.")
     if first is not None and (not isinstance(first, Integral) or first < 1):
         raise UserError(f"`first` is a number of words, not {first!r}.")
     given = {"file": fspath(file), "language": language or UNDETERMINED, **keys}

@@ -131,8 +131,7 @@ def _with_paths(task: Task) -> Task:
 
 
 def _results(vectors: Vectors, tasks: list[Task]) -> Iterable[Result]:
-    pairs = [(vectors.words[a], vectors.words[b]) for a, b in vectors.joined.tolist()]
-    ties = [Ties(pairs, vectors.policy)] if pairs else []
+    ties = Ties.of(vectors)
     with progress_bar("Scoring", len(tasks), " tasks") as bar, TemporaryDirectory() as folder:
         for task in tasks:
             prepared = Path(folder, task.test) if task.is_prepared else None

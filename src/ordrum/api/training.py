@@ -1,13 +1,17 @@
 """`ordrum.train`."""
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 from os import PathLike
+from os.path import isdir, isfile
+from pathlib import Path
 from typing import Any
 
 from ordrum.api.loading import load
 from ordrum.corpus.corpus import Corpus
 from ordrum.corpus.settings import TextSettings
+from ordrum.corpus.store import is_corpus
 from ordrum.errors import UserError
 from ordrum.graphs.graph import Graph, named_graphs
 from ordrum.machine import usable_cores
@@ -19,7 +23,10 @@ from ordrum.settings.fields import Seed
 from ordrum.text.policy import JOINER
 from ordrum.vectors.vectors import Vectors
 
-CORPUS_KEYS = ("min_count", "recipe", "keep_case", "phrases", "max_tokens", "text_column", "format")
+CORPUS_KEYS = (
+    *("min_count", "recipe", "keep_case", "phrases", "max_tokens"),
+    *("text_column", "format", "encoding", "where", "lemmas"),
+)
 """Without `sample`, which is gensim's name for `subsample`."""
 
 
@@ -48,7 +55,7 @@ def train(
     """Train word vectors.
 
     Args:
-        text: A `Corpus`; a file, folder or glob pattern, or a list of Paths; or any other iterable
+        text: A `Corpus`; a file, folder or glob pattern, or Paths; or any other iterable
             of strings or of token lists, which is read once.
         language: A code such as `sv`. It chooses number words, lexicons and test sets.
         preset: Gives the keys that are left out. `general` is the best from the text alone, `best`
@@ -84,7 +91,8 @@ def train(
     if start is not None and not isinstance(start, Vectors):
         start = load(start)
     corpus = _corpus(text, language, reading, settings.threads, start)
-    language = corpus.policy.language
+    if (language := corpus.policy.language) == "se":
+        logging.getLogger(__name__).warning("The language `se` is Northern Sami. Swedish is `sv`.")
     named = named or named_graphs(settings.graphs_in(language))
     edges = {name: graph.within(corpus) for name, graph in named.items()}
     recipe = settings.recipe(language)
@@ -106,13 +114,24 @@ def _corpus(
         if keys:
             raise UserError(f"{', '.join(keys)}: the corpus is already read. Give it this key.")
         return text
-    is_paths = isinstance(text, list | tuple) and text and isinstance(text[0], PathLike)
+    if isinstance(text, str | PathLike) and isdir(text) and is_corpus(Path(text)):  # noqa: PTH112
+        return _corpus(Corpus.load(text), language, keys, threads, start)
+    first = text
+    if isinstance(text, Iterator):
+        peeked = list(islice(text, 1))
+        first, text = next(iter(peeked), None), chain(peeked, text)
+    elif isinstance(text, list | tuple):
+        first = next(iter(text), None)
+    if isinstance(first, str) and first is not text and "." in first and isfile(first):  # noqa: PTH113
+        raise UserError(
+            f"A list of strings is text, and {first!r} names a file. Give a pattern, or Paths."
+        )
     if start is not None:
         # The new text must be spelled as the old words are.
         language = language or start.policy.language
         keys = {"recipe": start.policy.recipe, "keep_case": start.policy.keep_case, **keys}
         if start.policy.phrases:
             keys.setdefault("phrases", [word for word in start.words if JOINER in word])
-    if isinstance(text, str | PathLike) or is_paths:
+    if isinstance(text, str) or isinstance(first, PathLike):
         return Corpus.read(text, language, threads=threads, **keys)
     return Corpus.from_texts(text, language, threads=threads, **keys)

@@ -19,6 +19,7 @@ _HELP = {
     "seed": "With --threads 1, the same seed gives the same bytes.",
     "subsample": "Words with a larger share of the text are thinned out. 0 keeps every token.",
     "phrases": "A file of phrases to join, one a line; or true, or an NPMI, to find them.",
+    "max_tokens": "Read only this many tokens from the start.",
     "threads": "Left out, all cores.",
     "recipe": "How text becomes tokens: words (the default), thesis, fasttext or tokenised.",
 }
@@ -37,7 +38,6 @@ def train(context: typer.Context) -> None:
             load_plugin(file)
         files, output = keys.pop("files"), keys.pop("output").expanduser()
         check_name(output)
-        _check_output(output, files)
         if "graphs" in keys:
             is_file = {
                 g: g not in built_in_graphs() and ("." in g or Path(g).exists())
@@ -86,12 +86,4 @@ def _parsed(arguments: list[str]) -> dict[str, Any]:
         name = argument.lstrip("-").partition("=")[0].replace("-", "_")
         if argument.startswith("-") and name[:1].isalpha() and name not in options:
             raise UserError(f"{argument}: {unknown_key(name, options)}")
-    return vars(parser.parse_args(arguments))
-
-
-def _check_output(output: Path, files: list[Path]) -> None:
-    """Before the training, whose result would otherwise be lost."""
-    from ordrum.patterns import matches
-
-    if output.resolve() in {file.resolve() for pattern in files for file in matches(pattern)}:
-        raise UserError(f"{output}: this is one of the texts. Give --output another name.")
+    return vars(parser.parse_intermixed_args(arguments))

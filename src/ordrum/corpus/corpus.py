@@ -5,7 +5,6 @@ import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
-from numbers import Integral
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -14,8 +13,8 @@ import numpy as np
 
 from ordrum.corpus import store
 from ordrum.errors import UserError
-from ordrum.files import read_json, replacing, write_json, write_text
-from ordrum.machine import usable_cores
+from ordrum.files import as_path, read_json, replacing, write_json, write_text
+from ordrum.machine import thread_count
 from ordrum.text.languages import UNDETERMINED
 from ordrum.text.policy import TextPolicy
 from ordrum.training.text import Text
@@ -108,18 +107,15 @@ class Corpus(Text):
 
     @classmethod
     def _built(cls, write: Callable[[Path, int], None], threads: int | None) -> Self:
-        threads = usable_cores() if threads is None else threads
-        if not isinstance(threads, Integral) or threads < 1:
-            raise UserError(f"threads: give a whole number of 1 or more, not {threads!r}.")
         # A mapping outlives its file. On NFS, it keeps the folder from being removed.
         with tempfile.TemporaryDirectory(prefix="ordrum-", ignore_cleanup_errors=True) as folder:
-            write(Path(folder), int(threads))
+            write(Path(folder), thread_count(threads))
             return cls.load(folder)
 
     @classmethod
     def load(cls, folder: str | PathLike[str]) -> Self:
         """Open a folder that `save` or a study wrote."""
-        folder = Path(folder).expanduser()
+        folder = as_path(folder)
         for name in (store.VOCABULARY, store.IDS, store.DOCUMENTS, store.STATISTICS):
             if not (folder / name).is_file():
                 raise UserError(f"{folder}: this is no saved corpus, since it lacks {name}.")
@@ -145,7 +141,10 @@ class Corpus(Text):
 
     def save(self, folder: str | PathLike[str]) -> None:
         """Write the files that `load` opens."""
-        folder = Path(folder).expanduser()
+        folder = as_path(folder)
+        taken = [name for name in store.FILES if (folder / name).exists()]
+        if taken and not store.is_corpus(folder):
+            raise UserError(f"{folder}: its {taken[0]} would be lost. Give another folder.")
         rows = (f"{word}\t{count}\n" for word, count in self.vocabulary.items())
         write_text(folder / store.VOCABULARY, "".join(rows))
         for name, array in ((store.IDS, self.ids), (store.DOCUMENTS, self.documents)):

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ordrum.files import check_format
+from ordrum.files import EDGES_SUFFIX, check_format, is_vector_file
 
 VOCABULARY = "vocabulary.tsv"
 """`word<TAB>count` without a header, most frequent first. A word's id is its line, from 0."""
@@ -14,6 +14,18 @@ METADATA = "metadata.jsonl"
 """An object for each document. Only if any document has metadata."""
 STATISTICS = "statistics.json"
 """Its format version is that of all the files."""
+FILES = (VOCABULARY, IDS, DOCUMENTS, METADATA, STATISTICS)
+
+
+def is_corpus(folder: Path) -> bool:
+    return all((folder / name).is_file() for name in FILES if name != METADATA)
+
+
+def is_output(file: Path) -> bool:
+    """Whether the file is of a kind that a user may have saved among the texts."""
+    if file.name in FILES:
+        return is_corpus(file.parent)
+    return file.name.endswith(EDGES_SUFFIX) or is_vector_file(file)
 
 
 def read_vocabulary(path: Path) -> dict[str, int]:

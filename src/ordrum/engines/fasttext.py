@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator
 from contextlib import suppress
 from multiprocessing.pool import ThreadPool
 from pathlib import Path
+from threading import Thread
 from typing import Any
 
 import numpy as np
@@ -24,7 +25,7 @@ from ordrum.training.text import Text
 
 LEARNING_RATE = 0.05
 NOISE_EXPONENT = 0.5
-SECONDS_BETWEEN_LOOKS = 0.2
+POLL_SECONDS = 0.2
 
 
 @register
@@ -95,7 +96,7 @@ def train(text: Text, settings: Settings, scratch: Path) -> Model:
 
 
 def _arguments(settings: Settings, path: Path) -> Any:
-    """For the compiled module, because `train_unsupervised` takes no seed."""
+    """The settings for the compiled module. `train_unsupervised` takes no seed."""
     import fasttext_pybind
 
     softmax = settings.loss == "hierarchical-softmax"
@@ -131,20 +132,31 @@ def _trained(arguments: Any) -> Any:
     with ThreadPool(1) as pool, bar:
         training = pool.apply_async(fasttext_pybind.train, (model, arguments))
         before: dict[int, int] = {}
-        while not training.ready():
-            training.wait(SECONDS_BETWEEN_LOOKS)
-            now = _read_positions(file)
-            read = sum((now[reader] - before.get(reader, 0)) % file.st_size for reader in now)
-            bar.update(min(read, total - bar.n))
-            before = now
         try:
+            while not training.ready():
+                training.wait(POLL_SECONDS)
+                now = _read_positions(file)
+                read = sum((now[reader] - before.get(reader, 0)) % file.st_size for reader in now)
+                bar.update(min(read, total - bar.n))
+                before = now
             training.get()
+        except KeyboardInterrupt:
+            Thread(target=_abort, args=(model, training), daemon=True).start()
+            raise
         except RuntimeError as error:
             if "NaN" in str(error):
                 raise likelihood.divergence(arguments.lr) from error
             raise
         bar.update(total - bar.n)
     return model
+
+
+def _abort(model: Any, training: Any) -> None:
+    """Stop the library's threads. It has no call for that, but it gives up when it meets a NaN."""
+    while (outputs := model.getOutputMatrix()) is None and not training.ready():
+        time.sleep(POLL_SECONDS)
+    if outputs is not None:
+        np.asarray(outputs)[:] = np.nan
 
 
 def _read_positions(file: os.stat_result) -> dict[int, int]:

@@ -1,8 +1,10 @@
 """gensim's Word2Vec, or its FastText for subwords, in `corpus_file` mode."""
 
 import logging
+import os
 import time
 from collections.abc import Collection, Iterator
+from contextlib import ExitStack
 from functools import partial
 from multiprocessing.pool import ThreadPool
 from pathlib import Path
@@ -75,7 +77,10 @@ def train(text: Text, settings: Settings, scratch: Path) -> Model:
 
     epochs = []
     bar = progress_bar("Training", settings.epochs, " epochs")
-    with ThreadPool(threads) as pool, bar:
+    with ThreadPool(threads) as pool, bar, ExitStack() as stack:
+        # After Ctrl-C, a thread goes on to the end of its file.
+        for file in files:
+            stack.callback(os.truncate, file.path, 0)
         for epoch in range(settings.epochs):
             started = time.perf_counter()
             kept = sum(pool.map(partial(_train_on, model, vocabulary, epoch), files))

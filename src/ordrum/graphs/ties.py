@@ -4,8 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache
 from itertools import combinations
+from typing import TYPE_CHECKING, Self
 
 from ordrum.text.policy import TextPolicy, fold
+
+if TYPE_CHECKING:
+    from ordrum.vectors.vectors import Vectors
 
 
 class Ties:
@@ -18,6 +22,12 @@ class Ties:
             a, b = map(fold, pair) if policy.ignores_case else pair
             self._near[a].update((a, b))
             self._near[b].update((a, b))
+
+    @classmethod
+    def of(cls, vectors: "Vectors") -> list[Self]:
+        """Those of the edges that shaped the vectors, if any did."""
+        pairs = [(vectors.words[a], vectors.words[b]) for a, b in vectors.joined.tolist()]
+        return [cls(pairs, vectors.policy)] if pairs else []
 
     def touch(self, words: Iterable[str]) -> bool:
         """Whether any two of the words have an edge between them, or share a neighbour."""

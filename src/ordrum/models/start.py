@@ -30,15 +30,18 @@ class Start:
     def __init__(self, old: Vectors, text: Text) -> None:
         """`old` has the text policy of `text`."""
         self._old, self._counts = old, text.counts
-        self.rows = np.array([old.index.get(word, -1) for word in text.words])
+        # Token lists are kept as they are, so their words may not be spelled as the policy would.
+        is_spelled = all(word == old.policy.spelling(word) for word in text.words)
+        index = old.index if is_spelled else old.rows
+        self.rows = np.array([index.get(word, -1) for word in text.words])
         """Of the text's words in the merged vectors."""
         self._is_new = self.rows < 0
         self._is_known = ~self._is_new & (old.lengths[self.rows] > 0)
         self.rows[self._is_new] = len(old) + np.arange(self._is_new.sum())
         if (shared := self._is_known.sum()) < FEWEST_SHARED:
             raise UserError(
-                f"{old.origin}: they share {shared} words with the corpus, so training can't "
-                "start from them. Is the language right?"
+                f"{old.origin}: they have {shared} of the corpus's words, which is too few to "
+                "start from. Is the language right?"
             )
         units = _unit(old.matrix[self.rows[self._is_known]])
         self._centre = units.mean(axis=0)

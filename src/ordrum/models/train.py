@@ -11,6 +11,7 @@ from importlib import metadata
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 from threadpoolctl import threadpool_limits
 
 import ordrum
@@ -22,6 +23,7 @@ from ordrum.models.collapse import collapse
 from ordrum.models.export import exported, fitted_ngrams
 from ordrum.models.presets import PRESETS, Recipe, Size
 from ordrum.registry import ENGINES
+from ordrum.text.languages import UNDETERMINED, base_language
 from ordrum.training.checkpoint import Checkpoint
 from ordrum.training.model import Model
 from ordrum.training.settings import Settings
@@ -46,7 +48,7 @@ class Trainer:
     def train(
         self, recipe: Recipe, seed: int, threads: int, checkpoint: Checkpoint | None = None
     ) -> Vectors:
-        """With a checkpoint, scratch files lie beside it. Otherwise they are temporary files."""
+        """Train one run. Scratch files lie beside the checkpoint, if there is one."""
         started = time.perf_counter()
         if recipe.notice:
             logger.warning(recipe.notice)
@@ -84,6 +86,12 @@ class Trainer:
         if self.start is not None:
             from ordrum.models.start import Start
 
+            languages = {base_language(each.policy.language) for each in (self.start, corpus)}
+            if len(languages - {UNDETERMINED}) > 1:
+                raise UserError(
+                    f"`start` has the language {self.start.policy.language!r}, and the text "
+                    f"{corpus.policy.language!r}. Give both the same, if you mean to mix them."
+                )
             start = Start(replace(self.start, policy=corpus.policy), corpus)
         rows = {word: row for row, word in enumerate(corpus.words)} if self.graphs else {}
         edges = union(self.graphs, rows, len(corpus.words), settings.strengths)
@@ -102,6 +110,10 @@ class Trainer:
         finally:
             shutil.rmtree(scratch)
 
+        if model.word.shape != (len(corpus.words), settings.dim) or not np.isfinite(
+            model.word.sum()
+        ):
+            raise UserError(f"The engine {settings.engine} gave no finite vector for each word.")
         matrix = exported(model, corpus.counts, settings)
         sides = {"word": model.word} | ({} if model.context is None else {"context": model.context})
         joined = edges.rows(len(corpus.words))

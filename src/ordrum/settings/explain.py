@@ -64,6 +64,8 @@ def explain(error: ErrorDetails, section: type[BaseModel]) -> Mistake:
     match error["type"]:
         case "extra_forbidden":
             return key, unknown_key(place[-1], _keys_at(section, place[:-1]))
+        case "missing" | "tuple_type" if "subwords" in place:
+            return key.rstrip(".01"), f"give {_EXAMPLES['subwords']}, or none."
         case "missing":
             return key, "this is required."
         case "literal_error":
@@ -74,7 +76,10 @@ def explain(error: ErrorDetails, section: type[BaseModel]) -> Mistake:
         case "model_type" | "dict_type":
             return key, f"give keys and values, or {{}} for none, not {given!r}."
         case "string_type" if isinstance(given, int | float):
-            return key, f"YAML reads this as {given!r}. Put it in quotes."
+            reader = "YAML reads this" if isinstance(given, bool) else "this is read"
+            return key, f"{reader} as {given!r}. Put it in quotes."
+        case "too_short":
+            return key, f"give at least {error['ctx']['min_length']}, not {given!r}."
     return key, f"{error['msg'].replace('Input should', 'this should')}, not {given!r}."
 
 

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from numbers import Integral
 from os import PathLike, fspath
 from pathlib import Path
 from typing import Annotated, Any
@@ -39,8 +40,10 @@ def _safe_folder_name(name: str) -> str:
 
 
 def _digits_as_number(value: Any) -> Any:
-    """Snakemake hands over `--config seeds=[1,2]` as strings."""
-    return int(value) if isinstance(value, str) and value.isdecimal() else value
+    """An int, also of NumPy's, and of the strings that Snakemake makes of `seeds=[1,2]`."""
+    is_digits = isinstance(value, str) and value.removeprefix("-").isdecimal()
+    is_whole = isinstance(value, Integral) and not isinstance(value, bool)
+    return int(value) if is_digits or is_whole else value
 
 
 def _no_yes_or_no(value: Any) -> Any:

@@ -1,20 +1,21 @@
 """Checking a file of vectors from elsewhere, and parsing it into a store."""
 
-import logging
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
+
+from numpy.typing import ArrayLike
 
 from ordrum.errors import UserError
 from ordrum.files import write_json
 from ordrum.sources.checksum import Checksum
+from ordrum.vectors.edges_file import read_edges
 from ordrum.vectors.formats import format_of
 from ordrum.vectors.npz import read_npz
 from ordrum.vectors.read import checked_digest, distinct_words, file_rows
 from ordrum.vectors.rows import Matrix
 from ordrum.vectors.store import write_store
-
-logger = logging.getLogger(__name__)
 
 
 def store_vectors(
@@ -33,18 +34,16 @@ def store_vectors(
         raise UserError(f"{path}: this is a study's working copy. Give the file it was made from.")
     left_out: Counter[str] = Counter()
     batches: Iterable[tuple[list[str], Matrix]]
+    edges: Callable[[list[str]], ArrayLike]
     if kind == "npz":
         saved = read_npz(path, with_sides=False)
         batches = [(saved["words"], saved["matrix"])]
-        ngrams, joined = saved.get("ngrams"), saved["joined"]
+        ngrams, edges = saved.get("ngrams"), lambda _: saved["joined"]
     else:
-        (rows, ngrams), joined = file_rows(path), ()
+        (rows, ngrams), edges = file_rows(path), partial(read_edges, path)
         batches = distinct_words(path, rows, None, skip_undecodable, left_out)
     ngrams = ngrams if subwords else None
-    words, dim = write_store(store, batches, ngrams, joined)
+    words, dim = write_store(store, batches, ngrams, edges)
     origin = {"file": file.name, "member": member, "sha256": sha256, "kind": kind}
     sizes = {"words": words, "dim": dim, "subwords": ngrams and ngrams.lengths}
     write_json(record, {**origin, **sizes, "left_out": dict(left_out)})
-    omitted = "".join(f" Left out {count:,} {cause} words." for cause, count in left_out.items())
-    level = logging.WARNING if left_out else logging.DEBUG
-    logger.log(level, f"{path.name}: {words:,} words of {dim} dimensions.{omitted}")

@@ -8,7 +8,7 @@ from functools import cached_property
 import regex
 
 from ordrum.text.numbers import SPELLERS, Speller
-from ordrum.text.writing import mend_broken_words, plain_letters
+from ordrum.text.writing import join_broken_words, plain_letters
 
 JOINER = "_"
 """Stands between the words of a phrase."""
@@ -69,7 +69,7 @@ class TextPolicy:
         These repeat, so a caller can keep each one's tokens. `10 000` is one piece.
         """
         if self.recipe in ("thesis", "words"):
-            text = mend_broken_words(text)
+            text = join_broken_words(text)
         return _GROUP_SPACE.sub(_NO_BREAK_SPACE, text).split()
 
     def chunk_tokens(self, chunk: str) -> list[str]:

@@ -22,7 +22,7 @@ _DIVIDER = regex.compile(rf"\u200b(?<=(?:{_IDEOGRAPH}|{_SOUTHEAST_ASIAN})\u200b)
 _CLAUSE = regex.compile(rf"{_IDEOGRAPH}{{6}}|{_SOUTHEAST_ASIAN}{{20}}")
 
 
-def mend_broken_words(text: bytes) -> bytes:
+def join_broken_words(text: bytes) -> bytes:
     """Join the halves of a word that a hyphen divides at the end of a line."""
     whole = _BROKEN_WORD.sub("", text.decode(errors="surrogateescape"))
     return whole.encode(errors="surrogateescape")

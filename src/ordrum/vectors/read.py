@@ -1,5 +1,6 @@
 """Read word vectors from a file of any format that ordrum knows."""
 
+import logging
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -10,6 +11,7 @@ import numpy as np
 from ordrum.errors import UserError
 from ordrum.sources.checksum import Checksum, digests
 from ordrum.training.ngrams import Ngrams
+from ordrum.vectors.edges_file import read_edges
 from ordrum.vectors.fasttext_file import FastTextFile
 from ordrum.vectors.formats import format_of
 from ordrum.vectors.npz import read_npz
@@ -17,6 +19,8 @@ from ordrum.vectors.rows import Matrix, Rows
 from ordrum.vectors.store import read_store
 from ordrum.vectors.vectors import Vectors
 from ordrum.vectors.word2vec import binary_rows, text_rows
+
+logger = logging.getLogger(__name__)
 
 
 def read_vectors(path: Path, first: int | None = None, skip_undecodable: bool = False) -> Vectors:
@@ -37,6 +41,7 @@ def read_vectors(path: Path, first: int | None = None, skip_undecodable: bool = 
                 dim = block.shape[1]
             matrix = np.frombuffer(values, np.float32).reshape(len(words), dim)
             fields = {"words": words, "matrix": matrix, "ngrams": ngrams}
+            fields["joined"] = read_edges(path, words)
     if first and first <= len(fields["words"]):
         return Vectors(**fields, origin=f"The first {first:,} words of {path}").first(first)
     return Vectors(**fields, origin=str(path))
@@ -73,6 +78,7 @@ def distinct_words(
 ) -> Iterator[tuple[list[str], Matrix]]:
     """Check each row. Of two equal words the first stays, and `left_out` counts the other."""
     seen: set[str] = set()
+    left_out = Counter() if left_out is None else left_out
     for batch in batches:
         words, rows = [], []
         for row, word in enumerate(batch.checked_words(skip_undecodable)):
@@ -82,10 +88,12 @@ def distinct_words(
                 seen.add(word)
                 words.append(word)
                 rows.append(row)
-            elif left_out is not None:
+            else:
                 left_out["undecodable" if word is None else "repeated"] += 1
         yield words, batch.matrix[rows]
         if len(seen) == first:
-            return
+            break
+    for cause, count in left_out.items():
+        logger.warning(f"{path.name}: {count:,} {cause} words were left out.")
     if not seen:
         raise UserError(f"{path}: the file has no vectors.")

@@ -13,7 +13,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ordrum.errors import UserError
-from ordrum.files import plain_suffix, replacing
+from ordrum.files import is_vector_file, plain_suffix, replacing
+from ordrum.vectors.edges_file import write_edges
 from ordrum.vectors.fasttext_write import write_fasttext
 from ordrum.vectors.npz import write_npz
 from ordrum.vectors.write import write_binary, write_text_format
@@ -27,18 +28,30 @@ _COMPRESSORS: dict[str, Any] = {
     ".bz2": partial(bz2.BZ2File, mode="wb"),
     ".xz": partial(lzma.LZMAFile, mode="wb"),
 }
+MAX_NAME_BYTES = 220
+"""Leaves room for the names of the scratch file and the edges."""
 _UNWRITABLE = re.compile(r"[\0\t-\r ]|^$")
 
 
 def check_name(path: Path) -> None:
-    """Refuse a name that chooses no format, or can't be written."""
+    """Refuse a name that chooses no format, can't be written, or is that of a user's text."""
     if path.suffix.lower() != ".npz" and plain_suffix(path) not in (".vec", ".txt", ".bin"):
         raise UserError(f"{path}: end the name in .vec, .txt, .bin or .npz, to choose a format.")
+    if len(os.fsencode(path.name)) > MAX_NAME_BYTES:
+        raise UserError(f"{path}: give a name of at most {MAX_NAME_BYTES} bytes.")
     if path.is_dir():
         raise UserError(f"{path}: this is a folder.")
+    if plain_suffix(path) == ".txt" and path.is_file() and not _is_replaceable(path):
+        raise UserError(
+            f"{path}: this file holds no vectors, and would be lost. Give another name."
+        )
     folder = next(parent for parent in path.absolute().parents if parent.exists())
     if not folder.is_dir() or not os.access(folder, os.W_OK):
         raise UserError(f"{path}: {folder} is no folder that you can write in.")
+
+
+def _is_replaceable(path: Path) -> bool:
+    return not path.stat().st_size or is_vector_file(path)
 
 
 def save_vectors(vectors: "Vectors", path: Path, threads: int) -> None:
@@ -62,3 +75,5 @@ def save_vectors(vectors: "Vectors", path: Path, threads: int) -> None:
             write_fasttext(stream, vectors, vectors.ngrams)
         else:
             write_binary(stream, vectors.words, vectors.matrix)
+        if suffix != ".npz":
+            write_edges(path, vectors.words, vectors.joined)

@@ -6,7 +6,7 @@ vectors, and the words as JSON.
 
 import json
 import struct
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -26,7 +26,7 @@ def write_store(
     path: Path,
     batches: Iterable[tuple[list[str], Matrix]],
     ngrams: Ngrams | None = None,
-    joined: ArrayLike = (),
+    edges_of: Callable[[list[str]], ArrayLike] = lambda _: (),
 ) -> tuple[int, int]:
     """Write the store, and return the number of words and of dimensions."""
     words: list[str] = []
@@ -40,7 +40,7 @@ def write_store(
         for start in range(0, buckets, _ROWS_AT_ONCE):
             assert ngrams
             stream.write(ngrams.block(start, start + _ROWS_AT_ONCE).tobytes())
-        edges = np.asarray(joined, "<i8")
+        edges = np.asarray(edges_of(words), "<i8")
         stream.write(edges.tobytes())
         stream.write(json.dumps(words, ensure_ascii=False).encode())
         stream.seek(0)

@@ -1,20 +1,22 @@
 """Word vectors, whatever trained them."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from os import PathLike
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ordrum.errors import UserError
-from ordrum.machine import usable_cores
+from ordrum.files import as_path
+from ordrum.machine import thread_count
 from ordrum.text.languages import UNDETERMINED
 from ordrum.text.policy import TextPolicy, fold
 from ordrum.training.ngrams import Matrix, Ngrams
+from ordrum.vectors import queries
 from ordrum.vectors.saving import save_vectors
 
 if TYPE_CHECKING:
@@ -62,7 +64,12 @@ class Vectors:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "words", list(self.words))
-        object.__setattr__(self, "matrix", np.asarray(self.matrix, np.float32))
+        try:
+            object.__setattr__(self, "matrix", np.asarray(self.matrix, np.float32))
+        except (TypeError, ValueError) as error:
+            raise UserError(f"Give a matrix of numbers ({error})") from None
+        if len(set(self.words)) < len(self.words):
+            raise UserError(f"The word {Counter(self.words).most_common()[0][0]!r} stands twice.")
         if self.matrix.ndim != 2 or len(self.matrix) != len(self.words):
             raise UserError(
                 f"Give a matrix with a row for each of the {len(self.words):,} words, not one of "
@@ -76,23 +83,17 @@ class Vectors:
         return iter(self.words)
 
     def __contains__(self, word: object) -> bool:
-        from ordrum.vectors.queries import row_of
-
-        return isinstance(word, str) and row_of(self, word) is not None
+        return isinstance(word, str) and queries.row_of(self, word) is not None
 
     def __getitem__(self, word: str) -> Matrix:
-        from ordrum.vectors.queries import vector_of
-
-        return vector_of(self, word)
+        return queries.vector_of(self, word)
 
     def __repr__(self) -> str:
         return f"<Vectors of {len(self):,} words and {self.matrix.shape[1]} dimensions>"
 
     def neighbours(self, word: str, count: int = 10) -> Neighbours:
         """The `count` nearest words with their cosines, the nearest first."""
-        from ordrum.vectors.queries import nearest
-
-        return nearest(self, [word], [1], count)
+        return queries.nearest(self, [word], [1], count)
 
     def analogy(self, a: str, b: str, c: str, count: int = 10) -> Neighbours:
         """`a` is to `b` as `c` is to what? The `count` words nearest to b - a + c (3CosAdd).
@@ -103,9 +104,7 @@ class Vectors:
             >>> vectors.analogy("man", "kung", "kvinna")[0][0]
             'drottning'
         """
-        from ordrum.vectors.queries import nearest
-
-        return nearest(self, [a, b, c], [-1, 1, 1], count)
+        return queries.nearest(self, [a, b, c], [-1, 1, 1], count)
 
     def similarity(self, a: str, b: str) -> float:
         """The cosine between two words.
@@ -114,9 +113,7 @@ class Vectors:
             >>> round(Vectors(["a", "b"], np.float32([[3, 4], [4, 3]])).similarity("a", "b"), 2)
             0.96
         """
-        from ordrum.vectors.queries import direction
-
-        return float(direction(self, a) @ direction(self, b))
+        return float(queries.direction(self, a) @ queries.direction(self, b))
 
     def embed(self, texts: Iterable[str] | Iterable[Sequence[str]]) -> Matrix:
         """A row for each text: the mean of its tokens' unit vectors, or zeros if none has one.
@@ -128,9 +125,7 @@ class Vectors:
             >>> Vectors(["en", "hund"], np.float32([[2, 0], [0, 5]])).embed(["En hund!"]).tolist()
             [[0.5, 0.5]]
         """
-        from ordrum.vectors.queries import embed
-
-        return embed(self, texts)
+        return queries.embed(self, texts)
 
     def retrofit(
         self,
@@ -187,7 +182,8 @@ class Vectors:
         Args:
             path: `.vec` or `.txt` is word2vec's text format. `.bin` is fastText's format with
                 subwords, and word2vec's binary without. Any of them can end in `.gz`, `.bz2` or
-                `.xz`. `.npz` is ordrum's own, and keeps everything.
+                `.xz`. `.npz` is ordrum's own, and keeps everything. Beside the others, any edges
+                that shaped the vectors go in `<path>.edges.tsv`, so that scoring still knows them.
             threads: For writing text. Left out, all cores.
 
         Example:
@@ -195,10 +191,12 @@ class Vectors:
             >>> Path("v.vec").read_text()
             '1 2\\na 3.000000 4.000000\\n'
         """
-        save_vectors(self, Path(path).expanduser(), threads or usable_cores())
+        save_vectors(self, as_path(path), thread_count(threads))
 
     def first(self, count: int) -> Self:
         """The most frequent words alone."""
+        if count < 1:
+            raise UserError(f"`count` is a number of words, not {count!r}.")
         if count >= len(self):
             return self
         return replace(

@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from ordrum.corpus.store import is_output
 from ordrum.evaluate.controls import EXTERNAL
 from ordrum.patterns import all_matches
 from ordrum.settings.explain import Mistake
@@ -53,7 +54,7 @@ class Plan:
         ]
         excluded = [path.expanduser() for path in excluded]
         return {
-            name: all_matches(corpus.files, study.generated, excluded)
+            name: all_matches(corpus.files, study.generated, excluded, is_output)
             for name, corpus in study.corpora.items()
         }
 
