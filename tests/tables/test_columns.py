@@ -46,6 +46,8 @@ SIMLEX = "word1,word2,POS,SimLex999,conc(w1),SD(SimLex) båt,färja,N,7.1,4.6,0.
     [
         ("word1,word2,score,source båt,färja,9,enkät", {}, 9),
         ("word1,word2,synset_id båt,färja,2084071", {}, 1),
+        ("word1,word2,mean,sd båt,färja,7.5,0.4", {}, 7.5),
+        ("word1,word2,weight,mean båt,färja,2,7.5", {}, 2),
         ("word,related,source båt,färja,lexikon", {}, 1),
         ("Source,Target,Type,Id,Label,Weight båt,färja,Undirected,0,,2.0", {}, 2),
         ("Source,Target,Label,Weight båt,färja,synonym,2", {}, 2),

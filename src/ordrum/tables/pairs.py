@@ -24,8 +24,9 @@ HEADWORD = r"word|ord|lemma|headword|uppslagsord"
 ANY_WORD = rf"{HEADWORD}|form|synonym|neighbou?r|granne|related(word)?"
 NUMBER = (
     r"weight|vikt|strength|styrka|score|poäng|rating|betyg|level|value|värde|similarity|likhet"
-    r"|relatedness|(human)?mean|average|medel(värde)?"
+    r"|relatedness|humanmean"
 )
+MEAN = r"mean|average|medel(värde)?"
 ID = r"|.*id|index|nr|no|row|rad|unnamed\d+"
 _MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 _IS_NUMBER = re.compile(r"[+\-−]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?").fullmatch
@@ -92,7 +93,7 @@ def _is_header(row: Row, above: Sequence[Row]) -> bool:
     if headed(f"{FIRST_WORD}|{SOURCE}", cells) and headed(f"{SECOND_WORD}|{TARGET}", cells):
         return True
     numbered = re.fullmatch(r"(\D+)1 \1[2]", " ".join(map(heading, cells[:2])))
-    is_named = len(cells) > 2 and headed(f"{NUMBER}|{ANY_WORD}|label", cells)
+    is_named = len(cells) > 2 and headed(f"{NUMBER}|{MEAN}|{ANY_WORD}|label", cells)
     return widest < 2 and bool(numbered or is_named or len(headed(ANY_WORD, cells)) > 1)
 
 
@@ -169,7 +170,7 @@ def _named_columns(table: Table, used: list[int]) -> tuple[int, int, int | None]
     if not words:
         raise table.unclear("the header does not say which two columns hold the words")
     others = [c for c in numeric if c not in words]
-    numbers = [c for c in named(NUMBER) if c in used]
+    numbers = [c for c in named(NUMBER) or named(MEAN) if c in used]
     # `label` is SuperSim's mean of the raters a1 to a5, and elsewhere often a class.
     labels = [c for c in named("label") if c in others]
     if numbers:
