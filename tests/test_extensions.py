@@ -6,6 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import docx
 import numpy as np
 import pandas as pd
 import pytest
@@ -96,9 +97,23 @@ def corpora(demo):
     }
 
 
+TABLE = pd.DataFrame({"text": ["En hund.", "En katt."]})
 SAMPLES = {
     "text": ("a.txt", "En hund.\n\nEn katt.\n"),
-    "table": ("a.csv", "year,text\n1,En hund.\n2,En katt.\n"),
+    "csv": ("a.csv", "year,text\n1,En hund.\n2,En katt.\n"),
+    "json": ("a.json", '["En hund.", "En katt."]'),
+    "parquet": ("a.parquet", lambda path: TABLE.to_parquet(path)),
+    "xlsx": ("a.xlsx", lambda path: TABLE.to_excel(path, engine="openpyxl")),
+    "html": ("a.html", "<p>En hund.<p>En katt."),
+    "docx": (
+        "a.docx",
+        lambda path: docx.Document().add_paragraph("En hund. En katt.").part.save(path),
+    ),
+    "conllu": ("a.conllu", "".join(f"# newdoc\n1\tEn\t_\n2\t{w}\t_\n\n" for w in ("hund", "katt"))),
+    "wikiextractor": (
+        "wiki_00",
+        "".join(f'<doc id="1" url="" title="A">\nEn {w}.\n</doc>\n' for w in ("hund", "katt")),
+    ),
     "spraakbanken": (
         "a.xml",
         "<corpus><text><w>En</w><w>hund</w></text><text><w>En</w><w>katt</w></text></corpus>",
@@ -118,12 +133,12 @@ SAMPLES = {
 @pytest.mark.parametrize("name", FORMATS)
 def test_each_format_is_recognised_and_gives_its_documents(name, tmp_path):
     file, content = SAMPLES[name]
-    path = tmp_path / f"{file.upper()}.gz"
-    path.write_bytes(gzip.compress(content.encode()))
+    path = tmp_path / (file.upper() if callable(content) else f"{file.upper()}.gz")
+    content(path) if callable(content) else path.write_bytes(gzip.compress(content.encode()))
     for keys in ({}, {"format": name}):
         corpus = ordrum.Corpus.read(path, min_count=1, threads=1, **keys)
         assert [corpus.words[i] for i in corpus.ids] == ["en", "hund", "en", "katt"]
-        assert corpus.documents.tolist() == [0, 2, 4]
+        assert corpus.documents.tolist() == ([0, 4] if name in ("html", "docx") else [0, 2, 4])
 
 
 @pytest.mark.parametrize("name", LEXICONS)

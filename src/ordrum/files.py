@@ -32,7 +32,7 @@ LONGEST_LINE = 1_000_000
 _NO_TEXT = (".zip", ".tar", ".7z", ".zst", ".pdf", ".docx", ".xlsx", ".ods", ".parquet")
 _PACKED_TAR = {".tgz": ".gz", ".tbz2": ".bz2", ".txz": ".xz"}
 
-codecs.register_error("ordrum.nul", lambda error: ("\0", error.end))  # type: ignore[attr-defined]
+codecs.register_error("ordrum.nul", lambda error: ("\0", error.end))
 
 
 def plain_suffix(path: Path) -> str:

@@ -14,8 +14,9 @@ import pytest
 from gensim.test.utils import datapath
 
 from ordrum.corpus import build, encoder
+from ordrum.corpus.batches import file_batches
 from ordrum.corpus.corpus import Corpus
-from ordrum.corpus.reading import file_batches, read_files
+from ordrum.corpus.reading import read_files
 from ordrum.corpus.settings import CorpusSettings
 from ordrum.errors import UserError
 from ordrum.formats import text as plain_text
@@ -120,7 +121,7 @@ def test_workers_and_blocks_change_no_byte(save, run, request, settings):
 def test_one_endless_line(save, run, small_blocks):
     assert documents(run(save("bil 10 000 " * 500))) == [["bil", "tiotusen"] * 500]
     settings = CorpusSettings(language="sv", files="*")
-    assert max(map(len, file_batches([save("123 " * 500)], settings))) < 200
+    assert max(len(text) for text, _ in file_batches([save("123 " * 500)], settings)) < 200
 
 
 def test_a_rare_last_document_leaves_no_empty_one(save, run):
@@ -213,8 +214,8 @@ BAD_FILES = {
     "cut.txt.xz": (lzma.compress(LONG)[:-9], "truncated"),
     "nothing.txt.gz": (b"", "archive is empty"),
     "plain.txt.gz": (LONG, "damaged"),
-    "texts.zip": (b"PK\3\4\x14\0\0\0\xe5", "a .zip file is no text"),
-    "texts.tar.gz": (gzip.compress(b"a.txt\0\0" + LONG), "a .tar file is no text"),
+    "texts.zip": (b"PK\3\4\x14\0\0\0\xe5", "archive is damaged"),
+    "texts.tar.gz": (gzip.compress(b"a.txt\0\0" + LONG), "archive is damaged"),
     "solid.txt": (b"a" * 2_000_000, "without white space"),
     "other.xml": (b"<TEI><p>En bil</p></TEI>", "neither"),
     "cut.xml": (b"<corpus><text><w>bil</w>", "cut short"),

@@ -81,7 +81,7 @@ def test_a_pattern_takes_in_neither_downloads_nor_copies(tmp_path, monkeypatch, 
 def test_format_beats_the_name(tmp_path):
     write(tmp_path, dict.fromkeys(["a.csv", "a.txt"], "id,text\nx,bil\n"))
     for name in ("a.csv", "a.txt"):
-        assert documents(Corpus.read(name, format="table", **ALL)) == [["bil"]]
+        assert documents(Corpus.read(name, format="csv", **ALL)) == [["bil"]]
         assert documents(Corpus.read(name, format="text", **ALL)) == [["id", "text", "x", "bil"]]
 
 
@@ -252,7 +252,7 @@ MISTAKES = {
     "needs a `language`": lambda: Corpus.read(wikipedia="latest"),
     "language: 'svenskan' is no language code": lambda: Corpus.read("a.txt", "svenskan"),
     "mincount: unknown key. Did you mean 'min_count'": lambda: Corpus.read("a.txt", mincount=1),
-    "format: unknown value 'csv'": lambda: Corpus.read("a.txt", format="csv"),
+    "format: unknown value 'pdf'": lambda: Corpus.read("a.txt", format="pdf"),
     "a.txt: `text_column` is set": lambda: Corpus.read("a.txt", text_column="speech"),
     "threads: .* not 0": lambda: Corpus.read("a.txt", threads=0),
     "threads: .* not '2'": lambda: Corpus.from_texts(["a"], threads="2"),

@@ -9,10 +9,10 @@ from xml.sax.saxutils import escape
 import pytest
 from gensim.test.utils import datapath
 
-from ordrum import archives
+from ordrum import Corpus, archives
 from ordrum.errors import UserError
 from ordrum.formats import mediawiki
-from ordrum.formats.mediawiki import dump_jobs, is_dump, read_articles
+from ordrum.formats.mediawiki import MediaWiki, dump_jobs, read_articles
 
 HEADER = """<mediawiki xmlns="http://www.mediawiki.org/xml/export-0.11/">
   <siteinfo><namespaces>
@@ -78,7 +78,6 @@ def dump_of(folder, *pages):
 @pytest.mark.parametrize("name", FORMS)
 def test_every_form_gives_the_same_articles(tmp_path, small_jobs, name):
     path = saved(tmp_path, FORMS[name], name)
-    assert is_dump(path)
     assert len(list(dump_jobs(path))) > 2
     assert read(path) == (PROSE, {})
 
@@ -92,7 +91,7 @@ def test_workers_decompress_a_multistream_dump_themselves(tmp_path, small_jobs):
 @pytest.mark.parametrize("content", [b"", b"Om <mediawiki> och annat", b"<corpus><page/></corpus>"])
 def test_other_files_are_not_dumps(tmp_path, content):
     path = saved(tmp_path, content)
-    assert not is_dump(path)
+    assert not MediaWiki.recognises(".xml", content.decode())
     with pytest.raises(UserError, match=r"dump\.xml: this is not a MediaWiki"):
         read(path)
 
@@ -160,10 +159,48 @@ def test_damaged_xml_is_an_error(tmp_path):
         read(saved(tmp_path, XML.replace(b"</revision>", b"", 1)))
 
 
-@pytest.mark.parametrize("encoding", ["latin-1", "utf-16"])
-def test_other_encodings_are_refused(tmp_path, small_jobs, encoding):
-    with pytest.raises(UserError, match=r"dump\.xml: the text is not UTF-8"):
-        read(saved(tmp_path, XML.decode().encode(encoding)))
+def words_of(path, **keys):
+    corpus = Corpus.read(path, min_count=1, threads=1, **keys)
+    return " ".join(corpus.words[index] for index in corpus.ids)
+
+
+@pytest.mark.parametrize("name", ["dump.xml", "dump.bz2"])
+@pytest.mark.parametrize(
+    ("encoding", "start"),
+    [
+        ("utf-16", ""),
+        ("utf-16-be", '\ufeff<?xml version="1.0" encoding="UTF-16"?>'),
+        ("utf-16", '<?xml version="1.0" encoding="UTF-8"?>'),
+        ("latin-1", "<?xml version='1.0' encoding='ISO-8859-1'?>"),
+    ],
+)
+def test_a_dump_says_what_its_encoding_is(tmp_path, small_jobs, encoding, start, name):
+    content = (start + XML.decode()).encode(encoding)
+    path = saved(tmp_path, bz2.compress(content) if "bz2" in name else content, name)
+    assert words_of(path) == " ".join(PROSE).lower().replace(".", "")
+
+
+def test_an_undeclared_encoding_needs_the_key(tmp_path):
+    path = saved(tmp_path, XML.decode().encode("latin-1"))
+    with pytest.raises(UserError, match=r"dump\.xml: the text is not UTF-8 on line 6"):
+        words_of(path)
+    assert words_of(path, encoding="latin-1").startswith("sida 0 är här")
+
+
+def test_a_table_that_templates_open_and_a_quantity(tmp_path):
+    rows = '{{Times start}}\n|-\n{{Sum|Summer}}14||2||colspan="2"|9\n{{Times end}}'
+    path = dump_of(tmp_path, page(f"It ran.\n{rows}\nSold&nbsp with {{{{formatnum:1250}}}} seats."))
+    spelled = "it ran sold with one thousand two hundred fifty seats"
+    assert words_of(path, language="en") == spelled
+    assert words_of(path, language="fr") == "it ran sold with 1250 seats"
+
+
+def test_the_language_of_the_dump_says_whether_its_templates_are_known(tmp_path):
+    text = page("Ouvert le {{date|1|mai}} au port. Il est grand.")
+    assert words_of(dump_of(tmp_path, text), language="fr") == "il est grand"
+    for language, words in [("fr", "il est grand"), ("en", "ouvert le au port il est grand")]:
+        header = HEADER.replace(">", f' xml:lang="{language}">', 1)
+        assert words_of(saved(tmp_path, (header + text + FOOTER).encode())) == words
 
 
 def test_a_page_over_the_limit_is_refused(tmp_path):

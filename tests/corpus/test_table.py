@@ -1,7 +1,9 @@
 import csv
 import gzip
 import io
+import json
 import unicodedata
+from unittest.mock import patch
 
 import pytest
 from hypothesis import given
@@ -9,9 +11,11 @@ from hypothesis import strategies as st
 
 from ordrum import Corpus, UserError
 from ordrum.corpus.settings import CorpusSettings
-from ordrum.formats.table import Table
+from ordrum.formats.csv import Csv
+from ordrum.formats.json import Json
 
 ROWS = [("Herr talman, på ön", {"år": "1994"}), ("Två bilar", {"år": "1995"})]
+RECORDS = [{"text": text, **row} for text, row in ROWS]
 
 
 @pytest.fixture(scope="module")
@@ -20,9 +24,9 @@ def read(tmp_path_factory):
 
     def read(name, content, **keys):
         (folder / name).write_bytes(content.encode())
-        return list(
-            Table(folder / name, CorpusSettings(language="sv", files=name, **keys)).documents()
-        )
+        kind = Json if ".json" in name else Csv
+        settings = CorpusSettings(language="sv", files=name, **keys)
+        return list(kind(folder / name, settings).documents())
 
     return read
 
@@ -36,6 +40,11 @@ def read(tmp_path_factory):
         ("a.csv", "sep=;\nTal i riksdagen;\n\når;text\n1994;Herr talman, på ön\n1995;Två bilar\n"),
         ("a.csv", ',år,text\n0,1994,"Herr talman, på ön"\n,år,text\n1,1995,Två bilar\n'),
         ("a.tsv", 'a\u030ar\ttext\n1994\t"Herr talman, på ön"\n\n1995\tTvå bilar\t\n'),
+        ("a.csv", "år|text\n1994|Herr talman, på ön\n1995|Två bilar\n"),
+        ("a.json", json.dumps(RECORDS)),
+        ("a.json", "\ufeff" + json.dumps(RECORDS, indent=2).replace("\n", "\r\n")),
+        ("a.json", json.dumps({"ids": [1, 2], "data": RECORDS})),
+        ("a.json", "".join(json.dumps(r, indent=1) for r in [*RECORDS, {"text": float("nan")}])),
         (
             "a.jsonl",
             '{"år": "1994", "text": "Herr talman, p\\u00e5 ön"}\n\n'
@@ -52,7 +61,7 @@ def test_text_column_of_a_compressed_table(tmp_path):
     (tmp_path / "a.csv.gz").write_bytes(gzip.compress(table.encode()))
     corpus = Corpus.read(tmp_path, text_column="anförande", min_count=1, threads=1)
     assert corpus.vocabulary == {"en": 2, "bil": 1, "ö": 1}
-    assert corpus.metadata.to_dict("list") == {"text": ["x", "z"]}
+    assert corpus.metadata["text"].tolist() == ["x", "z"]
 
 
 def test_one_column_and_a_long_cell(read):
@@ -89,6 +98,18 @@ def test_bare_quotation_marks_in_a_tsv_lose_and_merge_no_row(read, texts, place,
     assert found == [(text.replace('"', ""), str(number)) for number, text in enumerate(texts)]
 
 
+values = st.none() | st.booleans() | st.floats(allow_nan=False) | st.text(max_size=4)
+records = st.fixed_dictionaries({"text": st.text(max_size=9), "x": values | st.lists(values)})
+
+
+@given(st.lists(records, max_size=5), st.booleans(), st.sampled_from([None, 1]), st.integers(1, 9))
+def test_json_reads_back_wherever_its_blocks_end(read, records, is_array, indent, block):
+    parts = [records] if is_array else records
+    content = "\n".join(json.dumps(part, indent=indent) for part in parts)
+    with patch("ordrum.formats.json.BLOCK_CHARACTERS", block):
+        assert [{"text": text, **row} for text, row in read("a.json", content)] == records
+
+
 def test_a_tsv_keeps_its_quotation_marks_and_quoted_tabs(read):
     content = 'n\ttext\n1\t"Nej, sa hon\n2\toch gick"\n3\t"Ja" sa han\n4\t"a\t""b""\nc"\n'
     texts = ['"Nej, sa hon', 'och gick"', '"Ja" sa han', 'a\t"b"\nc']
@@ -111,6 +132,11 @@ def test_a_tsv_keeps_its_quotation_marks_and_quoted_tabs(read):
         ("a.jsonl", '{"text": "a"}\n["b"]\n', "line 2: this is no JSON object"),
         ("a.jsonl", '{"text": "a"}\n{"text": "b', "line 2: this is no JSON object"),
         ("a.jsonl", '{"body": "a"}\n', "line 1: no single column.*'body'"),
+        ("a.json", '[{"text": "a"},\n{"text": "b"}', "line 2: this is no JSON object"),
+        ("a.json", '[{"text": "a"}\n{"text": "b"}]', "line 2: this is no JSON object"),
+        ("a.jsonl", '["a", "b"]\n["c"]', "line 2: this is no JSON object"),
+        ("a.json", '{"text": {"0": "a", "1": "b"}}', "holds no text.*for each document"),
+        ("a.json", "[" * 100_000, "line 1: this is no JSON object"),
         ("a.jsonl", '{"text": 5}\n', "line 1: 'text' holds no text"),
     ],
 )

@@ -11,7 +11,7 @@ from lxml import etree
 from wikitext_oracle import agreement, with_line_breaks
 
 from ordrum.formats.wiki import wikitext as extractor
-from ordrum.formats.wiki.wikitext import plain_text
+from ordrum.formats.wiki.wikitext import Wiki, plain_text
 
 EXAMPLES = {
     "[[bil]]ar och [[Danmark|dansk]]a [[ö (land)|ö]]": "bilar och danska ö",
@@ -40,12 +40,44 @@ EXAMPLES = {
     "a {{b [[c]] d": "a b c d",
     "a <ref>b": "a b",
     "a <!-- b": "a",
+    "a&nbsp b&amp;nbsp;c 1&ndash2": "a\u00a0 b\u00a0c 1–2",
+    'a\n{{rad}}1||2\n{{rad}} b !! c\n{{rad}}a="b"|d\n{{rad}}colspan=2|e\nf | g!!': "a\nf | g!!",
 }
 
 
 @pytest.mark.parametrize(("wikitext", "prose"), EXAMPLES.items())
 def test_example(wikitext, prose):
     assert plain_text(wikitext) == prose
+
+
+UNKNOWN_TEMPLATES = {
+    "Le pont est long. Il a ouvert le {{date|1|mai}} à {{unité|2|km}} du port. Fin.": (
+        "Le pont est long. Fin."
+    ),
+    "{{Infobox\n|a=b}}\n{{Homonymes}}Le pont est long.{{sfn|A}} Il est beau{{sfn|B}}{{,}}.": (
+        "Le pont est long. Il est beau."
+    ),
+    "{{Japonais|Tokyo}} est une ville. Elle est grande.": "Elle est grande.",
+    "Elle est grande. {{nom|X}}, une ville, aussi.": "Elle est grande.",
+    "[[Paris]] ({{API|paʁi}}) est une ville (grande).": "Paris est une ville (grande).",
+    "Bâti au XIX{{e}} siècle. Il vient de l'{{pays|IT}}. Il mesure {{unité|2|m}}.": "",
+    "Er kam am 3. {{Monat|5}} an. St. Louis hat {{EWZ|1}} Einwohner! Gut.": "Gut.",
+    "Il dit {{lang|en|yes}} et<ref>{{a}}</ref> part. {{refnec}}": "Il dit yes et part.",
+    "== Le {{s|XX}} ==\n* Né le {{date|1}}\n* Mort jeune": "Mort jeune",
+    "[[Fichier:a.jpg|le {{date|1}}]] Le pont est long.": "Le pont est long.",
+    "東京は{{読み|x}}にある。大きい。{{sfn|a}}古い。": "大きい。古い。",
+}
+
+
+@pytest.mark.parametrize(("wikitext", "prose"), UNKNOWN_TEMPLATES.items())
+def test_a_sentence_that_lost_words_to_a_template_is_dropped(wikitext, prose):
+    assert plain_text(wikitext, Wiki(knows_templates=False)) == prose
+
+
+def test_quantities_are_no_years():
+    wikitext = "1250 {{formatnum:1250}} {{convert|1100|to|1200.1234|m}} {{val|12345}}"
+    prose = plain_text(wikitext, Wiki(groups_digits=True))
+    assert prose.replace("\u00a0", "_") == "1250 1_250 1_100 to 1_200.1234 m 12345"
 
 
 words = st.text("abcåäöé", min_size=1, max_size=6)
@@ -82,6 +114,7 @@ leaves = st.builds(
 inline = st.recursive(leaves, _wrapped, max_leaves=12)
 tables = inline.map(lambda part: (HIDING[-1].format(part[0]), []))
 MARKS = [
+    *("{{a}}", "(", ")"),
     *("{{", "}}", "{{nowrap|", "[[", "]]", "[[Fil:", "{|", "|}", "|", "[", "]", "[http://a "),
     *("<ref>", "</ref>", "<ref ", "<!--", "-->", "<nowiki>", "<table>", "<b ", "<", ">", "<sup>"),
     *("'", "=", "\n", "&", "&#", "9", ";", ":", "_", "__A", "a", "ſ", " ", "http://", ".", "[[ab-"),
@@ -94,11 +127,11 @@ def test_well_formed_markup_gives_exactly_its_visible_words(parts):
     assert plain_text(markup).split() == shown
 
 
-@given(st.lists(st.sampled_from(MARKS), max_size=40))
-def test_broken_markup_spares_the_paragraph_before_it(marks):
-    prose = plain_text("Ett [[stycke]].\n" + "".join(marks))
+@given(st.lists(st.sampled_from(MARKS), max_size=40), st.booleans())
+def test_broken_markup_spares_the_paragraph_before_it(marks, is_known):
+    prose = plain_text("Ett [[stycke]].\n" + "".join(marks), Wiki(knows_templates=is_known))
     assert prose.split("\n")[0] == "Ett stycke."
-    assert extractor.GAP not in prose
+    assert not {extractor.GAP, extractor.LOST} & set(prose)
 
 
 @given(st.lists(words, min_size=1))
@@ -119,6 +152,12 @@ def test_deep_nesting_is_cut_off(opener, closer):
 def test_a_long_run_of_unclosed_markup_ends(mark):
     """Quadratic time would take minutes. benchmarks/wikitext_growth.py measures the growth."""
     assert plain_text("Först.\n" + mark * 100_000).startswith("Först.")
+
+
+@pytest.mark.parametrize("mark", ["({{a}}", "{{a}} ", "word. {{a}}", "( ", ".{{a}}", "word. a"])
+def test_a_long_run_of_unknown_templates_ends(mark):
+    wikitext = "Först.\n{{a}}" + mark * 50_000
+    assert plain_text(wikitext, Wiki(knows_templates=False)).startswith("Först.")
 
 
 def test_english_agrees_with_the_oracle():

@@ -66,7 +66,7 @@ def train(
         threads: Left out, all cores.
         **keys: The other keys of a study's model, such as `dim`, `window` and `epochs`. For text
             that is no `Corpus` yet, also `min_count`, `recipe`, `keep_case`, `phrases`,
-            `max_tokens`,            `text_column` and `format`.
+            `max_tokens`, `text_column`, `format`, `encoding`, `where` and `lemmas`.
 
     Raises:
         UserError: If a key, a file or the text is wrong.

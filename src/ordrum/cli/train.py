@@ -20,6 +20,7 @@ _HELP = {
     "subsample": "Words with a larger share of the text are thinned out. 0 keeps every token.",
     "phrases": "A file of phrases to join, one a line; or true, or an NPMI, to find them.",
     "max_tokens": "Read only this many tokens from the start.",
+    "where": "Keep the documents whose metadata match, as in party=S,M year=2000..2010.",
     "threads": "Left out, all cores.",
     "recipe": "How text becomes tokens: words (the default), thesis, fasttext or tokenised.",
 }
@@ -46,11 +47,25 @@ def train(context: typer.Context) -> None:
             keys["graphs"] = [Path(g) if is_file[g] else g for g in keys["graphs"]]
         if "strengths" in keys:
             keys["strengths"] = dict(pair.partition("=")[::2] for pair in keys["strengths"])
+        if "where" in keys:
+            keys["where"] = _conditions(keys["where"])
         if keys.get("subwords") == ["none"]:
             keys["subwords"] = None
         vectors = ordrum.train(files, **keys)
         vectors.save(output, keys.get("threads") and int(keys["threads"]))
     typer.echo(f"Wrote {len(vectors):,} words of {vectors.matrix.shape[1]} dimensions to {output}.")
+
+
+def _conditions(arguments: list[str]) -> dict[str, Any]:
+    conditions: dict[str, Any] = {}
+    for argument in arguments:
+        column, is_pair, values = argument.partition("=")
+        if not is_pair or column in conditions:
+            raise UserError(f"--where {argument}: give each column once, as in party=S,M.")
+        low, is_range, high = values.partition("..")
+        bounds = {"min": low or None, "max": high or None}
+        conditions[column] = bounds if is_range else values.split(",")
+    return conditions
 
 
 def _parsed(arguments: list[str]) -> dict[str, Any]:
@@ -76,7 +91,7 @@ def _parsed(arguments: list[str]) -> dict[str, Any]:
         kinds = set(map(get_origin, (field.annotation, *get_args(field.annotation))))
         if {list, dict, tuple} & kinds and key != "phrases":
             how |= {"nargs": "+", "action": "extend"}
-        elif key == "keep_case":
+        elif key in ("keep_case", "lemmas"):
             how["action"] = "store_true"
         names = dict.fromkeys([f"--{key.replace('_', '-')}", f"--{key}"])
         parser.add_argument(*names, **how)

@@ -110,8 +110,11 @@ def _read(
     ):
         for batch in encoded:
             scratch.write(tally.add(batch, selection.take(batch)).data)
+            last_row, line = None, b""
             for number, row in selection.metadata.items():
-                line = json.dumps(dict(row), default=_json_value).encode()
+                # The documents of a text file share theirs.
+                if row is not last_row:
+                    last_row, line = row, _METADATA.encode(dict(row)).encode(errors="replace")
                 metadata.write(b"%d %b\n" % (number, line))
             if not is_checked and (is_checked := selection.tokens >= CHECKED_TOKENS):
                 _check_segmented(origin, settings, tally)
@@ -140,6 +143,9 @@ def _check_segmented(origin: str, settings: TextSettings, tally: Tally) -> None:
 def _json_value(value: Any) -> Any:
     """NumPy's numbers and arrays as Python's, and anything else, such as a date, as text."""
     return value.tolist() if isinstance(value, np.generic | np.ndarray) else str(value)
+
+
+_METADATA = json.JSONEncoder(ensure_ascii=False, default=_json_value)
 
 
 def _check_sample(origin: str, share: float, selection: Selection) -> None:

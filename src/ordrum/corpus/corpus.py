@@ -21,6 +21,7 @@ from ordrum.training.text import Text
 
 if TYPE_CHECKING:
     import pandas as pd
+    from numpy.typing import NDArray
 
 Files = str | PathLike[str] | Iterable[str | PathLike[str]]
 
@@ -45,7 +46,7 @@ class Corpus(Text):
     """
 
     statistics: dict[str, Any]
-    _metadata_lines: bytes = b""
+    _metadata_lines: "NDArray[np.uint8] | None" = None
 
     @classmethod
     def read(
@@ -136,7 +137,7 @@ class Corpus(Text):
             ids,
             documents,
             read_json(folder / store.STATISTICS),
-            metadata.read_bytes() if metadata.exists() else b"",
+            np.memmap(metadata, mode="r") if metadata.exists() else None,
         )
 
     def save(self, folder: str | PathLike[str]) -> None:
@@ -151,8 +152,9 @@ class Corpus(Text):
             with replacing(folder / name) as scratch, scratch.open("wb") as stream:
                 np.save(stream, array)
         (folder / store.METADATA).unlink(missing_ok=True)
-        if self._metadata_lines:
-            write_text(folder / store.METADATA, self._metadata_lines.decode())
+        if self._metadata_lines is not None:
+            with replacing(folder / store.METADATA) as scratch:
+                self._metadata_lines.tofile(scratch)
         write_json(folder / store.STATISTICS, self.statistics)
 
     @cached_property
@@ -160,7 +162,8 @@ class Corpus(Text):
         """A row for each document that has a word of the vocabulary."""
         import pandas as pd
 
-        rows = list(map(json.loads, self._metadata_lines.splitlines()))
+        lines = b"" if self._metadata_lines is None else self._metadata_lines.tobytes()
+        rows = list(map(json.loads, lines.splitlines()))
         return pd.DataFrame(rows, index=range(len(self.documents) - 1))
 
     @property

@@ -18,7 +18,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ordrum.errors import UserError
-from ordrum.formats.format import Batch, Document, Documents
+from ordrum.formats.format import Batch, Document, Documents, RunningText
 from ordrum.text.policy import TextPolicy
 
 BREAK = 0
@@ -60,13 +60,15 @@ class Encoder(dict[bytes | str, bytes]):
         if self._bytes_used > self._cache_bytes:
             self._forget()
         first_new_id = len(self._packed_ids) + 1
-        if isinstance(batch, str):
-            read, ids = Documents([]), self._text_ids(_BLANK_LINES.split(batch))
+        if isinstance(batch, RunningText):
+            texts = _BLANK_LINES.split(batch.text)
+            read, ids = Documents([]), self._text_ids(texts)
+            metadata = [batch.metadata] * len(texts)
         else:
             read = batch() if callable(batch) else batch
             ids = self._document_ids(read.documents)
+            metadata = [document.metadata for document in read.documents]
         newest_first = islice(reversed(self._packed_ids), len(self._packed_ids) + 1 - first_new_id)
-        metadata = [document.metadata for document in read.documents]
         return Encoded(
             os.getpid(),
             first_new_id,

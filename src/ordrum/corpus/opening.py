@@ -6,6 +6,7 @@ from typing import Any
 
 from ordrum.corpus.reading import read_files
 from ordrum.corpus.settings import CorpusSettings
+from ordrum.corpus.store import is_output
 from ordrum.errors import UserError
 from ordrum.patterns import all_matches, matches
 from ordrum.settings.explain import checked
@@ -30,7 +31,8 @@ def read_source(keys: Mapping[str, Any], folder: Path, threads: int) -> None:
             )
         if not matches(pattern, excluded=excluded):
             raise UserError(f"No file matches {pattern!r}. {nearest_path(Path(pattern))}")
-    return read_files(all_matches(settings.files, excluded=excluded), settings, folder, threads)
+    files = all_matches(settings.files, (), excluded, is_output)
+    return read_files(files, settings, folder, threads)
 
 
 def _read_wikipedia(settings: CorpusSettings, when: str, folder: Path, threads: int) -> None:

@@ -7,16 +7,15 @@ from itertools import chain, repeat, zip_longest
 from pathlib import Path
 from typing import Any
 
+from ordrum.corpus.batches import file_batches
 from ordrum.corpus.build import build_corpus
 from ordrum.corpus.encoder import encode_batches
 from ordrum.corpus.selection import Selection
 from ordrum.corpus.settings import CorpusSettings, TextSettings
 from ordrum.errors import UserError
-from ordrum.files import DECOMPRESSORS, plain_suffix
-from ordrum.formats.format import Batch, Document, batched
+from ordrum.formats.format import Document, batched
 from ordrum.formats.mediawiki import MediaWiki
 from ordrum.formats.wiki.streams import Extend
-from ordrum.registry import FORMATS
 from ordrum.settings.explain import checked
 from ordrum.wikipedia.dump import Dump
 
@@ -35,29 +34,8 @@ def read_files(
     """Write the corpus of these files, which may be those of a `dump`."""
     names = ", ".join(map(str, files[:3])) or "No files"
     origin = f"{names} and {len(files) - 3} more" if len(files) > 3 else names
-    build_corpus(file_batches(files, settings), origin, settings, folder, threads, dump)
-
-
-def file_batches(files: Sequence[Path], settings: CorpusSettings) -> Iterator[Batch]:
-    """Batches in the order of the text."""
-    if settings.text_column and not settings.format:
-        known = {suffix for kind in FORMATS.values() for suffix in kind.suffixes}
-        if files and known.isdisjoint(map(plain_suffix, files)):
-            raise UserError(
-                f"{files[0]}: `text_column` is set, but by its name this is plain text. "
-                "Set `format` to `table` if it is CSV, TSV or JSON Lines."
-            )
-    for path in files:
-        if path.suffix.lower() in DECOMPRESSORS and path.is_file() and not path.stat().st_size:
-            raise UserError(f"{path}: the archive is empty. Copy or fetch it again.")
-        if settings.format:
-            reader = FORMATS[settings.format](path, settings)
-        else:
-            readers = (kind(path, settings) for kind in FORMATS.values())
-            reader = next(reader for reader in readers if reader.is_recognised())
-        if settings.lemmas and not reader.has_lemmas:
-            raise UserError(f"{path}: `lemmas` is set, but only Språkbanken's XML has lemmas.")
-        yield from reader.batches()
+    batches = file_batches(files, settings, with_names=dump is None)
+    build_corpus(batches, origin, settings, folder, threads, dump)
 
 
 def last_file_needed(

@@ -59,8 +59,11 @@ class Selection:
         self.tokens += len(words)
         kept = int(starts.sum())
 
-        places = np.cumsum(~is_word)[begun[:kept]] - 1 if batch.metadata else ()
-        self.metadata = dict(enumerate((batch.metadata[at] for at in places), self.documents_kept))
+        places = (np.searchsorted(np.flatnonzero(~is_word), begun[:kept]) - 1).tolist()
+        places = places if batch.metadata else []
+        self.metadata = dict(
+            enumerate(map(batch.metadata.__getitem__, places), self.documents_kept)
+        )
         self.documents_kept += kept
         if batch.dump_file:
             self.dump_files.add(batch.dump_file)

@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
+from ordrum.corpus.where import Condition
 from ordrum.registry import FORMATS
 from ordrum.settings.fields import Count, Language, Patterns, Section
 from ordrum.text.policy import TextPolicy
@@ -41,6 +42,14 @@ def _web_address(url: str) -> str:
     if not re.match(r"https?://[^/]", url, re.IGNORECASE):
         raise ValueError("give an http or https address. For a folder, use the study's `mirror`.")
     return url
+
+
+def _encoding(name: str) -> str:
+    try:
+        "a".encode(name)
+    except (LookupError, ValueError):
+        raise ValueError(f"unknown encoding {name!r}. Give one such as windows-1252.") from None
+    return name
 
 
 DumpDate = Annotated[str, BeforeValidator(_latest_or_date, json_schema_input_type=str | int)]
@@ -90,17 +99,24 @@ class CorpusSettings(TextSettings):
     """The base URL of a server with the folders of dumps.wikimedia.org, which is then never asked.
     The first one given for a language serves all its corpora."""
     files: Patterns = []
-    """Paths or glob patterns of UTF-8 text, CSV, TSV, JSON Lines, MediaWiki XML or Språkbanken XML;
+    """Files, folders or glob patterns: text, CSV, TSV, JSON, JSON Lines, Parquet, xlsx, HTML, docx,
+    CoNLL-U, WikiExtractor's output, MediaWiki or Språkbanken XML, or zip or tar archives of these;
     plain or compressed. In text, a blank line ends a document."""
     format: Annotated[str, AfterValidator(FORMATS.checked)] | None = None
-    """Read every file as `text`, `table`, `mediawiki` or `spraakbanken`. Left out, a file's name
-    or its start tells."""
+    """Read every file as `text`, `csv`, `json`, `parquet`, `xlsx`, `html`, `docx`, `conllu`,
+    `wikiextractor`, `mediawiki` or `spraakbanken`. Left out, a file's name or its start tells."""
+    encoding: Annotated[str, AfterValidator(_encoding)] = "utf-8"
+    """The encoding of the files, such as `windows-1252` or `utf-16`. XML and HTML that declare
+    their own are read in that."""
     text_column: str | None = None
     """The column of a table that holds the text. A column called `text` needs no key."""
+    where: dict[str, Condition] = {}
+    """Keep only the documents whose metadata match: `{party: [S, M], year: {min: 2000}}`. A column
+    takes a value, a list of values, or `min` and `max`. Every document has `file` and `folder`."""
     keep_bots: bool = False
     """Keep the Wikipedia pages that a bot wrote."""
     lemmas: bool = False
-    """Read the lemmas of Språkbanken's XML instead of its word forms."""
+    """Read the lemmas of CoNLL-U or Språkbanken's XML instead of the word forms."""
 
     @model_validator(mode="after")
     def _one_source(self) -> Self:
@@ -109,7 +125,9 @@ class CorpusSettings(TextSettings):
         if self.dump_mirror and not self.wikipedia:
             raise ValueError("`dump_mirror` needs `wikipedia`.")
         if self.lemmas and self.wikipedia:
-            raise ValueError("`lemmas` is set, but only Språkbanken's XML has lemmas.")
+            raise ValueError("`lemmas` is set, but only CoNLL-U and Språkbanken's XML have lemmas.")
+        if self.where and self.wikipedia:
+            raise ValueError("`where` is set, but the pages of a Wikipedia have no metadata.")
         return self
 
     def own_files(self) -> list[tuple[str, str | Path]]:

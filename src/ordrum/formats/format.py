@@ -1,18 +1,23 @@
 """What a corpus format gives the builder."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from typing import IO, TYPE_CHECKING, Any, ClassVar, NamedTuple
 
-from ordrum.files import plain_suffix
+from ordrum.files import open_text
 from ordrum.registry import FORMATS, Extension
 
 if TYPE_CHECKING:
     from ordrum.corpus.settings import CorpusSettings
 
 BLOCK_CHARACTERS = 1_000_000
+START_BYTES = 4096
+
+Metadata = Mapping[str, Any]
 
 
 class Document(NamedTuple):
@@ -20,7 +25,7 @@ class Document(NamedTuple):
 
     text: str | Sequence[str]
     """Running text, or tokens that are kept as they are."""
-    metadata: Mapping[str, Any] = {}
+    metadata: Metadata = {}
 
 
 @dataclass(frozen=True)
@@ -32,9 +37,16 @@ class Documents:
     """The dump's other pages, by the reason to drop them."""
 
 
-Batch = str | Documents | Callable[[], Documents]
-"""A worker's share: running text in which a blank line ends a document, whole documents, or a
-function that reads them in the worker."""
+class RunningText(NamedTuple):
+    """Text in which a blank line ends a document. The next batch may go on with the last one."""
+
+    text: str
+    metadata: Metadata = {}
+    """Of all its documents."""
+
+
+Batch = RunningText | Documents | Callable[[], Documents]
+"""A worker's share. A function is called in the worker."""
 
 
 class Format(Extension):
@@ -43,13 +55,21 @@ class Format(Extension):
     registry = FORMATS
     suffixes: ClassVar[Sequence[str]] = ()
     """In lower case, under any compression: `.xml` for `dump.XML.bz2`."""
+    signature: ClassVar[re.Pattern[str] | None] = None
+    """How such a file starts, whatever its name."""
     has_lemmas: ClassVar[bool] = False
 
     def __init__(self, path: Path, settings: "CorpusSettings") -> None:
         self.path, self.settings = path, settings
 
-    def is_recognised(self) -> bool:
-        return plain_suffix(self.path) in self.suffixes
+    @classmethod
+    def recognises(cls, suffix: str, start: str) -> bool:
+        return suffix in cls.suffixes or bool(cls.signature and cls.signature.match(start))
+
+    def open_text(self, newline: str | None = None) -> AbstractContextManager[IO[str]]:
+        """The file, decompressed, in the corpus's `encoding`."""
+        advice = ", or set `encoding`, such as windows-1252 or utf-16"
+        return open_text(self.path, newline, self.settings.encoding, advice)
 
     def documents(self) -> Iterable[Document]:
         raise NotImplementedError
@@ -65,6 +85,7 @@ def batched(documents: Iterable[Document]) -> Iterator[Documents]:
         batch.append(document)
         # A token takes about as much memory as ten characters, and so does an empty document.
         size += 10 + len(document.text) * (1 if isinstance(document.text, str) else 10)
+        size += sum(len(v) if isinstance(v, str | list) else 10 for v in document.metadata.values())
         if size >= BLOCK_CHARACTERS:
             yield Documents(batch)
             batch, size = [], 0

@@ -13,8 +13,9 @@ from lxml import etree
 
 from ordrum.archives import CHUNK_BYTES, decompress
 from ordrum.errors import UserError
-from ordrum.files import open_bytes, reading
-from ordrum.formats.format import Batch, Document, Documents, Format
+from ordrum.files import open_bytes, open_text, reading
+from ordrum.formats.format import START_BYTES, Batch, Document, Documents, Format
+from ordrum.formats.markup import declared_encoding
 from ordrum.formats.wiki.pages import Namespaces, articles
 from ordrum.formats.wiki.streams import END, Extend, already_whole, file_chunks, next_stream
 from ordrum.registry import register
@@ -24,7 +25,6 @@ MAX_PAGE_BYTES = 16 << 20
 JOB_XML_BYTES = 2 << 20
 JOB_COMPRESSED_BYTES = 1 << 19
 MAX_STREAM_BYTES = 16 << 20
-START_BYTES = 4096
 
 ROOT = re.compile(r"(?:\s|<[?!][^>]*+>)*+<mediawiki[\s>]")
 PAGE_START, PAGE_END, DUMP_END = b"<page", b"</page>", b"</mediawiki>"
@@ -43,43 +43,43 @@ class DumpJob:
 @register
 class MediaWiki(Format):
     name = "mediawiki"
+    signature = ROOT
     rank = 1
 
-    def is_recognised(self) -> bool:
-        return is_dump(self.path)
-
     def batches(self, extend: Extend = already_whole) -> Iterator[Batch]:
-        for job in dump_jobs(self.path, extend):
-            yield partial(_documents, job, self.settings.keep_bots)
+        # A dump that is still being fetched is Wikimedia's, and so UTF-8.
+        declared = declared_encoding(self) if extend is already_whole else "utf-8"
+        for job in dump_jobs(self.path, extend, declared or self.settings.encoding):
+            yield partial(_documents, job, self.settings.keep_bots, self.settings.language)
 
 
-def _documents(job: DumpJob, keep_bots: bool) -> Documents:
-    texts, dropped = read_articles(job, keep_bots)
+def _documents(job: DumpJob, keep_bots: bool, language: str) -> Documents:
+    texts, dropped = read_articles(job, keep_bots, language)
     return Documents(list(map(Document, texts)), job.path, dropped)
 
 
-def is_dump(path: Path) -> bool:
-    """Whether a file, whatever its name, starts as MediaWiki XML does."""
-    with open_bytes(path) as stream:
-        return _starts_as_dump(stream.read(START_BYTES))
-
-
-def dump_jobs(path: Path, extend: Extend = already_whole) -> Iterator[DumpJob]:
+def dump_jobs(
+    path: Path, extend: Extend = already_whole, encoding: str = "utf-8"
+) -> Iterator[DumpJob]:
     """The jobs in file order. A fault is raised here or by `read_articles`, when it is reached.
 
     So the bytes that `extend` was asked for are enough to give the same jobs again.
     """
     with reading(path):
-        if layout := _multistream_layout(path, extend):
+        if codecs.lookup(encoding).name != "utf-8":
+            yield from _sequential_jobs(path, _transcoded_chunks(path, encoding))
+        elif layout := _multistream_layout(path, extend):
             yield from _stream_jobs(path, *layout, extend)
         else:
-            yield from _sequential_jobs(path, extend)
+            yield from _sequential_jobs(path, _xml_chunks(path, extend))
 
 
-def read_articles(job: DumpJob, keep_bots: bool) -> tuple[list[str], Counter[str]]:
+def read_articles(
+    job: DumpJob, keep_bots: bool, language: str = "sv"
+) -> tuple[list[str], Counter[str]]:
     """The prose of each article, and the number of other pages by the reason to drop them."""
     with reading(job.path):
-        return articles(_pages(job), job.namespaces, keep_bots)
+        return articles(_pages(job), job.namespaces, keep_bots, language)
 
 
 def _starts_as_dump(start: bytes) -> bool:
@@ -125,8 +125,7 @@ def _stream_jobs(
     yield DumpJob(path, namespaces, range(start, path.stat().st_size), ends_dump=True)
 
 
-def _sequential_jobs(path: Path, extend: Extend) -> Iterator[DumpJob]:
-    chunks = _xml_chunks(path, extend)
+def _sequential_jobs(path: Path, chunks: Iterator[bytes]) -> Iterator[DumpJob]:
     start = b""
     while len(start) < START_BYTES and (chunk := next(chunks, None)) is not None:
         start += chunk
@@ -145,6 +144,11 @@ def _xml_chunks(path: Path, extend: Extend) -> Iterator[bytes]:
     else:
         with open_bytes(path) as stream:
             yield from iter(partial(stream.read, CHUNK_BYTES), b"")
+
+
+def _transcoded_chunks(path: Path, encoding: str) -> Iterator[bytes]:
+    with open_text(path, "", encoding) as stream:
+        yield from map(str.encode, iter(partial(stream.read, CHUNK_BYTES), ""))
 
 
 def _runs_of_pages(path: Path, chunks: Iterable[bytes], ends_dump: bool) -> Iterator[bytes]:
@@ -191,7 +195,7 @@ def _namespaces(path: Path, header: bytes) -> Namespaces:
 
 def _parse(path: Path, unclosed: bytes) -> etree._Element:
     try:
-        parser = etree.XMLParser(huge_tree=True, resolve_entities=False)
+        parser = etree.XMLParser(encoding="utf-8", huge_tree=True, resolve_entities=False)
         return etree.fromstring(unclosed + DUMP_END, parser)
     except etree.XMLSyntaxError as error:
         unclosed.decode()  # A wrong encoding has a message of its own.

@@ -1,19 +1,20 @@
-"""Språkbanken's corpus XML, old (`<w>`) and new (`<token>`), as plain text."""
+"""Språkbanken's corpus XML, old (`<w>`) and new (`<token>`). Each `<text>` is a document."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from xml.parsers import expat
 
 from ordrum.errors import UserError
-from ordrum.files import open_bytes
-from ordrum.formats.format import Batch, Format
-from ordrum.formats.text import cut_between_words
+from ordrum.formats.format import Batch, Format, Metadata
+from ordrum.formats.limits import LONGEST_RECORD, too_long
+from ordrum.formats.markup import open_markup
+from ordrum.formats.text import Piece, batched_pieces
 from ordrum.registry import register
 
-BLOCK_BYTES = 1 << 22
+BLOCK_CHARACTERS = 1 << 22
 TOKEN_TAGS = ("w", "token")
 LEMMA_ATTRIBUTES = ("lemma", "baseform", "lex", "sense")
-AFTER_ELEMENT = {"sentence": "\n", "text": "\n\n"}
 
 
 @register
@@ -21,30 +22,37 @@ class Spraakbanken(Format):
     name = "spraakbanken"
     suffixes = (".xml",)
     has_lemmas = True
-    rank = 2
+    signature = re.compile(r"\s*+<\?xml\s")
+    rank = 4
 
     def batches(self) -> Iterator[Batch]:
-        return cut_between_words(read_spraakbanken(self.path, self.settings.lemmas))
+        return batched_pieces(self._pieces())
 
-
-def read_spraakbanken(path: Path, lemmas: bool) -> Iterator[str]:
-    """Pieces of text with a sentence a line, and a blank line after each `<text>`."""
-    reader = _Reader(lemmas)
-    parser = expat.ParserCreate()
-    parser.buffer_text = True
-    parser.StartElementHandler = reader.start
-    parser.CharacterDataHandler = reader.characters
-    parser.EndElementHandler = reader.end
-    with open_bytes(path) as stream:
-        try:
-            while block := stream.read(BLOCK_BYTES):
-                parser.Parse(block)
-                _check_content(path, reader)
-                yield reader.take()
-            parser.Parse(b"", True)
-        except expat.ExpatError as error:
-            raise UserError(f"{path}: the XML is damaged or cut short ({error}).") from error
-    yield reader.take()
+    def _pieces(self) -> Iterator[Piece]:
+        """Text with a sentence a line."""
+        reader = _Reader(self.settings.lemmas)
+        parser = expat.ParserCreate()
+        parser.buffer_text = True
+        parser.StartElementHandler = reader.start
+        parser.CharacterDataHandler = reader.characters
+        parser.EndElementHandler = reader.end
+        with open_markup(self) as stream:
+            try:
+                without_words = 0
+                while block := stream.read(BLOCK_CHARACTERS):
+                    parser.Parse(block)
+                    _check_content(self.path, reader)
+                    pieces = reader.take()
+                    without_words = 0 if pieces else without_words + len(block)
+                    if without_words > LONGEST_RECORD:
+                        raise too_long(f"{self.path}, line {parser.CurrentLineNumber}", "element")
+                    yield from pieces
+                parser.Parse("", True)
+            except expat.ExpatError as error:
+                raise UserError(
+                    f"{self.path}: the XML is damaged or cut short ({error})."
+                ) from error
+        yield from reader.take()
 
 
 class _Reader:
@@ -52,7 +60,10 @@ class _Reader:
         self.lemmas = lemmas
         self.saw_token = False
         self.saw_lemma = False
-        self._pieces: list[str] = []
+        self._pieces: list[Piece] = []
+        self._words: list[str] = []
+        self._number = 0
+        self._metadata: Metadata = {}
         self._form: list[str] | None = None
         self._lemma: str | None = None
         self._line_has_words = False
@@ -64,6 +75,8 @@ class _Reader:
             if self.lemmas:
                 self.saw_lemma |= any(name in attributes for name in LEMMA_ATTRIBUTES)
                 self._lemma = _lemma(attributes)
+        elif tag == "text":
+            self._start_document(attributes)
 
     def characters(self, text: str) -> None:
         if self._form is not None:
@@ -72,17 +85,28 @@ class _Reader:
     def end(self, tag: str) -> None:
         if tag in TOKEN_TAGS and self._form is not None:
             if words := (self._lemma or "".join(self._form)).split():
-                self._pieces.append(" ".join(words) + " ")
+                self._words.append(" ".join(words) + " ")
                 self._line_has_words = True
             self._form = None
-        elif tag == "text" or (tag == "sentence" and self._line_has_words):
-            self._pieces.append(AFTER_ELEMENT[tag])
+        elif tag == "sentence" and self._line_has_words:
+            self._words.append("\n")
             self._line_has_words = False
+        elif tag == "text":
+            self._start_document({})
 
-    def take(self) -> str:
-        text = "".join(self._pieces)
-        self._pieces.clear()
-        return text
+    def take(self) -> list[Piece]:
+        self._end_piece()
+        pieces, self._pieces = self._pieces, []
+        return pieces
+
+    def _start_document(self, metadata: Metadata) -> None:
+        self._end_piece()
+        self._number, self._metadata, self._line_has_words = self._number + 1, metadata, False
+
+    def _end_piece(self) -> None:
+        if self._words:
+            self._pieces.append((self._number, self._metadata, "".join(self._words)))
+            self._words.clear()
 
 
 def _lemma(attributes: dict[str, str]) -> str | None:

@@ -1,21 +1,29 @@
 """Plain text, in which a blank line ends a document."""
 
 from collections.abc import Iterable, Iterator
-from pathlib import Path
+from itertools import chain, groupby, islice
+from typing import Any
 
 import regex
 
 from ordrum.errors import UserError
-from ordrum.files import not_text, open_text
-from ordrum.formats.format import BLOCK_CHARACTERS, Batch, Format
+from ordrum.formats.format import (
+    BLOCK_CHARACTERS,
+    Batch,
+    Document,
+    Format,
+    Metadata,
+    RunningText,
+    batched,
+)
 from ordrum.registry import register
 
 BLANK_LINE = "\n\n"
-# From the best place to cut to the worst. A hyphen may divide a word, and a space a number.
-_CUTS = [
-    regex.compile(pattern, regex.REVERSE)
-    for pattern in (r"[^-\u2010\u00ad\s][ \t]{0,9}\n", r"[^-\u2010\u00ad\s0-9]\s", r"\s")
-]
+# From the best place to cut to the worst. A space after a digit may be inside a number.
+_CUTS = [regex.compile(pattern, regex.REVERSE) for pattern in (r"\n", r"[^0-9]\s", r"\s")]
+
+Piece = tuple[int, Metadata, str]
+"""A document's number and metadata, and a part of its text that has no blank line."""
 
 
 @register
@@ -25,24 +33,24 @@ class PlainText(Format):
     name = "text"
     rank = 100
 
-    def is_recognised(self) -> bool:
+    @classmethod
+    def recognises(cls, suffix: str, start: str) -> bool:
         return True
 
     def batches(self) -> Iterator[Batch]:
-        return cut_between_words(_text_blocks(self.path))
+        return map(RunningText, cut_between_words(self._blocks()))
 
-
-def _text_blocks(path: Path) -> Iterator[str]:
-    with open_text(path) as stream:
-        while block := stream.read(BLOCK_CHARACTERS):
-            if "\0" in block:
-                raise not_text(path, 0)
-            if len(block) == BLOCK_CHARACTERS and not _CUTS[-1].search(block):
-                raise UserError(
-                    f"{path}: it has {BLOCK_CHARACTERS:,} characters in a row without white "
-                    "space. Put spaces between its words."
-                )
-            yield block
+    def _blocks(self) -> Iterator[str]:
+        with self.open_text() as stream:
+            while block := stream.read(BLOCK_CHARACTERS):
+                if "\0" in block:
+                    raise UnicodeError
+                if len(block) == BLOCK_CHARACTERS and not _CUTS[-1].search(block):
+                    raise UserError(
+                        f"{self.path}: it has {BLOCK_CHARACTERS:,} characters in a row without "
+                        "white space. Put spaces between its words."
+                    )
+                yield block
 
 
 def cut_between_words(blocks: Iterable[str]) -> Iterator[str]:
@@ -57,3 +65,32 @@ def cut_between_words(blocks: Iterable[str]) -> Iterator[str]:
         else:
             pending += block
     yield pending + BLANK_LINE
+
+
+def batched_pieces(pieces: Iterable[Piece]) -> Iterator[Batch]:
+    """Short documents share a batch, and a long one runs through several."""
+    for kind, run in groupby(_documents(pieces), type):
+        found: Any = run
+        yield from batched(found) if kind is Document else found
+
+
+def _documents(pieces: Iterable[Piece]) -> Iterator[Document | RunningText]:
+    for (_, metadata), group in groupby(pieces, lambda piece: piece[:2]):
+        blocks = _joined(text for _, _, text in group)
+        first = list(islice(blocks, 2))
+        if len(first) == 1:
+            yield Document(first[0], metadata)
+        else:
+            yield from (RunningText(t, metadata) for t in cut_between_words(chain(first, blocks)))
+
+
+def _joined(texts: Iterable[str]) -> Iterator[str]:
+    block: list[str] = []
+    size = 0
+    for text in texts:
+        if size >= BLOCK_CHARACTERS:
+            yield "".join(block)
+            block, size = [], 0
+        block.append(text)
+        size += len(text)
+    yield "".join(block)

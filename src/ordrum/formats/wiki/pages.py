@@ -8,9 +8,12 @@ from typing import Self
 
 from lxml import etree
 
-from ordrum.formats.wiki.wikitext import FILE_AND_CATEGORY, plain_text
+from ordrum.formats.wiki.templates import TEMPLATE_LANGUAGES
+from ordrum.formats.wiki.wikitext import FILE_AND_CATEGORY, Wiki, plain_text
+from ordrum.text.numbers import SPELLERS
 
 FILE_AND_CATEGORY_KEYS = ("6", "14")
+LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
 REDIRECT = re.compile(r"\s*+#(?:redirect|omdirigering)", re.IGNORECASE)
 BOT_TEMPLATE = re.compile(r"\{\{\s*+(?i:(?:mall:|template:)?(?:robotskapad|lsjbot-algoritmnot))")
 BOT_CATEGORY = re.compile(r"\[\[\s*+(?i:(?:kategori|category)\s*+:\s*+robotskapade)")
@@ -23,6 +26,8 @@ class Namespaces:
 
     names: frozenset[str]
     file_and_category: frozenset[str]
+    language: str | None
+    """As the dump gives it."""
 
     @classmethod
     def from_header(cls, header: etree._Element) -> Self:
@@ -32,13 +37,15 @@ class Namespaces:
             if namespace.text
         }
         local = {by_key[key] for key in FILE_AND_CATEGORY_KEYS if key in by_key}
-        return cls(frozenset(by_key.values()), FILE_AND_CATEGORY | local)
+        return cls(frozenset(by_key.values()), FILE_AND_CATEGORY | local, header.get(LANGUAGE))
 
 
 def articles(
-    pages: Iterable[etree._Element], namespaces: Namespaces, keep_bots: bool
+    pages: Iterable[etree._Element], namespaces: Namespaces, keep_bots: bool, language: str
 ) -> tuple[list[str], Counter[str]]:
     kept = []
+    knows_templates = (namespaces.language or language) in TEMPLATE_LANGUAGES
+    wiki = Wiki(namespaces.file_and_category, knows_templates, language in SPELLERS)
     dropped: Counter[str] = Counter()
     for page in pages:
         revisions = page.findall("{*}revision")
@@ -49,7 +56,7 @@ def articles(
             dropped["redirect"] += 1
         elif not keep_bots and _written_by_bot(wikitext):
             dropped["bot-written"] += 1
-        elif prose := plain_text(wikitext, namespaces.file_and_category):
+        elif prose := plain_text(wikitext, wiki):
             kept.append(prose)
         else:
             dropped["no prose"] += 1

@@ -6,8 +6,11 @@ from collections.abc import Callable
 Arguments = dict[str, str]
 Renderer = Callable[[Arguments], str]
 
+TEMPLATE_LANGUAGES = ("sv", "en", "simple", "en-simple")
 NAMED_ARGUMENT = re.compile(r"([\w\s-]*+)=")
 RANGE_WORDS = {"-", "–", "to", "and", "or", "by", "x", "×", "till", "och"}
+QUANTITIES = ("formatnum", "val", "convert", "cvt")
+FOUR_DIGITS = re.compile(r"(?<![\d.,])(\d)(\d{3})(?!\d)")
 
 
 def _first_of(*keys: str) -> Renderer:
@@ -68,9 +71,12 @@ RENDERERS: dict[str, Renderer] = {
 }
 
 
-def renderer_for(name: str) -> Renderer | None:
+def renderer_for(name: str, groups_digits: bool) -> Renderer | None:
     """What gives the text of the template called `name`, if it holds any."""
     name = name.strip().lower().replace("_", " ")
+    if groups_digits and name in QUANTITIES:
+        # The page shows 1,250, which unlike 1250 is not spelled as a year.
+        return lambda arguments: FOUR_DIGITS.sub("\\1\u00a0\\2", RENDERERS[name](arguments))
     return FIRST_ARGUMENT if name.startswith("lang-") else RENDERERS.get(name)
 
 

@@ -8,7 +8,9 @@ import html
 import re
 from collections.abc import Callable
 from functools import lru_cache
+from typing import NamedTuple
 
+from ordrum.formats.wiki.fragments import LOST, without_fragments
 from ordrum.formats.wiki.templates import parse_arguments, renderer_for
 
 # Stands where something visible was removed, so that the words around it don't join.
@@ -49,26 +51,39 @@ OTHER_LANGUAGE = re.compile(r"(?:[a-z]{2,3}(?:-[a-z]++)*+|simple):(?![a-z]{1,3}(
 EMPHASIS = re.compile("''(?:'''|')?")
 SWITCH = re.compile("__[A-ZÅÄÖ]++(?:_[A-ZÅÄÖ]++){0,4}__")
 GAP_BETWEEN_WORDS = re.compile(r"\0(?<=\w\0)\0*+(?=\w)")
-ENTITY = re.compile(r"&#?\w{1,31};")
+# Editors leave out the semicolon, or escape the ampersand once too often.
+ENTITY = re.compile(r"&(?:(?:amp;)?(nbsp|thinsp|[nm]dash);?|#?\w{1,31};)")
+# Cells that follow a template, which stood for the start of their row.
+TABLE_CELLS = re.compile(r"\|(?:\||(?<=\"\|)|(?<=span=\d\|))|!!(?<=\s..)")
 SPACES = re.compile("  +")
 
 
-def plain_text(wikitext: str, hidden_namespaces: frozenset[str] = FILE_AND_CATEGORY) -> str:
-    """The prose of a page, with a line for each paragraph or list item.
+class Wiki(NamedTuple):
+    hidden_namespaces: frozenset[str] = FILE_AND_CATEGORY
+    """In lower case. A link into one is dropped, caption and all."""
+    knows_templates: bool = True
+    """If not, any template in a sentence may have stood for words."""
+    groups_digits: bool = False
+    """Whether to write a template's quantity as 1 250."""
 
-    A link into one of `hidden_namespaces` (in lower case) is dropped, caption and all.
-    """
+
+def plain_text(wikitext: str, wiki: Wiki = Wiki()) -> str:  # noqa: B008
+    """The prose of a page, with a line for each paragraph or list item."""
     text = _drop_comments_and_opaque_tags(wikitext)
-    text = _rewrite_nested(text, "{{", "}}", lambda call: _template_text(call, hidden_namespaces))
+    text = _rewrite_nested(text, "{{", "}}", lambda call: _template_text(call, wiki))
     text = TABLE_TAG.sub(lambda tag: "|}" if tag[1] else "{|", text)
     text = _rewrite_nested(text, "{|", "|}", lambda table: "\n")
-    text = _resolve_links(text, hidden_namespaces)
+    text = _resolve_links(text, wiki.hidden_namespaces)
     text = TAG.sub(lambda tag: " " if tag[1] else "", EXPONENT.sub(" ", text))
     for pattern in (BARE_ADDRESS, EMPHASIS, SWITCH):
         text = pattern.sub("", text)
+    if LOST in text:
+        text = without_fragments(text).replace(LOST, GAP)
     text = GAP_BETWEEN_WORDS.sub(" ", text).replace(GAP, "")
     text = SPACES.sub(" ", _prose_lines(text))
-    return ENTITY.sub(lambda entity: _unescape(entity[0]), text).strip()
+    return ENTITY.sub(
+        lambda entity: _unescape(f"&{entity[1]};" if entity[1] else entity[0]), text
+    ).strip()
 
 
 _unescape = lru_cache(maxsize=1024)(html.unescape)
@@ -127,13 +142,14 @@ def _rewrite_nested(text: str, opener: str, closer: str, rewrite: Callable[[str]
     return "".join(kept)
 
 
-def _template_text(template: str, hidden_namespaces: frozenset[str]) -> str:
+def _template_text(template: str, wiki: Wiki) -> str:
     name = template.partition("|")[0].partition(":")[0]
-    render = renderer_for(name)
+    render = renderer_for(name, wiki.groups_digits)
     if render is None:
-        return GAP
+        return GAP if wiki.knows_templates else LOST
     # The bar in a link does not separate arguments.
-    return render(parse_arguments(_resolve_links(template[len(name) + 1 :], hidden_namespaces)))
+    arguments = _resolve_links(template[len(name) + 1 :], wiki.hidden_namespaces)
+    return render(parse_arguments(arguments))
 
 
 def _resolve_links(text: str, hidden_namespaces: frozenset[str]) -> str:
@@ -159,7 +175,11 @@ def _prose_lines(text: str) -> str:
     appendix_level = 0
     for line in text.split("\n"):
         line = line.strip()
-        if not line or line[0] in "|!":
+        if (
+            not line
+            or line[0] in "|!"
+            or (("|" in line or "!!" in line) and TABLE_CELLS.search(line))
+        ):
             continue
         if line[0] == "=" == line[-1]:
             level = len(line) - len(line.lstrip("="))

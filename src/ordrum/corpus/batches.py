@@ -1,0 +1,117 @@
+"""From files to batches: each file's format, its name as metadata, and `where`."""
+
+import json
+import logging
+import os
+import unicodedata
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from ordrum.corpus.settings import CorpusSettings
+from ordrum.corpus.where import Filter
+from ordrum.errors import UserError
+from ordrum.files import DECOMPRESSORS, open_bytes, plain_suffix
+from ordrum.formats import archive
+from ordrum.formats.format import (
+    START_BYTES,
+    Batch,
+    Document,
+    Documents,
+    Format,
+    Metadata,
+    RunningText,
+)
+from ordrum.formats.table import Table
+from ordrum.formats.text import PlainText
+from ordrum.formats.unsupported import refuse_unsupported
+from ordrum.registry import FORMATS
+
+logger = logging.getLogger(__name__)
+
+
+def file_batches(
+    files: Sequence[Path], settings: CorpusSettings, with_names: bool = True
+) -> Iterator[Batch]:
+    """Batches in the order of the text. `with_names` gives each document `file` and `folder`."""
+    where, counts = Filter(settings.where), Counter[str]()
+    for reader in _readers(files, settings):
+        counts[reader.name] += 1
+        names = _names(reader.path) if with_names else {}
+        for batch in reader.batches():
+            if isinstance(batch, RunningText):
+                if where.keeps(metadata := _merged(batch.metadata, names)):
+                    yield RunningText(batch.text, metadata)
+            elif isinstance(batch, Documents):
+                named = _named(batch, names)
+                yield replace(
+                    named, documents=[d for d in named.documents if where.keeps(d.metadata)]
+                )
+            elif where.keeps(names):
+                # A member's copy is gone before a worker gets to it.
+                is_member = isinstance(reader.path, archive.Member)
+                read = partial(_read_named, batch, names)
+                yield replace(read(), dump_file=Path(*reader.path.parts)) if is_member else read
+    where.check()
+    if with_names and set(counts) - {PlainText.name}:
+        logger.info(f"Files by format: {', '.join(f'{k} {n:,}' for k, n in counts.items())}.")
+
+
+def _readers(files: Sequence[Path], settings: CorpusSettings) -> Iterator[Format]:
+    kinds = list(FORMATS.values())
+    of_tables = {suffix for kind in kinds if issubclass(kind, Table) for suffix in kind.suffixes}
+    lacks_table = {*of_tables, *archive.SUFFIXES}.isdisjoint(map(plain_suffix, files))
+    for file in files:
+        for path in archive.members(file) if plain_suffix(file) in archive.SUFFIXES else [file]:
+            kind = _format(path, settings, kinds)
+            if settings.text_column and lacks_table and kind is PlainText and not settings.format:
+                raise UserError(
+                    f"{path}: `text_column` is set, but by its name this is plain text. "
+                    "Set `format` to `csv` if it is CSV or TSV."
+                )
+            if settings.lemmas and not kind.has_lemmas:
+                raise UserError(
+                    f"{path}: `lemmas` is set, but only CoNLL-U and Språkbanken's XML have lemmas."
+                )
+            yield kind(path, settings)
+
+
+def _format(path: Path, settings: CorpusSettings, kinds: list[type[Format]]) -> type[Format]:
+    if path.suffix.lower() in DECOMPRESSORS and path.is_file() and not path.stat().st_size:
+        raise UserError(f"{path}: the archive is empty. Copy or fetch it again.")
+    with open_bytes(path) as stream:
+        head = stream.read(START_BYTES)
+    # Only to tell the format, so that an error about the encoding comes from the right reader.
+    start = head.decode(json.detect_encoding(head), "replace").replace("\r\n", "\n")
+    suffix = "" if settings.format else plain_suffix(path)
+    if settings.format:
+        kind = FORMATS[settings.format]
+    else:
+        kind = next(kind for kind in kinds if kind.recognises(suffix, start))
+    if suffix not in kind.suffixes:
+        refuse_unsupported(path, suffix, start if kind is PlainText else "")
+    return kind
+
+
+def _names(path: Path) -> Metadata:
+    """Not the whole path, so that a corpus is the same wherever its files lie."""
+    folder = os.path.abspath(str(path.parent))  # noqa: PTH100
+    names = {"file": path.name, "folder": folder.rpartition("/")[2]}
+    decoded = {key: os.fsencode(name).decode(errors="replace") for key, name in names.items()}
+    return {key: unicodedata.normalize("NFC", name) for key, name in decoded.items()}
+
+
+def _merged(metadata: Metadata, names: Metadata) -> Metadata:
+    """A table's own column called `file` or `folder` is kept."""
+    return {**metadata, **names, **metadata} if metadata else names
+
+
+def _named(batch: Documents, names: Metadata) -> Documents:
+    named = [Document(text, _merged(metadata, names)) for text, metadata in batch.documents]
+    return replace(batch, documents=named)
+
+
+def _read_named(read: Callable[[], Documents], names: Metadata) -> Documents:
+    return _named(read(), names)

@@ -1,0 +1,59 @@
+"""A Word file as one document."""
+
+import zipfile
+import zlib
+from collections.abc import Iterator
+from typing import Any
+
+from ordrum.errors import UserError
+from ordrum.files import open_bytes
+from ordrum.formats.format import Document, Format
+from ordrum.registry import register
+
+MOST_XML_BYTES = 32 << 20
+MOST_BYTES = 512 << 20
+WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
+# Word stores a text box twice, and keeps what tracked changes have moved or deleted.
+UNSEEN = ("{*}Fallback", f"{WORD}moveFrom", f"{WORD}del")
+
+
+@register
+class Docx(Format):
+    name = "docx"
+    suffixes = (".docx",)
+    rank = 2
+
+    def documents(self) -> Iterator[Document]:
+        from lxml import etree
+
+        body = self._body()
+        etree.strip_elements(body, *UNSEEN)
+        # The library's own paragraphs lack tables, text boxes and tracked insertions.
+        parts = body.iter(f"{WORD}p", f"{WORD}r")
+        yield Document("".join(part.text if part.tag == f"{WORD}r" else "\n" for part in parts))
+
+    def _body(self) -> Any:
+        import docx
+
+        damage = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, SyntaxError)
+        with open_bytes(self.path) as stream:
+            try:
+                with zipfile.ZipFile(stream) as archive:
+                    self._check_size(archive.infolist())
+                    # It reads in pieces, so a part that is larger than it says fills no memory.
+                    if part := archive.testzip():
+                        raise zipfile.BadZipFile(f"{part} has the wrong checksum")
+                return docx.Document(stream).element.findall(f"{WORD}body")[0]
+            except (*damage, LookupError, ValueError, AttributeError, TypeError) as error:
+                raise UserError(
+                    f"{self.path}: the Word file can't be read ({error}). If it is damaged, has a "
+                    "password or is of another format, save it again as .docx."
+                ) from error
+
+    def _check_size(self, parts: list[zipfile.ZipInfo]) -> None:
+        xml = sum(part.file_size for part in parts if part.filename.endswith((".xml", ".rels")))
+        if xml > MOST_XML_BYTES or sum(part.file_size for part in parts) > MOST_BYTES:
+            raise UserError(
+                f"{self.path}: unpacked, it is past the limit of {MOST_XML_BYTES >> 20} MiB of "
+                f"XML, or {MOST_BYTES >> 20} MiB in all. Divide it, or save it as plain text."
+            )

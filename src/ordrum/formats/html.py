@@ -1,0 +1,69 @@
+"""A web page as one document."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from ordrum.formats.format import Document, Format
+from ordrum.formats.limits import LONGEST_RECORD, too_long
+from ordrum.formats.markup import open_markup
+from ordrum.registry import register
+
+HIDDEN = {"title", "script", "style", "template", "noscript", "nav", "select", "iframe"}
+HIDDEN |= {"svg", "math", "rt", "rp", "xml"}
+INLINE = {"a", "abbr", "b", "bdi", "bdo", "big", "cite", "code", "data", "del", "dfn", "em", "font"}
+INLINE |= {"i", "ins", "kbd", "mark", "nobr", "q", "rb", "ruby", "s", "samp", "small", "span"}
+INLINE |= {"strike", "strong", "sub", "time", "tt", "u", "var", "wbr"}
+
+
+@register
+class Html(Format):
+    name = "html"
+    suffixes = (".html", ".htm", ".xhtml")
+    signature = re.compile(
+        r"(?:\s|<!--.*?-->|<\?[^>]*+>)*+<(?:!doctype\s++)?html[\s>]", re.IGNORECASE | re.DOTALL
+    )
+    rank = 3
+
+    def documents(self) -> Iterator[Document]:
+        from lxml import etree
+
+        with open_markup(self, is_html=True) as stream:
+            page = stream.read(LONGEST_RECORD + 1)
+            if "\0" in page:
+                raise UnicodeError
+        if len(page) > LONGEST_RECORD:
+            raise too_long(self.path, "page")
+        parser = etree.HTMLParser(target=_VisibleText(), encoding="utf-8", huge_tree=True)
+        parser.feed(page.removeprefix("\ufeff").encode() + b"\n")
+        yield Document(parser.close())
+
+
+class _VisibleText:
+    """A parser's target, which gives a line for each block. It builds no tree."""
+
+    def __init__(self) -> None:
+        self._pieces: list[str] = []
+        self._hidden_depth = 0
+
+    def start(self, tag: str, attributes: Mapping[str, str]) -> None:
+        if self._hidden_depth or tag in HIDDEN or "hidden" in attributes:
+            self._hidden_depth += 1
+        else:
+            self._divide(tag)
+
+    def end(self, tag: str) -> None:
+        if self._hidden_depth:
+            self._hidden_depth -= 1
+        else:
+            self._divide(tag)
+
+    def data(self, text: str) -> None:
+        if not self._hidden_depth:
+            self._pieces.append(text.replace("\n", " "))
+
+    def close(self) -> str:
+        return "".join(self._pieces)
+
+    def _divide(self, tag: str) -> None:
+        if tag not in INLINE:
+            self._pieces.append(" " if tag == "sup" else "\n")

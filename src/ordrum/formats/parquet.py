@@ -1,0 +1,47 @@
+"""Parquet, with a document a row."""
+
+import re
+from collections.abc import Iterator
+
+from ordrum.archives import CHUNK_BYTES
+from ordrum.errors import UserError
+from ordrum.files import open_bytes
+from ordrum.formats.limits import check_unpacked_size
+from ordrum.formats.table import Row, Table
+from ordrum.registry import register
+
+# Few, since nothing in the file says how long a row is.
+BATCH_ROWS = 32
+
+
+@register
+class Parquet(Table):
+    name = "parquet"
+    suffixes = (".parquet", ".parq", ".pq")
+    signature = re.compile("PAR1\x15")
+
+    def rows(self) -> Iterator[Row]:
+        import pyarrow as pa
+        from pyarrow.parquet import ParquetFile
+
+        number = 0
+        with open_bytes(self.path) as stream:
+            try:
+                file = ParquetFile(stream, buffer_size=CHUNK_BYTES, pre_buffer=False)
+                groups = map(file.metadata.row_group, range(file.num_row_groups))
+                check_unpacked_size(self.path, sum(group.total_byte_size for group in groups))
+                text = self.text_column("its schema", file.schema_arrow.names)
+                # Sound and pictures are no metadata, and nor is the index that pandas adds.
+                columns = [
+                    column.name
+                    for column in file.schema_arrow
+                    if column.name == text
+                    or not ("binary" in str(column.type) or column.name.startswith("__index_level"))
+                ]
+                for batch in file.iter_batches(BATCH_ROWS, columns=columns, use_threads=False):
+                    for row in batch.to_pylist():
+                        number += 1
+                        yield f"row {number}", row
+            except (pa.ArrowException, OSError, ValueError) as error:
+                cause = str(error).strip().partition("\n")[0]
+                raise UserError(f"{self.path}: the Parquet file is damaged ({cause}).") from error

@@ -1,0 +1,30 @@
+"""A spreadsheet with a header, and a document a row."""
+
+from collections.abc import Iterator
+
+from ordrum.formats.table import Row, Table, heading, is_data, named
+from ordrum.registry import register
+from ordrum.tables.rows import MOST_TITLES
+from ordrum.tables.sheets import SHEETS, sheet_rows
+
+
+@register
+class Xlsx(Table):
+    name = "xlsx"
+    suffixes = SHEETS
+
+    def rows(self) -> Iterator[Row]:
+        rows = enumerate(sheet_rows(self.path), 1)
+        above: list[list[str]] = []
+        for _, cells in rows:
+            names = list(map(heading, cells))
+            if self.is_header(names, above):
+                break
+            above.append(names)
+            if len(above) > MOST_TITLES:
+                raise self.no_header("row", above)
+        else:
+            raise self.no_header("row", above)
+        for number, cells in rows:
+            if is_data(cells, names):
+                yield f"row {number}", named(cells, names)
