@@ -53,8 +53,8 @@ SWITCH = re.compile("__[A-ZÅÄÖ]++(?:_[A-ZÅÄÖ]++){0,4}__")
 GAP_BETWEEN_WORDS = re.compile(r"\0(?<=\w\0)\0*+(?=\w)")
 # Editors leave out the semicolon, or escape the ampersand once too often.
 ENTITY = re.compile(r"&(?:(?:amp;)?(nbsp|thinsp|[nm]dash);?|#?\w{1,31};)")
-# Cells that follow a template, which stood for the start of their row.
-TABLE_CELLS = re.compile(r"\|(?:\||(?<=\"\|)|(?<=span=\d\|))|!!(?<=\s..)")
+# Cells after a template, which stood for the start of their row.
+TEMPLATE_ROW = re.compile(r'\n[ \t]*+[\0\1].*?(?:\|\||\s!!|"\||span=\d++\|).*+')
 SPACES = re.compile("  +")
 
 
@@ -74,6 +74,7 @@ def plain_text(wikitext: str, wiki: Wiki = Wiki()) -> str:  # noqa: B008
     text = TABLE_TAG.sub(lambda tag: "|}" if tag[1] else "{|", text)
     text = _rewrite_nested(text, "{|", "|}", lambda table: "\n")
     text = _resolve_links(text, wiki.hidden_namespaces)
+    text = TEMPLATE_ROW.sub("", text)
     text = TAG.sub(lambda tag: " " if tag[1] else "", EXPONENT.sub(" ", text))
     for pattern in (BARE_ADDRESS, EMPHASIS, SWITCH):
         text = pattern.sub("", text)
@@ -175,11 +176,7 @@ def _prose_lines(text: str) -> str:
     appendix_level = 0
     for line in text.split("\n"):
         line = line.strip()
-        if (
-            not line
-            or line[0] in "|!"
-            or (("|" in line or "!!" in line) and TABLE_CELLS.search(line))
-        ):
+        if not line or line[0] in "|!":
             continue
         if line[0] == "=" == line[-1]:
             level = len(line) - len(line.lstrip("="))
