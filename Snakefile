@@ -36,6 +36,10 @@ layout = study.layout
 
 onstart:
     study.at_start()
+    try:
+        study.check_tables()
+    except UserError as error:
+        raise WorkflowError(str(error)) from None
 
 
 onerror:

@@ -40,7 +40,7 @@ def test_every_similarity_task_keeps_its_pairs_out_of_the_graphs():
     own = {"p": {"language": "en", "pairs": "mine"}, "a": {"language": "en", "analogies": "text"}}
     plan = planned("sv", "en", tests=own, graphs={"g": {"file": "text"}})
     files = graph(plan, "en", "g").arguments["tests"]
-    assert sorted(file.path.name for file in files) == ["mine", "wordsim353.tsv"]
+    assert sorted(file.path.name for file, _ in files) == ["mine", "wordsim353.tsv"]
 
 
 def test_one_models_graph_gives_untouched_rows_to_all_vectors_of_its_language():

@@ -5,6 +5,7 @@ from ordrum.graphs.own_list import listed_links
 from ordrum.graphs.settings import GraphSettings
 from ordrum.study.job import Running
 from ordrum.study.stored import StoredCorpus, StoredVectors
+from ordrum.tables.keys import TableFile
 
 
 def main(
@@ -14,7 +15,7 @@ def main(
     words: StoredCorpus | StoredVectors,
     downloads: dict[str, Path],
     scraped: Path | None,
-    tests: list[Path],
+    tests: list[TableFile],
 ) -> None:
     graph = Graph(name, settings, listed_links(settings), downloads, scraped)
     graph.within(words.load(), tests).save(job.outputs["edges"])

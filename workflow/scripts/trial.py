@@ -5,6 +5,7 @@ from ordrum.models.presets import Recipe
 from ordrum.study.job import Running
 from ordrum.study.stored import TrainingInputs
 from ordrum.study.trials import trials_of
+from ordrum.tables.keys import TableFile
 from ordrum.tune.trial import Values
 
 
@@ -12,7 +13,7 @@ def main(
     job: Running,
     inputs: TrainingInputs,
     recipe: Recipe,
-    tests: dict[str, list[Path]],
+    tests: dict[str, list[TableFile]],
     seeds: list[int],
     work: Path,
     point: Values,

@@ -6,6 +6,7 @@ from ordrum.models.presets import Recipe
 from ordrum.models.train import Trainer
 from ordrum.study.job import Running
 from ordrum.study.stored import TrainingInputs
+from ordrum.tables.keys import TableFile
 from ordrum.tune.dev_pairs import DevPairs
 from ordrum.tune.trials import Trials
 
@@ -14,7 +15,7 @@ def trials_of(
     job: Running,
     inputs: TrainingInputs,
     recipe: Recipe,
-    tests: dict[str, list[Path]],
+    tests: dict[str, list[TableFile]],
     seeds: list[int],
     work: Path,
 ) -> Trials:

@@ -7,6 +7,7 @@ from ordrum.sources.table import SOURCES
 from ordrum.study.demo.files import DEMO_FOLDER, DEMO_INPUTS
 from ordrum.study.plan.job import Address, Cost, Input, Job, planned
 from ordrum.study.plan.plan import Plan
+from ordrum.tables.keys import TableKeys
 from ordrum.tasks.task import Task
 
 STAGE = "Downloads"
@@ -32,6 +33,11 @@ def task_files(plan: Plan, task: Task) -> list[Input]:
     if task.is_own:
         return [path_or_url(plan, file, task.name) for file in task.files]
     return [source_file(plan, name) for name in task.files]
+
+
+def task_tables(plan: Plan, task: Task) -> list[tuple[Input, TableKeys | None]]:
+    """As `TableFile`."""
+    return [(file, task.table_keys) for file in task_files(plan, task)]
 
 
 def path_or_url(plan: Plan, file: str, kind: str) -> Input:

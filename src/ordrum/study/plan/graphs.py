@@ -6,7 +6,7 @@ from ordrum.graphs.settings import rated_pair_downloads
 from ordrum.registry import LEXICONS, RELATIONS
 from ordrum.sources.address import fingerprint
 from ordrum.study.plan.corpora import store_vectors, stored_corpus
-from ordrum.study.plan.downloads import STAGE, download_cost, own_file, source_file, task_files
+from ordrum.study.plan.downloads import STAGE, download_cost, own_file, source_file, task_tables
 from ordrum.study.plan.job import Address, Input, Job, planned
 from ordrum.study.plan.plan import OF_VECTORS, Plan
 
@@ -55,7 +55,7 @@ def graph(plan: Plan, corpus: str, graph: str) -> Job:
             "words": _words(plan, corpus),
             "downloads": {name: source_file(plan, name) for name in downloads},
             "scraped": settings.saol_scrape and saol_scrape(plan, corpus, graph).made("archive"),
-            "tests": [file for task in tests for file in task_files(plan, task)],
+            "tests": [file for task in tests for file in task_tables(plan, task)],
         },
         {
             "edges": layout.edges.at(corpus, graph),

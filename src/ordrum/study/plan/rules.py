@@ -17,6 +17,7 @@ from ordrum.study import launch
 from ordrum.study.plan.freshness import Freshness
 from ordrum.study.plan.job import Job, name_pattern, wildcards_of
 from ordrum.study.plan.overwriting import overwritten_inputs
+from ordrum.study.plan.own_tables import table_mistakes
 from ordrum.study.plan.plan import Plan
 from ordrum.study.plan.report import report
 from ordrum.study.plan.resources import resources_for
@@ -29,6 +30,8 @@ Wildcards = Mapping[str, str]
 
 MOST_LISTED = 6
 _COARSEST_DATE_NS = 2_000_000_000
+# It takes braces for wildcards, and can't write a name that is not UTF-8. The stamp has such files.
+_NOT_FOR_SNAKEMAKE = re.compile("[{}\udc80-\udcff]")
 _SUMMARIES = ("scores", "report")
 _COSTLY = ("train", "retrofit", "graph")
 _NO_REPORT = "There is no up-to-date report yet: the run had other targets, or an input changed."
@@ -42,7 +45,7 @@ class Workflow:
         self, config: Mapping[str, Any], files: Sequence[Path], scripts: Path, in_conda: bool
     ) -> None:
         self.plan, self._scripts = Plan(load_study(config, files), files), scripts
-        self.layout = self.plan.layout
+        self.layout, self._files = self.plan.layout, files
         refuse(self.plan.mistakes(), files)
         self.jobs = list(report(self.plan).with_upstream())
         refuse(overwritten_inputs(self.jobs, self.layout), files)
@@ -102,6 +105,12 @@ class Workflow:
     def tests(self, task: str) -> str:
         return one_of(each.test for each in self.plan.tasks if each.name == task)
 
+    def check_tables(self) -> None:
+        """Those that a job is about to read."""
+        stale = filter(self.freshness.is_stale, self.jobs)
+        needed = {each.path for job in stale for each in job.inputs}
+        refuse(table_mistakes(self.plan, needed), self._files)
+
     def at_start(self) -> None:
         """Vectors wait for the end, so that a run that was begun by mistake costs no model."""
         self._has_started = True
@@ -154,7 +163,8 @@ class Rule:
     def input(self, wildcards: Wildcards) -> list[str]:
         """The date of a user's file means nothing, since the stamp has a digest of its content."""
         job = self._job(wildcards)
-        files = [str(e.path) if e.producer else ancient(str(e.path)) for e in job.inputs]
+        shown = (e for e in job.inputs if e.producer or not _NOT_FOR_SNAKEMAKE.search(str(e.path)))
+        files = [str(e.path) if e.producer else ancient(str(e.path)) for e in shown]
         self._workflow.freshness.redate(job)
         made = [file for file in job.outputs.values() if file.exists()]
         if made and self._workflow.freshness.is_stale(job):

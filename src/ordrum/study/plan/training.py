@@ -10,7 +10,7 @@ from ordrum.models.presets import Recipe, Size
 from ordrum.registry import ENGINES
 from ordrum.study.plan.code import Code
 from ordrum.study.plan.corpora import store_vectors, stored_corpus, text_mb
-from ordrum.study.plan.downloads import task_files
+from ordrum.study.plan.downloads import task_tables
 from ordrum.study.plan.graphs import edge_lists
 from ordrum.study.plan.job import Cost, Input, Job, planned
 from ordrum.study.plan.plan import Plan, Run
@@ -124,7 +124,7 @@ def _tuning(
     tests: dict[str, Any] = {}
     assert tuning
     for task in plan.rated_pairs(corpus):
-        tests |= task.parts_of(task_files(plan, task))
+        tests |= task.parts_of(task_tables(plan, task))
     seeds = sorted(set(tuning.seeds))
     arguments |= {"tests": tests, "seeds": seeds, "work": plan.layout.tuning.at(corpus, model)}
     run = Run(corpus, model, min(plan.study.seeds))
