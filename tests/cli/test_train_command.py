@@ -41,6 +41,16 @@ def test_a_models_keys_are_options():
     assert KeyedVectors.load_word2vec_format("more.vec.gz").vectors.shape == (60, 8)
 
 
+def test_a_table_is_filtered_by_where():
+    rows = "1998;S;ett\n2004;M;två\n2004;V;tre\n2015;S;på ön\n"
+    Path("tal.csv").write_text(f"år;parti;tal\n{rows}", "cp1252")
+    run(
+        *("train", "tal.csv", "-o", "v.vec", "--text-column", "tal", "--encoding", "cp1252"),
+        *("--where", "parti=S,M", "år=2000..", "--min-count", "1", "--dim", "8"),
+    )
+    assert ordrum.load("v.vec").words == ["på", "två", "ön"]
+
+
 def test_help_lists_the_keys():
     shown = run("train", "--help").output
     assert all(option in shown for option in ("--output", "--preset", "--window", "--text-column"))

@@ -7,8 +7,14 @@ from ordrum.wikipedia.dump import Fetched
 
 
 def main(
-    job: Running, files: list[Path], fetched: Path | None, settings: CorpusSettings, downloads: Path
+    job: Running,
+    files: list[Path],
+    fetched: Path | None,
+    settings: CorpusSettings,
+    downloads: Path,
+    folders: list[str],
 ) -> None:
+    """`folders` only reruns the job if `where` would choose other files."""
     dump = None
     if fetched:
         record = Fetched.read(fetched)

@@ -2,8 +2,6 @@
 
 import json
 import logging
-import os
-import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -11,7 +9,7 @@ from functools import partial
 from pathlib import Path
 
 from ordrum.corpus.settings import CorpusSettings
-from ordrum.corpus.where import Filter
+from ordrum.corpus.where import Filter, file_names
 from ordrum.errors import UserError
 from ordrum.files import DECOMPRESSORS, open_bytes, plain_suffix
 from ordrum.formats import archive
@@ -39,7 +37,7 @@ def file_batches(
     where, counts = Filter(settings.where), Counter[str]()
     for reader in _readers(files, settings):
         counts[reader.name] += 1
-        names = _names(reader.path) if with_names else {}
+        names = file_names(reader.path) if with_names else {}
         for batch in reader.batches():
             if isinstance(batch, RunningText):
                 if where.keeps(metadata := _merged(batch.metadata, names)):
@@ -93,14 +91,6 @@ def _format(path: Path, settings: CorpusSettings, kinds: list[type[Format]]) -> 
     if suffix not in kind.suffixes:
         refuse_unsupported(path, suffix, start if kind is PlainText else "")
     return kind
-
-
-def _names(path: Path) -> Metadata:
-    """Not the whole path, so that a corpus is the same wherever its files lie."""
-    folder = os.path.abspath(str(path.parent))  # noqa: PTH100
-    names = {"file": path.name, "folder": folder.rpartition("/")[2]}
-    decoded = {key: os.fsencode(name).decode(errors="replace") for key, name in names.items()}
-    return {key: unicodedata.normalize("NFC", name) for key, name in decoded.items()}
 
 
 def _merged(metadata: Metadata, names: Metadata) -> Metadata:

@@ -1,15 +1,17 @@
 """The key `where`, which keeps the documents whose metadata match."""
 
 import logging
+import os
 import unicodedata
 from collections import defaultdict
 from collections.abc import Mapping
 from contextlib import suppress
 from datetime import date
 from math import nan
+from pathlib import Path
 from typing import Annotated, Any, Self
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import BeforeValidator, model_validator
 
 from ordrum.errors import UserError
 from ordrum.formats.format import Metadata
@@ -19,6 +21,14 @@ from ordrum.settings.fields import Section
 logger = logging.getLogger(__name__)
 
 MOST_SHOWN = 20
+
+
+def file_names(path: Path) -> Metadata:
+    """What every document has. Not the whole path, so that files can be moved."""
+    folder = os.path.abspath(str(path.parent))  # noqa: PTH100
+    names = {"file": path.name, "folder": folder.rpartition("/")[2]}
+    decoded = {key: os.fsencode(name).decode(errors="replace") for key, name in names.items()}
+    return {key: unicodedata.normalize("NFC", name) for key, name in decoded.items()}
 
 
 def _text(value: Any) -> str:
@@ -38,9 +48,11 @@ def _plain(value: Any) -> Any:
 
 def _listed(value: Any) -> Any:
     if isinstance(value, Mapping | Range):
-        return value
+        return Range.model_validate(value)
     is_many = hasattr(value, "__iter__") and not isinstance(value, str)
-    return sorted(set(map(_text, value))) if is_many else [_text(value)]
+    if values := sorted(set(map(_text, value if is_many else [value]))):
+        return values
+    raise ValueError("give at least one value.")
 
 
 Bound = Annotated[float | str | None, BeforeValidator(_plain)]
@@ -80,7 +92,7 @@ def _excess(text: str, bound: float | str) -> float:
 
 Value = str | float | bool | None
 Condition = Annotated[
-    Annotated[list[str], Field(min_length=1)] | Range,
+    list[str] | Range,
     BeforeValidator(_listed, json_schema_input_type=Value | list[Value] | Range),
 ]
 
@@ -116,7 +128,9 @@ class Filter:
                 raise UserError(f"where: no document has {name!r}. They have {columns}.")
             examples = ", ".join(repr(value[:40]) for value in sorted(self._examples[name]))
             if name not in self._met:
-                raise UserError(f"where: no document has such a {name!r}. It is, say, {examples}.")
+                raise UserError(
+                    f"where: no document has such a {name!r}. Its values include {examples}."
+                )
             if isinstance(wanted, set) and (unmet := sorted(wanted - self._met[name])):
                 logger.warning(f"where: no document's {name!r} is {', '.join(unmet[:MOST_SHOWN])}.")
         if self._conditions and not self._has_kept:

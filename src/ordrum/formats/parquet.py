@@ -11,7 +11,7 @@ from ordrum.formats.table import Row, Table
 from ordrum.registry import register
 
 # Few, since nothing in the file says how long a row is.
-BATCH_ROWS = 32
+BATCH_ROWS = 8
 
 
 @register

@@ -5,7 +5,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from ordrum.corpus.where import file_names
 from ordrum.errors import UserError
+from ordrum.formats.table import folded
 from ordrum.registry import FORMATS
 from ordrum.sources.locations import VECTORS, place_of
 from ordrum.study.plan.downloads import STAGE, download_cost, own_file, path_or_url
@@ -62,6 +64,7 @@ def corpus(plan: Plan, corpus: str) -> Job:
     files = [own_file(plan, file) for file in plan.texts[corpus]]
     fetched = wikipedia_fetch(plan, corpus).made("fetched") if settings.wikipedia else None
     names = "vocabulary", "ids", "documents", "corpus_statistics"
+    by_folder = "folder" in map(folded, settings.where)
     workers = math.ceil(text_mb(plan, corpus) / MB_A_THREAD)
     return Job(
         "corpus",
@@ -71,6 +74,8 @@ def corpus(plan: Plan, corpus: str) -> Job:
             "fetched": fetched,
             "settings": settings.model_dump(mode="json", exclude={"dump_mirror"}),
             "downloads": layout.downloads,
+            # Elsewhere a file's place reruns nothing.
+            "folders": [file_names(f.path)["folder"] for f in files] if by_folder else [],
         },
         {name: getattr(layout, name).at(corpus) for name in names},
         code=tuple(FORMATS.values()),

@@ -78,7 +78,7 @@ def estimated_size(megabytes: float, settings: "CorpusSettings") -> Size:
 def unpacked_mb(paths: Iterable[Path]) -> float:
     """Of the files that exist, and of those in folders."""
     files = (file for path in paths if path.exists() for file in matches(path))
-    packed = (*DECOMPRESSORS, ".zip")
+    packed = (*DECOMPRESSORS, ".zip", ".tgz", ".parquet", ".xlsx", ".docx")
     return (
         sum(f.stat().st_size * (PACKING if f.suffix.lower() in packed else 1) for f in files) / 1e6
     )
