@@ -14,7 +14,7 @@ from pathlib import Path
 
 from ordrum.cli.home import HOME
 
-MOST_SECONDS = 5
+MAX_SECONDS = 5
 GRID = ["-s", str(HOME / "Snakefile"), "--configfile", str(HOME / "config/studies/adewumi.yaml")]
 
 
@@ -48,8 +48,8 @@ def main() -> None:
             print(name, f"{seconds[name]:.2f}", f"{cpu:.2f}", sep="\t", flush=True)
         if arguments.profile:
             dry_run(GRID, folder, ("-m", "cProfile", "-o", str(arguments.profile.resolve())))
-    if seconds["fastText grid"] >= MOST_SECONDS:
-        sys.exit(f"The grid's dry run should take under {MOST_SECONDS} seconds.")
+    if seconds["fastText grid"] >= MAX_SECONDS:
+        sys.exit(f"The grid's dry run should take under {MAX_SECONDS} seconds.")
 
 
 if __name__ == "__main__":

@@ -16,6 +16,7 @@ dependencies:
       - colorlog==6.12.0
       - conda-inject==1.3.2
       - configargparse==1.10.2
+      - conllu==6.2.6
       - connection-pool==0.0.3
       - contourpy==1.3.3 ; python_full_version < '3.12'
       - contourpy==1.4.0 ; python_full_version >= '3.12'
@@ -62,6 +63,7 @@ dependencies:
       - protego==0.7.0
       - psutil==7.2.2
       - pulp==3.3.2
+      - pyarrow==27.0.0
       - pydantic==2.14.4
       - pydantic-core==2.50.5
       - pygments==2.21.1
@@ -69,6 +71,7 @@ dependencies:
       - pyreadline3==3.5.6 ; sys_platform == 'win32'
       - python-calamine==0.12.0
       - python-dateutil==4.0.0
+      - python-docx==1.2.0
       - pyyaml==6.0.5
       - referencing==0.37.0
       - regex==2026.12.32

@@ -15,7 +15,7 @@ from ordrum.evaluate.summary import Mean, write_summary
 from ordrum.files import write_json, write_text
 from ordrum.study.layout import Layout
 from ordrum.study.neighbours import look_up
-from ordrum.study.report.contents import MOST_SHOWN, Contents
+from ordrum.study.report.contents import MAX_SHOWN, Contents
 from ordrum.study.report.page import write_report
 from ordrum.training.settings import Settings
 from ordrum.tune.choice import write_choice
@@ -58,7 +58,7 @@ def comparison(model="pelp", task="supersim-similarity", split="test", **changes
 def write_results(folder, models, seeds=(1, 2, 3)):
     """The first model is the baseline, and each later one scores a little higher or lower."""
     corpus = CorpusSettings(language="sv", files=["text.txt"], recipe="tokenised", max_tokens=5000)
-    layout, shown = Layout(folder), models[:MOST_SHOWN]
+    layout, shown = Layout(folder), models[:MAX_SHOWN]
     _corpus_and_graph(layout)
     _scores(layout, models, len(seeds))
     for place, model in enumerate(models):
@@ -89,7 +89,7 @@ def write_results(folder, models, seeds=(1, 2, 3)):
         tunings=[("sv", models[-1])],
         titles={name: variant.title for name, variant in VARIANTS.items()},
         taggers=[("sv", model, 1, "ner", "tagger.json") for model in models],
-        asked=[("sv", model, 1) for model in shown],
+        neighbour_runs=[("sv", model, 1) for model in shown],
         jobs={"Corpora": ["corpus.sv"], "Training": []},
     )
 

@@ -191,6 +191,10 @@ def is_vector_file(path: Path) -> bool:
     return False
 
 
+def edges_beside(vectors: Path) -> Path:
+    return vectors.with_name(vectors.name + EDGES_SUFFIX)
+
+
 def as_path(value: object) -> Path:
     """The path that a caller gave."""
     if not isinstance(value, str | os.PathLike):

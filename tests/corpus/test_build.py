@@ -239,7 +239,7 @@ def test_a_failed_build_keeps_the_last_one(save, run, tmp_path):
 
 
 def test_too_many_distinct_words(save, run, monkeypatch):
-    monkeypatch.setattr(build, "MOST_DISTINCT_WORDS", 3)
+    monkeypatch.setattr(build, "MAX_DISTINCT_WORDS", 3)
     with pytest.raises(UserError, match="more than 3 distinct words"):
         run(save(TEXT))
 

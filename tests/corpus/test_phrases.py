@@ -102,7 +102,7 @@ def test_graphs_tests_and_queries_find_a_phrase(tmp_path):
     graph = Graph.from_pairs([("Mänskliga rättigheter", "frihet")])
     vectors = ordrum.train(RIGHTS, "sv", phrases=listed, graphs=[graph], dim=8, threads=1)
     row = vectors.matrix[vectors.words.index("mänskliga_rättigheter")]
-    assert {vectors.words[i] for i in vectors.joined[0]} == {"mänskliga_rättigheter", "frihet"}
+    assert {vectors.words[i] for i in vectors.edges[0]} == {"mänskliga_rättigheter", "frihet"}
 
     (tmp_path / "pairs.tsv").write_text("new york\tfel\t1\nny stad\tfel\t2\n", "utf-8")
     table = ordrum.score(vectors, tests={"mine": {"pairs": tmp_path / "pairs.tsv"}})

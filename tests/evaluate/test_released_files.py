@@ -43,4 +43,4 @@ def test_a_result():
 def test_a_store():
     vectors = ordrum.load(RELEASED / "vectors.store")
     assert (vectors.words, vectors.matrix.tolist()) == (["hund", "båt"], [[1, 2], [3, 4]])
-    assert (vectors["älg"].tolist(), vectors.joined.shape) == ([5, 6], (0, 2))
+    assert (vectors["älg"].tolist(), vectors.edges.shape) == ([5, 6], (0, 2))

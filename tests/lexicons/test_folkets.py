@@ -3,8 +3,8 @@ import bz2
 import pytest
 
 from ordrum.errors import UserError
-from ordrum.lexicons.lexicon import Entry
 from ordrum.lexicons.folkets import read_folkets
+from ordrum.lexicons.lexicon import Entry
 
 WORDS = """<?xml version="1.0" encoding="utf-8"?>
 <dictionary>

@@ -76,7 +76,7 @@ def test_best_is_the_recipe_of_its_study_and_joins_no_test_pair(data, mirrored, 
 
     np.testing.assert_array_equal(best.matrix, expected.matrix)
     told, untold = (
-        ordrum.score(v, "supersim") for v in (best, replace(best, joined=pelp.joined[:0]))
+        ordrum.score(v, "supersim") for v in (best, replace(best, edges=pelp.edges[:0]))
     )
     assert told["covered"][:6].tolist() == untold["covered"].tolist()
 

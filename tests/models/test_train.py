@@ -167,12 +167,13 @@ def test_ctrl_c_stops_within_a_batch_a_thread(monkeypatch, threads):
 
 
 def test_ctrl_c_stops_fasttexts_own_threads(monkeypatch):
+    monkeypatch.setattr("tqdm.tqdm.monitor_interval", 0)  # Its thread would stay.
     before, interrupts = set(threading.enumerate()), iter([_thread.interrupt_main])
     monkeypatch.setattr(fasttext, "_read_positions", lambda _: next(interrupts, dict)() or {})
     with pytest.raises(KeyboardInterrupt):
         ordrum.train(stem_sentences(), engine="fasttext", epochs=10_000, window=50, threads=2)
     for thread in set(threading.enumerate()) - before:
-        thread.join(60)
+        thread.join(10)
         assert not thread.is_alive()
 
 

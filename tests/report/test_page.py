@@ -23,7 +23,14 @@ from ordrum.study.report.svg import BLUE, ORANGE
 from ordrum.study.report.tuning import tuning_section
 from ordrum.tune.choice import write_choice
 
-NOTHING = {"graphs": [], "runs": [], "tunings": [], "taggers": [], "asked": [], "compared": False}
+NOTHING = {
+    "graphs": [],
+    "runs": [],
+    "tunings": [],
+    "taggers": [],
+    "neighbour_runs": [],
+    "compared": False,
+}
 
 
 def parsed(file):
@@ -277,7 +284,7 @@ def test_a_thousand_models_give_a_page_of_bounded_size_and_whole_files(tmp_path,
         "report_cases",
         *(f"ordrum.study.report.{m}" for m in ("curves", "taggers", "scores", "differences")),
     ):
-        monkeypatch.setattr(f"{module}.MOST_SHOWN", 2)
+        monkeypatch.setattr(f"{module}.MAX_SHOWN", 2)
     contents = write_results(tmp_path, [f"m{number}" for number in range(1000)], seeds=[1])
     file = report(tmp_path, contents)
     text = file.read_text("utf-8")
@@ -294,7 +301,7 @@ def test_a_word_that_a_model_was_not_asked_about_is_not_called_unknown(copy):
     write_json(Layout(folder).neighbours, {"answers": answers})
     write_summary([], folder / "summary.tsv")
     runs = [("sv", model, 1) for model in near]
-    assert rows(render(runs=runs, asked=runs), "neighbours")[1:] == [
+    assert rows(render(runs=runs, neighbour_runs=runs), "neighbours")[1:] == [
         ["hund", "katt", "(not asked)"],
         ["bil", "(not in the vocabulary)", "buss"],
     ]

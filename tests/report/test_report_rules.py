@@ -84,7 +84,7 @@ def test_every_job_of_a_study_has_a_stage(tmp_path):
 
 def test_of_a_thousand_models_only_those_shown_are_asked_for_neighbours():
     models = {"m": {"grid": {"dim": list(range(1, 1001))}}}
-    asked = contents_of(WIKIPEDIA | {"models": models, "baseline": "m.dim=999"}).asked
+    asked = contents_of(WIKIPEDIA | {"models": models, "baseline": "m.dim=999"}).neighbour_runs
     assert len(asked) == 48
     assert asked[-1] == ("wiki", "m.dim=999", 1)
 

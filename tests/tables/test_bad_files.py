@@ -53,14 +53,14 @@ def test_a_cell_far_from_the_table(book, cell):
 
 
 def test_a_spreadsheet_that_unpacks_past_the_limit(book, monkeypatch):
-    monkeypatch.setattr(sheets, "MOST_BYTES", 1 << 20)
+    monkeypatch.setattr(sheets, "MAX_BYTES", 1 << 20)
     rewrite(book, SHEET, lambda xml: xml + b" " * (1 << 20))
     with pytest.raises(UserError, match="past the limit"):
         read_pair_table(book)
 
 
 def test_text_past_the_limit_is_not_read_to_its_end(tmp_path, monkeypatch):
-    monkeypatch.setattr(lines, "MOST_BYTES", 1 << 20)
+    monkeypatch.setattr(lines, "MAX_BYTES", 1 << 20)
     path = tmp_path / "edges.tsv.gz"
     path.write_bytes((gzip.compress(b"a\tb\n" * (1 << 18)) * 40)[:-9])
     with pytest.raises(UserError, match="past the limit of 1 MiB"):

@@ -46,9 +46,9 @@ def test_a_store_reads_as_its_file(tmp_path, file):
 
 
 def test_a_store_remembers_the_edges_that_shaped_an_npz(tmp_path):
-    Vectors(list("abc"), np.eye(3), joined=np.array([[0, 2], [2, 1]])).save(tmp_path / "v.npz")
+    Vectors(list("abc"), np.eye(3), edges=np.array([[0, 2], [2, 1]])).save(tmp_path / "v.npz")
     vectors = read_vectors(stored(tmp_path, tmp_path / "v.npz")[0])
-    assert (vectors.words, vectors.joined.tolist()) == (list("abc"), [[0, 2], [2, 1]])
+    assert (vectors.words, vectors.edges.tolist()) == (list("abc"), [[0, 2], [2, 1]])
     np.testing.assert_array_equal(vectors.matrix, np.eye(3))
 
 

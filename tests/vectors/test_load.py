@@ -47,8 +47,8 @@ def test_first_keeps_the_ngrams_and_the_edges_that_remain():
     whole, some = (ordrum.load(datapath("lee_fasttext_new.bin"), first=n) for n in (None, 5))
     assert some.words == whole.words[:5]
     np.testing.assert_array_equal(some["öar"], whole["öar"])
-    Vectors(WORDS, np.eye(3), joined=np.array([[0, 1], [1, 2]])).save("v.npz")
-    assert ordrum.load("v.npz", first=2).joined.tolist() == [[0, 1]]
+    Vectors(WORDS, np.eye(3), edges=np.array([[0, 1], [1, 2]])).save("v.npz")
+    assert ordrum.load("v.npz", first=2).edges.tolist() == [[0, 1]]
 
 
 def test_an_address_is_fetched_once(server):

@@ -75,10 +75,10 @@ def test_a_bin_gives_us_gensim_and_fasttext_the_same_known_and_unseen_words(
 
 def test_an_npz_keeps_everything(with_subwords, tmp_path):
     words, policy = ["New York", *with_subwords.words[1:]], TextPolicy("fi", "thesis", True)
-    vectors = replace(with_subwords, words=words, policy=policy, joined=np.array([[0, 1]]))
+    vectors = replace(with_subwords, words=words, policy=policy, edges=np.array([[0, 1]]))
     vectors.save(tmp_path / "v.npz")
     read = ordrum.load(tmp_path / "v.npz")
-    assert (read.words, read.policy, read.joined.tolist()) == (words, policy, [[0, 1]])
+    assert (read.words, read.policy, read.edges.tolist()) == (words, policy, [[0, 1]])
     for get in (lambda v: (v.matrix, v.counts, v.sides.get("context")), lambda v: v["hundarna"]):
         np.testing.assert_equal(get(read), get(vectors))
 

@@ -15,14 +15,14 @@ def main(
     vectors: StoredVectors,
     tasks: list[StoredTask],
     graphs: list[tuple[TextPolicy, list[Path]]],
+    with_edges: list[StoredVectors],
     seed: int,
 ) -> None:
     ties = [
         Ties(((edge.a, edge.b) for file in files for edge in EdgeList.load(file).weights), policy)
         for policy, files in graphs
     ]
+    ties += (each for other in with_edges for each in Ties.of(other.load()))
     loaded = vectors.load()
-    # Vectors from elsewhere may have been shaped by other graphs than the study's.
-    ties += Ties.of(loaded)
     results = (task.load().score(loaded, Context(ties, task.prepared, seed)) for task in tasks)
-    Result.joined(results).save(job.outputs["result"])
+    Result.concatenate(results).save(job.outputs["result"])

@@ -85,7 +85,7 @@ def score(
         )
 
     vectors = replace(vectors, policy=replace(vectors.policy, language=chosen.language))
-    scores = Result.joined(_results(vectors, list(map(_with_paths, sets)))).scores
+    scores = Result.concatenate(_results(vectors, list(map(_with_paths, sets)))).scores
     for note in dict.fromkeys(
         f"{s.task}: {s.note}." for s in scores if s.note and s.split != "dev"
     ):

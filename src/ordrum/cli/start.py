@@ -30,7 +30,7 @@ def start(arguments: list[str], usual_study: str | None = None) -> None:
         sys.exit(str(error))
     parser = get_argument_parser()
     given = vars(parser.parse_known_args(arguments)[0])
-    if any(given[option] != parser.get_default(option) for option in _ASK_FOR_OUTPUT):
+    if any(given.get(option) != parser.get_default(option) for option in _ASK_FOR_OUTPUT):
         return main(arguments)
     # The terminal reads the jobs' logs, so they keep their lines and bars to themselves.
     os.environ[QUIET] = "1"
@@ -43,7 +43,7 @@ def start(arguments: list[str], usual_study: str | None = None) -> None:
 
 
 def completed(arguments: list[str], usual_study: str | None = None) -> list[str]:
-    """Ours come first, so that the user's win and a target isn't read as one more study."""
+    """Add our arguments, first, so that the user's win and a target isn't read as a study."""
     given, others = get_argument_parser().parse_known_args(arguments)
     ours, studies = [], given.configfile
     if not studies:

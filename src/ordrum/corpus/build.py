@@ -24,7 +24,7 @@ from ordrum.progress import progress_bar
 from ordrum.text.writing import is_unsegmented
 from ordrum.wikipedia.dump import Dump
 
-MOST_DISTINCT_WORDS = 100_000_000
+MAX_DISTINCT_WORDS = 100_000_000
 BLOCK_BYTES = 1 << 23
 CHECKED_TOKENS = 100_000
 CURVE_POINTS = 200
@@ -121,9 +121,9 @@ def _read(
             progress.update(selection.tokens - progress.n)
             if selection.is_full:
                 break
-            if len(tally) > MOST_DISTINCT_WORDS:
+            if len(tally) > MAX_DISTINCT_WORDS:
                 raise UserError(
-                    f"{origin}: the text has more than {MOST_DISTINCT_WORDS:,} distinct "
+                    f"{origin}: the text has more than {MAX_DISTINCT_WORDS:,} distinct "
                     "words. Clean it, or set max_tokens."
                 )
     if not is_checked:

@@ -19,8 +19,8 @@ from ordrum.text.policy import JOINER
 
 logger = logging.getLogger(__name__)
 
-LEAST_NPMI = 0.5
-FEWEST_TIMES = 10
+MIN_NPMI = 0.5
+MIN_TIMES = 10
 """Rarer pairs have a high NPMI by chance."""
 BLOCK = 1 << 21
 _HASH_BITS = 24
@@ -54,8 +54,8 @@ def join_phrases(
     """Write the ids with one for each phrase, and count them anew in `tally`."""
     words = tally.words()
     if listed is None:
-        least = LEAST_NPMI if settings.phrases is True else float(str(settings.phrases))
-        fewest = max(FEWEST_TIMES, settings.min_count)
+        least = MIN_NPMI if settings.phrases is True else float(str(settings.phrases))
+        fewest = max(MIN_TIMES, settings.min_count)
         phrases: Sequence[Sequence[int]] = associated_pairs(ids, tally.counts(), least, fewest)
     else:
         known = ([tally.find(word.encode()) for word in phrase] for phrase in listed)

@@ -20,7 +20,7 @@ from ordrum.settings.fields import Section
 
 logger = logging.getLogger(__name__)
 
-MOST_SHOWN = 20
+MAX_SHOWN = 20
 
 
 def file_names(path: Path) -> Metadata:
@@ -113,7 +113,7 @@ class Filter:
     def keeps(self, metadata: Metadata) -> bool:
         if not self._conditions:
             return True
-        if len(self._columns) < MOST_SHOWN:
+        if len(self._columns) < MAX_SHOWN:
             self._columns |= dict.fromkeys(metadata)
         cells = {folded(name): value for name, value in metadata.items()}
         met = [self._meets(name, cells) for name in self._conditions]
@@ -132,7 +132,7 @@ class Filter:
                     f"where: no document has such a {name!r}. Its values include {examples}."
                 )
             if isinstance(wanted, set) and (unmet := sorted(wanted - self._met[name])):
-                logger.warning(f"where: no document's {name!r} is {', '.join(unmet[:MOST_SHOWN])}.")
+                logger.warning(f"where: no document's {name!r} is {', '.join(unmet[:MAX_SHOWN])}.")
         if self._conditions and not self._has_kept:
             raise UserError("where: each condition is met by some document, but none meets all.")
 
@@ -141,8 +141,8 @@ class Filter:
             return False
         wanted, cell = self._conditions[name], cells[folded(name)]
         texts = list(map(_text, cell if isinstance(cell, list) else [cell]))
-        if len(self._examples[name]) < MOST_SHOWN:
-            self._examples[name].update(texts[:MOST_SHOWN])
+        if len(self._examples[name]) < MAX_SHOWN:
+            self._examples[name].update(texts[:MAX_SHOWN])
         if isinstance(wanted, set):
             if found := wanted.intersection(texts):
                 self._met[name] |= found

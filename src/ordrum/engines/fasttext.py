@@ -6,7 +6,6 @@ from collections.abc import Collection, Iterator
 from contextlib import suppress
 from multiprocessing.pool import ThreadPool
 from pathlib import Path
-from threading import Thread
 from typing import Any
 
 import numpy as np
@@ -141,7 +140,9 @@ def _trained(arguments: Any) -> Any:
                 before = now
             training.get()
         except KeyboardInterrupt:
-            Thread(target=_abort, args=(model, training), daemon=True).start()
+            # So that it soon has counted the words, if it is still at that.
+            os.truncate(arguments.input, min(file.st_size, 1 << 20))
+            _abort(model, training)
             raise
         except RuntimeError as error:
             if "NaN" in str(error):
@@ -153,10 +154,10 @@ def _trained(arguments: Any) -> Any:
 
 def _abort(model: Any, training: Any) -> None:
     """Stop the library's threads. It has no call for that, but it gives up when it meets a NaN."""
-    while (outputs := model.getOutputMatrix()) is None and not training.ready():
-        time.sleep(POLL_SECONDS)
-    if outputs is not None:
-        np.asarray(outputs)[:] = np.nan
+    while not training.ready():
+        if (outputs := model.getOutputMatrix()) is not None:
+            np.asarray(outputs)[:] = np.nan
+        training.wait(POLL_SECONDS)
 
 
 def _read_positions(file: os.stat_result) -> dict[int, int]:

@@ -27,7 +27,7 @@ LEARNING_RATES = {"cbow": 0.05, "skipgram": 0.025}
 LAST_SHARE = 0.004
 """Of the first rate, as by gensim's defaults."""
 NOISE_EXPONENT = 0.75
-MOST_NGRAM_VALUES = 2**32
+MAX_NGRAM_VALUES = 2**32
 """Its kernels find a bucket's row with 32-bit arithmetic."""
 
 logger = logging.getLogger(__name__)
@@ -48,9 +48,9 @@ class Gensim(Engine):
     @classmethod
     def conflicts(cls, settings: Settings, stated: Collection[str]) -> Iterator[str]:
         yield from super().conflicts(settings, stated)
-        if settings.subwords and settings.buckets * settings.dim > MOST_NGRAM_VALUES:
+        if settings.subwords and settings.buckets * settings.dim > MAX_NGRAM_VALUES:
             yield (
-                f"gensim can address {MOST_NGRAM_VALUES // settings.dim:,} buckets "
+                f"gensim can address {MAX_NGRAM_VALUES // settings.dim:,} buckets "
                 f"at {settings.dim} dimensions: lower `buckets` or `dim`."
             )
 

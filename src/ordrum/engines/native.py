@@ -33,9 +33,9 @@ class Native(Engine):
     def train(self, text: Text, settings: Settings) -> Model:
         from ordrum.training.loop import train
 
-        asked = time.perf_counter()
+        started = time.perf_counter()
         with claimed_device(settings.device) as device:
-            waited, gpu = time.perf_counter() - asked, None
+            waited, gpu = time.perf_counter() - started, None
             settings = replace(settings, backend=settings.backend_on(device), device="cpu")
             if device != "cpu":
                 settings = replace(settings, device="cuda")

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from scipy.special import stdtrit
 
 from ordrum.evaluate.bootstrap import CONFIDENCE, Floats
-from ordrum.evaluate.dyads import FEWEST_MEMBERS, Dyads
+from ordrum.evaluate.dyads import MIN_MEMBERS, Dyads
 
 Integers = NDArray[np.integer]
 
@@ -22,7 +22,7 @@ def accuracy_interval(
     `groups` has the ids of each question's two word pairs. None if there are too few pairs.
     """
     dyads = Dyads(groups)
-    if (pairs := dyads.members) < FEWEST_MEMBERS:
+    if (pairs := dyads.members) < MIN_MEMBERS:
         return None
     residuals = np.empty(len(correct))
     strata = _strata(groups, sections)
@@ -42,7 +42,7 @@ def accuracy_interval(
 def _strata(groups: Integers, sections: Integers) -> list[NDArray[np.bool_]]:
     """The sections are fixed, not sampled. Those too small to have a mean join the largest."""
     masks = sorted((sections == section for section in np.unique(sections)), key=np.count_nonzero)
-    large = [mask for mask in masks if len(np.unique(groups[mask])) >= FEWEST_MEMBERS][:-1]
+    large = [mask for mask in masks if len(np.unique(groups[mask])) >= MIN_MEMBERS][:-1]
     return [*large, ~np.any([np.zeros(len(sections), bool), *large], axis=0)]
 
 

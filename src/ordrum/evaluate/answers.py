@@ -24,22 +24,22 @@ Answers = dict[str, list[int]]
 def answer_all(vectors: "Vectors", questions: Sequence[Question]) -> tuple[Answers, Answers | None]:
     """With the known words alone, and with n-gram vectors for unseen ones if there are n-grams."""
     spell = cache(vectors.policy.word)
-    asked = {place: tuple(map(spell, q.words)) for place, q in enumerate(questions)}
-    needed = {word for words in asked.values() for word in words if word}
+    spelled = {place: tuple(map(spell, q.words)) for place, q in enumerate(questions)}
+    needed = {word for words in spelled.values() for word in words if word}
     candidates = vectors.first(CANDIDATES)
     frequent, composed = known_vectors(candidates, needed), with_unseen(vectors, needed)
     # The answer must be a candidate already: adding it would tell the model where to look.
-    possible = {place: words for place, words in asked.items() if words[3] in frequent}
+    possible = {place: words for place, words in spelled.items() if words[3] in frequent}
     with_ngrams = None if composed is None else answer(possible, composed, candidates)
-    return answer(asked, frequent, candidates), with_ngrams
+    return answer(spelled, frequent, candidates), with_ngrams
 
 
-def answer(asked: Mapping[int, Words], known: WordVectors, candidates: "Vectors") -> Answers:
+def answer(spelled: Mapping[int, Words], known: WordVectors, candidates: "Vectors") -> Answers:
     rows: dict[str | None, int] = {word: row for row, word in enumerate(sorted(known))}
-    covered = [place for place, words in asked.items() if all(word in rows for word in words)]
+    covered = [place for place, words in spelled.items() if all(word in rows for word in words)]
     if not covered:
         return {"id": [], "3cosadd": [], "3cosmul": []}
-    questions = np.array([[rows[word] for word in asked[place]] for place in covered], np.int32)
+    questions = np.array([[rows[word] for word in spelled[place]] for place in covered], np.int32)
     spellings = map(fold, candidates) if candidates.policy.ignores_case else candidates
     labels = np.array([rows.get(word, -1) for word in spellings], np.int32)
     words = np.array([known[word] for word in sorted(known)], np.float32)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from ordrum.evaluate.bootstrap import Floats
 from ordrum.evaluate.resampling import Incomparable, Sample, too_few
 
-FEWEST_MEMBERS = 10
+MIN_MEMBERS = 10
 
 
 class Dyads:
@@ -39,8 +39,8 @@ class Dyads:
 
     def sample(self, ids: NDArray[np.generic], items: str, member: str) -> Sample:
         """`items` and `member` are what a note calls them."""
-        if self.members < FEWEST_MEMBERS:
-            raise too_few(self.members, f"{member}s", FEWEST_MEMBERS)
+        if self.members < MIN_MEMBERS:
+            raise too_few(self.members, f"{member}s", MIN_MEMBERS)
         if self.apart < 0.5:
             raise Incomparable(f"most of the {items} that both cover share a {member}")
         sizes = np.bincount(self._each)

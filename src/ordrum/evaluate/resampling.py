@@ -14,7 +14,7 @@ from ordrum.evaluate.result import Items, Score
 
 RESAMPLES = 2_000
 """They only give a variance, which takes fewer than the tails of an interval."""
-FEWEST_ITEMS = 20
+MIN_ITEMS = 20
 
 Columns = dict[str, NDArray[Any]]
 
@@ -102,8 +102,8 @@ def shared_ids(tables: Sequence[ItemTable], split: str) -> NDArray[Any]:
 
 
 def sample_of(tables: Sequence[ItemTable], ids: NDArray[Any]) -> Sample:
-    if len(ids) < FEWEST_ITEMS:
-        raise too_few(len(ids), tables[0].method.unit, FEWEST_ITEMS)
+    if len(ids) < MIN_ITEMS:
+        raise too_few(len(ids), tables[0].method.unit, MIN_ITEMS)
     return tables[0].method.sample(tables, ids)
 
 

@@ -93,7 +93,7 @@ class Result:
         return self
 
     @classmethod
-    def joined(cls, results: Iterable[Self]) -> Self:
+    def concatenate(cls, results: Iterable[Self]) -> Self:
         whole = cls()
         for result in results:
             whole.scores += result.scores

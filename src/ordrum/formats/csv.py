@@ -11,7 +11,7 @@ from ordrum.files import plain_suffix
 from ordrum.formats.limits import LONGEST_RECORD, RecordLines
 from ordrum.formats.table import Row, Table, heading, is_data, named
 from ordrum.registry import register
-from ordrum.tables.rows import MOST_TITLES
+from ordrum.tables.rows import MAX_TITLES
 
 SEPARATORS = "\t;,|"
 _QUOTED = re.compile(r'"(?:[^"]++|"")*+"')
@@ -52,7 +52,7 @@ class Csv(Table):
     def _header(self, lines: RecordLines) -> tuple[str, list[str]]:
         """The first line that names the text column, under any titles, and its separator."""
         above: list[str] = []
-        for line in islice(lines, MOST_TITLES + 1):
+        for line in islice(lines, MAX_TITLES + 1):
             for separator in _separators(line):
                 names = _names(line, separator)
                 if self.is_header(names, (_names(title, separator) for title in above)):

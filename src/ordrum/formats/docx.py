@@ -10,8 +10,8 @@ from ordrum.files import open_bytes
 from ordrum.formats.format import Document, Format
 from ordrum.registry import register
 
-MOST_XML_BYTES = 32 << 20
-MOST_BYTES = 512 << 20
+MAX_XML_BYTES = 32 << 20
+MAX_BYTES = 512 << 20
 WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 # Word stores a text box twice, and keeps what tracked changes have moved or deleted.
 UNSEEN = ("{*}Fallback", f"{WORD}moveFrom", f"{WORD}del")
@@ -52,8 +52,8 @@ class Docx(Format):
 
     def _check_size(self, parts: list[zipfile.ZipInfo]) -> None:
         xml = sum(part.file_size for part in parts if part.filename.endswith((".xml", ".rels")))
-        if xml > MOST_XML_BYTES or sum(part.file_size for part in parts) > MOST_BYTES:
+        if xml > MAX_XML_BYTES or sum(part.file_size for part in parts) > MAX_BYTES:
             raise UserError(
-                f"{self.path}: unpacked, it is past the limit of {MOST_XML_BYTES >> 20} MiB of "
-                f"XML, or {MOST_BYTES >> 20} MiB in all. Divide it, or save it as plain text."
+                f"{self.path}: unpacked, it is past the limit of {MAX_XML_BYTES >> 20} MiB of "
+                f"XML, or {MAX_BYTES >> 20} MiB in all. Divide it, or save it as plain text."
             )

@@ -8,15 +8,15 @@ from ordrum.errors import UserError
 
 LONGEST_RECORD = 16_000_000
 # Text packs 3 to 6 times, and annotated XML up to about 40.
-MOST_PACKING = 200
+MAX_PACKING = 200
 SAFE_BYTES = 64 << 20
 
 
 def check_unpacked_size(path: Path, size: int) -> None:
     """Refuse a decompression bomb, by the size that it says it has."""
-    if size > max(SAFE_BYTES, MOST_PACKING * path.stat().st_size):
+    if size > max(SAFE_BYTES, MAX_PACKING * path.stat().st_size):
         raise UserError(
-            f"{path}: it unpacks to {size / 1e6:,.0f} MB or more, past the limit of {MOST_PACKING} "
+            f"{path}: it unpacks to {size / 1e6:,.0f} MB or more, past the limit of {MAX_PACKING} "
             "times its own size. If it really is text, unpack it or save it uncompressed."
         )
 

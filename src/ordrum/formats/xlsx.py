@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ordrum.formats.table import Row, Table, heading, is_data, named
 from ordrum.registry import register
-from ordrum.tables.rows import MOST_TITLES
+from ordrum.tables.rows import MAX_TITLES
 from ordrum.tables.sheets import SHEETS, sheet_rows
 
 
@@ -21,7 +21,7 @@ class Xlsx(Table):
             if self.is_header(names, above):
                 break
             above.append(names)
-            if len(above) > MOST_TITLES:
+            if len(above) > MAX_TITLES:
                 raise self.no_header("row", above)
         else:
             raise self.no_header("row", above)

@@ -26,7 +26,7 @@ class Ties:
     @classmethod
     def of(cls, vectors: "Vectors") -> list[Self]:
         """Those of the edges that shaped the vectors, if any did."""
-        pairs = [(vectors.words[a], vectors.words[b]) for a, b in vectors.joined.tolist()]
+        pairs = [(vectors.words[a], vectors.words[b]) for a, b in vectors.edges.tolist()]
         return [cls(pairs, vectors.policy)] if pairs else []
 
     def touch(self, words: Iterable[str]) -> bool:

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from ordrum.models.presets import LEAST_KEPT
+from ordrum.models.presets import MIN_KEPT
 from ordrum.training.ngrams import Matrix
 from ordrum.training.settings import Settings
 
 FREQUENT_WORDS = 2000
-FEWEST_WORDS = 20
+MIN_WORDS = 20
 COLLAPSED = 0.75
 """A mean cosine. Sound vectors have under 0.6."""
 
@@ -23,10 +23,10 @@ def mean_cosine(matrix: Matrix) -> float:
 
 def collapse(matrix: Matrix, settings: Settings, tokens: int, has_graphs: bool) -> str | None:
     """A sentence with the setting to change, if the vectors have collapsed."""
-    if len(matrix) < FEWEST_WORDS or (cosine := mean_cosine(matrix)) < COLLAPSED:
+    if len(matrix) < MIN_WORDS or (cosine := mean_cosine(matrix)) < COLLAPSED:
         return None
-    if 0 < settings.subsample < LEAST_KEPT / tokens / 2:
-        advice = f"Raise `subsample` to {min(LEAST_KEPT / tokens, 0.5):.1g}, or leave it out"
+    if 0 < settings.subsample < MIN_KEPT / tokens / 2:
+        advice = f"Raise `subsample` to {min(MIN_KEPT / tokens, 0.5):.1g}, or leave it out"
     elif has_graphs:
         advice = "Lower `lambda1`, or raise `epochs`"
     else:

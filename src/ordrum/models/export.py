@@ -10,7 +10,7 @@ from ordrum.training.model import Model
 from ordrum.training.ngrams import Matrix, Ngrams
 from ordrum.training.settings import Settings
 
-_ROWS_AT_ONCE = 1 << 14
+_ROWS_PER_CHUNK = 1 << 14
 _FITTED_WORDS = 20_000
 _RIDGE = 1e-3
 
@@ -28,7 +28,7 @@ def without_top(vectors: Matrix, counts: NDArray[np.int64], directions: int) -> 
     Unweighted, the many rare words would choose the directions.
     """
     weights = np.sqrt(counts) / np.sqrt(counts).sum()
-    blocks = [slice(at, at + _ROWS_AT_ONCE) for at in range(0, len(vectors), _ROWS_AT_ONCE)]
+    blocks = [slice(at, at + _ROWS_PER_CHUNK) for at in range(0, len(vectors), _ROWS_PER_CHUNK)]
     mean = sum(weights[rows] @ vectors[rows] for rows in blocks)
     moments = sum((vectors[rows].T * weights[rows]) @ vectors[rows] for rows in blocks)
     top = np.linalg.eigh(moments - np.outer(mean, mean)).eigenvectors[:, -directions:]

@@ -10,7 +10,7 @@ from ordrum.training.settings import Settings
 PresetName = Literal["thesis", "general", "best"]
 Values = dict[str, Any]
 
-LEAST_KEPT = 200
+MIN_KEPT = 200
 """Subsampling spares words up to this count. With fewer, a small corpus's vectors collapse."""
 
 
@@ -34,7 +34,7 @@ class Preset:
 
 
 def _subsample(least: float) -> Callable[[Size, Values], float]:
-    return lambda size, _: min(max(least, LEAST_KEPT / size.tokens), 0.5)
+    return lambda size, _: min(max(least, MIN_KEPT / size.tokens), 0.5)
 
 
 _CLEANED: dict[str, Callable[[Size, Values], Any]] = {

@@ -21,9 +21,9 @@ START_OCCURRENCES = 300
 """An old vector weighs as much as this many occurrences in the new text."""
 FIRST_LENGTH = 0.5
 """Of the vectors that training starts from, whatever the scale of the old ones."""
-FEWEST_SHARED = 2
+MIN_SHARED = 2
 _WINDOW, _SUBSAMPLE = 8, 1e-4
-_TOKENS_AT_ONCE = 1 << 20
+_TOKENS_PER_CHUNK = 1 << 20
 
 
 class Start:
@@ -38,7 +38,7 @@ class Start:
         self._is_new = self.rows < 0
         self._is_known = ~self._is_new & (old.lengths[self.rows] > 0)
         self.rows[self._is_new] = len(old) + np.arange(self._is_new.sum())
-        if (shared := self._is_known.sum()) < FEWEST_SHARED:
+        if (shared := self._is_known.sum()) < MIN_SHARED:
             raise UserError(
                 f"{old.origin}: they have {shared} of the corpus's words, which is too few to "
                 "start from. Is the language right?"
@@ -77,14 +77,14 @@ class Start:
         counts = None if old.counts is None else np.pad(old.counts, (0, len(added)))
         if counts is not None:
             counts[self.rows] += self._counts
-        joined = np.concatenate([old.joined, self.rows[new.joined]])
+        edges = np.concatenate([old.edges, self.rows[new.edges]])
         return replace(
             old,
             words=old.words + added,
             matrix=matrix,
             counts=counts,
             sides={},
-            joined=joined,
+            edges=edges,
             origin=new.origin,
         )
 
@@ -96,8 +96,10 @@ class Start:
         words, keep = len(text.words), keep_probabilities(text.counts, _SUBSAMPLE) * self._is_known
         near = sparse.csr_array((words, words))
         offsets = np.delete(np.arange(-_WINDOW, _WINDOW + 1), _WINDOW)
-        for start in range(0, len(text.ids), _TOKENS_AT_ONCE):
-            at = start + np.flatnonzero(~self._is_known[text.ids[start : start + _TOKENS_AT_ONCE]])
+        for start in range(0, len(text.ids), _TOKENS_PER_CHUNK):
+            at = start + np.flatnonzero(
+                ~self._is_known[text.ids[start : start + _TOKENS_PER_CHUNK]]
+            )
             around = text.ids[np.clip(at[:, None] + offsets, 0, len(text.ids) - 1)].ravel()
             ends = np.repeat(text.ids[at], len(offsets)), around
             near += sparse.csr_array((keep[around], ends), near.shape)

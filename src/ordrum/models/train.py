@@ -116,9 +116,9 @@ class Trainer:
             raise UserError(f"The engine {settings.engine} gave no finite vector for each word.")
         matrix = exported(model, corpus.counts, settings)
         sides = {"word": model.word} | ({} if model.context is None else {"context": model.context})
-        joined = edges.rows(len(corpus.words))
+        edge_rows = edges.rows(len(corpus.words))
         vectors = Vectors(
-            corpus.words, matrix, corpus.policy, corpus.counts, {}, None, sides, joined
+            corpus.words, matrix, corpus.policy, corpus.counts, {}, None, sides, edge_rows
         )
         if start:
             vectors = start.merged(vectors)

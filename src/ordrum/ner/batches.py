@@ -16,9 +16,9 @@ from ordrum.ner.words import UNKNOWN, Words
 NO_TAG = -100
 """Padding, and a tag that training lacks. The loss skips it."""
 LONGEST_SHAPE = 4
-FEWEST_OF_A_SHAPE = 5
+MIN_OF_A_SHAPE = 5
 POOLED_BATCHES = 50
-MOST_ATTENTION_CELLS = 2**22
+MAX_ATTENTION_CELLS = 2**22
 
 Encoded = NDArray[np.int64]
 """A row for each token: its word, shape and tag."""
@@ -51,7 +51,7 @@ class Encoding:
     def __init__(self, train: Sequence[Sentence], words: Words) -> None:
         self.words = words
         shapes = Counter(shape(token) for sentence in train for token in sentence.tokens)
-        usual = sorted(name for name, count in shapes.items() if count >= FEWEST_OF_A_SHAPE)
+        usual = sorted(name for name, count in shapes.items() if count >= MIN_OF_A_SHAPE)
         self.shapes = {name: row for row, name in enumerate(usual, 1)}
         self.tags = [OUTSIDE, *sorted({tag for s in train for tag in s.tags} - {OUTSIDE})]
 
@@ -96,7 +96,7 @@ def groups_by_length(
     group: list[int] = []
     for sentence in sorted(sentences, key=lengths.__getitem__):
         cells = (len(group) + 1) * lengths[sentence] ** 2
-        if group and (len(group) == size or cells > MOST_ATTENTION_CELLS):
+        if group and (len(group) == size or cells > MAX_ATTENTION_CELLS):
             yield group
             group = []
         group.append(sentence)

@@ -8,7 +8,7 @@ from ordrum.ner.counts import METRICS, Counts, statistic, value
 from ordrum.ner.entities import Sentence
 from ordrum.ner.words import Words
 
-FEWEST_ENTITIES = 20
+MIN_ENTITIES = 20
 
 
 def split_scores(
@@ -18,8 +18,8 @@ def split_scores(
     tokens = [token for sentence in sentences for token in sentence.tokens]
     coverage = sum(token in words.rows for token in tokens), len(tokens)
     for metric in METRICS:
-        if (gold := sum(counts.gold)) < FEWEST_ENTITIES:
-            note = f"the sentences have {gold} entities, and a score needs {FEWEST_ENTITIES}"
+        if (gold := sum(counts.gold)) < MIN_ENTITIES:
+            note = f"the sentences have {gold} entities, and a score needs {MIN_ENTITIES}"
             yield Score(task, split, metric, None, None, None, *coverage, note)
             continue
         interval = bca_interval(statistic(metric, counts), len(sentences))

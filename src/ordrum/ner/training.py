@@ -31,7 +31,7 @@ from ordrum.ner.words import UNKNOWN, Words
 logger = logging.getLogger(__name__)
 
 TOKENS_TO_TRAIN_ON = 1_000_000
-FEWEST_EPOCHS, MOST_EPOCHS = 2, 20
+MIN_EPOCHS, MAX_EPOCHS = 2, 20
 WARM_UP_SHARE = 0.1
 LONGEST_GRADIENT = 1.0
 FORGETTING = 0.5
@@ -152,7 +152,7 @@ class _Trainer:
             counts = np.bincount(np.concatenate(sentences)[:, 0], minlength=words.size)
             self._hidden_share = torch.tensor(FORGETTING / (FORGETTING + counts)).to(self._device)
         enough = round(TOKENS_TO_TRAIN_ON / sum(self._lengths))
-        self.epochs = settings.epochs or min(max(enough, FEWEST_EPOCHS), MOST_EPOCHS)
+        self.epochs = settings.epochs or min(max(enough, MIN_EPOCHS), MAX_EPOCHS)
 
     def run_epoch(self, number: int) -> float:
         """The mean loss of a token."""

@@ -5,7 +5,7 @@ from difflib import get_close_matches
 from pathlib import Path
 from unicodedata import normalize
 
-_MOST_LISTED = 25
+_MAX_LISTED = 25
 
 
 def nearest(wrong: object, valid: Iterable[str]) -> str:
@@ -13,7 +13,7 @@ def nearest(wrong: object, valid: Iterable[str]) -> str:
     spellings = {name.lower(): name for name in valid}
     if close := get_close_matches(str(wrong).lower(), spellings, n=1, cutoff=0.55):
         return f"Did you mean {spellings[close[0]]!r}?"
-    if 0 < len(spellings) <= _MOST_LISTED:
+    if 0 < len(spellings) <= _MAX_LISTED:
         return f"Choose from {', '.join(sorted(spellings.values()))}."
     return ""
 

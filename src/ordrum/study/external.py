@@ -38,7 +38,7 @@ def store_vectors(
     if kind == "npz":
         saved = read_npz(path, with_sides=False)
         batches = [(saved["words"], saved["matrix"])]
-        ngrams, edges = saved.get("ngrams"), lambda _: saved["joined"]
+        ngrams, edges = saved.get("ngrams"), lambda _: saved["edges"]
     else:
         (rows, ngrams), edges = file_rows(path), partial(read_edges, path)
         batches = distinct_words(path, rows, None, skip_undecodable, left_out)

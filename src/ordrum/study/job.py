@@ -44,15 +44,16 @@ class Running:
         """For work that depends on all of the job's arguments, inputs and code."""
         return Cache(folder, self.key, list(self.digests.values()))
 
-    def keep(self, cache: Cache, write: Callable[[], object]) -> None:
-        """Call `write`, unless the cache has the outputs from an earlier run."""
-        if cache.files(list(self.outputs.values()), write):
+    def keep(self, cache: Cache, write: Callable[[], object]) -> bool:
+        """Call `write`, or else put back the outputs of an earlier run and return True."""
+        if is_kept := cache.files(list(self.outputs.values()), write):
             logger.debug("Inputs, settings and code are unchanged, so the result is up to date.")
+        return is_kept
 
 
 def run(scripts: Path, threads: int, description: str) -> None:
     """Call the script's `main`. A user's mistake ends in one line, without a traceback."""
-    job = json.loads(description, object_hook=_revealed)
+    job = json.loads(description, object_hook=_from_environment)
     start_log(Path(job["log"]))
     try:
         stamp, notes = job["stamp"] and Path(job["stamp"]), Path(job["notes"])
@@ -81,5 +82,5 @@ def run(scripts: Path, threads: int, description: str) -> None:
         sys.exit(1)
 
 
-def _revealed(value: dict[str, Any]) -> Any:
+def _from_environment(value: dict[str, Any]) -> Any:
     return os.environ.get(value[FROM_ENVIRONMENT]) if FROM_ENVIRONMENT in value else value

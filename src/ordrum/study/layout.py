@@ -74,7 +74,7 @@ class Layout:
         return self.logs / f"{job}.tsv"
 
     def stamp(self, job: str) -> Path:
-        return self.work / f"stamps/{job}.json"
+        return self.folder / f"stamps/{job}.json"
 
     def _pattern(self, path: str) -> Pattern:
         return Pattern(f"{self.folder}/{path}")

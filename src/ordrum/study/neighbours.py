@@ -57,14 +57,14 @@ class _Space:
         self.words = self._candidates.words
 
     def knows(self, *words: str) -> bool:
-        return all(self.asked(word) is not None for word in words)
+        return all(self.query_vector(word) is not None for word in words)
 
-    def asked(self, word: str) -> Floats | None:
+    def query_vector(self, word: str) -> Floats | None:
         """The unit vector of a word as the user typed it."""
         row = self._vectors.index.get(self._vectors.policy.word(word) or "")
         return None if row is None or not self._vectors.matrix[row].any() else self._unit(row)
 
-    def found(self, word: str) -> Floats:
+    def unit_vector(self, word: str) -> Floats:
         return self._unit(self._vectors.rows[word])
 
     def nearest(
@@ -73,7 +73,7 @@ class _Space:
         """By 3CosAdd. Of spellings that differ in case, only the first is an answer."""
         if not self.knows(*words):
             return []
-        target = np.array(signs, np.float32) @ np.array([self.asked(word) for word in words])
+        target = np.array(signs, np.float32) @ np.array([self.query_vector(word) for word in words])
         seen = {fold(self._vectors.policy.word(word) or "") for word in words}
         answers: list[tuple[str, float]] = []
         for word, cosine in ranked(self._candidates, target):
@@ -106,10 +106,10 @@ def _map(space: _Space, near: dict[str, list[tuple[str, float]]]) -> list[dict[s
     """The words and their closest neighbours, each once, with the word that brought it."""
     points: dict[str, tuple[str, str, Floats | None]] = {}
     for word in filter(space.knows, near):
-        points.setdefault(fold(word), (word, word, space.asked(word)))
+        points.setdefault(fold(word), (word, word, space.query_vector(word)))
     for word, neighbours in near.items():
         for other, _ in neighbours[:ON_THE_MAP]:
-            points.setdefault(fold(other), (other, word, space.found(other)))
+            points.setdefault(fold(other), (other, word, space.unit_vector(other)))
     if not points:
         return []
     places = flatten(np.array([vector for *_, vector in points.values()], np.float64))

@@ -10,6 +10,7 @@ from ordrum.files import write_json
 from ordrum.graphs.edge_list import EdgeList
 from ordrum.study.job import Running
 from ordrum.text.policy import TextPolicy
+from ordrum.vectors.edges_file import write_edges
 from ordrum.vectors.fasttext_file import FastTextFile
 from ordrum.vectors.npz import read_npz
 from ordrum.vectors.store import read_store
@@ -76,9 +77,16 @@ def load_graphs(files: dict[str, Path]) -> dict[str, EdgeList]:
 
 
 def save_run(job: Running, vectors: Vectors, record: dict[str, Any]) -> None:
-    """The n-grams go in the .bin alone."""
+    """Write a run's files. The n-grams go in the .bin alone."""
     replace(vectors, ngrams=None).save(job.outputs["matrices"])
     if "fasttext_bin" in job.outputs:
         vectors.save(job.outputs["fasttext_bin"])
     vectors.save(job.outputs["vectors"], job.threads)
     write_json(job.outputs["record"], record)
+
+
+def restore_edges(job: Running) -> None:
+    """Write the edges beside a run's files. The cache has them only in the .npz."""
+    saved = read_npz(job.outputs["matrices"], with_sides=False)
+    for name in job.outputs.keys() & {"vectors", "fasttext_bin"}:
+        write_edges(job.outputs[name], saved["words"], saved["edges"])

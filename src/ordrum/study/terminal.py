@@ -18,7 +18,7 @@ from snakemake_interface_logger_plugins.common import LogEvent
 
 from ordrum.study.logs import ERROR, NOTICE
 
-SECONDS_BETWEEN_LOOKS = 0.3
+POLL_SECONDS = 0.3
 PROGRESS_LINES = 5
 """Where there is no terminal to draw a bar on."""
 
@@ -53,7 +53,7 @@ class QuietTerminal(LogHandlerBase):
 
     def __post_init__(self) -> None:
         self._logs: dict[int, _Log] = {}
-        self._said: set[str] = set()
+        self._printed: set[str] = set()
         self._bar: Any = None
         self._stop = threading.Event()
         threading.Thread(target=self._follow, daemon=True).start()
@@ -72,11 +72,11 @@ class QuietTerminal(LogHandlerBase):
             case LogEvent.PROGRESS:
                 self._advance(fields["done"], fields["total"])
             case LogEvent.JOB_ERROR:
-                if (log := self._finish(fields["jobid"])) and _INTERRUPTED not in self._said:
+                if (log := self._finish(fields["jobid"])) and _INTERRUPTED not in self._printed:
                     status = "" if log.is_local else f" {fields.get('rule_msg') or ''}".rstrip()
-                    self._say(f"The job failed. Its log is {log.path}{status}")
+                    self._print_once(f"The job failed. Its log is {log.path}{status}")
             case _ if record.levelno >= logging.WARNING:
-                self._say(_cause(fields.get("exception"), record.getMessage()))
+                self._print_once(_cause(fields.get("exception"), record.getMessage()))
 
     def close(self) -> None:
         self._stop.set()
@@ -96,7 +96,7 @@ class QuietTerminal(LogHandlerBase):
         if self._bar is not None and not self._bar.disable:
             self._bar.update(done - self._bar.n)
         elif done * PROGRESS_LINES // total > (done - 1) * PROGRESS_LINES // total:
-            self._say(f"{done} of {total} jobs are done.")
+            self._print_once(f"{done} of {total} jobs are done.")
 
     def _finish(self, job: int) -> _Log | None:
         if log := self._logs.pop(job, None):
@@ -104,7 +104,7 @@ class QuietTerminal(LogHandlerBase):
         return log
 
     def _follow(self) -> None:
-        while not self._stop.wait(SECONDS_BETWEEN_LOOKS):
+        while not self._stop.wait(POLL_SECONDS):
             self.acquire()
             try:
                 for log in self._logs.values():
@@ -124,17 +124,17 @@ class QuietTerminal(LogHandlerBase):
             log.read += sum(len(line) + 1 for line in lines)
             for line in (line.decode(errors="replace") for line in lines):
                 if line.startswith((NOTICE, ERROR)):
-                    log.in_error = line.startswith(ERROR) and line not in self._said
-                    self._say(line.removeprefix(NOTICE), f"[{log.path.stem}] ")
+                    log.in_error = line.startswith(ERROR) and line not in self._printed
+                    self._print_once(line.removeprefix(NOTICE), f"[{log.path.stem}] ")
                 elif log.in_error:
                     self._write(line)
                 else:
                     log.last = line.partition(":")[0]
 
-    def _say(self, text: str, label: str = "") -> None:
+    def _print_once(self, text: str, label: str = "") -> None:
         """Several jobs, such as a model's seeds, often say the same."""
-        if text and text not in self._said:
-            self._said.add(text)
+        if text and text not in self._printed:
+            self._printed.add(text)
             self._write(label + text)
 
     def _write(self, text: str) -> None:

@@ -15,7 +15,7 @@ from ordrum.tables.sheets import SHEETS, sheet_rows
 
 logger = logging.getLogger(__name__)
 
-MOST_BYTES = 256 << 20
+MAX_BYTES = 256 << 20
 _CHUNK_BYTES = 4 * (LONGEST_LINE + 1)
 _NOT_DATA = re.compile(r"\.|readme|licen[cs]e|copying", re.IGNORECASE)
 
@@ -27,8 +27,8 @@ def read_lines(path: Path, encoding: str = "utf-8") -> list[str]:
     content = bytearray()
     for chunk in _chunks(path):
         content += chunk
-        if len(content) > MOST_BYTES:
-            raise UserError(f"{path}: it is past the limit of {MOST_BYTES >> 20} MiB of text.")
+        if len(content) > MAX_BYTES:
+            raise UserError(f"{path}: it is past the limit of {MAX_BYTES >> 20} MiB of text.")
         if len(chunk) >= _CHUNK_BYTES and b"\n" not in chunk and b"\r" not in chunk:
             break
     decoded = UnicodeDammit(bytes(content), user_encodings=[encoding, "windows-1252"])

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ordrum.errors import UserError
 from ordrum.tables.keys import Source
-from ordrum.tables.rows import MOST_TITLES, Row
+from ordrum.tables.rows import MAX_TITLES, Row
 from ordrum.tables.sheets import SHEETS
 from ordrum.tables.table import Table, headed, heading
 
@@ -107,7 +107,7 @@ def _without_titles(table: Table) -> list[Row]:
             not _IS_NUMBER(c) for c in first.filled
         ]
         is_set_off = rows[start - 1].line + 1 < first.line or (" " in title and not is_row)
-        if re.search(r"\w[\t;,]\w", title) or not is_set_off or start >= MOST_TITLES:
+        if re.search(r"\w[\t;,]\w", title) or not is_set_off or start >= MAX_TITLES:
             raise table.error(
                 row,
                 f"{title!r} is a title, or a row that lacks a word or has another separator. Fix "

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ordrum.errors import UserError
 
 SEPARATORS = "\t;, "
-MOST_TITLES = 10
+MAX_TITLES = 10
 SAMPLE_ROWS = 5_000
 _COMMENT = re.compile(r'"?(#\s|sep=.\s*$)')
 _QUOTED = re.compile(r'"((?:[^"]|"")+)"')
@@ -56,7 +56,7 @@ def _separator(lines: Sequence[str], of_tokens: bool) -> str:
     sample = list(filter(None, map(str.strip, text.split("\n"))))
     likely = [s for s in SEPARATORS if 2 * sum(s in line for line in sample) >= len(sample)]
     # Titles can outnumber the rows of a short table.
-    if 0 < len(sample) <= 2 * MOST_TITLES and not of_tokens:
+    if 0 < len(sample) <= 2 * MAX_TITLES and not of_tokens:
         likely += [s for s in SEPARATORS if s in sample[-1]]
     return min(likely, key=SEPARATORS.index, default="\t")
 

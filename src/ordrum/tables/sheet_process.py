@@ -10,13 +10,13 @@ import sys
 from contextlib import suppress
 
 SCRIPT = __file__
-MOST_BYTES = 1 << 30
+MAX_BYTES = 1 << 30
 
 
 def main(path: str) -> None:
     """First the names of all sheets with a cell and of those with a table, then that one's rows."""
     with suppress(ValueError):
-        resource.setrlimit(resource.RLIMIT_AS, (MOST_BYTES, MOST_BYTES))
+        resource.setrlimit(resource.RLIMIT_AS, (MAX_BYTES, MAX_BYTES))
     from python_calamine import load_workbook
 
     book = load_workbook(path)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from ordrum.errors import UserError
 from ordrum.tables.keys import Source, TableKeys, table_file
 from ordrum.tables.lines import read_lines
-from ordrum.tables.rows import MOST_TITLES, Row, split_rows
+from ordrum.tables.rows import MAX_TITLES, Row, split_rows
 
 logger = logging.getLogger(__name__)
 
@@ -87,7 +87,7 @@ class Table:
 
     def _first_rows(self) -> list[Row]:
         filled = (row for row in self.rows if row.cells and not re.match(r"#(\s|$)", row.cells[0]))
-        return [row for _, row in zip(range(MOST_TITLES + 1), filled, strict=False)] or [Row(1, [])]
+        return [row for _, row in zip(range(MAX_TITLES + 1), filled, strict=False)] or [Row(1, [])]
 
     def _header(self, is_header: IsHeader) -> Row | None:
         rows, names, self.header = self._first_rows(), self.keys.names, None

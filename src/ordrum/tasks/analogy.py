@@ -17,7 +17,7 @@ from ordrum.testsets.analogies import read_questions, word_pair_ids
 if TYPE_CHECKING:
     from ordrum.vectors.vectors import Vectors
 
-FEWEST_QUESTIONS = 20
+MIN_QUESTIONS = 20
 METRICS = {"3cosadd": "accuracy", "3cosmul": "accuracy-3cosmul"}
 SYNTACTIC = "gram"
 """Starts the name of a syntactic section, in Google's set and in those modelled on it."""
@@ -51,12 +51,12 @@ class Analogies(Task):
         groups, everything = np.array(word_pair_ids(questions)), np.ones(len(questions), bool)
         apart = np.array([not context.touches(question.words) for question in questions])
         plain, composed = (
-            a and _Sheet(sections, groups, a) for a in answer_all(vectors, questions)
+            a and _Answers(sections, groups, a) for a in answer_all(vectors, questions)
         )
         assert plain
         result = Result()
 
-        def add(sheet: _Sheet, variant: Variant, chosen: Mask, is_compared: bool = False) -> None:
+        def add(sheet: _Answers, variant: Variant, chosen: Mask, is_compared: bool = False) -> None:
             items = sheet.items(chosen) if is_compared else None
             result.add(variant, sheet.scores(variant.name, chosen), items)
 
@@ -88,8 +88,8 @@ class Analogies(Task):
         return Dyads(tables[0].columns(ids)["groups"]).sample(ids, cls.unit, "word pair")
 
 
-class _Sheet:
-    """A model's marks on every question. One that it doesn't cover is marked wrong."""
+class _Answers:
+    """Whether a model got each question right. One that it doesn't cover counts as wrong."""
 
     def __init__(
         self,
@@ -118,10 +118,10 @@ class _Sheet:
         for suffix, counted in (("", chosen & self._covered), ("-of-all", chosen)):
             for method, metric in METRICS.items():
                 value, interval = None, None
-                if covered < FEWEST_QUESTIONS:
+                if covered < MIN_QUESTIONS:
                     note = (
                         f"the vectors cover {covered} of {total} questions, "
-                        f"and a score needs {FEWEST_QUESTIONS}"
+                        f"and a score needs {MIN_QUESTIONS}"
                     )
                 else:
                     correct = self._correct[method][counted]

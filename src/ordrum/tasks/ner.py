@@ -14,7 +14,7 @@ from ordrum.device import Device
 from ordrum.evaluate.controls import SHUFFLED
 from ordrum.evaluate.paired import Runs
 from ordrum.evaluate.resampling import (
-    FEWEST_ITEMS,
+    MIN_ITEMS,
     Columns,
     ItemTable,
     Sample,
@@ -385,8 +385,8 @@ class Ner(Task):
     @classmethod
     def sample(cls, tables: Sequence[ItemTable], ids: NDArray[Any]) -> Sample:
         gold = tables[0].columns(ids)["gold"]
-        if gold.sum() < FEWEST_ITEMS:
-            raise too_few(int(gold.sum()), "entities", FEWEST_ITEMS)
+        if gold.sum() < MIN_ITEMS:
+            raise too_few(int(gold.sum()), "entities", MIN_ITEMS)
         return Sample(ids, sum_of_squares, max(int(np.count_nonzero(gold)) - 1, 1))
 
     @property

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from ordrum.vectors.vectors import Vectors
 
 METRICS = ("cca", "cca-chance")
-FEWEST_WORDS = 20
+MIN_WORDS = 20
 WORDS_PER_COLUMN_FOR_SCORE = 2
 """With no more words than columns, any vectors have correlations of 1."""
 WORDS_PER_COLUMN_FOR_INTERVAL = 8
@@ -126,7 +126,7 @@ def _score(
         scores = [Score(task, "all", m, None, None, None, *counts, note) for m in METRICS]
         return scores, {"id": [], "value": None, "influence": []}
 
-    if len(words) < (fewest := max(FEWEST_WORDS, WORDS_PER_COLUMN_FOR_SCORE * columns)):
+    if len(words) < (fewest := max(MIN_WORDS, WORDS_PER_COLUMN_FOR_SCORE * columns)):
         return no_score(
             f"the vectors cover {len(words)} of {len(oracle)} words, and a score needs {fewest}"
         )

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
 import numpy as np
 
 from ordrum.evaluate.bootstrap import bca_interval
-from ordrum.evaluate.resampling import FEWEST_ITEMS, Resampling
+from ordrum.evaluate.resampling import MIN_ITEMS, Resampling
 from ordrum.evaluate.result import Result, Score, Variant
 from ordrum.registry import TASKS, Extension
 from ordrum.settings.explain import Mistake
@@ -166,8 +166,8 @@ class Task(Extension, Resampling):
             total: The number of items, covered or not.
         """
         scores, mean, interval = np.array(list(values.values()), np.float64), None, None
-        note = f"the vectors cover {len(values)} of {total} items, and a score needs {FEWEST_ITEMS}"
-        if len(scores) >= FEWEST_ITEMS:
+        note = f"the vectors cover {len(values)} of {total} items, and a score needs {MIN_ITEMS}"
+        if len(scores) >= MIN_ITEMS:
             mean = float(scores.mean())
             interval = bca_interval(lambda n: n @ scores / n.sum(axis=1), len(scores))
             note = "" if interval else "the items vary too little to give an interval"

@@ -14,7 +14,7 @@ from ordrum.evaluate.dyads import Dyads
 from ordrum.evaluate.lookup import WordVectors, known_vectors, with_unseen
 from ordrum.evaluate.paired import Runs
 from ordrum.evaluate.resampling import (
-    FEWEST_ITEMS,
+    MIN_ITEMS,
     Columns,
     Incomparable,
     ItemTable,
@@ -108,19 +108,19 @@ class WordPairs(Task):
         for test, files in self.parts_of(self.tables).items():
             pairs = read_rated_pairs(files, vectors.policy)
             needed = {word for pair in pairs for word in pair.words or ()}
-            told = _joined_in_training(vectors, pairs, test)
+            leaked = _joined_in_training(vectors, pairs, test)
             apart = {place for place, pair in enumerate(pairs) if not context.touches(pair.written)}
             sides = {False: known_vectors(vectors, needed), True: with_unseen(vectors, needed)}
             for subwords, words in sides.items():
                 if words is None:
                     continue
-                covered = [pair for pair in covered_pairs(words, pairs) if pair.id not in told]
+                covered = [pair for pair in covered_pairs(words, pairs) if pair.id not in leaked]
                 self._add(whole, self.variant(test, subwords=subwords), covered, pairs)
                 if context.ties and not subwords:
                     covered = [pair for pair in covered if pair.id in apart]
                     variant = self.variant(test, subset=UNTOUCHED)
                     self._add(untouched, variant, covered, [pairs[place] for place in apart])
-        return Result.joined([whole, untouched])
+        return Result.concatenate([whole, untouched])
 
     def check_files(self) -> None:
         for table in self.tables:
@@ -145,16 +145,16 @@ class WordPairs(Task):
 
 def _joined_in_training(vectors: "Vectors", pairs: Sequence[RatedPair], test: str) -> set[int]:
     """The pairs whose answer the vectors were told. A study keeps such edges out beforehand."""
-    if not len(vectors.joined):
+    if not len(vectors.edges):
         return set()
     rows = np.array([[vectors.index.get(w, -1) for w in p.words or ("", "")] for p in pairs])
-    asked, edges = (np.sort(ends, axis=1) @ [len(vectors), 1] for ends in (rows, vectors.joined))
-    told = set(np.flatnonzero(np.isin(asked, edges)).tolist())
-    if told:
+    codes, edges = (np.sort(ends, axis=1) @ [len(vectors), 1] for ends in (rows, vectors.edges))
+    leaked = set(np.flatnonzero(np.isin(codes, edges)).tolist())
+    if leaked:
         logger.warning(
-            f"{test}: a graph joined {len(told):,} of its pairs, so they are not scored."
+            f"{test}: a graph joined {len(leaked):,} of its pairs, so they are not scored."
         )
-    return told
+    return leaked
 
 
 def covered_pairs(vectors: WordVectors, pairs: Sequence[RatedPair]) -> list[CoveredPair]:
@@ -189,8 +189,8 @@ def _score(task: str, split: str, metric: str, pairs: Sequence[CoveredPair], tot
     cosines = np.array([pair.cosine for pair in pairs])
     ratings = np.array([pair.rating for pair in pairs])
     value, interval, note = None, None, ""
-    if len(pairs) < FEWEST_ITEMS:
-        note = f"the vectors cover {len(pairs)} of {total} pairs, and a score needs {FEWEST_ITEMS}"
+    if len(pairs) < MIN_ITEMS:
+        note = f"the vectors cover {len(pairs)} of {total} pairs, and a score needs {MIN_ITEMS}"
     elif np.ptp(cosines) == 0 or np.ptp(ratings) == 0:
         note = f"every covered pair has the same {'rating' if np.ptp(cosines) else 'cosine'}"
     else:

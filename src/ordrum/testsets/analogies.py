@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ordrum.errors import UserError
 from ordrum.tables.keys import Source
-from ordrum.tables.rows import MOST_TITLES, Row
+from ordrum.tables.rows import MAX_TITLES, Row
 from ordrum.tables.table import Table, headed
 
 # For each word, the surest names come first.
@@ -42,7 +42,7 @@ def word_pair_ids(questions: Sequence[Question]) -> list[tuple[int, int]]:
 
 
 def _questions(table: Table) -> Iterator[Question]:
-    start = next((i for i, row in enumerate(table.rows[:MOST_TITLES]) if _is_section(row)), 0)
+    start = next((i for i, row in enumerate(table.rows[:MAX_TITLES]) if _is_section(row)), 0)
     has_titles = not table.header and all(len(row.filled) < 4 for row in table.rows[:start])
     rows = table.rows[start if has_titles else 0 :]
     table.rows = [row for row in rows if not _is_section(row)]

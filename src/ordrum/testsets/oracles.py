@@ -15,7 +15,7 @@ from ordrum.tables.lines import read_lines
 from ordrum.tables.pairs import read_pair_table
 
 Oracle = dict[str, dict[str, float]]
-MOST_FEATURES = 2_000
+MAX_FEATURES = 2_000
 
 
 def read_oracle(source: Source) -> Oracle:
@@ -33,9 +33,9 @@ def read_oracle(source: Source) -> Oracle:
         weights = oracle.setdefault(word, {})
         weights[feature] = weights.get(feature, 0) + weight
     features = len({feature for weights in oracle.values() for feature in weights})
-    if not 2 <= features <= MOST_FEATURES:
+    if not 2 <= features <= MAX_FEATURES:
         raise UserError(
-            f"{path}: an oracle needs 2 to {MOST_FEATURES:,} features, and this has {features:,}."
+            f"{path}: an oracle needs 2 to {MAX_FEATURES:,} features, and this has {features:,}."
         )
     return oracle
 

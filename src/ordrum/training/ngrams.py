@@ -12,7 +12,7 @@ Matrix = NDArray[np.float32]
 
 END_OF_LINE = "</s>"
 """A word to fastText, but one without n-grams."""
-_WORDS_AT_ONCE = 1 << 14
+_WORDS_PER_CHUNK = 1 << 14
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,8 +36,8 @@ class Ngrams:
 
         sums = np.empty((len(words), self.rows.shape[1]), np.float32)
         counts = np.empty((len(words), 1), np.float32)
-        for start in range(0, len(words), _WORDS_AT_ONCE):
-            block = slice(start, start + _WORDS_AT_ONCE)
+        for start in range(0, len(words), _WORDS_PER_CHUNK):
+            block = slice(start, start + _WORDS_PER_CHUNK)
             starts, members = ngram_buckets(words[block], self.lengths, self.buckets)
             has_ngrams = [word not in ("", END_OF_LINE) for word in words[block]]
             weights = np.repeat(has_ngrams, np.diff(starts)).astype(np.float32)

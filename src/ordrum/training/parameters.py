@@ -10,7 +10,7 @@ from ordrum.training.subwords import Subwords
 
 LANES = 16
 """Floats in a cache line. Rows are padded with zeros to a multiple of it."""
-_ROWS_AT_ONCE = 1 << 14
+_ROWS_PER_CHUNK = 1 << 14
 
 
 @dataclass(frozen=True)
@@ -71,8 +71,8 @@ def initial_theta(layout: ThetaLayout, seed: int, start: Matrix | None = None) -
     """
     random = np.random.default_rng(seed)
     theta = aligned_zeros(layout.rows, layout.width)
-    for first in range(0, layout.rows, _ROWS_AT_ONCE):
-        block = theta[first : first + _ROWS_AT_ONCE, : layout.dim]
+    for first in range(0, layout.rows, _ROWS_PER_CHUNK):
+        block = theta[first : first + _ROWS_PER_CHUNK, : layout.dim]
         block[:] = (random.random(block.shape, np.float32) - 0.5) / layout.dim
     if start is not None:
         # With subwords, a word's own row is one of several in a mean.

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 PIECE = 1000
 """Tokens. A corpus is often sorted by genre or date, so training shuffles pieces of it."""
 HELD_OUT_EVERY = 500
-MOST_HELD_OUT = 200
+MAX_HELD_OUT = 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +27,7 @@ class Text:
 
     def held_out_pieces(self) -> NDArray[np.int64]:
         """The same for every engine and seed. A text under 500 pieces spares none."""
-        spared = min(self.pieces // HELD_OUT_EVERY, MOST_HELD_OUT)
+        spared = min(self.pieces // HELD_OUT_EVERY, MAX_HELD_OUT)
         return (2 * np.arange(spared) + 1) * self.pieces // max(2 * spared, 1)
 
     def training_pieces(self) -> NDArray[np.int64]:

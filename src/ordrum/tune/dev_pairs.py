@@ -11,7 +11,7 @@ from ordrum.testsets.pairs import read_rated_pairs
 from ordrum.text.policy import TextPolicy
 from ordrum.vectors.vectors import Vectors
 
-FEWEST_PAIRS = 20
+MIN_PAIRS = 20
 
 
 class DevPairs:
@@ -28,10 +28,10 @@ class DevPairs:
                 for pair in read_rated_pairs(files, policy)
                 if pair.split == "dev" and pair.words and known.issuperset(pair.words)
             ]
-            if len(covered) < FEWEST_PAIRS:
+            if len(covered) < MIN_PAIRS:
                 raise UserError(
                     f"The corpus covers {len(covered)} `dev` pairs of {task}, and tuning needs "
-                    f"{FEWEST_PAIRS}. Tune on a larger corpus, or remove the task."
+                    f"{MIN_PAIRS}. Tune on a larger corpus, or remove the task."
                 )
             self.pairs[task] = covered
 

@@ -28,9 +28,11 @@ def search(space: Space, run: Callable[[Values], Trial]) -> list[Trial]:
     study = optuna.create_study(direction="maximize", sampler=optuna.samplers.TPESampler(seed=SEED))
     trials = []
     for _ in range(space.trials):
-        asked = study.ask()
-        trial = run({key: _suggest(asked, key, options) for key, options in space.options.items()})
-        study.tell(asked, _DIVERGED if trial["objective"] is None else trial["objective"])
+        proposal = study.ask()
+        trial = run(
+            {key: _suggest(proposal, key, options) for key, options in space.options.items()}
+        )
+        study.tell(proposal, _DIVERGED if trial["objective"] is None else trial["objective"])
         trials.append(trial)
     return trials
 

@@ -9,12 +9,12 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from ordrum.files import EDGES_SUFFIX, open_text, write_text
+from ordrum.files import edges_beside, open_text, write_text
 
 
 def write_edges(beside: Path, words: Sequence[str], edges: NDArray[np.int64]) -> None:
     """Two words a row. Vectors without edges leave no file, not even an earlier one."""
-    path = beside.with_name(beside.name + EDGES_SUFFIX)
+    path = edges_beside(beside)
     if len(edges):
         write_text(path, "".join(f"{words[a]}\t{words[b]}\n" for a, b in edges.tolist()))
     else:
@@ -23,7 +23,7 @@ def write_edges(beside: Path, words: Sequence[str], edges: NDArray[np.int64]) ->
 
 def read_edges(beside: Path, words: Sequence[str]) -> NDArray[np.int64]:
     """The two rows of each edge among these words."""
-    path, edges = beside.with_name(beside.name + EDGES_SUFFIX), []
+    path, edges = edges_beside(beside), []
     if path.is_file():
         rows = {word: row for row, word in enumerate(words)}
         with open_text(path) as lines:

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 _VERSION = 12
 _LOSSES = {"hierarchical-softmax": 1, "negative-sampling": 2}
 _ARCHITECTURES = {"cbow": 1, "skipgram": 2}
-_ROWS_AT_ONCE = 1 << 15
+_ROWS_PER_CHUNK = 1 << 15
 
 
 def write_fasttext(stream: IO[bytes], vectors: "Vectors", ngrams: Ngrams) -> None:
@@ -40,13 +40,13 @@ def write_fasttext(stream: IO[bytes], vectors: "Vectors", ngrams: Ngrams) -> Non
         stream.write(word.encode() + struct.pack("<xqx", count))
 
     stream.write(struct.pack("<x2q", words + ngrams.buckets, dim))
-    for start in range(0, words, _ROWS_AT_ONCE):
+    for start in range(0, words, _ROWS_PER_CHUNK):
         # A word's vector is the mean of its own row and its n-grams' rows.
-        sums, parts = ngrams.sums(vectors.words[start : start + _ROWS_AT_ONCE])
-        own = (parts + 1) * vectors.matrix[start : start + _ROWS_AT_ONCE] - sums
+        sums, parts = ngrams.sums(vectors.words[start : start + _ROWS_PER_CHUNK])
+        own = (parts + 1) * vectors.matrix[start : start + _ROWS_PER_CHUNK] - sums
         stream.write(own.astype("<f4").tobytes())
-    for start in range(0, ngrams.buckets, _ROWS_AT_ONCE):
-        stream.write(ngrams.block(start, start + _ROWS_AT_ONCE).astype("<f4").tobytes())
+    for start in range(0, ngrams.buckets, _ROWS_PER_CHUNK):
+        stream.write(ngrams.block(start, start + _ROWS_PER_CHUNK).astype("<f4").tobytes())
 
     stream.write(struct.pack("<x2q", words, dim))
     context = vectors.sides.get("context", np.zeros((words, dim), np.float32))

@@ -32,7 +32,7 @@ def write_npz(stream: IO[bytes], vectors: "Vectors") -> None:
     arrays |= {
         "exported": None if arrays["word"] is vectors.matrix else vectors.matrix,
         "counts": vectors.counts,
-        "joined": vectors.joined,
+        "edges": vectors.edges,
         "about": np.frombuffer(json.dumps(about).encode(), np.uint8),
     }
     if ngrams:
@@ -59,7 +59,7 @@ def read_npz(path: Path, with_sides: bool = True) -> dict[str, Any]:
                 "counts": saved.get("counts"),
                 "record": {"settings": about["settings"]} if about["settings"] else {},
                 "sides": sides,
-                "joined": saved["joined"],
+                "edges": saved["edges"],
             }
             if about["ngrams"]:
                 shortest, longest, buckets = about["ngrams"]

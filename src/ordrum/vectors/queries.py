@@ -63,8 +63,8 @@ def nearest(
         raise UserError(f"`count` is a number of words, not {count!r}.")
     target = np.array(signs, np.float32) @ np.array([direction(vectors, word) for word in words])
     rows = (row_of(vectors, word) for word in words)
-    asked = {fold(vectors.words[row]) for row in rows if row is not None}
-    return list(islice((a for a in ranked(vectors, target) if fold(a[0]) not in asked), count))
+    query = {fold(vectors.words[row]) for row in rows if row is not None}
+    return list(islice((a for a in ranked(vectors, target) if fold(a[0]) not in query), count))
 
 
 def ranked(vectors: "Vectors", target: Matrix) -> Iterator[tuple[str, float]]:

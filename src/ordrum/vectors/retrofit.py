@@ -34,7 +34,7 @@ def retrofitted(
         matrix=retrofit(vectors.matrix, edges, pull, iterations, firsts),
         record=vectors.record | {"settings": settings},
         sides={},
-        joined=np.concatenate([vectors.joined, edges.rows(len(vectors))]),
+        edges=np.concatenate([vectors.edges, edges.rows(len(vectors))]),
     )
 
 

@@ -10,7 +10,7 @@ from ordrum.errors import UserError
 from ordrum.training.ngrams import Matrix as Matrix
 
 BATCH_ROWS = 2048
-MOST_DIMENSIONS = 65_536
+MAX_DIMENSIONS = 65_536
 
 
 @dataclass(frozen=True)
@@ -51,5 +51,5 @@ def shown(text: bytes) -> str:
 
 
 def check_dimensions(place: str, dim: int) -> None:
-    if not 0 < dim <= MOST_DIMENSIONS:
-        raise UserError(f"{place}: {dim:,} dimensions; ordrum reads 1 to {MOST_DIMENSIONS:,}.")
+    if not 0 < dim <= MAX_DIMENSIONS:
+        raise UserError(f"{place}: {dim:,} dimensions; ordrum reads 1 to {MAX_DIMENSIONS:,}.")

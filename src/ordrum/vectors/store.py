@@ -19,7 +19,7 @@ from ordrum.training.ngrams import Matrix, Ngrams
 from ordrum.vectors.formats import STORE_MAGIC
 
 _HEADER = struct.Struct("<8s6q8x")
-_ROWS_AT_ONCE = 1 << 14
+_ROWS_PER_CHUNK = 1 << 14
 
 
 def write_store(
@@ -37,9 +37,9 @@ def write_store(
             stream.write(matrix.astype("<f4", copy=False).tobytes())
             words += some
             dim = matrix.shape[1]
-        for start in range(0, buckets, _ROWS_AT_ONCE):
+        for start in range(0, buckets, _ROWS_PER_CHUNK):
             assert ngrams
-            stream.write(ngrams.block(start, start + _ROWS_AT_ONCE).tobytes())
+            stream.write(ngrams.block(start, start + _ROWS_PER_CHUNK).tobytes())
         edges = np.asarray(edges_of(words), "<i8")
         stream.write(edges.tobytes())
         stream.write(json.dumps(words, ensure_ascii=False).encode())
@@ -62,4 +62,4 @@ def read_store(path: Path) -> dict[str, Any]:
     # Copy-on-write, so that a caller may change the rows, as with those of any other file.
     rows = np.asarray(np.memmap(path, "<f4", "c", _HEADER.size, (count + buckets, dim)))
     ngrams = Ngrams((shortest, longest), buckets, rows[count:]) if buckets else None
-    return {"words": words, "matrix": rows[:count], "ngrams": ngrams, "joined": joined}
+    return {"words": words, "matrix": rows[:count], "ngrams": ngrams, "edges": joined}

@@ -57,7 +57,7 @@ class Vectors:
     ngrams: Ngrams | None = None
     sides: dict[str, Matrix] = field(default_factory=dict)
     """`word` and `context` as they were trained, before the export."""
-    joined: NDArray[np.int64] = field(default_factory=lambda: np.empty((0, 2), np.int64))
+    edges: NDArray[np.int64] = field(default_factory=lambda: np.empty((0, 2), np.int64))
     """The two rows of each edge that shaped them, so that scoring knows what was given away."""
     origin: str = "The vectors"
     """What messages call them."""
@@ -205,7 +205,7 @@ class Vectors:
             matrix=self.matrix[:count],
             counts=None if self.counts is None else self.counts[:count],
             sides={name: side[:count] for name, side in self.sides.items()},
-            joined=self.joined[(self.joined < count).all(axis=1)],
+            edges=self.edges[(self.edges < count).all(axis=1)],
         )
 
     @cached_property

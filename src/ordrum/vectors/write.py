@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ordrum.jit import Kernel
 
-_VALUES_AT_ONCE = 1 << 19
+_VALUES_PER_CHUNK = 1 << 19
 _DIGITS = 6
 _LONGEST_VALUE = len(" -0.123456e-100")
 _TRIPLES = np.frombuffer("".join(f"{n:03}" for n in range(1000)).encode(), np.uint8)
@@ -26,7 +26,7 @@ def write_text_format(
     stream: IO[bytes], words: Sequence[str], matrix: NDArray[np.float32], threads: int = 1
 ) -> None:
     """Finite values, each to within 5e-6 of the largest in its row."""
-    step = max(1, _VALUES_AT_ONCE // matrix.shape[1])
+    step = max(1, _VALUES_PER_CHUNK // matrix.shape[1])
 
     def lines(start: int) -> NDArray[np.uint8]:
         block = np.ascontiguousarray(matrix[start : start + step], np.float32)

@@ -18,9 +18,9 @@ def planted_questions() -> list[str]:
         "gram8-plural": [(noun.lemma, noun.plural) for _, noun in nouns if not noun.neuter],
     }
     return [
-        "\t".join([*given, *asked, section]) + "\n"
+        "\t".join([*given, *query, section]) + "\n"
         for section, pairs in sections.items()
-        for given, asked in permutations(pairs, 2)
+        for given, query in permutations(pairs, 2)
     ]
 
 

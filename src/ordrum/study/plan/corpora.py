@@ -7,25 +7,26 @@ from typing import Any
 
 from ordrum.corpus.where import file_names
 from ordrum.errors import UserError
+from ordrum.files import edges_beside
 from ordrum.formats.table import folded
 from ordrum.registry import FORMATS
 from ordrum.sources.locations import VECTORS, place_of
 from ordrum.study.plan.downloads import STAGE, download_cost, own_file, path_or_url
-from ordrum.study.plan.job import Address, Cost, Job, planned
+from ordrum.study.plan.job import Address, Cost, Input, Job, planned
 from ordrum.study.plan.plan import Plan
 from ordrum.study.plan.resources import unpacked_mb
 from ordrum.wikipedia.dump import Fetched
 
-MOST_THREADS = 8
+MAX_THREADS = 8
 MB_A_THREAD = 2
-MOST_BYTES_A_TOKEN = 100
+MAX_BYTES_A_TOKEN = 100
 """In a dump, where markup and dropped pages lie between the tokens."""
 UNFETCHED_DUMP_MB = 5000
 
 
 @planned
 def wikipedia_date(plan: Plan, wiki: str, when: str) -> Job:
-    """It has no stamp: nothing but `--forcerun` may move `latest` to a newer dump."""
+    """Finds the dump. It has no stamp: only `--forcerun` may move `latest` to a newer one."""
     return Job(
         "wikipedia_date",
         STAGE,
@@ -80,7 +81,7 @@ def corpus(plan: Plan, corpus: str) -> Job:
         {name: getattr(layout, name).at(corpus) for name in names},
         code=tuple(FORMATS.values()),
         also_reads=[own_file(plan, file) for file in [settings.phrases] if isinstance(file, Path)],
-        threads=min(max(workers, 1), MOST_THREADS),
+        threads=min(max(workers, 1), MAX_THREADS),
         cost=partial(_cost, plan, corpus),
     )
 
@@ -97,8 +98,14 @@ def store_vectors(plan: Plan, model: str) -> Job:
         "Reading vectors",
         {"file": shared or file, "checksum": settings.expected, **keys},
         {"store": layout.store.at(model), "record": layout.store_record.at(model)},
-        also_reads=[file],
+        also_reads=[file, *edges_of(plan, model)],
     )
+
+
+def edges_of(plan: Plan, model: str) -> list[Input]:
+    """The file of edges beside vectors from elsewhere, if there is one."""
+    files = (edges_beside(file.expanduser()) for _, file in plan.study.vectors[model].own_files())
+    return [Input(file) for file in files if file.is_file()]
 
 
 def stored_corpus(plan: Plan, name: str) -> dict[str, Any]:
@@ -114,13 +121,13 @@ def text_mb(plan: Plan, corpus: str) -> float:
         size = unpacked_mb(_fetched(plan, corpus)) or UNFETCHED_DUMP_MB
     else:
         size = unpacked_mb(plan.texts[corpus])
-    return min(size, MOST_BYTES_A_TOKEN * (settings.max_tokens or math.inf) / 1e6 / settings.sample)
+    return min(size, MAX_BYTES_A_TOKEN * (settings.max_tokens or math.inf) / 1e6 / settings.sample)
 
 
 def _cost(plan: Plan, corpus: str) -> Cost:
     """Priced as wikitext in bz2, the slowest input. Memory goes to the distinct words."""
     size = text_mb(plan, corpus)
-    return Cost(min(size, MOST_THREADS * 75) + 3 * size**0.7, 0.6 * size)
+    return Cost(min(size, MAX_THREADS * 75) + 3 * size**0.7, 0.6 * size)
 
 
 def _fetched(plan: Plan, corpus: str) -> list[Path]:

@@ -8,6 +8,7 @@ from functools import cache, partial
 from pathlib import Path
 
 from ordrum.cache import digest_of
+from ordrum.files import edges_beside
 from ordrum.study.layout import Layout
 from ordrum.study.plan.code import code_digest
 from ordrum.study.plan.job import Job
@@ -81,8 +82,10 @@ class Freshness:
                     self._set_exports_aside(file, is_outdated)
                 elif is_outdated:
                     _move(file, aside(file))
+                    _move(edges_beside(file), edges_beside(aside(file)))
                 elif file.exists() or file in job.obsolete:
                     aside(file).unlink(missing_ok=True)
+                    edges_beside(aside(file)).unlink(missing_ok=True)
 
     def _set_exports_aside(self, index: Path, is_outdated: bool) -> None:
         if index.exists() and is_outdated:

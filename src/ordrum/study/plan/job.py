@@ -71,13 +71,13 @@ class Job:
     def inputs(self) -> list[Input]:
         """Each once, in the order of the arguments."""
         found: list[Input] = []
-        json.dumps(self.arguments, default=partial(_tracked, found.append), sort_keys=True)
+        json.dumps(self.arguments, default=partial(_for_digest, found.append), sort_keys=True)
         return list({each.path: each for each in [*found, *self.also_reads]}.values())
 
     @cached_property
     def settings(self) -> str:
         """A digest of the arguments, without the places of files."""
-        text = json.dumps(self.arguments, default=partial(_tracked, id), sort_keys=True)
+        text = json.dumps(self.arguments, default=partial(_for_digest, id), sort_keys=True)
         return digest_of(self.script, text)
 
     @property
@@ -88,7 +88,7 @@ class Job:
     def described(self, **more: Any) -> str:
         """As `ordrum.study.job.run` reads it."""
         keys = "script", "arguments", "inputs", "outputs", "obsolete"
-        return json.dumps({key: getattr(self, key) for key in keys} | more, default=_passed)
+        return json.dumps({key: getattr(self, key) for key in keys} | more, default=_for_job)
 
     def with_upstream(self) -> Iterator["Job"]:
         """This job and all that it depends on, each once."""
@@ -128,7 +128,7 @@ def name_pattern(build: Callable[..., Job]) -> str:
     return ".".join([build.__name__, *parts])
 
 
-def _tracked(note: Callable[[Input], object], value: Any) -> Any:
+def _for_digest(note: Callable[[Input], object], value: Any) -> Any:
     if isinstance(value, Input):
         note(value)
         # The name of the user's file can choose its format.
@@ -136,7 +136,7 @@ def _tracked(note: Callable[[Input], object], value: Any) -> Any:
     return "" if isinstance(value, Path | Address) else _plain(value)
 
 
-def _passed(value: Any) -> Any:
+def _for_job(value: Any) -> Any:
     if isinstance(value, Address):
         if not value.text:
             return None

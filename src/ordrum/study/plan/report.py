@@ -15,7 +15,7 @@ from ordrum.study.plan.plan import Plan, Run
 from ordrum.study.plan.resources import reading_cost
 from ordrum.study.plan.scoring import scores, slow_results
 from ordrum.study.plan.training import choice_of, run_job, stored_vectors
-from ordrum.study.report.contents import MOST_SHOWN, Contents
+from ordrum.study.report.contents import MAX_SHOWN, Contents
 
 _STAGES = ("Downloads", "Corpora", "Graphs", "Tuning", "Training", "Reading vectors", "Scoring")
 _BASE_URLS = ("mirror", "dump_mirror", "url")
@@ -69,7 +69,7 @@ def _looked_up(plan: Plan) -> list[Run]:
     chosen = set()
     for run in sorted(firsts, key=lambda run: run.model != study.baseline):
         counts[language := plan.language(run.corpus, run.model)] += 1
-        if counts[language] <= MOST_SHOWN:
+        if counts[language] <= MAX_SHOWN:
             chosen.add(run)
     return [run for run in firsts if run in chosen]
 
@@ -105,7 +105,7 @@ def _contents(plan: Plan, inputs: list[Input]) -> Contents:
             for task, (run, _), file in slow
             if task.name == "ner"
         ],
-        asked=list(_looked_up(plan)),
+        neighbour_runs=list(_looked_up(plan)),
         jobs=jobs,
         languages=languages,
     )

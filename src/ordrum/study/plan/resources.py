@@ -18,11 +18,11 @@ if TYPE_CHECKING:
 PYTHON_MB = 800
 """The interpreter with numpy, pandas and numba's compiler."""
 TORCH_MB = 2000
-MEMORY_MARGIN, TIME_MARGIN, LEAST_MINUTES = 2, 3, 10
+MEMORY_MARGIN, TIME_MARGIN, MIN_MINUTES = 2, 3, 10
 PACKING = 2.5
 """How many times larger a text is than its gzip."""
 BYTES_A_TOKEN = 5.5
-MOST_PARSED_MB = 4000
+MAX_PARSED_MB = 4000
 """Larger inputs are arrays, or are read as a stream."""
 
 
@@ -38,13 +38,13 @@ def resources_for(job: Job, threads: int, attempt: int = 1) -> Resources:
     minutes = TIME_MARGIN * seconds / 60 / (1 if job.gpus else threads**0.75)
     hundreds = math.ceil((PYTHON_MB + MEMORY_MARGIN * mb) / 100)
     factor = 2 ** (attempt - 1)
-    return Resources(100 * hundreds * factor, max(math.ceil(minutes), LEAST_MINUTES) * factor)
+    return Resources(100 * hundreds * factor, max(math.ceil(minutes), MIN_MINUTES) * factor)
 
 
 def reading_cost(files: Iterable[Path]) -> Cost:
     """A file takes ten times its size as Python's objects, and a second a megabyte."""
     size = unpacked_mb(files)
-    return Cost(max(min(10 * size, MOST_PARSED_MB), size), 30 + size)
+    return Cost(max(min(10 * size, MAX_PARSED_MB), size), 30 + size)
 
 
 def training_cost(settings: Settings, size: Size) -> Cost:

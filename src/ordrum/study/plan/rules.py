@@ -28,7 +28,7 @@ from ordrum.tasks.task import Task
 
 Wildcards = Mapping[str, str]
 
-MOST_LISTED = 6
+MAX_LISTED = 6
 _COARSEST_DATE_NS = 2_000_000_000
 # It takes braces for wildcards, and can't write a name that is not UTF-8. The stamp has such files.
 _NOT_FOR_SNAKEMAKE = re.compile("[{}\udc80-\udcff]")
@@ -112,7 +112,10 @@ class Workflow:
         refuse(table_mistakes(self.plan, needed), self._files)
 
     def at_start(self) -> None:
-        """Vectors wait for the end, so that a run that was begun by mistake costs no model."""
+        """Set the outdated report and tables aside.
+
+        Vectors wait for the end, so that a run that was begun by mistake costs no model.
+        """
         self._has_started = True
         # Snakemake has seen the marker. It would now refuse outputs that are older.
         with suppress(FileNotFoundError):
@@ -132,7 +135,7 @@ class Workflow:
             return [*lines, _NO_REPORT]
         vectors = [run_job(self.plan, run).outputs["vectors"] for run in self.plan.runs]
         lines += ["", self.layout.finding.read_text("utf-8"), "", f"Report:  {self.layout.report}"]
-        if len(vectors) > MOST_LISTED:
+        if len(vectors) > MAX_LISTED:
             pattern = self.layout.vectors.at("<corpus>", "<model>", "<k>")
             return [*lines, f"Vectors: {pattern} ({len(vectors):,} files)"]
         return lines + [
@@ -161,7 +164,7 @@ class Rule:
         self.benchmark = str(self._layout.benchmark(name_pattern(build)))
 
     def input(self, wildcards: Wildcards) -> list[str]:
-        """The date of a user's file means nothing, since the stamp has a digest of its content."""
+        """The job's files, and the marker if it is stale. Dates of users' files mean nothing."""
         job = self._job(wildcards)
         shown = (e for e in job.inputs if e.producer or not _NOT_FOR_SNAKEMAKE.search(str(e.path)))
         files = [str(e.path) if e.producer else ancient(str(e.path)) for e in shown]

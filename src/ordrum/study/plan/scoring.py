@@ -6,6 +6,7 @@ from functools import cache, partial
 from typing import Any
 
 from ordrum.evaluate.controls import EXTERNAL, RANDOM_TABLE, SHUFFLED, is_random_table
+from ordrum.study.plan.corpora import edges_of
 from ordrum.study.plan.downloads import task_files
 from ordrum.study.plan.graphs import graph
 from ordrum.study.plan.job import Cost, Input, Job, planned
@@ -42,9 +43,12 @@ def score(plan: Plan, corpus: str, model: str, seed: int) -> Job:
             "vectors": stored_vectors(plan, run),
             "tasks": [_stored_task(plan, task) for task in tasks],
             "graphs": _graphs_in(plan, language),
+            "with_edges": _vectors_with_edges(plan, language),
             "seed": seed,
         },
         {"result": plan.layout.quick_results.at(*run)},
+        # Release 0.1.0 had a file for each task.
+        obsolete=[plan.layout.result.at(*run, task.test) for task in tasks],
         code=[type(task) for task in tasks],
     )
 
@@ -101,7 +105,7 @@ def quick_results(plan: Plan) -> Iterator[tuple[Label, Input]]:
 
 
 def slow_results(plan: Plan) -> Iterator[tuple[Task, Label, Input]]:
-    """A random table needs no corpus, so it is trained once and listed under each."""
+    """Each slow result. A random table is trained once, and listed under every corpus."""
     results = _slow_results(plan)
     trained: dict[tuple[Task, int], Run] = {}
     for (_, label), (task, run) in sorted(
@@ -165,6 +169,16 @@ def _graphs_in(plan: Plan, language: str) -> list[tuple[Any, list[Input]]]:
         if base_language(plan.language(corpus)) == base_language(language):
             by_corpus.setdefault(corpus, []).append(graph(plan, corpus, name).made("edges"))
     return [(plan.policy(corpus), files) for corpus, files in sorted(by_corpus.items())]
+
+
+def _vectors_with_edges(plan: Plan, language: str) -> list[dict[str, Any]]:
+    """Those from elsewhere that ordrum may have shaped by other graphs than the study's."""
+    return [
+        stored_vectors(plan, Run(EXTERNAL, name, 0))
+        for name, vectors in sorted(plan.study.vectors.items())
+        if base_language(vectors.language) == base_language(language)
+        and (".npz" in (vectors.member or vectors.file).lower() or edges_of(plan, name))
+    ]
 
 
 def _task_job(

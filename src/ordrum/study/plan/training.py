@@ -97,7 +97,7 @@ def stored_vectors(plan: Plan, run: Run) -> dict[str, Any]:
 
 
 def has_subwords(plan: Plan, model: str) -> bool:
-    """On every corpus, since a rule's outputs can't depend on the corpus."""
+    """Whether it has them on every corpus. A rule's outputs can't depend on the corpus."""
     languages = {plan.language(corpus) for corpus in plan.study.corpora_of(model)}
     recipes = map(plan.study.models[model].recipe, languages)
     return bool(languages) and all(recipe.usual_settings().subwords for recipe in recipes)

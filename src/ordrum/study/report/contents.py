@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict
 
-MOST_SHOWN = 48
+MAX_SHOWN = 48
 """The models of a plot, or of a part of the page that repeats for each."""
 WRITTEN = ".written"
 """Lists the exported files. Their index can't, since Snakemake deletes it before each attempt."""
@@ -47,7 +47,7 @@ class Contents(BaseModel):
     """Of each test set."""
     taggers: list[tuple[str, str, int, str, str]] = []
     """Corpus, model, seed, test set, and the result's file within the study's folder."""
-    asked: list[tuple[str, str, int]] = []
+    neighbour_runs: list[tuple[str, str, int]] = []
     """The runs whose neighbours were looked up."""
     jobs: dict[str, list[str]] = {}
     """By stage, the names of its jobs."""

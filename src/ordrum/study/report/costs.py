@@ -82,6 +82,7 @@ def _time(seconds: float) -> Number:
     return Number(seconds, f"{seconds / size:,.1f} {unit}")
 
 
-def _peak(costs: Costs) -> Number:
+def _peak(costs: Costs) -> Number | None:
     megabytes = max(cost["peak_memory_mb"] for cost in costs)
-    return Number(megabytes, f"{megabytes:,.0f} MB")
+    # Less than any Python process holds: the job was only sampled as it started.
+    return Number(megabytes, f"{megabytes:,.0f} MB") if megabytes >= 10 else None

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from matplotlib.ticker import MaxNLocator
 
 from ordrum.study.report.blocks import Block, folded_if
-from ordrum.study.report.contents import MOST_SHOWN
+from ordrum.study.report.contents import MAX_SHOWN
 from ordrum.study.report.names import first_of
 from ordrum.study.report.svg import COLOURS, finished, new_panels, wrapped
 
@@ -19,7 +19,7 @@ Curves = Mapping[str, Sequence[Sequence[float | None]]]
 def curve_plot(
     models: Mapping[str, Curves], *, same_scale: bool, name: str, caption: str, note: str
 ) -> list[Block]:
-    shown = list(models.items())[:MOST_SHOWN]
+    shown = list(models.items())[:MAX_SHOWN]
     if not shown:
         return []
     with new_panels(len(shown), 2.4, 1.8) as (figure, panels):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from ordrum.evaluate.comparisons import ONE_RUN
 from ordrum.evaluate.controls import is_random_table
 from ordrum.study.report.blocks import Block, Folded, folded_if
-from ordrum.study.report.contents import MOST_SHOWN, Contents
+from ordrum.study.report.contents import MAX_SHOWN, Contents
 from ordrum.study.report.grouping import grouped
 from ordrum.study.report.intervals import Point, interval_plot
 from ordrum.study.report.names import language_title, metric_title, run_labels
@@ -43,7 +43,7 @@ def _forest(rows: Sequence[ShownComparison], name: str, title: str) -> list[Bloc
         return []
     labels = run_labels((row.corpus, row.model) for row in rows)
     by_clarity = sorted(rows, key=lambda row: 1 if row.p is None else row.p)
-    clearest = list(dict.fromkeys((row.corpus, row.model) for row in by_clarity))[:MOST_SHOWN]
+    clearest = list(dict.fromkeys((row.corpus, row.model) for row in by_clarity))[:MAX_SHOWN]
     panels = {
         f"{members[0].variant.title}\n{metric_title(metric)}, {split}": {
             labels[row.corpus, row.model]: _point(row) for row in members

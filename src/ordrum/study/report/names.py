@@ -8,7 +8,7 @@ from ordrum.registry import TASKS
 from ordrum.study.report.tables import MISSING
 
 _LANGUAGES = {"sv": "Swedish", "en": "English"}
-_MOST_FILES = 5
+_MAX_FILES = 5
 
 
 def metric_title(metric: str) -> str:
@@ -45,8 +45,8 @@ def file_names(*paths: str | PurePath | None) -> str:
     names = [
         PurePath(path).name if PurePath(path).is_absolute() else str(path) for path in paths if path
     ]
-    more = f" and {len(names) - _MOST_FILES:,} more" if len(names) > _MOST_FILES else ""
-    return ", ".join(names[:_MOST_FILES]) + more
+    more = f" and {len(names) - _MAX_FILES:,} more" if len(names) > _MAX_FILES else ""
+    return ", ".join(names[:_MAX_FILES]) + more
 
 
 def counted(count: int, one: str, many: str = "") -> str:

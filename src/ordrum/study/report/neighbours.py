@@ -28,9 +28,9 @@ def neighbour_section(layout: Layout, contents: Contents) -> list[Block]:
         *((EXTERNAL, name) for name in contents.study.get("vectors", {})),
     ]
     totals = grouped(everyone, lambda run: contents.language(*run))
-    languages = grouped(contents.asked, lambda run: contents.language(*run[:2]))
-    stored = read_json(layout.neighbours)["answers"] if contents.asked else []
-    answers = dict(zip(contents.asked, stored, strict=True))
+    languages = grouped(contents.neighbour_runs, lambda run: contents.language(*run[:2]))
+    stored = read_json(layout.neighbours)["answers"] if contents.neighbour_runs else []
+    answers = dict(zip(contents.neighbour_runs, stored, strict=True))
     blocks: list[Block] = []
     for language, runs in languages.items():
         labels = run_labels(run[:2] for run in runs)
@@ -54,10 +54,10 @@ def _language(contents: Contents, language: str, records: Mapping[str, Any]) -> 
     blocks += _tables(
         answers, f"analogies-{language}", f"Answers to analogies in {title}", "Question"
     )
-    found = {asked for each in (*near.values(), *answers.values()) for asked in each if each[asked]}
+    found = {query for each in (*near.values(), *answers.values()) for query in each if each[query]}
     chosen = contents.study.get("report", {})
     wanted = [*(chosen.get("words") or []), *(_question(*q) for q in chosen.get("analogies") or [])]
-    if unknown := [f"“{asked}”" for asked in dict.fromkeys(wanted) if asked not in found]:
+    if unknown := [f"“{query}”" for query in dict.fromkeys(wanted) if query not in found]:
         blocks.append(f"No vectors in {title} cover {listed(unknown)}.")
     return blocks
 
@@ -68,7 +68,7 @@ def _question(a: str, b: str, c: str) -> str:
 
 def _tables(answers: Answers, name: str, caption: str, kind: str) -> list[Block]:
     """A few models stand side by side. Many stand under each other, in a table for each word."""
-    asked = list(dict.fromkeys(key for own in answers.values() for key in own if own[key]))
+    queries = list(dict.fromkeys(key for own in answers.values() for key in own if own[key]))
 
     def cell(model: str, key: str) -> str:
         if key not in answers[model]:
@@ -76,13 +76,13 @@ def _tables(answers: Answers, name: str, caption: str, kind: str) -> list[Block]
         return ", ".join(word for word, _ in answers[model][key]) or _UNKNOWN
 
     note = "By cosine, the nearest first. Each model’s first seed."
-    if not asked:
+    if not queries:
         return []
     if len(answers) <= _MODELS_IN_COLUMNS:
-        rows = [[key, *(cell(model, key) for model in answers)] for key in asked]
+        rows = [[key, *(cell(model, key) for model in answers)] for key in queries]
         return [Table(name, caption, [kind, *answers], rows, note)]
     blocks: list[Block] = []
-    for key in asked:
+    for key in queries:
         rows = [[model, cell(model, key)] for model in answers]
         table = Table(f"{name}-{key}", f"{caption}: {key}", ["Model", "Words"], rows, note)
         blocks += folded_if(bool(blocks) or len(rows) > _ROWS_LEFT_OPEN, table.caption, [table])

@@ -9,7 +9,7 @@ from ordrum.study.report.names import listed, run_labels
 from ordrum.study.report.training import Records
 from ordrum.text.languages import serves
 
-_MOST_COLLAPSES = 10
+_MAX_COLLAPSES = 10
 
 
 def collapses(records: Records) -> list[str]:
@@ -21,8 +21,8 @@ def collapses(records: Records) -> list[str]:
             name = labels[model] if len(collapsed) == len(runs) else f"{labels[model]}, {seeds}"
             found[name] = collapsed[0]["collapse"]
     notices = [f"{name}: {sentence}" for name, sentence in found.items()]
-    if rest := list(found)[_MOST_COLLAPSES:]:
-        notices[_MOST_COLLAPSES:] = [f"The vectors of {listed(rest)} collapsed too."]
+    if rest := list(found)[_MAX_COLLAPSES:]:
+        notices[_MAX_COLLAPSES:] = [f"The vectors of {listed(rest)} collapsed too."]
     return notices
 
 

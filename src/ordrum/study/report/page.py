@@ -27,7 +27,7 @@ from ordrum.study.report.taggers import Taggers
 from ordrum.study.report.training import read_records, training_section
 from ordrum.study.report.tuning import tuning_section
 
-MOST_ROWS = 150
+MAX_ROWS = 150
 """On the page. The exported files have all."""
 
 
@@ -83,7 +83,7 @@ def _templates(exports: Exports) -> Environment:
         "breakable": _breakable,
         "kind": lambda x: type(x).__name__,
     }
-    environment.globals |= {"exports": exports, "MOST_ROWS": MOST_ROWS}
+    environment.globals |= {"exports": exports, "MAX_ROWS": MAX_ROWS}
     return environment
 
 

@@ -6,7 +6,7 @@ from ordrum.evaluate.controls import EXTERNAL
 from ordrum.evaluate.scores import ScoreRow
 from ordrum.registry import TASKS
 from ordrum.study.report.blocks import Block, Folded, folded_if
-from ordrum.study.report.contents import MOST_SHOWN, Contents
+from ordrum.study.report.contents import MAX_SHOWN, Contents
 from ordrum.study.report.grouping import grouped
 from ordrum.study.report.intervals import Point, interval_plot
 from ordrum.study.report.names import (
@@ -18,7 +18,7 @@ from ordrum.study.report.names import (
 from ordrum.study.report.reported import ShownMean, has_main_metric, is_chance_level, leading
 from ordrum.study.report.tables import Cell, Estimate, Table
 
-_MOST_REASONS = 3
+_MAX_REASONS = 3
 
 
 def score_section(
@@ -64,8 +64,8 @@ class _Reasons:
                 if len(models) > 1
                 else f"{reason} ({min(models)})"
             )
-        if len(found) > _MOST_REASONS:
-            found[_MOST_REASONS:] = ["the rest are in scores.notes.json"]
+        if len(found) > _MAX_REASONS:
+            found[_MAX_REASONS:] = ["the rest are in scores.notes.json"]
         return f" Missing numbers. {'; '.join(found)}." if found else ""
 
 
@@ -153,6 +153,6 @@ def _plot(means: Sequence[ShownMean], name: str, title: str) -> list[Block]:
             scored, lambda m: f"{m.variant.title}\n{_short_head(m)}"
         ).items()
     }
-    shown = list(labels.values())[:MOST_SHOWN]
+    shown = list(labels.values())[:MAX_SHOWN]
     note = f"{_runs(scored)}.{first_of(len(shown), len(labels))}"
     return [interval_plot(panels, shown, zero=False, name=name, caption=title, note=note)]

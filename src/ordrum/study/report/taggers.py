@@ -5,13 +5,13 @@ from typing import Any
 from ordrum.evaluate.result import Result
 from ordrum.study.layout import Layout
 from ordrum.study.report.blocks import Block, Folded, Heading
-from ordrum.study.report.contents import MOST_SHOWN, Contents
+from ordrum.study.report.contents import MAX_SHOWN, Contents
 from ordrum.study.report.curves import curve_plot
 from ordrum.study.report.grouping import grouped
 from ordrum.study.report.names import first_of, language_title, run_labels, setting
 from ordrum.study.report.tables import Cell, Marked, Table
 
-_MOST_EPOCHS = 10
+_MAX_EPOCHS = 10
 _TAGS_LEFT_OPEN = 1
 
 Details = dict[str, Any]
@@ -29,7 +29,7 @@ class Taggers:
             models = grouped(jobs, lambda job: job[:2])
             labels = run_labels(models)
             self._counts[title], self._data[title] = len(models), {}
-            for corpus, model, _, _, file in map(min, list(models.values())[:MOST_SHOWN]):
+            for corpus, model, _, _, file in map(min, list(models.values())[:MAX_SHOWN]):
                 self._data[title][labels[corpus, model]] = Result.load(layout.folder / file).details
 
     @property
@@ -60,7 +60,7 @@ class Taggers:
 def _tags(title: str, model: str, details: Details) -> Table:
     example, kept = details["example"], details["repeats"][0]["best_epoch"]
     count = len(example["tags_by_epoch"])
-    steps = min(count, _MOST_EPOCHS)
+    steps = min(count, _MAX_EPOCHS)
     spread = {1 + step * (count - 1) // max(steps - 1, 1) for step in range(steps)}
     epochs = sorted(spread | {kept})
     rows: list[list[Cell]] = []

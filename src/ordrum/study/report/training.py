@@ -47,7 +47,7 @@ def _settings(contents: Contents, records: Records) -> list[Block]:
     """What was in force, so a tuned model shows the values that were chosen."""
     labels, stated = run_labels(records), contents.study.get("models", {})
     models = {
-        labels[corpus, model]: {"graphs": stated.get(model, {}).get("graphs")}
+        labels[corpus, model]: {key: stated.get(model, {}).get(key) for key in ("graphs", "start")}
         | runs[0]["settings"]
         | {"seed": [run["seed"] for run in runs]}
         for (corpus, model), runs in records.items()

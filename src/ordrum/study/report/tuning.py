@@ -19,9 +19,9 @@ from ordrum.study.report.svg import BLUE, INK, MUTED, ORANGE, Plot, finished, ne
 from ordrum.study.report.tables import Cell, Marked, Table, decimals
 from ordrum.tune.trial import Trial, Values
 
-_MOST_SURFACES, _SURFACES_LEFT_OPEN = 24, 4
-_MOST_TICKS = 12
-_LEAST_SPAN = 0.1
+_MAX_SURFACES, _SURFACES_LEFT_OPEN = 24, 4
+_MAX_TICKS = 12
+_MIN_SPAN = 0.1
 """Of a scale of scores. It is about the width of an interval on `dev`, so noise looks flat."""
 
 
@@ -42,7 +42,7 @@ class Tuning:
         """The ends of an axis or of a range of shades that holds every trial."""
         scores = _objectives(self.trials)
         high = float(np.nanmax(scores))
-        return min(float(np.nanmin(scores)), high - _LEAST_SPAN), high
+        return min(float(np.nanmin(scores)), high - _MIN_SPAN), high
 
     def tried(self, key: str) -> list[Any]:
         """Each value once, and numbers in rising order."""
@@ -74,7 +74,7 @@ def tuning_section(layout: Layout, contents: Contents, searches: Mapping[str, An
         ]
         for t in tunings
     ]
-    shown = tunings[:_MOST_SURFACES]
+    shown = tunings[:_MAX_SURFACES]
     note = "The best of many trials is too high as an estimate, so these are no scores to report."
     if len(shown) < len(tunings):
         note += f" Below:{first_of(len(shown), len(tunings), 'tunings').lower()}"
@@ -113,10 +113,10 @@ def _surface(tuning: Tuning) -> Plot:
     name, caption = f"tuning-{tuning.title}", f"{tuning.title}: {tuning.objective} on dev"
     keys = [key for key in tuning.choice if len(tuning.tried(key)) > 1] or list(tuning.choice)
     sizes = [len(tuning.tried(key)) for key in keys]
-    if not tuning.is_search and len(keys) == 2 and max(sizes) <= _MOST_TICKS:
+    if not tuning.is_search and len(keys) == 2 and max(sizes) <= _MAX_TICKS:
         with new_figure(1.4 + 0.7 * sizes[0], 0.8 + 0.42 * sizes[1]) as figure:
             _heat_map(figure.subplots(), tuning, *keys)
-            note = f"The frame marks the choice. The shades span at least {_LEAST_SPAN}."
+            note = f"The frame marks the choice. The shades span at least {_MIN_SPAN}."
             return finished(figure, name, caption, note)
     with new_panels(len(keys) + tuning.is_search, 2.4, 1.7) as (figure, panels):
         for panel, key in zip(panels, keys, strict=False):
@@ -153,7 +153,7 @@ def _heat_map(panel: Axes, tuning: Tuning, across: str, up: str) -> None:
 
 def _profile(panel: Axes, tuning: Tuning, key: str) -> None:
     tried = tuning.tried(key)
-    is_scale = _are_numbers(tried) and (tuning.is_search or len(tried) > _MOST_TICKS)
+    is_scale = _are_numbers(tried) and (tuning.is_search or len(tried) > _MAX_TICKS)
 
     def place(trial: Trial) -> Any:
         return trial["values"][key] if is_scale else tried.index(trial["values"][key])

@@ -11,7 +11,7 @@ from ordrum.study.report.blocks import Beside, Block, Folded
 from ordrum.study.report.names import first_of
 from ordrum.study.report.svg import COLOURS, RULE, Plot, finished, new_figure
 
-_MOST_MAPS, _MAPS_LEFT_OPEN = 12, 2
+_MAX_MAPS, _MAPS_LEFT_OPEN = 12, 2
 _WIDTH, _HEIGHT = 360, 280
 """In points, which are also the map's units."""
 _MARGIN, _LETTER, _LINE, _LONGEST_LABEL = 34, 5.2, 10, 24
@@ -21,7 +21,7 @@ Points = Sequence[Mapping[str, Any]]
 
 def word_maps(models: Mapping[str, Points], language: str) -> list[Block]:
     drawn = {model: points for model, points in models.items() if len(points) > 2}
-    maps: list[Block] = [_map(*each, language) for each in list(drawn.items())[:_MOST_MAPS]]
+    maps: list[Block] = [_map(*each, language) for each in list(drawn.items())[:_MAX_MAPS]]
     blocks: list[Block] = [Beside(maps[:_MAPS_LEFT_OPEN])] if maps else []
     if rest := maps[_MAPS_LEFT_OPEN:]:
         blocks.append(

@@ -12,7 +12,7 @@ from ordrum.settings.spelling import nearest, nearest_path
 from ordrum.sources.table import SOURCES
 from ordrum.study.schema.study import Study
 
-MOST_BYTES_OF_NAMES = 200
+MAX_BYTES_OF_NAMES = 200
 """A log's name joins up to three names, and file systems allow 255 bytes."""
 
 
@@ -57,9 +57,9 @@ def _clashes(study: Study) -> Iterator[Mistake]:
 def _long_names(study: Study) -> Iterator[Mistake]:
     kinds = study.corpora, [*study.models, *study.vectors, *study.graphs], study.tests
     longest = [max(names, key=lambda name: len(name.encode())) for names in kinds if names]
-    if (size := len("".join(longest).encode())) > MOST_BYTES_OF_NAMES:
+    if (size := len("".join(longest).encode())) > MAX_BYTES_OF_NAMES:
         names = " and ".join(map(repr, longest))
-        yield "", f"{names} take {size} bytes together, and the limit is {MOST_BYTES_OF_NAMES}."
+        yield "", f"{names} take {size} bytes together, and the limit is {MAX_BYTES_OF_NAMES}."
 
 
 def _unknown_baseline(study: Study) -> Iterator[Mistake]:

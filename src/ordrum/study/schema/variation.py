@@ -8,7 +8,7 @@ from pydantic import Field, model_validator
 
 from ordrum.settings.fields import Count, Name, Section, Seed
 
-MOST_COMBINATIONS = 1000
+MAX_COMBINATIONS = 1000
 
 Values = Annotated[list[Any], Field(min_length=1)]
 Labelled = Annotated[dict[Name, Any], Field(min_length=1)]
@@ -40,7 +40,7 @@ class Tuning(Section):
     """Values for each setting. Every combination is a job. Give this or `search`."""
     search: dict[str, Range | Values] = {}
     """A range or a list of values for each setting, for an Optuna search in one job."""
-    trials: Annotated[Count, Field(le=MOST_COMBINATIONS)] = 30
+    trials: Annotated[Count, Field(le=MAX_COMBINATIONS)] = 30
     """How many settings the search tries, up to 1,000. Raising it keeps the trials so far."""
     corpus: Name | None = None
     """Tune on this corpus and use the choice on all. Left out, each corpus gets its own choice."""
@@ -58,8 +58,8 @@ class Tuning(Section):
 
 def combinations(options: dict[str, list[Any]]) -> list[dict[str, Any]]:
     """Keys are sorted, so that their order in the study file changes nothing."""
-    if (count := prod(map(len, options.values()))) > MOST_COMBINATIONS:
-        raise ValueError(f"it has {count:,} combinations, and the limit is {MOST_COMBINATIONS:,}.")
+    if (count := prod(map(len, options.values()))) > MAX_COMBINATIONS:
+        raise ValueError(f"it has {count:,} combinations, and the limit is {MAX_COMBINATIONS:,}.")
     keys = sorted(options)
     rows = product(*(options[key] for key in keys))
     return [dict(zip(keys, values, strict=True)) for values in rows]

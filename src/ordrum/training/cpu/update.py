@@ -24,7 +24,7 @@ from ordrum.training.cpu.simd import (
 from ordrum.training.parameters import LANES, aligned_zeros
 
 LARGEST_GROUP = 12
-_MOST_UPCOMING = 128
+_MAX_UPCOMING = 128
 
 
 class Group(NamedTuple):
@@ -58,7 +58,7 @@ class Group(NamedTuple):
             gain_vectors=as_table(gains),
             gains=gains.ravel(),
             losses=as_table(aligned_zeros(1, LANES)),
-            upcoming=np.zeros(_MOST_UPCOMING, np.uint32),
+            upcoming=np.zeros(_MAX_UPCOMING, np.uint32),
         )
 
 
@@ -66,7 +66,7 @@ class Group(NamedTuple):
 def expect(group: Any, expected: Any, row: Any) -> Any:
     """Add a row to the `expected` upcoming ones, and return how many there are now."""
     group.upcoming[np.uint64(expected)] = row
-    return min(expected + 1, _MOST_UPCOMING - 1)
+    return min(expected + 1, _MAX_UPCOMING - 1)
 
 
 @inlined

@@ -14,7 +14,7 @@ from ordrum.training.schedule import Pass
 
 LEARNING_RATE = 0.005
 USUAL_BATCH = 25_000
-FEWEST_STEPS = 750
+MIN_STEPS = 750
 """In a run, with the default batch. A step moves each number by about the rate, and no more."""
 _CACHED_FLOATS = 1 << 20
 _ROWS_IN_A_TENSOR = 1 << 20
@@ -25,7 +25,7 @@ def default_batch(problem: Problem) -> int:
     """Every step moves every row, so a larger theta gets a larger batch, to bound that cost."""
     wanted = max(USUAL_BATCH, problem.layout.rows // 4)
     in_a_run = kept_tokens(problem).sum() * problem.settings.epochs
-    return max(1, min(wanted, int(in_a_run / FEWEST_STEPS)))
+    return max(1, min(wanted, int(in_a_run / MIN_STEPS)))
 
 
 class TorchBackend(DeviceBackend):

@@ -7,7 +7,7 @@ from ordrum.training.gpu.draws import kept_tokens
 from ordrum.training.sampling import noise_probabilities
 from ordrum.training.schedule import sgd_rate
 
-MOST_CONCURRENT = 16
+MAX_CONCURRENT = 16
 """Programs expected to hold the same row, at USUAL_RATE. benchmarks/staleness.py simulates it."""
 USUAL_RATE = 0.025
 
@@ -26,7 +26,7 @@ def busiest_row(problem: Problem) -> float:
     return float(max(as_output.max(), 2 * settings.window * as_input))
 
 
-def most_programs(problem: Problem, concurrent: float = MOST_CONCURRENT) -> int:
+def most_programs(problem: Problem, concurrent: float = MAX_CONCURRENT) -> int:
     """Stale steps add up, so a higher rate allows fewer."""
     allowed = concurrent * min(1, USUAL_RATE / sgd_rate(problem.settings))
     return max(1, int(allowed / busiest_row(problem)))
