@@ -84,5 +84,5 @@ def test_a_mistake_shows_no_traceback(fresh):
     assert shown.count("Did you mean 'models'?") == 1 and "Traceback" not in shown
 
     (fresh.folder / "study.yaml").write_text("name: s", "utf-16")
-    expected = "study.yaml: the text is not UTF-8 (byte 0xff). Save it as UTF-8.\n"
+    expected = "study.yaml: the text is not UTF-8 on line 1. Save it as UTF-8.\n"
     assert fresh.run(fails=True) == expected

@@ -14,7 +14,7 @@ def main(
     downloads: Path,
     folders: list[str],
 ) -> None:
-    """`folders` only reruns the job if `where` would choose other files."""
+    """`folders` only reruns the job if a text has moved, since its folder is metadata."""
     dump = None
     if fetched:
         record = Fetched.read(fetched)

@@ -58,8 +58,9 @@ def build_corpus(
         if settings.sample < 1 and not selection.is_full:
             _check_sample(origin, settings.sample, selection)
         has_phrases = bool(settings.phrases and selection.tokens)
+        scratch.flush()
+        metadata.flush()
         if has_phrases:
-            scratch.flush()
             join_phrases(np.memmap(scratch, np.int32, "r"), joined, tally, settings, listed)
         words, ranked_ids = tally.ranked(settings.min_count)
         counts = tally.counts()

@@ -25,8 +25,7 @@ MAX_SHOWN = 20
 
 def file_names(path: Path) -> Metadata:
     """What every document has. Not the whole path, so that files can be moved."""
-    folder = os.path.abspath(str(path.parent))  # noqa: PTH100
-    names = {"file": path.name, "folder": folder.rpartition("/")[2]}
+    names = {"file": path.name, "folder": path.parent.name}
     decoded = {key: os.fsencode(name).decode(errors="replace") for key, name in names.items()}
     return {key: unicodedata.normalize("NFC", name) for key, name in decoded.items()}
 

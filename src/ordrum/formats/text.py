@@ -19,8 +19,11 @@ from ordrum.formats.format import (
 from ordrum.registry import register
 
 BLANK_LINE = "\n\n"
-# From the best place to cut to the worst. A space after a digit may be inside a number.
-_CUTS = [regex.compile(pattern, regex.REVERSE) for pattern in (r"\n", r"[^0-9]\s", r"\s")]
+# From the best place to cut to the worst. A hyphen may divide a word, and a space a number.
+_CUTS = [
+    regex.compile(pattern, regex.REVERSE)
+    for pattern in (r"[^-\u2010\u00ad\s][ \t]{0,9}\n", r"[^-\u2010\u00ad\s0-9]\s", r"\s")
+]
 
 Piece = tuple[int, Metadata, str]
 """A document's number and metadata, and a part of its text that has no blank line."""

@@ -8,7 +8,6 @@ from typing import Any
 from ordrum.corpus.where import file_names
 from ordrum.errors import UserError
 from ordrum.files import edges_beside
-from ordrum.formats.table import folded
 from ordrum.registry import FORMATS
 from ordrum.sources.locations import VECTORS, place_of
 from ordrum.study.plan.downloads import STAGE, download_cost, own_file, path_or_url
@@ -65,7 +64,6 @@ def corpus(plan: Plan, corpus: str) -> Job:
     files = [own_file(plan, file) for file in plan.texts[corpus]]
     fetched = wikipedia_fetch(plan, corpus).made("fetched") if settings.wikipedia else None
     names = "vocabulary", "ids", "documents", "corpus_statistics"
-    by_folder = "folder" in map(folded, settings.where)
     workers = math.ceil(text_mb(plan, corpus) / MB_A_THREAD)
     return Job(
         "corpus",
@@ -75,8 +73,7 @@ def corpus(plan: Plan, corpus: str) -> Job:
             "fetched": fetched,
             "settings": settings.model_dump(mode="json", exclude={"dump_mirror"}),
             "downloads": layout.downloads,
-            # Elsewhere a file's place reruns nothing.
-            "folders": [file_names(f.path)["folder"] for f in files] if by_folder else [],
+            "folders": [file_names(f.path)["folder"] for f in files],
         },
         {name: getattr(layout, name).at(corpus) for name in names},
         code=tuple(FORMATS.values()),
