@@ -114,6 +114,14 @@ def open_text(
             raise _not_text(path, encoding, advice) from error
 
 
+def refuse_utf8_as(encoding: str, start: bytes, path: Path, advice: str) -> None:
+    """An 8-bit encoding reads any bytes, so UTF-8 would be garbled without an error."""
+    with suppress(UnicodeError):
+        is_utf8 = not codecs.getincrementaldecoder("utf-8")().decode(start).isascii()
+        if is_utf8 and not codecs.lookup(encoding).name.startswith("utf"):
+            raise UserError(f"{path}: this is UTF-8, and would be read as {encoding}. {advice}")
+
+
 def numbered_lines(path: Path) -> Iterator[tuple[int, str]]:
     """Each line with its number. Their length is limited, so a file of another kind fails early."""
     with open_text(path) as stream:

@@ -104,8 +104,8 @@ def _copies(files: Iterable[Path]) -> dict[Path, Path]:
                 copies[file] = unpacked
     for group in namesakes.values():
         kept: list[Path] = []
-        for file in sorted(group, key=lambda file: (_is_backup(file), len(file.name), file.name)):
-            originals = (other for other in kept if _is_backup(file) or _start_alike(file, other))
+        for file in sorted(group, key=lambda file: (is_backup(file), len(file.name), file.name)):
+            originals = (other for other in kept if is_backup(file) or _start_alike(file, other))
             if original := next(originals, None):
                 copies[file] = original
             else:
@@ -118,7 +118,7 @@ def _original_name(name: str) -> str:
     return name if shorter == name else _original_name(shorter)
 
 
-def _is_backup(file: Path) -> bool:
+def is_backup(file: Path) -> bool:
     return re.search(_BACKUP, file.name, re.IGNORECASE) is not None
 
 

@@ -11,8 +11,9 @@ from pathlib import Path
 from ordrum.corpus.settings import CorpusSettings
 from ordrum.corpus.where import Filter, file_names
 from ordrum.errors import UserError
-from ordrum.files import DECOMPRESSORS, open_bytes, plain_suffix
+from ordrum.files import DECOMPRESSORS, open_bytes, plain_suffix, refuse_utf8_as
 from ordrum.formats import archive
+from ordrum.formats.csv import Csv
 from ordrum.formats.format import (
     START_BYTES,
     Batch,
@@ -88,6 +89,11 @@ def _format(path: Path, settings: CorpusSettings, kinds: list[type[Format]]) -> 
         kind = FORMATS[settings.format]
     else:
         kind = next(kind for kind in kinds if kind.recognises(suffix, start))
+        # Spreadsheets save a table as .txt too.
+        if kind is PlainText and Csv.starts_as_table(start, settings.text_column or "text"):
+            kind = Csv
+    if settings.encoding and not start.lstrip().startswith("<"):
+        refuse_utf8_as(settings.encoding, head, path, "Save all the files in one encoding.")
     if suffix not in kind.suffixes:
         refuse_unsupported(path, suffix, start if kind is PlainText else "")
     return kind

@@ -105,9 +105,9 @@ class CorpusSettings(TextSettings):
     format: Annotated[str, AfterValidator(FORMATS.checked)] | None = None
     """Read every file as `text`, `csv`, `json`, `parquet`, `xlsx`, `html`, `docx`, `conllu`,
     `wikiextractor`, `mediawiki` or `spraakbanken`. Left out, a file's name or its start tells."""
-    encoding: Annotated[str, AfterValidator(_encoding)] = "utf-8"
-    """The encoding of the files, such as `windows-1252` or `utf-16`. XML and HTML that declare
-    their own are read in that."""
+    encoding: Annotated[str, AfterValidator(_encoding)] | None = None
+    """The encoding of the files, such as `windows-1252` or `utf-16`. Left out, UTF-8, or what a web
+    page declares. XML is always read in the one that it declares."""
     text_column: str | None = None
     """The column of a table that holds the text. A column called `text` needs no key."""
     where: dict[str, Condition] = {}

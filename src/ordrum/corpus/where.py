@@ -2,6 +2,7 @@
 
 import logging
 import os
+import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Mapping
@@ -21,6 +22,12 @@ from ordrum.settings.fields import Section
 logger = logging.getLogger(__name__)
 
 MAX_SHOWN = 20
+MISSING = ("", "na", "n/a", "null", "none")
+_YEAR = r"(?:1[89]|20)\d\d"
+_COMPACT_DATE = re.compile(rf"({_YEAR})(0[1-9]|1[0-2])([0-3]\d)")
+# The second is in milliseconds, as pandas writes dates to JSON.
+_LONG_DATE = re.compile(rf"{_COMPACT_DATE.pattern}|\d{{9,10}}000")
+_DATE = re.compile(r"(\d{4})(?:$|-(\d\d?)(?:-(\d\d?)(?: (\d\d?):(\d\d)(?::(\d\d))?)?)?(?!\d))")
 
 
 def file_names(path: Path) -> Metadata:
@@ -78,15 +85,25 @@ class Range(Section):
 
 def _excess(text: str, bound: float | str) -> float:
     """Its sign says on which side of the bound a value is. The day 2010-12-31 is within 2010."""
-    if not text:
+    if text.lower() in MISSING:
         return nan
+    limit = _text(bound)
+    if _LONG_DATE.fullmatch(text) and re.fullmatch(_YEAR, limit):
+        raise ValueError(
+            f"{text} may be a date, and {limit} a year. Write the bound as the values are written"
+        )
     with suppress(ValueError):
         return float(text) - float(bound)
-    limit = _text(bound)
-    if not (text[:4].isdigit() and limit[:4].isdigit() and text[4:5] + limit[4:5] in ("-", "--")):
+    ours, theirs = _date_parts(text), _date_parts(limit)
+    if not (ours and theirs):
         raise ValueError(f"{text[:40]!r} and {limit!r} are not both numbers or dates as 2010-12-31")
-    shared = min(len(text), len(limit))
-    return (text[:shared] > limit[:shared]) - (text[:shared] < limit[:shared])
+    return next((a - b for a, b in zip(ours, theirs, strict=False) if a != b), 0)
+
+
+def _date_parts(text: str) -> list[int]:
+    """The year, and as much as there is of the month, the day and the time."""
+    found = _COMPACT_DATE.fullmatch(text) or _DATE.match(text)
+    return [int(part) for part in found.groups() if part] if found else []
 
 
 Value = str | float | bool | None
@@ -107,6 +124,7 @@ class Filter:
         self._columns: dict[str, None] = {}
         self._examples: dict[str, set[str]] = defaultdict(set)
         self._met: dict[str, set[str]] = defaultdict(set)
+        self._lacking: set[str] = set()
         self._has_kept = False
 
     def keeps(self, metadata: Metadata) -> bool:
@@ -130,6 +148,8 @@ class Filter:
                 raise UserError(
                     f"where: no document has such a {name!r}. Its values include {examples}."
                 )
+            if name in self._lacking:
+                logger.warning(f"where: some documents have no {name!r}, and were left out.")
             if isinstance(wanted, set) and (unmet := sorted(wanted - self._met[name])):
                 logger.warning(f"where: no document's {name!r} is {', '.join(unmet[:MAX_SHOWN])}.")
         if self._conditions and not self._has_kept:
@@ -137,6 +157,7 @@ class Filter:
 
     def _meets(self, name: str, cells: Metadata) -> bool:
         if folded(name) not in cells:
+            self._lacking.add(name)
             return False
         wanted, cell = self._conditions[name], cells[folded(name)]
         texts = list(map(_text, cell if isinstance(cell, list) else [cell]))

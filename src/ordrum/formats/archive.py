@@ -1,5 +1,6 @@
 """The files in a zip or tar archive, each unpacked only while it is read."""
 
+import logging
 import lzma
 import shutil
 import tarfile
@@ -14,7 +15,9 @@ from ordrum.archives import CHUNK_BYTES
 from ordrum.errors import UserError
 from ordrum.files import open_bytes, plain_suffix, reading
 from ordrum.formats.limits import check_unpacked_size
-from ordrum.patterns import is_system_file
+from ordrum.patterns import is_backup, is_system_file
+
+logger = logging.getLogger(__name__)
 
 SUFFIXES = (".zip", ".tar")
 _UTF8_NAME = 0x800
@@ -38,6 +41,9 @@ def members(path: Path) -> Iterator[Member]:
                 member = Member(path, *_parts(name))
                 if plain_suffix(member) in SUFFIXES:
                     raise UserError(f"{member}: this is an archive in an archive. Unpack {path}.")
+                if is_backup(member):
+                    logger.warning(f"Skipped as a backup: {member}.")
+                    continue
                 # A spreadsheet's reader goes by the suffix.
                 member.copy = f"{folder}/member{member.suffix[:10]}"
                 with member.open("wb") as copy:

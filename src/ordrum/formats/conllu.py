@@ -10,7 +10,7 @@ from ordrum.formats.limits import RecordLines
 from ordrum.formats.text import Piece, batched_pieces
 from ordrum.registry import register
 
-FIELDS = ("id", "form", "lemma")
+FIELDS = ("id", "form", "lemma", "upos")
 NO_VALUE = "_"
 
 
@@ -31,8 +31,8 @@ class Conllu(Format):
         number, saw_lemma = 0, False
         metadata: Metadata = {}
         for sentence in self._sentences():
-            if "newdoc id" in sentence.metadata or "newdoc" in sentence.metadata:
-                number, metadata = number + 1, {"id": sentence.metadata.get("newdoc id")}
+            for key in sentence.metadata.keys() & {"newdoc", "newdoc id", "newdoc_id"}:
+                number, metadata = number + 1, {"id": sentence.metadata[key]}
             words = _lemmas(sentence) if self.settings.lemmas else _forms(sentence)
             saw_lemma = saw_lemma or any(token["lemma"] != NO_VALUE for token in sentence)
             if text := " ".join(words).strip():
@@ -50,7 +50,9 @@ class Conllu(Format):
                 for block in parse_sentences(lines):
                     sentence = parse_token_and_metadata(block, FIELDS)
                     if any(len(token) < len(FIELDS) or token["id"] is None for token in sentence):
-                        raise ParseException("a word lacks its number, form or lemma")
+                        raise ParseException(
+                            "a word lacks its number, form, lemma or part of speech"
+                        )
                     yield sentence
                     lines.start_record()
             except ParseException as error:

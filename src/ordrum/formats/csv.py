@@ -1,10 +1,12 @@
 """CSV and TSV with a header, and a document a row."""
 
 import csv
+import logging
 import re
 from collections.abc import Iterator
 from contextlib import ExitStack
 from itertools import islice
+from pathlib import Path
 
 from ordrum.errors import UserError
 from ordrum.files import plain_suffix
@@ -12,6 +14,8 @@ from ordrum.formats.limits import LONGEST_RECORD, RecordLines
 from ordrum.formats.table import Row, Table, heading, is_data, named
 from ordrum.registry import register
 from ordrum.tables.rows import MAX_TITLES
+
+logger = logging.getLogger(__name__)
 
 SEPARATORS = "\t;,|"
 _QUOTED = re.compile(r'"(?:[^"]++|"")*+"')
@@ -23,6 +27,16 @@ class Csv(Table):
     name = "csv"
     suffixes = (".csv", ".tsv", ".tab")
 
+    @classmethod
+    def starts_as_table(cls, start: str, column: str) -> bool:
+        """Whether a file of any name has a header with that column, and a row under it."""
+        header, row, *_ = [*start.splitlines(), "", ""]
+        for separator in SEPARATORS:
+            names = [name.strip('"\ufeff').casefold() for name in header.split(separator)]
+            if 1 < len(names) <= row.count(separator) + 1 and column.casefold() in names:
+                return True
+        return False
+
     def rows(self) -> Iterator[Row]:
         with self.open_text(newline="") as stream, ExitStack() as stack:
             stack.callback(csv.field_size_limit, csv.field_size_limit(LONGEST_RECORD))
@@ -32,7 +46,7 @@ class Csv(Table):
                 lines, delimiter=separator, skipinitialspace=True, strict=True
             )
             if separator == "\t" and (len(names) > 1 or plain_suffix(self.path) != ".csv"):
-                rows = _tsv_rows(lines, len(names))
+                rows = _tsv_rows(lines, len(names), self.path)
             number = lines.number + 1
             lines.start_record()
             try:
@@ -78,9 +92,9 @@ def _fits(cells: list[str], width: int) -> bool:
     return len(cells) >= width and not any(map(str.strip, cells[width:]))
 
 
-def _tsv_rows(lines: Iterator[str], width: int) -> Iterator[list[str]]:
+def _tsv_rows(lines: Iterator[str], width: int, path: Path) -> Iterator[list[str]]:
     """The cells of a TSV that quotes them as spreadsheets do, or that has bare quotation marks."""
-    for record in _tsv_records(lines, width):
+    for record in _tsv_records(lines, width, path):
         cells = record.rstrip("\r\n").split("\t")
         if _fits(cells, width):
             yield [c[1:-1].replace('""', '"') if _QUOTED.fullmatch(c) else c for c in cells]
@@ -88,11 +102,18 @@ def _tsv_rows(lines: Iterator[str], width: int) -> Iterator[list[str]]:
             yield next(csv.reader([record], delimiter="\t", strict=True), [])
 
 
-def _tsv_records(lines: Iterator[str], width: int) -> Iterator[str]:
+def _tsv_records(lines: Iterator[str], width: int, path: Path) -> Iterator[str]:
     """Join the lines of a quoted cell, but never two lines that each are a whole row."""
     held: list[str] = []
+    has_warned = False
     for line in lines:
         if held and all(_fits(each.split("\t"), width) for each in (line, held[0])):
+            if not has_warned:
+                has_warned = True
+                logger.warning(
+                    f"{path}: {held[0].strip()[:60]!r} leaves a quote open, and the next line is "
+                    "read as another row. If cells have several lines, save the table as CSV."
+                )
             yield from held
             held = []
         is_odd = line.count('"') % 2 == 1

@@ -28,6 +28,8 @@ class Docx(Format):
 
         body = self._body()
         etree.strip_elements(body, *UNSEEN)
+        for hidden in body.xpath(".//w:r[w:rPr/w:vanish[not(@w:val='0' or @w:val='false')]]"):
+            hidden.getparent().remove(hidden)
         # The library's own paragraphs lack tables, text boxes and tracked insertions.
         parts = body.iter(f"{WORD}p", f"{WORD}r")
         yield Document("".join(part.text if part.tag == f"{WORD}r" else "\n" for part in parts))

@@ -69,7 +69,7 @@ class Format(Extension):
     def open_text(self, newline: str | None = None) -> AbstractContextManager[IO[str]]:
         """The file, decompressed, in the corpus's `encoding`."""
         advice = ", or set `encoding`, such as windows-1252 or utf-16"
-        return open_text(self.path, newline, self.settings.encoding, advice)
+        return open_text(self.path, newline, self.settings.encoding or "utf-8", advice)
 
     def documents(self) -> Iterable[Document]:
         raise NotImplementedError

@@ -9,8 +9,9 @@ from ordrum.formats.markup import open_markup
 from ordrum.registry import register
 
 HIDDEN = {"title", "script", "style", "template", "noscript", "nav", "select", "iframe"}
-HIDDEN |= {"svg", "math", "rt", "rp", "xml"}
-INLINE = {"a", "abbr", "b", "bdi", "bdo", "big", "cite", "code", "data", "del", "dfn", "em", "font"}
+HIDDEN |= {"svg", "math", "rt", "rp", "xml", "del"}
+VOID = {"area", "embed", "source", "track", "wbr", "input", "img", "br", "hr", "link", "meta"}
+INLINE = {"a", "abbr", "b", "bdi", "bdo", "big", "cite", "code", "data", "dfn", "em", "font"}
 INLINE |= {"i", "ins", "kbd", "mark", "nobr", "q", "rb", "ruby", "s", "samp", "small", "span"}
 INLINE |= {"strike", "strong", "sub", "time", "tt", "u", "var", "wbr"}
 
@@ -46,7 +47,9 @@ class _VisibleText:
         self._hidden_depth = 0
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
-        if self._hidden_depth or tag in HIDDEN or "hidden" in attributes:
+        if tag == "main" and "hidden" not in attributes:
+            self._hidden_depth = 0  # A menu above it may have been left open.
+        if self._hidden_depth or tag in HIDDEN or ("hidden" in attributes and tag not in VOID):
             self._hidden_depth += 1
         else:
             self._divide(tag)

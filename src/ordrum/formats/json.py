@@ -41,10 +41,11 @@ class Json(Table):
 
     def _unwrapped(self, value: dict[str, Any]) -> list[dict[str, Any]]:
         """The object, or the rows of its one list of documents, as in `{"data": [...]}`."""
-        if self.text_columns(value):
-            return [value]
         lists = [key for key, rows in value.items() if self._are_documents(rows)]
-        if len(lists) != 1:
+        if len(lists) != 1 or self.text_columns(value):
+            if lists and self.text_columns(value) and not self._has_unwrapped:
+                self._has_unwrapped = True
+                logger.warning(f"{self.path}: the texts under {lists[0]!r} are read as metadata.")
             return [value]
         if not self._has_unwrapped:
             self._has_unwrapped = True

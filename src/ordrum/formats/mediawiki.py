@@ -49,7 +49,7 @@ class MediaWiki(Format):
     def batches(self, extend: Extend = already_whole) -> Iterator[Batch]:
         # A dump that is still being fetched is Wikimedia's, and so UTF-8.
         declared = declared_encoding(self) if extend is already_whole else "utf-8"
-        for job in dump_jobs(self.path, extend, declared or self.settings.encoding):
+        for job in dump_jobs(self.path, extend, declared or self.settings.encoding or "utf-8"):
             yield partial(_documents, job, self.settings.keep_bots, self.settings.language)
 
 

@@ -47,4 +47,5 @@ def refuse_unsupported(path: Path, suffix: str, start: str) -> None:
     """Raise the error that names the file's format, if its suffix or its start is a known one."""
     found = _SIGNATURES.match(start)
     if kind := _BY_SUFFIX.get(suffix) or (found and FORMATS[(found.lastindex or 1) - 1]):
-        raise UserError(f"{path}: this is {kind[0]}, which ordrum doesn't read. {kind[3]}")
+        hint = "" if found else " If it is plain text, set `format` to `text`."
+        raise UserError(f"{path}: this is {kind[0]}, which ordrum doesn't read. {kind[3]}{hint}")

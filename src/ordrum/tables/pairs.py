@@ -144,6 +144,8 @@ def _columns(table: Table, hint: str) -> _Columns:
             f"it has {len(row.filled)} cells, and more than two words and a number. Quote a cell "
             f"that holds the separator, such as a decimal comma, or set `columns`.{hint}",
         )
+    if len(used) == 3 and all(re.fullmatch(r"\d{6,}", row.cell(used[2])) for row in table.rows):
+        raise table.unclear("the third column may hold weights, or else ids")
     used += range(used[-1] + 1, used[-1] + len(order))
     return _Columns(*(used[place] for place in order))
 
