@@ -18,6 +18,7 @@ from ordrum.wikipedia.dump import Fetched
 
 MAX_THREADS = 8
 MB_A_THREAD = 2
+WORKER_MB = 50
 MAX_BYTES_A_TOKEN = 100
 """In a dump, where markup and dropped pages lie between the tokens."""
 UNFETCHED_DUMP_MB = 5000
@@ -53,6 +54,7 @@ def wikipedia_fetch(plan: Plan, corpus: str) -> Job:
         },
         {"fetched": plan.layout.dump_files.at(corpus)},
         threads=4 if settings.max_tokens else 1,
+        worker_mb=WORKER_MB,
         cost=partial(_cost, plan, corpus),
         needs_network=True,
     )
@@ -79,6 +81,7 @@ def corpus(plan: Plan, corpus: str) -> Job:
         code=tuple(FORMATS.values()),
         also_reads=[own_file(plan, file) for file in [settings.phrases] if isinstance(file, Path)],
         threads=min(max(workers, 1), MAX_THREADS),
+        worker_mb=WORKER_MB,
         cost=partial(_cost, plan, corpus),
     )
 

@@ -56,6 +56,8 @@ class Job:
     obsolete: Sequence[Path] = ()
     """What it writes only under other settings, and so removes."""
     threads: int = 1
+    worker_mb: int = 0
+    """Beyond its cost, for each thread that is a process."""
     gpus: int = 0
     cost: Callable[[], Cost] | None = None
     """Left out, it follows the size of the inputs."""

@@ -36,7 +36,7 @@ def resources_for(job: Job, threads: int, attempt: int = 1) -> Resources:
     """The job's cost with a margin, and twice as much at each retry."""
     mb, seconds = job.cost() if job.cost else reading_cost(each.path for each in job.inputs)
     minutes = TIME_MARGIN * seconds / 60 / (1 if job.gpus else threads**0.75)
-    hundreds = math.ceil((PYTHON_MB + MEMORY_MARGIN * mb) / 100)
+    hundreds = math.ceil((PYTHON_MB + MEMORY_MARGIN * (mb + threads * job.worker_mb)) / 100)
     factor = 2 ** (attempt - 1)
     return Resources(100 * hundreds * factor, max(math.ceil(minutes), MIN_MINUTES) * factor)
 
