@@ -109,7 +109,10 @@ SAMPLES = {
         "a.docx",
         lambda path: docx.Document().add_paragraph("En hund. En katt.").part.save(path),
     ),
-    "conllu": ("a.conllu", "".join(f"# newdoc\n1\tEn\t_\n2\t{w}\t_\n\n" for w in ("hund", "katt"))),
+    "conllu": (
+        "a.conllu",
+        "".join(f"# newdoc\n1\tEn\t_\t_\n2\t{w}\t_\t_\n\n" for w in ("hund", "katt")),
+    ),
     "wikiextractor": (
         "wiki_00",
         "".join(f'<doc id="1" url="" title="A">\nEn {w}.\n</doc>\n' for w in ("hund", "katt")),

@@ -27,8 +27,10 @@ def strike_at(fault, moment, path):
             os.kill(os.getpid(), signal.SIGKILL)
         elif fault == "edit":
             struck.append(True)
-            with Path("big.txt").open("a") as text:
-                text.write("tillagt " * 9)
+            # Only once, though the terminal opens a job's log too.
+            if "tillagt" not in Path("big.txt").read_text("utf-8"):
+                with Path("big.txt").open("a") as text:
+                    text.write("tillagt " * 9)
         else:
             struck.append(True)
             os.killpg(0, getattr(signal, fault))
