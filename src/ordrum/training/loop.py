@@ -17,9 +17,10 @@ from ordrum.training.checkpoint import Checkpoint, Progress
 from ordrum.training.edges import Edges
 from ordrum.training.model import Diverged, Epoch, Matrix, Model
 from ordrum.training.ngrams import Ngrams
-from ordrum.training.parameters import ThetaLayout, initial_theta
+from ordrum.training.parameters import initial_theta
 from ordrum.training.schedule import PASSES, passes
 from ordrum.training.settings import Settings
+from ordrum.training.slices import layout_of
 from ordrum.training.text import PIECE, Text
 
 logger = logging.getLogger(__name__)
@@ -37,7 +38,7 @@ def train(
 
     `start` has a first vector for each word, or zeros.
     """
-    layout = ThetaLayout.of(text.words, settings)
+    layout = layout_of(text, settings)
     if layout.subwords and settings.architecture == "cbow":
         # This model's word vector is alpha, and an edge must tie the vector that is exported.
         edges = edges.with_sides_swapped(layout.words)

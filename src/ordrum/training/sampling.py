@@ -5,12 +5,17 @@ from numpy.typing import NDArray
 
 from ordrum.jit import Kernel
 from ordrum.training.settings import Settings
+from ordrum.training.text import Text
 
 
 def keep_probabilities(counts: NDArray[np.int64], subsample: float) -> NDArray[np.float64]:
     if not subsample:
         return np.ones(len(counts))
-    return np.minimum(1, np.sqrt(subsample * counts.sum() / counts))
+    return np.minimum(1, np.sqrt(subsample * counts.sum() / np.maximum(counts, 1)))
+
+
+def keep_within_slices(text: Text, subsample: float) -> NDArray[np.float64]:
+    return np.concatenate([keep_probabilities(each, subsample) for each in text.counts_by_slice()])
 
 
 def noise_probabilities(counts: NDArray[np.int64], settings: Settings) -> NDArray[np.float64]:
@@ -18,7 +23,7 @@ def noise_probabilities(counts: NDArray[np.int64], settings: Settings) -> NDArra
     if settings.noise_exponent is None:
         weights = counts * keep_probabilities(counts, settings.subsample)
     else:
-        weights = counts.astype(np.float64) ** settings.noise_exponent
+        weights = (counts > 0) * np.maximum(counts, 1.0) ** settings.noise_exponent
     return weights / weights.sum()
 
 

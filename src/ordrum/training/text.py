@@ -33,6 +33,13 @@ class Text:
     def training_pieces(self) -> NDArray[np.int64]:
         return np.delete(np.arange(self.pieces), self.held_out_pieces())
 
+    def counts_by_slice(self) -> list[NDArray[np.int64]]:
+        """Tokens are subsampled and negatives drawn within a slice. A plain text is one slice."""
+        return [self.counts]
+
+    def slice_of(self, pieces: NDArray[np.int64]) -> NDArray[np.int64]:
+        return np.zeros_like(pieces)
+
     def boundaries(self) -> NDArray[np.int64]:
         """What no window crosses: the ends of documents and of held-out pieces."""
         held_out = self.held_out_pieces() * PIECE

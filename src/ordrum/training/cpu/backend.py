@@ -23,7 +23,7 @@ from ordrum.training.schedule import PASSES, Pass, sgd_rate
 class NumbaBackend:
     def __init__(self, problem: Problem, state: State) -> None:
         self._settings, self._layout = problem.settings, problem.layout
-        self._theta = state["theta"]
+        self._text, self._theta = problem.text, state["theta"]
         self._table = as_table(self._theta)
         self._inputs = Inputs.of(self._layout)
         self._drawer = BatchDrawer(problem)
@@ -71,9 +71,14 @@ class NumbaBackend:
         self._pool.shutdown(cancel_futures=True)
 
     def _batches(self, pieces: NDArray[np.int64]) -> list[NDArray[np.int64]]:
-        threads = self._settings.threads
-        count = min(len(pieces), -(-len(pieces) // (PIECES_IN_A_BATCH * threads)) * threads)
-        return np.array_split(pieces, count) if count else []
+        """Each is of one slice, since its examples share negatives. The slices take turns."""
+        threads, slices = self._settings.threads, self._text.slice_of(pieces)
+        batches = []
+        for number in np.unique(slices):
+            own = np.flatnonzero(slices == number)
+            count = min(len(own), -(-len(own) // (PIECES_IN_A_BATCH * threads)) * threads)
+            batches += np.array_split(own, count)
+        return [pieces[places] for places in sorted(batches, key=lambda places: places[0])]
 
     def _learn(self, pieces: NDArray[np.int64], key: int, rate: float) -> Totals:
         batch = self._drawer.draw(pieces, key)

@@ -11,9 +11,10 @@ from ordrum.training.cpu.examples import draw_noise, draw_spans
 from ordrum.training.sampling import (
     alias_table,
     as_thresholds,
-    keep_probabilities,
+    keep_within_slices,
     noise_probabilities,
 )
+from ordrum.training.slices import SlicedText
 from ordrum.training.text import PIECE
 
 PIECES_IN_A_BATCH = 128
@@ -26,11 +27,16 @@ class BatchDrawer:
         text, self._settings = problem.text, problem.settings
         self._ids = np.asarray(text.ids)
         self._boundaries = text.boundaries()
-        self._keep = as_thresholds(keep_probabilities(text.counts, self._settings.subsample))
-        self._aliases = alias_table(noise_probabilities(text.counts, self._settings))
+        self._text = text
+        self._keep = as_thresholds(keep_within_slices(text, self._settings.subsample))
+        self._aliases = [
+            alias_table(noise_probabilities(counts, self._settings))
+            for counts in text.counts_by_slice()
+        ]
         self._buffers = threading.local()
 
     def draw(self, pieces: NDArray[np.int64], key: int) -> likelihood.SpanBatch:
+        """The pieces are of one slice."""
         window, negatives = self._settings.window, self._settings.negatives
         if not hasattr(self._buffers, "words"):
             most = PIECES_IN_A_BATCH * (PIECE + 2 * window) + 1
@@ -49,5 +55,11 @@ class BatchDrawer:
         count = likelihood.STREAMS if is_plain_cbow else 1
         streams = np.searchsorted(before, np.arange(count + 1) * before[-1] // count)
         noise = np.empty((np.diff(before[streams]).max() + 1, negatives), np.int32)
-        draw_noise(self._aliases, key + 1 + int(pieces[0]), noise.ravel())
-        return likelihood.SpanBatch(words, spans, streams, noise, window)
+        text, targets, number = self._text, words, self._text.slice_of(pieces)[0]
+        draw_noise(self._aliases[number], key + 1 + int(pieces[0]), noise.ravel())
+        if isinstance(text, SlicedText):
+            inputs, outputs = text.sides(self._settings)
+            rows = words[: spans[:, 3].max(initial=0) + 1]
+            words, targets = inputs.take(rows), outputs.take(rows)
+            noise = outputs[text.first_rows[number] :].take(noise)
+        return likelihood.SpanBatch(words, targets, spans, streams, noise, window)

@@ -23,6 +23,8 @@ those that share negatives have unrelated windows."""
 class SpanBatch(NamedTuple):
     words: NDArray[np.int32]
     """It reaches one past the last span's end, for prefetches."""
+    targets: NDArray[np.int32]
+    """The same words as the output side numbers them, which differs only over slices."""
     spans: NDArray[np.int32]
     streams: NDArray[np.int64]
     """Stream s reads the spans `streams[s]` to `streams[s + 1]`. Skip-gram has one."""
@@ -62,6 +64,11 @@ def _slot(rings: Any, stream: Any, at: Any) -> Any:
 @inlined
 def _word(batch: Any, at: Any) -> Any:
     return batch.words[np.uint64(at)]
+
+
+@inlined
+def _target(batch: Any, at: Any) -> Any:
+    return batch.targets[np.uint64(at)]
 
 
 @inlined
@@ -155,10 +162,11 @@ def cbow(
         for stream in range(streams):
             at = _advance(theta, inputs, batch, rings, stream)
             if at >= 0:
-                group.members[size], group.targets[size] = stream, first_output + _word(batch, at)
+                group.members[size] = stream
+                group.targets[size] = first_output + _target(batch, at)
                 size += 1
                 entering = min(at + 1 + batch.window, len(batch.words) - 1)
-                expected = expect(group, expected, first_output + _word(batch, at + 1))
+                expected = expect(group, expected, first_output + _target(batch, at + 1))
                 expected = expect_input(inputs, _word(batch, entering), group, expected)
         if size:
             expected = _choose_negatives(first_output, batch, turn, group, expected)
@@ -192,9 +200,9 @@ def skipgram(
                 store(rings.entered, _slot(rings, 0, entering), vector)
                 store(rings.current, _slot(rings, 0, entering), vector)
             if first <= at < last:
-                group.shared[0] = first_output + _word(batch, at)
+                group.shared[0] = first_output + _target(batch, at)
                 expected = _choose_negatives(first_output, batch, turn, group, 0)
-                expected = expect(group, expected, first_output + _word(batch, at + 1))
+                expected = expect(group, expected, first_output + _target(batch, at + 1))
                 expected = expect_input(
                     inputs, _word(batch, min(entering + 1, end)), group, expected
                 )
