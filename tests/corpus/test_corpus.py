@@ -209,6 +209,7 @@ def test_metadata_stays_with_its_document(tmp_path, small_batches, seed, source)
     assert documents(corpus) == list(expected.values())
     found = corpus.metadata.reindex(columns=["n"]).astype(object).fillna("")
     assert found.n.tolist() == [numbers[number] for number in expected]
+    assert list(map(corpus.text, range(len(expected)))) == [" ".join(lists[n]) for n in expected]
 
 
 def test_a_saved_corpus_loads_as_itself_and_replaces_the_last(tmp_path):

@@ -12,6 +12,7 @@ def tokens(server, monkeypatch):
         keys = {"dump_mirror": server.url, "min_count": 1, "threads": 1, **keys}
         corpus = Corpus.read(language="swe", wikipedia=when, **keys)
         assert corpus.statistics["dump"]["date"] == "2026-09-01"
+        assert (corpus.text(0) is not None) == keys.get("keep_text", False)
         return [corpus.words[index] for index in corpus.ids]
 
     return tokens
@@ -22,7 +23,7 @@ def test_a_dump_is_fetched_once_to_the_users_cache(site, server, tokens):
     assert tokens("latest") == site.tokens
     assert len(list(user_downloads().glob("*.bz2"))) == 2
     server.requests.clear()
-    assert tokens("2026-09-01", threads=2) == site.tokens
+    assert tokens("2026-09-01", threads=2, keep_text=True) == site.tokens
     assert not server.requests
 
 

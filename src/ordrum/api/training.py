@@ -138,8 +138,8 @@ def _corpus(
     if start is not None:
         language, keys = language or start.policy.language, _spelling_of(start) | keys
     if isinstance(text, str) or isinstance(first, PathLike):
-        return Corpus.read(text, language, threads=threads, **keys)
-    return Corpus.from_texts(text, language, threads=threads, **keys)
+        return Corpus.read(text, language, keep_text=False, threads=threads, **keys)
+    return Corpus.from_texts(text, language, keep_text=False, threads=threads, **keys)
 
 
 def _spelling_of(vectors: Vectors) -> dict[str, Any]:

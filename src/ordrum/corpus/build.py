@@ -3,8 +3,8 @@
 import json
 import logging
 import tempfile
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from collections.abc import Iterator
+from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import IO, Any
 
@@ -17,6 +17,7 @@ from ordrum.corpus.phrases import join_phrases, listed_phrases
 from ordrum.corpus.selection import Selection
 from ordrum.corpus.settings import TextSettings
 from ordrum.corpus.tally import Tally
+from ordrum.corpus.texts import TextWriter
 from ordrum.errors import UserError
 from ordrum.files import replacing, write_json
 from ordrum.formats.format import Batch
@@ -40,6 +41,7 @@ def build_corpus(
     folder: Path,
     threads: int,
     dump: Dump | None = None,
+    keep_text: bool = False,
 ) -> None:
     """Write the files of `ordrum.corpus.store`: the same bytes for any number of threads.
 
@@ -52,9 +54,17 @@ def build_corpus(
         tempfile.TemporaryFile(dir=folder) as scratch,
         tempfile.TemporaryFile(dir=folder) as joined,
         tempfile.TemporaryFile(dir=folder) as metadata,
+        tempfile.TemporaryFile(dir=folder) as bounds,
         ExitStack() as outputs,
     ):
-        selection, tally = _read(batches, origin, settings, threads, scratch, metadata)
+
+        def output(name: str) -> Path:
+            return outputs.enter_context(replacing(folder / name))
+
+        texts = None
+        if keep_text:
+            texts = TextWriter(outputs.enter_context(output(store.TEXT).open("wb")), bounds)
+        selection, tally = _read(batches, origin, settings, threads, scratch, metadata, texts)
         if settings.sample < 1 and not selection.is_full:
             _check_sample(origin, settings.sample, selection)
         has_phrases = bool(settings.phrases and selection.tokens)
@@ -71,25 +81,23 @@ def build_corpus(
                 f"{origin}: max_tokens asks for {settings.max_tokens:,} tokens, "
                 f"but there are only {selection.tokens:,}."
             )
-        statistics, vocabulary, ids, documents = (
-            outputs.enter_context(replacing(folder / name))
-            for name in (store.STATISTICS, store.VOCABULARY, store.IDS, store.DOCUMENTS)
-        )
+        statistics, vocabulary, ids, documents = map(output, store.REQUIRED)
         with vocabulary.open("wb") as stream:
             stream.writelines(
                 b"%b\t%d\n" % row for row in zip(words, counts[ranked_ids], strict=True)
             )
         ranks = np.full(len(counts), _RARE, np.int32)
         ranks[ranked_ids] = np.arange(len(words))
-        remain = bytearray() if metadata.tell() else None
+        remain = bytearray() if metadata.tell() or texts else None
         document_count = _write_ids(
             joined if has_phrases else scratch, ranks, ids, documents, remain
         )
-        (folder / store.METADATA).unlink(missing_ok=True)
-        if remain:
-            _write_metadata(
-                metadata, remain, outputs.enter_context(replacing(folder / store.METADATA))
-            )
+        for name in store.OPTIONAL:
+            (folder / name).unlink(missing_ok=True)
+        if remain and metadata.tell():
+            _write_metadata(metadata, remain, output(store.METADATA))
+        if remain and texts:
+            texts.finish(remain, output(store.TEXT_SPANS))
         figures = _statistics(settings, selection, counts, document_count)
         figures["dump"] = dump.described(selection.dump_files) if dump else None
         write_json(statistics, figures)
@@ -102,15 +110,18 @@ def _read(
     threads: int,
     scratch: IO[bytes],
     metadata: IO[bytes],
+    texts: TextWriter | None,
 ) -> tuple[Selection, Tally]:
     """Count the words, and write every token to `scratch` under the tally's id."""
     selection, tally, is_checked = Selection(settings), Tally(), False
     with (
-        closing(encode_batches(batches, settings.policy, threads)) as encoded,
+        closing(encode_batches(batches, settings.policy, threads, bool(texts))) as encoded,
         progress_bar("Reading", settings.max_tokens, " tokens") as progress,
     ):
         for batch in encoded:
             scratch.write(tally.add(batch, selection.take(batch)).data)
+            if texts:
+                texts.add(batch.texts, selection.pieces)
             last_row, line = None, b""
             for number, row in selection.metadata.items():
                 # The documents of a text file share theirs.
@@ -177,8 +188,8 @@ def _write_ids(
     scratch.seek(0)
     written, documents, last_start = 0, 0, -1
     with (
-        _growing_array(ids_path, "<i4") as add_ids,
-        _growing_array(documents_path, "<i8") as add_starts,
+        store.growing_array(ids_path, "<i4") as add_ids,
+        store.growing_array(documents_path, "<i8") as add_starts,
     ):
         while block := scratch.read(BLOCK_BYTES):
             tally_ids = np.frombuffer(block, np.int32)
@@ -214,22 +225,6 @@ def _write_metadata(numbered: IO[bytes], remain: bytearray, path: Path) -> None:
             if int(waiting[0]) == number:
                 line, waiting = waiting[1], next(rows, [b"-1"])
             stream.write(line * has_words)
-
-
-@contextmanager
-def _growing_array(path: Path, dtype: str) -> Iterator[Callable[[NDArray[Any]], None]]:
-    """Append to a .npy file, whose header has room for any length."""
-    header: dict[str, Any] = {"descr": dtype, "fortran_order": False, "shape": (0,)}
-
-    def append(values: NDArray[Any]) -> None:
-        stream.write(values.astype(dtype, copy=False).data)
-        header["shape"] = (header["shape"][0] + len(values),)
-
-    with path.open("wb") as stream:
-        np.lib.format.write_array_header_1_0(stream, header)
-        yield append
-        stream.seek(0)
-        np.lib.format.write_array_header_1_0(stream, header)
 
 
 def _statistics(

@@ -47,6 +47,8 @@ class Corpus(Text):
 
     statistics: dict[str, Any]
     _metadata_lines: "NDArray[np.uint8] | None" = None
+    _text: "NDArray[np.uint8] | None" = None
+    _text_spans: "NDArray[np.int64] | None" = None
 
     @classmethod
     def read(
@@ -54,6 +56,7 @@ class Corpus(Text):
         files: Files = (),
         language: str | None = None,
         *,
+        keep_text: bool | None = None,
         threads: int | None = None,
         **keys: Any,
     ) -> Self:
@@ -62,6 +65,8 @@ class Corpus(Text):
         Args:
             files: A file, folder or glob pattern, or a list of them.
             language: A code such as `sv`. It chooses number words, lexicons and test sets.
+            keep_text: Keep each document for `text`, in a temporary file. Left out, files are
+                kept and a Wikipedia is not.
             threads: The worker processes. Left out, one for each core.
             **keys: The other keys of a study's corpus, such as `min_count`, `text_column` or
                 `wikipedia="latest"`. Here the `recipe` is `words` unless it is given.
@@ -76,7 +81,8 @@ class Corpus(Text):
 
         listed = list(files) if isinstance(files, Iterator) else files
         keys = {"recipe": "words", "files": listed, "language": language or UNDETERMINED, **keys}
-        return cls._built(partial(read_source, keys), threads)
+        keep_text = not keys.get("wikipedia") if keep_text is None else keep_text
+        return cls._built(partial(read_source, keys), keep_text, threads)
 
     @classmethod
     def from_texts(
@@ -85,6 +91,7 @@ class Corpus(Text):
         language: str | None = None,
         *,
         metadata: Any = None,
+        keep_text: bool = True,
         threads: int | None = None,
         **keys: Any,
     ) -> Self:
@@ -94,6 +101,7 @@ class Corpus(Text):
             texts: Strings, or lists of tokens, which are kept as they are.
             language: A code such as `sv`.
             metadata: A row for each text: a DataFrame, or anything that makes one.
+            keep_text: Keep each document for `text`, in a temporary file.
             threads: The worker processes. Left out, one for each core.
             **keys: `min_count`, `recipe`, `keep_case`, `phrases`, `max_tokens` and `sample`.
 
@@ -104,13 +112,17 @@ class Corpus(Text):
         from ordrum.corpus.reading import read_texts
 
         keys = {"language": language or UNDETERMINED, **keys}
-        return cls._built(partial(read_texts, texts, metadata, keys), threads)
+        return cls._built(partial(read_texts, texts, metadata, keys), keep_text, threads)
 
     @classmethod
-    def _built(cls, write: Callable[[Path, int], None], threads: int | None) -> Self:
+    def _built(
+        cls, write: Callable[[bool, Path, int], None], keep_text: bool, threads: int | None
+    ) -> Self:
+        if not isinstance(keep_text, bool | np.bool_):
+            raise UserError(f"keep_text: give True or False, not {keep_text!r}.")
         # A mapping outlives its file. On NFS, it keeps the folder from being removed.
         with tempfile.TemporaryDirectory(prefix="ordrum-", ignore_cleanup_errors=True) as folder:
-            write(Path(folder), thread_count(threads))
+            write(keep_text, Path(folder), thread_count(threads))
             return cls.load(folder)
 
     @classmethod
@@ -124,11 +136,18 @@ class Corpus(Text):
             vocabulary = store.read_vocabulary(folder / store.VOCABULARY)
             ids = np.load(folder / store.IDS, mmap_mode="r")
             documents = np.load(folder / store.DOCUMENTS, mmap_mode="r")
+            text = spans = None
+            if (folder / store.TEXT).exists() and (folder / store.TEXT_SPANS).exists():
+                text = np.memmap(folder / store.TEXT, mode="r")
+                spans = np.load(folder / store.TEXT_SPANS, mmap_mode="r")
         except (ValueError, EOFError) as error:
             raise UserError(f"{folder}: the corpus is damaged ({error}). Make it again.") from error
         counts = np.fromiter(vocabulary.values(), np.int64)
         # The kernels trust the ids, so files of different corpora must not get that far.
-        if not counts.sum() == len(ids) == documents[-1]:
+        fits = counts.sum() == len(ids) == documents[-1]
+        if text is not None and spans is not None:
+            fits &= spans.shape == (len(documents) - 1, 2) and spans[-1, 1] <= len(text)
+        if not fits:
             raise UserError(f"{folder}: its files are not of one corpus. Make it again.")
         metadata = folder / store.METADATA
         return cls(
@@ -138,6 +157,8 @@ class Corpus(Text):
             documents,
             read_json(folder / store.STATISTICS),
             np.memmap(metadata, mode="r") if metadata.exists() else None,
+            text,
+            spans,
         )
 
     def save(self, folder: str | PathLike[str]) -> None:
@@ -148,14 +169,40 @@ class Corpus(Text):
             raise UserError(f"{folder}: its {taken[0]} would be lost. Give another folder.")
         rows = (f"{word}\t{count}\n" for word, count in self.vocabulary.items())
         write_text(folder / store.VOCABULARY, "".join(rows))
-        for name, array in ((store.IDS, self.ids), (store.DOCUMENTS, self.documents)):
-            with replacing(folder / name) as scratch, scratch.open("wb") as stream:
-                np.save(stream, array)
-        (folder / store.METADATA).unlink(missing_ok=True)
-        if self._metadata_lines is not None:
-            with replacing(folder / store.METADATA) as scratch:
-                self._metadata_lines.tofile(scratch)
+        for name in store.OPTIONAL:
+            (folder / name).unlink(missing_ok=True)
+        for name, array in (
+            (store.IDS, self.ids),
+            (store.DOCUMENTS, self.documents),
+            (store.METADATA, self._metadata_lines),
+            (store.TEXT, self._text),
+            (store.TEXT_SPANS, self._text_spans),
+        ):
+            if array is not None:
+                with replacing(folder / name) as scratch, scratch.open("wb") as stream:
+                    np.save(stream, array) if name.endswith(".npy") else array.tofile(stream)
         write_json(folder / store.STATISTICS, self.statistics)
+
+    def text(self, document: int) -> str | None:
+        """A document as it was written, or None if the corpus has not kept its text.
+
+        A list of tokens is joined by spaces. `max_tokens` doesn't cut the last document's text
+        where it cuts its tokens.
+
+        Args:
+            document: Its row in `metadata`, and its place in `documents`.
+
+        Example:
+            >>> Corpus.from_texts(["?", "En hund, 2 katter."], min_count=1).text(0)
+            'En hund, 2 katter.'
+        """
+        count = len(self.documents) - 1
+        if not isinstance(document, int | np.integer) or not -count <= document < count:
+            raise UserError(f"document: give a number from 0 to {count - 1}, not {document!r}.")
+        if self._text is None or self._text_spans is None:
+            return None
+        start, end = self._text_spans[int(document)]
+        return self._text[start:end].tobytes().decode(errors="replace")
 
     @cached_property
     def metadata(self) -> "pd.DataFrame":

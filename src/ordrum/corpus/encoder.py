@@ -46,12 +46,15 @@ class Encoded:
     dump_file: Path | None
     metadata: list[Mapping[str, Any]]
     """Of the document after each BREAK. Empty if none has any."""
+    texts: list[bytes]
+    """If they are asked for: the text before the first BREAK, and after each."""
 
 
 class Encoder(dict[bytes | str, bytes]):
     """Maps a chunk of text (bytes) or a finished token (str) to its packed ids."""
 
-    def __init__(self, policy: TextPolicy, cache_bytes: int) -> None:
+    def __init__(self, policy: TextPolicy, cache_bytes: int, keep_text: bool) -> None:
+        self._keep_text = keep_text
         self._policy = policy
         self._cache_bytes = cache_bytes
         self._forget()
@@ -64,10 +67,13 @@ class Encoder(dict[bytes | str, bytes]):
             texts = _BLANK_LINES.split(batch.text)
             read, ids = Documents([]), self._text_ids(texts)
             metadata = [batch.metadata] * len(texts)
+            texts[-1] = texts[-1][:-1]  # The next batch starts with this white space.
         else:
             read = batch() if callable(batch) else batch
             ids = self._document_ids(read.documents)
             metadata = [document.metadata for document in read.documents]
+            given = (document.text for document in read.documents if self._keep_text)
+            texts = ["", *(t if isinstance(t, str) else " ".join(t) for t in given), ""]
         newest_first = islice(reversed(self._packed_ids), len(self._packed_ids) + 1 - first_new_id)
         return Encoded(
             os.getpid(),
@@ -78,6 +84,7 @@ class Encoder(dict[bytes | str, bytes]):
             read.dropped,
             read.dump_file,
             metadata if any(metadata) else [],
+            [text.encode(errors="replace") for text in texts] if self._keep_text else [],
         )
 
     def __missing__(self, chunk: bytes | str) -> bytes:
@@ -144,10 +151,10 @@ def _without_one_token_lines(ids: NDArray[np.int32]) -> NDArray[np.int32]:
 
 
 def encode_batches(
-    batches: Iterator[Batch], policy: TextPolicy, workers: int
+    batches: Iterator[Batch], policy: TextPolicy, workers: int, keep_text: bool = False
 ) -> Generator[Encoded, None, None]:
     """Each batch's result or error, in order, however far the workers have read ahead."""
-    encoder = Encoder(policy, CACHE_BYTES // workers)
+    encoder = Encoder(policy, CACHE_BYTES // workers, keep_text)
     # A worker of the caller's own pool may start no processes.
     if workers == 1 or multiprocessing.current_process().daemon:
         yield from map(encoder.encode, batches)

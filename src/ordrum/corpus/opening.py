@@ -17,11 +17,11 @@ from ordrum.text.languages import UNDETERMINED
 LONGEST_NAME = 200
 
 
-def read_source(keys: Mapping[str, Any], folder: Path, threads: int) -> None:
+def read_source(keys: Mapping[str, Any], keep_text: bool, folder: Path, threads: int) -> None:
     """Write the corpus that the keys of a call describe."""
     settings = checked(CorpusSettings, keys)
     if settings.wikipedia:
-        return _read_wikipedia(settings, settings.wikipedia, folder, threads)
+        return _read_wikipedia(settings, settings.wikipedia, keep_text, folder, threads)
     excluded = [user_downloads()]
     for pattern in settings.files:
         if "\n" in pattern or max(map(len, Path(pattern).parts), default=0) > LONGEST_NAME:
@@ -32,10 +32,12 @@ def read_source(keys: Mapping[str, Any], folder: Path, threads: int) -> None:
         if not matches(pattern, excluded=excluded):
             raise UserError(f"No file matches {pattern!r}. {nearest_path(Path(pattern))}")
     files = all_matches(settings.files, (), excluded, is_output)
-    return read_files(files, settings, folder, threads)
+    return read_files(files, settings, folder, threads, keep_text=keep_text)
 
 
-def _read_wikipedia(settings: CorpusSettings, when: str, folder: Path, threads: int) -> None:
+def _read_wikipedia(
+    settings: CorpusSettings, when: str, keep_text: bool, folder: Path, threads: int
+) -> None:
     from ordrum.corpus.wikipedia import fetch_dump, find_dump
 
     if settings.language == UNDETERMINED:
@@ -43,4 +45,4 @@ def _read_wikipedia(settings: CorpusSettings, when: str, folder: Path, threads: 
     places = settings.dump_mirror, user_downloads(), user_mirror()
     dump = find_dump(settings.wiki, when, *places)
     fetched = fetch_dump(dump, settings, *places, folder, threads)
-    read_files(fetched.paths(user_downloads(), folder), settings, folder, threads, dump)
+    read_files(fetched.paths(user_downloads(), folder), settings, folder, threads, dump, keep_text)

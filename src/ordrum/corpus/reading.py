@@ -30,12 +30,13 @@ def read_files(
     folder: Path,
     threads: int,
     dump: Dump | None = None,
+    keep_text: bool = False,
 ) -> None:
     """Write the corpus of these files, which may be those of a `dump`."""
     names = ", ".join(map(str, files[:3])) or "No files"
     origin = f"{names} and {len(files) - 3} more" if len(files) > 3 else names
     batches = file_batches(files, settings, with_names=dump is None)
-    build_corpus(batches, origin, settings, folder, threads, dump)
+    build_corpus(batches, origin, settings, folder, threads, dump, keep_text)
 
 
 def last_file_needed(
@@ -53,7 +54,12 @@ def last_file_needed(
 
 
 def read_texts(
-    texts: Iterable[Any], metadata: Any, keys: Mapping[str, Any], folder: Path, threads: int
+    texts: Iterable[Any],
+    metadata: Any,
+    keys: Mapping[str, Any],
+    keep_text: bool,
+    folder: Path,
+    threads: int,
 ) -> None:
     """Write the corpus of an iterable, whose first item tells if it has strings or token lists."""
     if isinstance(texts, str | bytes | Mapping) or hasattr(texts, "columns"):
@@ -68,7 +74,8 @@ def read_texts(
         raise UserError("There are no texts. A generator is empty once it has been read.")
     recipe = "words" if isinstance(first.text, str) else "tokenised"
     settings = checked(TextSettings, {"recipe": recipe, **keys})
-    build_corpus(batched(chain([first], documents)), "The texts", settings, folder, threads)
+    batches = batched(chain([first], documents))
+    build_corpus(batches, "The texts", settings, folder, threads, keep_text=keep_text)
 
 
 def _documents(texts: Iterable[Any], metadata: Any) -> Iterator[Document]:

@@ -22,6 +22,8 @@ class Selection:
         self.documents_kept = 0
         self.metadata: dict[int, Mapping[str, Any]] = {}
         """Of the last batch, by a document's number among all that were kept."""
+        self.pieces: list[int] = []
+        """Of the last batch: how many BREAKs stand before each kept document's first word."""
         self.pages_kept = 0
         self.pages_dropped: Counter[str] = Counter()
         self.dump_files: set[Path] = set()
@@ -59,11 +61,9 @@ class Selection:
         self.tokens += len(words)
         kept = int(starts.sum())
 
-        places = (np.searchsorted(np.flatnonzero(~is_word), begun[:kept]) - 1).tolist()
-        places = places if batch.metadata else []
-        self.metadata = dict(
-            enumerate(map(batch.metadata.__getitem__, places), self.documents_kept)
-        )
+        self.pieces = np.searchsorted(np.flatnonzero(~is_word), begun[:kept]).tolist()
+        rows = [batch.metadata[piece - 1] for piece in self.pieces] if batch.metadata else []
+        self.metadata = dict(enumerate(rows, self.documents_kept))
         self.documents_kept += kept
         if batch.dump_file:
             self.dump_files.add(batch.dump_file)

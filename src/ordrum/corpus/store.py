@@ -1,6 +1,9 @@
 """The files of a corpus's folder."""
 
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from ordrum.files import EDGES_SUFFIX, check_format, is_vector_file
 
@@ -14,17 +17,23 @@ METADATA = "metadata.jsonl"
 """An object for each document. Only if any document has metadata."""
 STATISTICS = "statistics.json"
 """Its format version is that of all the files."""
-FILES = (VOCABULARY, IDS, DOCUMENTS, METADATA, STATISTICS)
+TEXT = "text.bin"
+"""The documents as they were written, in UTF-8, if they are kept. No pattern takes a .bin."""
+TEXT_SPANS = "text_spans.npy"
+"""int64: a row for each document, with its start and end in the text."""
+REQUIRED = (STATISTICS, VOCABULARY, IDS, DOCUMENTS)
+OPTIONAL = (METADATA, TEXT, TEXT_SPANS)
+FILES = (VOCABULARY, IDS, DOCUMENTS, *OPTIONAL, STATISTICS)
 
 
 def is_corpus(folder: Path) -> bool:
-    return all((folder / name).is_file() for name in FILES if name != METADATA)
+    return all((folder / name).is_file() for name in REQUIRED)
 
 
 def is_output(file: Path) -> bool:
     """Whether the file is of a kind that a user may have saved among the texts."""
-    if file.name in FILES:
-        return is_corpus(file.parent)
+    if file.name in FILES and is_corpus(file.parent):
+        return True
     return file.name.endswith(EDGES_SUFFIX) or is_vector_file(file)
 
 
@@ -33,3 +42,21 @@ def read_vocabulary(path: Path) -> dict[str, int]:
     check_format(path.with_name(STATISTICS))
     with path.open(encoding="utf-8", newline="\n") as lines:
         return {word: int(count) for word, count in (line.rsplit("\t", 1) for line in lines)}
+
+
+@contextmanager
+def growing_array(path: Path, dtype: str, *row_shape: int) -> Iterator[Callable[[Any], None]]:
+    """Append rows to a .npy file, whose header has room for any length."""
+    from numpy.lib.format import write_array_header_1_0
+
+    header: dict[str, Any] = {"descr": dtype, "fortran_order": False, "shape": (0, *row_shape)}
+
+    def append(rows: Any) -> None:
+        stream.write(rows.astype(dtype, copy=False).data)
+        header["shape"] = (header["shape"][0] + len(rows), *row_shape)
+
+    with path.open("wb") as stream:
+        write_array_header_1_0(stream, header)
+        yield append
+        stream.seek(0)
+        write_array_header_1_0(stream, header)
