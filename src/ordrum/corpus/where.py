@@ -37,7 +37,7 @@ def file_names(path: Path) -> Metadata:
     return {key: unicodedata.normalize("NFC", name) for key, name in decoded.items()}
 
 
-def _text(value: Any) -> str:
+def cell_text(value: Any) -> str:
     """One spelling for 1998, 1998.0 and "1998", since a CSV file has no types."""
     text = "" if value is None else unicodedata.normalize("NFC", str(value).strip())
     if text.lower() in ("true", "false"):
@@ -49,14 +49,14 @@ def _text(value: Any) -> str:
 
 def _plain(value: Any) -> Any:
     """A date or one of NumPy's numbers as JSON has them."""
-    return _text(value) if isinstance(value, date) else getattr(value, "item", lambda: value)()
+    return cell_text(value) if isinstance(value, date) else getattr(value, "item", lambda: value)()
 
 
 def _listed(value: Any) -> Any:
     if isinstance(value, Mapping | Range):
         return Range.model_validate(value)
     is_many = hasattr(value, "__iter__") and not isinstance(value, str)
-    if values := sorted(set(map(_text, value if is_many else [value]))):
+    if values := sorted(set(map(cell_text, value if is_many else [value]))):
         return values
     raise ValueError("give at least one value.")
 
@@ -79,28 +79,28 @@ class Range(Section):
         return self
 
     def holds(self, text: str) -> bool:
-        is_high = self.min is None or _excess(text, self.min) >= 0
-        return is_high and (self.max is None or _excess(text, self.max) <= 0)
+        is_high = self.min is None or excess(text, self.min) >= 0
+        return is_high and (self.max is None or excess(text, self.max) <= 0)
 
 
-def _excess(text: str, bound: float | str) -> float:
+def excess(text: str, bound: float | str) -> float:
     """Its sign says on which side of the bound a value is. The day 2010-12-31 is within 2010."""
     if text.lower() in MISSING:
         return nan
-    limit = _text(bound)
+    limit = cell_text(bound)
     if _LONG_DATE.fullmatch(text) and re.fullmatch(_YEAR, limit):
         raise ValueError(
             f"{text} may be a date, and {limit} a year. Write the bound as the values are written"
         )
     with suppress(ValueError):
         return float(text) - float(bound)
-    ours, theirs = _date_parts(text), _date_parts(limit)
+    ours, theirs = date_parts(text), date_parts(limit)
     if not (ours and theirs):
         raise ValueError(f"{text[:40]!r} and {limit!r} are not both numbers or dates as 2010-12-31")
     return next((a - b for a, b in zip(ours, theirs, strict=False) if a != b), 0)
 
 
-def _date_parts(text: str) -> list[int]:
+def date_parts(text: str) -> list[int]:
     """The year, and as much as there is of the month, the day and the time."""
     found = _COMPACT_DATE.fullmatch(text) or _DATE.match(text)
     return [int(part) for part in found.groups() if part] if found else []
@@ -160,7 +160,7 @@ class Filter:
             self._lacking.add(name)
             return False
         wanted, cell = self._conditions[name], cells[folded(name)]
-        texts = list(map(_text, cell if isinstance(cell, list) else [cell]))
+        texts = list(map(cell_text, cell if isinstance(cell, list) else [cell]))
         if len(self._examples[name]) < MAX_SHOWN:
             self._examples[name].update(texts[:MAX_SHOWN])
         if isinstance(wanted, set):

@@ -1,0 +1,1 @@
+"""Which words are used differently between periods or groups of documents."""

@@ -1,0 +1,90 @@
+"""The keys of a contrast, as a call, a command and a study give them."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from typing import Annotated, Any, Self
+
+from pydantic import BeforeValidator, Field, field_validator, model_validator
+
+from ordrum.corpus.where import cell_text
+from ordrum.settings.fields import Integer, Section
+
+MAX_SLICES = 100
+MAX_SHOWN = 200
+
+
+def _listed(value: Any) -> Any:
+    if isinstance(value, set | frozenset):
+        return sorted(value, key=str)
+    is_many = isinstance(value, Iterable) and not isinstance(value, str | Mapping)
+    return list(value) if is_many else [] if value is None else [value]
+
+
+Value = str | float | bool
+Values = Annotated[
+    list[str],
+    BeforeValidator(
+        lambda values: list(map(cell_text, _listed(values))),
+        json_schema_input_type=Value | list[Value],
+    ),
+]
+Words = Annotated[list[str], BeforeValidator(_listed, json_schema_input_type=str | list[str])]
+Pole = Annotated[Words, Field(min_length=1)]
+
+
+class ContrastSettings(Section):
+    """Which words are used differently between slices of a corpus: periods, or groups."""
+
+    by: str
+    """The metadata column that slices the corpus. Without `groups` or `cuts`, each of its values is
+    a slice, up to 100. Numbers and dates are then periods, in order."""
+    groups: Values = []
+    """The values to compare, such as `[S, M]`. Other documents are left out."""
+    cuts: Values = []
+    """Numbers or dates at which a new period starts: `[2010]` compares the time before 2010 with
+    the time from then on."""
+    cluster: str | None = None
+    """A column whose documents are not independent of each other, such as the speaker. Each of its
+    values then counts as one observation in a slice."""
+    within: str | None = None
+    """A column such as the year. Documents are then compared only with those of the same value."""
+    words: Words = []
+    """The words to test, each with its evidence. Left out, all that are frequent enough."""
+    show: Words = []
+    """Further words whose evidence and figure you want."""
+    top: Integer = Field(20, ge=0, le=MAX_SHOWN)
+    """Without `words`, so many of the words that differ most get their evidence, up to 200."""
+    pairs: list[tuple[str, str]] = []
+    """Pairs of words whose cosine you want in each slice: `[[klimat, hot]]`."""
+    axes: dict[str, tuple[Pole, Pole]] = {}
+    """Axes on which `words` and `show` are placed in each slice. Each has a name, and the words of
+    its low and its high end: `{gender: [[han, man], [hon, kvinna]]}`."""
+    min_documents: Integer = Field(20, ge=5)
+    """A word must occur in so many documents of each of two slices; with more slices, in so many
+    outside its largest slice. At least 5."""
+    window: Integer = Field(10, ge=1, le=100)
+    """The words on each side that make up a use of a word, up to 100."""
+
+    @field_validator("groups", "cuts")
+    @classmethod
+    def _each_once(cls, values: list[str]) -> list[str]:
+        for value, count in Counter(values).most_common(1):
+            if count > 1:
+                raise ValueError(f"{value!r} is listed twice.")
+        return values
+
+    @model_validator(mode="after")
+    def _fit_together(self) -> Self:
+        if self.groups and self.cuts:
+            raise ValueError("give `groups` or `cuts`, not both.")
+        if len(self.groups) == 1:
+            raise ValueError("`groups` needs at least two values.")
+        if max(len(self.groups), len(self.cuts) + 1) > MAX_SLICES:
+            raise ValueError(f"the limit is {MAX_SLICES} slices.")
+        if self.within == self.by:
+            raise ValueError("`within` must be another column than `by`.")
+        if self.cluster == self.by and not self.cuts:
+            raise ValueError("`cluster` is `by`, so each slice would be a single observation.")
+        if self.axes and not (self.words or self.show):
+            raise ValueError("`axes` needs `words` or `show`: the words to place on them.")
+        return self
