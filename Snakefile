@@ -9,7 +9,6 @@ min_version("9.27")
 from ordrum.cli.home import HOME
 from ordrum.errors import UserError
 from ordrum.registry import TASKS
-from ordrum.study.demo.files import DEMO_INPUTS
 from ordrum.study.plan import corpora, downloads, graphs, scoring, training
 from ordrum.study.plan import report as reporting
 from ordrum.study.plan.rules import Workflow

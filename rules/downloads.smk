@@ -51,7 +51,7 @@ if study.plan.study.demo:
         input:
             demo_jobs.input,
         output:
-            DEMO_INPUTS,
+            list(downloads.demo_inputs(study.plan).outputs.values()),
         log:
             demo_jobs.log,
         benchmark:

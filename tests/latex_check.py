@@ -1,13 +1,7 @@
-"""Compiles a report's exported tables and figures in an 11pt A4 article.
-
-python tests/latex_check.py FOLDER... checks folders of report-files.
-"""
+"""Compiles a report's exported tables and figures in an 11pt A4 article."""
 
 import re
 import subprocess
-import sys
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from ordrum.cli.home import HOME
 
@@ -39,11 +33,3 @@ def faults(folder, scratch, preamble=""):
     ]
     assert found or (scratch / "article.pdf").exists()
     return found
-
-
-if __name__ == "__main__":
-    for folder in map(Path, sys.argv[1:]):
-        with TemporaryDirectory() as scratch:
-            if found := faults(folder, Path(scratch)):
-                sys.exit("\n".join(found))
-        print(f"LaTeX set every table and figure of {folder}, with no overfull box.")

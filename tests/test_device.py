@@ -93,7 +93,7 @@ def test_a_driver_too_old_for_every_wheel_must_be_updated(cards, monkeypatch, ca
     [
         (card(), NO_KERNEL, ["Tesla V100", "7.0", "torch==2.13.0+cu126"]),
         (card(name="RTX 5090", major=12), NO_KERNEL, ["RTX 5090", "torch==2.13.0+cu129"]),
-        (card(), RuntimeError("CUDA error: out of memory\nMore"), ["out of memory. To do"]),
+        (card(), RuntimeError("CUDA error: out of memory\nMore"), ["out of memory.\nTo do"]),
     ],
 )
 def test_a_first_operation_that_fails_is_explained(cards, monkeypatch, caplog, gpu, error, parts):

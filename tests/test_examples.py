@@ -4,6 +4,7 @@ import doctest
 import importlib
 import os
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -11,6 +12,7 @@ from random import Random
 
 import pandas as pd
 import pytest
+from latex_check import faults
 from sklearn.metrics import roc_auc_score
 
 import ordrum
@@ -93,7 +95,10 @@ def test_the_readmes_first_command(tmp_path, monkeypatch):
     run, check = blocks("README.md", "sh")[0].splitlines()
     assert check.startswith("./check ") and "./check\n" in (HOME / ".ci/run").read_text()
     assert "results/demo/report.html" in shell(f'"{HOME}"/{run}')
-    assert "This is a demo" in Path("results/demo/report.html").read_text("utf-8")
+    page = Path("results/demo/report.html").read_text("utf-8")
+    assert "This is a demo" in page and "leaves out" not in page
+    if shutil.which("pdflatex"):
+        assert faults(Path("results/demo/report-files"), tmp_path) == []
 
 
 @pytest.mark.parametrize("name", ["train", "load", "score", "Corpus", "Graph", "Vectors", "Task"])

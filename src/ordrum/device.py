@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Literal
 
 from ordrum.errors import UserError
+from ordrum.packages import missing, remedy
 
 logger = logging.getLogger(__name__)
 
@@ -41,7 +42,7 @@ def claimed_device(wanted: Device) -> Iterator[str]:
         except _UnusableGpu as cause:
             if wanted == "cuda":
                 raise UserError(
-                    f"`device: cuda` needs a GPU, but {cause} To do without, use `auto` or `cpu`."
+                    f"`device: cuda` needs a GPU, but {cause}\nTo do without, use `auto` or `cpu`."
                 ) from cause
             level = logging.INFO if isinstance(cause, _NoGpu) else logging.WARNING
             logger.log(level, f"`device: auto` takes the CPU, since {cause}")
@@ -51,6 +52,9 @@ def claimed_device(wanted: Device) -> Iterator[str]:
 
 @contextmanager
 def _claimed_gpu() -> Iterator[str]:
+    # Only torch can tell whether there is a GPU, so this always deserves a warning.
+    if missing(["torch"]):
+        raise _UnusableGpu(f"torch is not installed. {remedy('torch')}")
     import torch
 
     # `is_available` would hide the cause. And until this has run, torch may count MIG cards that
@@ -83,13 +87,13 @@ def _diagnosis(error: RuntimeError, device: str | None = None) -> _UnusableGpu:
     if "no NVIDIA driver" in message or "No CUDA GPUs" in message:
         return _NoGpu("this job sees no GPU.")
     if "driver on your system is too old" in message:
-        remedy = "Update it to 525 or later."
+        advice = "Update it to 525 or later."
         if not cuda.startswith("12."):
-            remedy = (
+            advice = (
                 f"Update it to 580 or later, or with 525 or later install {wheel}+cu126 "
                 f"(+cu129 for a Blackwell card), as {INSTALLING_TORCH} shows."
             )
-        return _UnusableGpu(f"the NVIDIA driver is too old for torch's CUDA {cuda}. {remedy}")
+        return _UnusableGpu(f"the NVIDIA driver is too old for torch's CUDA {cuda}. {advice}")
     if "no kernel image" in message:
         gpu = torch.cuda.get_device_properties(device)
         return _UnusableGpu(

@@ -4,5 +4,5 @@ from ordrum.study.demo.inputs import write_demo_inputs
 from ordrum.study.job import Running
 
 
-def main(job: Running, folder: Path) -> None:
-    write_demo_inputs(folder)
+def main(job: Running, folder: Path, with_gensim: bool) -> None:
+    write_demo_inputs(folder, with_gensim)

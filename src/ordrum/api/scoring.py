@@ -16,6 +16,7 @@ from ordrum.evaluate.collapse import collapse_notice
 from ordrum.evaluate.result import CIRCULAR, Result
 from ordrum.evaluate.scores import TASK_COLUMNS
 from ordrum.graphs.ties import Ties
+from ordrum.packages import require
 from ordrum.progress import progress_bar
 from ordrum.registry import TASKS
 from ordrum.settings.explain import checked
@@ -87,6 +88,8 @@ def score(
             f"{' and '.join(map(repr, codes))}. Give your own with `tests`."
         )
 
+    for task in sets:
+        require(task.title, *task.needs)
     if notice := collapse_notice(vectors):
         logger.warning(notice)
     vectors = replace(vectors, policy=replace(vectors.policy, language=chosen.language))

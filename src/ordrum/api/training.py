@@ -18,6 +18,7 @@ from ordrum.machine import usable_cores
 from ordrum.models.presets import PresetName
 from ordrum.models.settings import ModelSettings
 from ordrum.models.train import Trainer
+from ordrum.packages import require
 from ordrum.settings.explain import checked, unknown_key
 from ordrum.settings.fields import Seed
 from ordrum.text.policy import JOINER
@@ -89,6 +90,7 @@ def train(
     keys |= {"preset": preset, "seed": seed, "start": start is not None}
     keys |= {"threads": usable_cores() if threads is None else threads}
     settings = checked(CallSettings, keys | ({} if graphs is None else {"graphs": list(named)}))
+    require("This model", *settings.needs())
 
     if start is not None and not isinstance(start, Vectors):
         start = load(start)

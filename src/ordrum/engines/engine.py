@@ -45,6 +45,11 @@ class Engine(Extension):
         return ()
 
     @classmethod
+    def needs(cls, settings: Settings) -> Sequence[str]:
+        """The packages that it can't train without, which are looked for before any work."""
+        return cls.libraries(settings)
+
+    @classmethod
     def modules(cls, settings: Settings) -> Sequence[str]:
         """What it loads by name, so that an edit there trains its models again."""
         return ()

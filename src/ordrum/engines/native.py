@@ -65,6 +65,10 @@ class Native(Engine):
         return _LIBRARIES[settings.backend_on(settings.device)]
 
     @classmethod
+    def needs(cls, settings: Settings) -> list[str]:
+        return _LIBRARIES[settings.backend_on("cuda" if settings.device == "cuda" else "cpu")]
+
+    @classmethod
     def modules(cls, settings: Settings) -> list[str]:
         devices = ["cpu", "cuda"] if settings.device == "auto" else [settings.device]
         backends: list[BackendName] = [settings.backend_on(device) for device in devices]

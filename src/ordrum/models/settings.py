@@ -1,6 +1,6 @@
 """The keys of a model, as a call, a command and a study give them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, Field, field_validator, model_validator
@@ -123,6 +123,10 @@ class ModelSettings(Section):
         return Recipe.of(
             self.preset, values, relations, base_language(language or ""), self.has_start
         )
+
+    def needs(self) -> Sequence[str]:
+        """The packages that training it takes."""
+        return ENGINES[self.engine].needs(self.recipe().usual_settings())
 
     def unused_keys(self, language: str, defined: Graphs) -> Iterator[str]:
         """A sentence for each stated key that would do nothing on a corpus in `language`."""

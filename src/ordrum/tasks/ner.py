@@ -53,6 +53,7 @@ class Ner(Task):
         if data.test == "ner"
     }
     Settings = NerSettings
+    needs = ("torch",)
     is_quick = False
     has_random_table = True
     preparation = "search", ".json"

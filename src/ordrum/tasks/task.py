@@ -72,6 +72,8 @@ class Task(Extension, Resampling):
     """The metric with the score of random vectors, if a report should show it beside theirs."""
     Settings: ClassVar[type[Section] | None] = None
     """Its section of a study, under its name. The class's docstring describes the section."""
+    needs: ClassVar[Sequence[str]] = ()
+    """The optional packages that it imports, which are looked for before any work."""
     is_default: ClassVar[bool] = False
     """Whether it is scored when no tasks are listed."""
     is_quick: ClassVar[bool] = True

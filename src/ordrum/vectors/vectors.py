@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from ordrum.errors import UserError
 from ordrum.files import as_path
 from ordrum.machine import thread_count
+from ordrum.packages import require
 from ordrum.text.languages import UNDETERMINED
 from ordrum.text.policy import TextPolicy, fold
 from ordrum.training.ngrams import Matrix, Ngrams
@@ -171,6 +172,7 @@ class Vectors:
             >>> Vectors(["a", "b"], np.float32([[3, 4], [4, 3]])).to_gensim().index_to_key
             ['a', 'b']
         """
+        require("`to_gensim`", "gensim")
         from gensim.models import KeyedVectors
 
         keyed = KeyedVectors(self.matrix.shape[1])

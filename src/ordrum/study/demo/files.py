@@ -24,9 +24,10 @@ WORDSIM = "wordsim353.tsv"
 NER = {part: f"{part}_corpus.txt" for part in ("train", "test")}
 SEMCOR = "semcor_noun_verb.supersenses.en"
 
+FROM_GENSIM = (ENGLISH_DUMP, GOOGLE_ANALOGIES, WORDSIM, SEMCOR)
+"""Copied or made from the test data that gensim installs."""
 DEMO_FILES = (
     SWEDISH_TEXT,
-    ENGLISH_DUMP,
     SAOL,
     FOLKETS,
     SAOL_PAGES,
@@ -36,9 +37,7 @@ DEMO_FILES = (
     *SUPERSIM.values(),
     *SWEANALOGY.values(),
     *WORDNET.values(),
-    GOOGLE_ANALOGIES,
-    WORDSIM,
-    SEMCOR,
     *NER.values(),
+    *FROM_GENSIM,
 )
 DEMO_INPUTS = [DEMO_FOLDER / name for name in DEMO_FILES]

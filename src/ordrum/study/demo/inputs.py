@@ -18,21 +18,20 @@ SEED = 1
 GENSIM_DUMP = "enwiki-latest-pages-articles1.xml-p000000010p000030302-shortened.bz2"
 
 
-def write_demo_inputs(folder: Path) -> None:
-    """Write each of `DEMO_FILES`, with the same bytes every time."""
+def write_demo_inputs(folder: Path, with_gensim: bool = True) -> None:
+    """Write each of `DEMO_FILES`, or all but `FROM_GENSIM`, with the same bytes every time."""
     contents = {
         files.SWEDISH_TEXT: swedish_text(Random(SEED)).encode(),
-        files.ENGLISH_DUMP: _in_gensim(GENSIM_DUMP).read_bytes(),
         files.SAOL: lexicons.saol(),
         files.FOLKETS: bz2.compress(lexicons.folkets()),
         files.SAOL_PAGES: saol_pages(),
         files.SYNLEX: lexicons.synlex(),
         files.SALDO: thesauri.saldo(),
         files.ENGLISH_WORDNET: thesauri.wordnet(),
-        files.GOOGLE_ANALOGIES: _in_gensim(files.GOOGLE_ANALOGIES).read_bytes(),
-        files.WORDSIM: _in_gensim(files.WORDSIM).read_bytes(),
     }
     contents |= {name: text.encode() for name, text in _made_up_test_sets().items()}
+    if with_gensim:
+        contents |= _english()
     for name, content in contents.items():
         with replacing(folder / name) as scratch:
             scratch.write_bytes(content)
@@ -50,9 +49,17 @@ def _made_up_test_sets() -> dict[str, str]:
         texts[name] = oracles.wordnet(part)
     for part, name in files.NER.items():
         texts[name] = ner_corpus(random, part)
-    english = read_questions([_in_gensim(files.GOOGLE_ANALOGIES)])
-    texts[files.SEMCOR] = oracles.english_oracle(english)
     return texts
+
+
+def _english() -> dict[str, bytes]:
+    analogies = _in_gensim(files.GOOGLE_ANALOGIES)
+    return {
+        files.ENGLISH_DUMP: _in_gensim(GENSIM_DUMP).read_bytes(),
+        files.GOOGLE_ANALOGIES: analogies.read_bytes(),
+        files.WORDSIM: _in_gensim(files.WORDSIM).read_bytes(),
+        files.SEMCOR: oracles.english_oracle(read_questions([analogies])).encode(),
+    }
 
 
 def _part(name: str, rows: int) -> slice:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from ordrum.sources.locations import VECTORS, is_url, place_of
 from ordrum.sources.table import SOURCES
-from ordrum.study.demo.files import DEMO_FOLDER, DEMO_INPUTS
+from ordrum.study.demo.files import DEMO_FOLDER, DEMO_INPUTS, FROM_GENSIM
 from ordrum.study.plan.job import Address, Cost, Input, Job, planned
 from ordrum.study.plan.plan import Plan
 from ordrum.tables.keys import TableKeys
@@ -48,7 +48,9 @@ def path_or_url(plan: Plan, file: str, kind: str) -> Input:
 
 @planned
 def demo_inputs(plan: Plan) -> Job:
-    return Job("demo_inputs", STAGE, {"folder": DEMO_FOLDER}, {f.name: f for f in DEMO_INPUTS})
+    with_gensim = "gensim" not in plan.lacking
+    files = {f.name: f for f in DEMO_INPUTS if with_gensim or f.name not in FROM_GENSIM}
+    return Job("demo_inputs", STAGE, {"folder": DEMO_FOLDER, "with_gensim": with_gensim}, files)
 
 
 @planned

@@ -36,8 +36,12 @@ class Run(NamedTuple):
 class Plan:
     """The functions in this package's other modules make its jobs."""
 
-    def __init__(self, study: Study, study_files: Sequence[Path] = ()) -> None:
+    def __init__(
+        self, study: Study, study_files: Sequence[Path] = (), lacking: Sequence[str] = ()
+    ) -> None:
         self.study, self._study_files = study, study_files
+        self.lacking = lacking
+        """The packages that the demo does without."""
         folders: tuple[Path, Path] = study.pathvars.results / study.name, study.pathvars.resources
         self.layout = Layout(*(folder.expanduser() for folder in folders))
         self.jobs: dict[tuple[str, ...], Job] = {}

@@ -7,6 +7,7 @@ from typing import Any
 from ordrum.evaluate.controls import EXTERNAL
 from ordrum.sources.address import host, public
 from ordrum.sources.table import SOURCES, TABLE
+from ordrum.study.demo.reduced import left_out_notices
 from ordrum.study.plan.corpora import corpus
 from ordrum.study.plan.downloads import source_file
 from ordrum.study.plan.graphs import graph
@@ -88,6 +89,7 @@ def _contents(plan: Plan, inputs: list[Input]) -> Contents:
     return Contents(
         name=study.name,
         demo=study.demo,
+        left_out=left_out_notices(plan.lacking, "python"),
         corpora=list(study.corpora),
         graphs=plan.graphs,
         runs=list(plan.runs),

@@ -13,9 +13,12 @@ from typing import Any, ClassVar
 from snakemake.io import ancient
 
 from ordrum.evaluate.controls import is_random_table
+from ordrum.packages import missing
 from ordrum.study import launch
+from ordrum.study.demo.reduced import PARTS, left_out_notices, reduced
 from ordrum.study.plan.freshness import Freshness
 from ordrum.study.plan.job import Job, name_pattern, wildcards_of
+from ordrum.study.plan.needs import unmet_needs
 from ordrum.study.plan.overwriting import overwritten_inputs
 from ordrum.study.plan.own_tables import table_mistakes
 from ordrum.study.plan.plan import Plan
@@ -44,9 +47,8 @@ class Workflow:
     def __init__(
         self, config: Mapping[str, Any], files: Sequence[Path], scripts: Path, in_conda: bool
     ) -> None:
-        self.plan, self._scripts = Plan(load_study(config, files), files), scripts
+        self.plan, self._scripts = _plan(config, files, in_conda), scripts
         self.layout, self._files = self.plan.layout, files
-        refuse(self.plan.mistakes(), files)
         self.jobs = list(report(self.plan).with_upstream())
         refuse(overwritten_inputs(self.jobs, self.layout), files)
         self.freshness = Freshness(self.layout, scripts)
@@ -208,6 +210,17 @@ class Rule:
             int(wildcards[n]) if n == "seed" else wildcards[n] for n in wildcards_of(self._build)
         )
         return self._build(self._workflow.plan, *values)
+
+
+def _plan(config: Mapping[str, Any], files: Sequence[Path], in_conda: bool) -> Plan:
+    """One that can run here. In conda, the jobs have every package."""
+    study = load_study(config, files)
+    if lacking := missing(PARTS) if study.demo and not in_conda else []:
+        print(*left_out_notices(lacking), sep="\n", file=sys.stderr)
+        study = load_study(reduced(config, lacking), files)
+    plan = Plan(study, files, lacking)
+    refuse([*plan.mistakes(), *(() if in_conda else unmet_needs(plan))], files)
+    return plan
 
 
 def one_of(names: Iterable[str]) -> str:

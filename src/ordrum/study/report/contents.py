@@ -23,6 +23,8 @@ class Contents(BaseModel):
 
     name: str
     demo: bool
+    left_out: list[str] = []
+    """A notice for each package that the demo did without."""
     corpora: list[str]
     graphs: list[tuple[str, str]]
     """Corpus and graph."""

@@ -25,7 +25,7 @@ def finding(
     if contents.demo:
         return Finding(
             "This is a demo, so it has no finding.",
-            "Its Swedish text, lexicons and ratings are made up, and its English text is tiny. The "
+            "Its Swedish text, lexicons and ratings are made up, and any English text is tiny. The "
             "scores show that every stage runs, and say nothing about a language or a model. For "
             "real results, write a study file and pass it with --configfile.",
         )

@@ -55,7 +55,7 @@ def write_report(layout: Layout, contents: Contents) -> None:
     text = page.render(
         contents=contents,
         finding=found,
-        notices=[*notices, *shortfalls(corpora)],
+        notices=[*contents.left_out, *notices, *shortfalls(corpora)],
         sections={
             name: blocks
             for name, blocks in sections.items()
