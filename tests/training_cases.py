@@ -8,9 +8,10 @@ import numpy as np
 from ordrum import Corpus, Vectors
 from ordrum.training.backend import Problem
 from ordrum.training.edges import Edges
-from ordrum.training.parameters import ThetaLayout, aligned_zeros
+from ordrum.training.parameters import aligned_zeros
 from ordrum.training.posterior import Example
 from ordrum.training.settings import Settings
+from ordrum.training.slices import layout_of
 from ordrum.training.text import Text
 
 
@@ -50,7 +51,7 @@ def edges_of(*triples):
 
 def problem_of(text, edges=None, **settings):
     chosen = Settings(**{"dim": 8, "subsample": 0, **settings})
-    return Problem(text, edges or Edges.none(), chosen, ThetaLayout.of(text.words, chosen))
+    return Problem(text, edges or Edges.none(), chosen, layout_of(text, chosen))
 
 
 def random_theta(layout, scale=0.4, seed=0):
@@ -72,7 +73,7 @@ def turns(batch):
         for begin, first, last, end in spans:
             for at in range(first, last):
                 around = range(max(begin, at - batch.window), min(end, at + batch.window + 1))
-                yield batch.words[at], [batch.words[i] for i in around if i != at]
+                yield batch.targets[at], [batch.words[i] for i in around if i != at]
 
     streams = [stream(batch.spans[start:stop]) for start, stop in pairwise(batch.streams)]
     for met, noise in zip(zip_longest(*streams), batch.noise[:-1], strict=True):

@@ -22,6 +22,13 @@ class Edges:
     def none(cls) -> "Edges":
         return cls(np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0))
 
+    @classmethod
+    def summed(cls, terms: list[tuple[float, "Edges"]]) -> "Edges":
+        """Graphs with a factor each, as one. A factor of 0 leaves its graph out."""
+        kept = [(1.0, cls.none()), *(term for term in terms if term[0])]
+        columns = zip(*((e.a, e.b, factor * e.weight) for factor, e in kept), strict=True)
+        return cls(*map(np.concatenate, columns))
+
     def with_sides_swapped(self, words: int) -> "Edges":
         return Edges((self.a + words) % (2 * words), (self.b + words) % (2 * words), self.weight)
 

@@ -5,6 +5,7 @@ import logging
 import math
 import time
 from contextlib import closing, nullcontext
+from dataclasses import replace
 
 import numpy as np
 
@@ -17,7 +18,7 @@ from ordrum.training.checkpoint import Checkpoint, Progress
 from ordrum.training.edges import Edges
 from ordrum.training.model import Diverged, Epoch, Matrix, Model
 from ordrum.training.ngrams import Ngrams
-from ordrum.training.parameters import initial_theta
+from ordrum.training.parameters import aligned_zeros, initial_theta
 from ordrum.training.schedule import PASSES, passes
 from ordrum.training.settings import Settings
 from ordrum.training.slices import layout_of
@@ -32,11 +33,11 @@ def train(
     settings: Settings,
     checkpoint: Checkpoint | None = None,
     device: str | None = None,
-    start: Matrix | None = None,
+    start: Matrix | Model | None = None,
 ) -> Model:
     """`device` is one that the caller has claimed. Without it, the settings' is claimed here.
 
-    `start` has a first vector for each word, or zeros.
+    `start` has a first vector for each word, or zeros. It can also be a model to go on from.
     """
     layout = layout_of(text, settings)
     if layout.subwords and settings.architecture == "cbow":
@@ -46,14 +47,30 @@ def train(
         return _train(Problem(text, edges, settings, layout, claimed), checkpoint, start)
 
 
-def _train(problem: Problem, checkpoint: Checkpoint | None, start: Matrix | None) -> Model:
+def measure(text: Text, model: Model, settings: Settings) -> Totals:
+    """The loss on all of a text. Every model meets the same examples and negatives."""
+    settings = replace(settings, backend="numba", threads=1)
+    problem = Problem(text, Edges.none(), settings, layout_of(text, settings))
+    with closing(_backend(problem, {"theta": _first_theta(problem, model)})) as backend:
+        return backend.measure(np.arange(text.pieces))
+
+
+def _first_theta(problem: Problem, start: Matrix | Model | None) -> Matrix:
+    """A model must have both its sides, and no subwords."""
+    layout = problem.layout
+    if not isinstance(start, Model):
+        return initial_theta(layout, problem.settings.seed, start)
+    theta = aligned_zeros(layout.rows, layout.width)
+    theta[: layout.words, : layout.dim] = start.word
+    theta[layout.words :, : layout.dim] = start.context
+    return theta
+
+
+def _train(problem: Problem, checkpoint: Checkpoint | None, start: Matrix | Model | None) -> Model:
     settings = problem.settings
     name = settings.backend_on(problem.device)
     resumed = checkpoint.load(name) if checkpoint else None
-    state, progress = resumed or (
-        {"theta": initial_theta(problem.layout, settings.seed, start)},
-        Progress(backend=name),
-    )
+    state, progress = resumed or ({"theta": _first_theta(problem, start)}, Progress(backend=name))
     with closing(_backend(problem, state)) as backend:
         _run(backend, problem, progress, checkpoint)
         theta = backend.theta()

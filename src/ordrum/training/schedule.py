@@ -13,6 +13,7 @@ PASSES = 8
 """Parts of an epoch. The graph takes a step after each, and a checkpoint can follow."""
 SHRINKING_PASS = PASSES // 2 - 1
 """Lambda0 touches every row, which is too slow for every pass. It acts in mid-epoch."""
+ADAM_RATE = 0.005
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,12 @@ def passes(text: Text, settings: Settings, first: int = 0) -> Iterator[Pass]:
         for number, pieces in enumerate(parts, epoch * PASSES):
             if number >= first:
                 yield Pass(number, pieces, key, settings.epochs * PASSES)
+
+
+def first_rate(settings: Settings) -> float:
+    if settings.backend == "torch":
+        return settings.learning_rate or ADAM_RATE
+    return sgd_rate(settings)
 
 
 def sgd_rate(settings: Settings) -> float:

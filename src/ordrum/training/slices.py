@@ -1,6 +1,6 @@
 """A text in slices, such as years, whose vocabulary has a row for each word in each slice."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,12 +17,19 @@ class SlicedText(Text):
     first_rows: NDArray[np.int64]
     """Each slice's first row of the vocabulary."""
     first_pieces: NDArray[np.int64]
+    ends: NDArray[np.int64]
+    """Where each slice's text ends. One-word documents, which give no example, fill its piece."""
     rho: NDArray[np.int32]
     """For each row, the number of its word vector."""
     alpha: NDArray[np.int32]
     """The same for its context vector."""
     word_vectors: int
     """There can be more than the rows use, for edges to meet in."""
+    context_vectors: int
+
+    def pooled(self) -> "SlicedText":
+        """The same examples, with one word vector for all slices."""
+        return replace(self, rho=self.alpha, word_vectors=self.context_vectors)
 
     def held_out_pieces(self) -> NDArray[np.int64]:
         return np.empty(0, np.int64)
@@ -54,4 +61,4 @@ def layout_of(text: Text, settings: Settings) -> ThetaLayout:
     if not isinstance(text, SlicedText):
         return ThetaLayout.of(text.words, settings)
     inputs = text.word_vectors if settings.architecture == "cbow" else 0
-    return _SlicedLayout(text.word_vectors, settings.dim, inputs, None, int(text.alpha.max()) + 1)
+    return _SlicedLayout(text.word_vectors, settings.dim, inputs, None, text.context_vectors)

@@ -23,7 +23,7 @@ VARIANTS = [
     {"architecture": "cbow", "dim": 1024, "window": 7, "negatives": 100, "subwords": (3, 6)},
     {"architecture": "skipgram", "dim": 1, "window": 1, "negatives": 1},
 ]
-TYPES = ["*fp32", "*i64", "*i64", "*i8", "*i64", "*i64", "*i64", "*fp64", *["i32"] * 4]
+TYPES = ["*fp32", *["*i64"] * 3, "*i8", *["*i64"] * 3, "*fp64", *["i32"] * 4]
 
 
 def ptx_of(settings):

@@ -108,7 +108,7 @@ def test_rows_beyond_two_billion_numbers_are_reached(tmp_path):
     far = np.memmap(tmp_path / "theta", np.float32, "w+", shape=(2**27 + 6, 16))
     far[-6:] = near
     chunk = ChunkDrawer(problem, False).draw(FIRST_PIECE, KEY)
-    tensors = *chunk[:2], chunk.is_target.view(torch.int8), chunk.negatives, *chunk[:2]
+    tensors = *chunk[:3], chunk.is_target.view(torch.int8), chunk.negatives, *chunk[:2]
     for theta in (near, far):
         first, sums = len(theta) - 6, torch.zeros(2, dtype=torch.float64)
         numbers = first + 3, first, 4, 4, 0.1, 0.1

@@ -81,7 +81,7 @@ def test_a_chunk_is_drawn_on_the_device_with_one_wait(resident):
         "lift_fresh.default",
         "_to_copy.default",
     }
-    assert [tensor.dtype for tensor in chunk] == [torch.int64, torch.int64, torch.bool, torch.int64]
+    assert [tensor.dtype for tensor in chunk] == [*[torch.int64] * 3, torch.bool, torch.int64]
     assert all(tensor.is_meta and tensor.is_contiguous() for tensor in chunk)
 
 

@@ -10,9 +10,8 @@ from ordrum.training.gpu import objective
 from ordrum.training.gpu.backend import DeviceBackend
 from ordrum.training.gpu.draws import Chunk, kept_tokens
 from ordrum.training.gpu.memory import SLICE_FLOATS
-from ordrum.training.schedule import Pass
+from ordrum.training.schedule import ADAM_RATE, Pass
 
-LEARNING_RATE = 0.005
 USUAL_BATCH = 25_000
 MIN_STEPS = 750
 """In a run, with the default batch. A step moves each number by about the rate, and no more."""
@@ -91,7 +90,7 @@ class TorchBackend(DeviceBackend):
         around = chunk.segments[reached].unfold(0, 2 * window + 1, 1)
         windows = (around == chunk.segments[centres, None]) & chunk.is_target[centres, None]
         windows[:, window].zero_()
-        outputs = torch.cat([chunk.words[centres, None], chunk.negatives[centres]], dim=1)
+        outputs = torch.cat([chunk.targets[centres, None], chunk.negatives[centres]], dim=1)
         batch = objective.Minibatch(
             chunk.words[reached] + layout.inputs,
             windows.float(),
@@ -120,7 +119,7 @@ class TorchBackend(DeviceBackend):
             amsgrad=False,
             beta1=0.9,
             beta2=0.999,
-            lr=decay * (self._settings.learning_rate or LEARNING_RATE),
+            lr=decay * (self._settings.learning_rate or ADAM_RATE),
             weight_decay=self._share * min(self._settings.lambda0, objective.STRONGEST_PULL),
             eps=1e-7,
             maximize=True,

@@ -6,6 +6,7 @@ from ordrum.training.backend import Problem
 from ordrum.training.gpu.draws import kept_tokens
 from ordrum.training.sampling import noise_probabilities
 from ordrum.training.schedule import sgd_rate
+from ordrum.training.slices import SlicedText
 
 MAX_CONCURRENT = 16
 """Programs expected to hold the same row, at USUAL_RATE. benchmarks/staleness.py simulates it."""
@@ -17,7 +18,11 @@ def busiest_row(problem: Problem) -> float:
     settings, subwords = problem.settings, problem.layout.subwords
     shares = kept_tokens(problem)
     shares /= shares.sum()
-    as_output = shares + settings.negatives * noise_probabilities(problem.text.counts, settings)
+    text, by_slice = problem.text, problem.text.counts_by_slice()
+    noise = [noise_probabilities(c, settings) * c.sum() / text.counts.sum() for c in by_slice]
+    as_output = shares + settings.negatives * np.concatenate(noise)
+    if isinstance(text, SlicedText):
+        shares, as_output = map(np.bincount, text.sides(settings), (shares, as_output))
     as_input = shares.max()
     if subwords and len(subwords.members):
         # A word's vector moves by the mean of its rows' steps, and so counts as that busy.

@@ -17,9 +17,10 @@ from ordrum.training.backend import Problem
 from ordrum.training.sampling import (
     alias_table,
     as_thresholds,
-    keep_probabilities,
+    keep_within_slices,
     noise_probabilities,
 )
+from ordrum.training.slices import SlicedText
 from ordrum.training.text import PIECE
 
 _DRAWS_IN_A_CHUNK = {"cpu": 1 << 19, "gpu": 1 << 24}
@@ -32,6 +33,8 @@ class Chunk(NamedTuple):
     """The kept tokens of some pieces, with `window` more at each end that belong to no segment."""
 
     words: Tensor
+    targets: Tensor
+    """The same words as the output side numbers them, which differs only over slices."""
     segments: Tensor
     """A window holds only the words of its own segment."""
     is_target: Tensor
@@ -58,15 +61,14 @@ def _shifted(bits: Tensor, by: int) -> Tensor:
 
 def kept_tokens(problem: Problem) -> NDArray[np.float64]:
     """How often each word is expected in an epoch."""
-    counts = problem.text.counts
-    return counts * keep_probabilities(counts, problem.settings.subsample)
+    return problem.text.counts * keep_within_slices(problem.text, problem.settings.subsample)
 
 
 def drawing_bytes(problem: Problem) -> int:
     """What a drawer needs on a GPU, without the ids."""
     text = problem.text
     draws = min(_DRAWS_IN_A_CHUNK["gpu"], 3 * len(text.ids) * problem.settings.negatives)
-    return draws * _BYTES_PER_DRAW + text.documents.nbytes + 3 * text.counts.nbytes
+    return draws * _BYTES_PER_DRAW + text.documents.nbytes + 5 * text.counts.nbytes
 
 
 class ChunkDrawer:
@@ -77,11 +79,15 @@ class ChunkDrawer:
         self._host_ids = np.asarray(text.ids)
         self._ids = self._copy_ids() if resident else None
         self._boundaries = self._indices(text.boundaries())
-        self._keep = self._indices(
-            as_thresholds(keep_probabilities(text.counts, settings.subsample))
-        )
-        aliases = alias_table(noise_probabilities(text.counts, settings))
-        self._thresholds, self._aliases = map(self._indices, aliases.T)
+        self._keep = self._indices(as_thresholds(keep_within_slices(text, settings.subsample)))
+        tables = [alias_table(noise_probabilities(c, settings)) for c in text.counts_by_slice()]
+        self._thresholds, self._aliases = map(self._indices, np.vstack(tables).T)
+        self._text, self._sides = text, None
+        # For each slice: its first row, its number of rows, and where its text ends.
+        self._slices = np.array([[0, len(text.counts), len(text.ids)]])
+        if isinstance(text, SlicedText):
+            self._sides = [self._indices(side) for side in text.sides(settings)]
+            self._slices = np.column_stack([text.first_rows, list(map(len, tables)), text.ends])
         kept_share = kept_tokens(problem).sum() / text.counts.sum()
         # Tokens read on each side of a piece: nearly always enough to fill its outer windows.
         self._margin = min(PIECE, math.ceil((2 * settings.window + 10) / kept_share))
@@ -95,9 +101,10 @@ class ChunkDrawer:
     def draw(self, pieces: NDArray[np.int64], key: int) -> Chunk:
         window, margin = self._settings.window, self._margin
         starts = pieces * PIECE - margin
+        slices = self._indices(self._slices[self._text.slice_of(pieces)])
         positions, ids = self._read(starts, PIECE + 2 * margin)
         kept = _shifted(random_bits(key, positions), 33) < self._keep[ids]
-        kept &= (positions >= 0) & (positions < len(self._host_ids))
+        kept &= (positions >= 0) & (positions < slices[:, 2:])
         before, after = kept[:, :margin], kept[:, -margin:]
         before &= before.flip(1).cumsum(1).flip(1) <= window
         after &= after.cumsum(1) <= window
@@ -109,9 +116,15 @@ class ChunkDrawer:
         segments = pad(piece * (len(self._boundaries) + 1) + stretch, ends, value=-1)
         in_piece = pad((column >= margin) & (column < margin + PIECE), ends)
         has_context = (segments == segments.roll(1)) | (segments == segments.roll(-1))
-        negatives = self._negatives(len(segments), key + 1 + int(pieces[0]))
-        words = pad(ids[piece, column].long(), ends)
-        return Chunk(words, segments, in_piece & has_context, negatives)
+        words, noise_key = pad(ids[piece, column].long(), ends), key + 1 + int(pieces[0])
+        if self._sides is None:
+            targets, negatives = words, self._negatives(len(words), noise_key, 0, len(self._keep))
+        else:
+            first, size, _ = slices[pad(piece, ends)].split(1, dim=1)
+            inputs, outputs = self._sides
+            negatives = outputs[self._negatives(len(words), noise_key, first, size)]
+            words, targets = inputs[words], outputs[words]
+        return Chunk(words, targets, segments, in_piece & has_context, negatives)
 
     def _read(self, starts: NDArray[np.int64], length: int) -> tuple[Tensor, Tensor]:
         """The positions from each start on, and their ids. One outside the text has any id."""
@@ -130,12 +143,13 @@ class ChunkDrawer:
         rows[~inside] = ids[np.clip(starts[~inside, None] + np.arange(length), 0, len(ids) - 1)]
         return rows
 
-    def _negatives(self, count: int, key: int) -> Tensor:
+    def _negatives(self, count: int, key: int, first: Tensor | int, size: Tensor | int) -> Tensor:
+        """Each position's come from the `size` rows of its slice, which start at `first`."""
         draws = torch.arange(count * self._settings.negatives, device=self._device)
-        bits = random_bits(key, draws)
-        rows = ((bits & 0xFFFFFFFF) * len(self._aliases)) >> 32
-        stays = _shifted(bits, 33) < self._thresholds.index_select(0, rows)
-        return torch.where(stays, rows, self._aliases.index_select(0, rows)).view(count, -1)
+        bits = random_bits(key, draws).view(count, -1)
+        rows = (((bits & 0xFFFFFFFF) * size) >> 32).add_(first)
+        stays = _shifted(bits, 33) < self._thresholds.take(rows)
+        return torch.where(stays, rows, self._aliases.take(rows).add_(first))
 
     def _copy_ids(self) -> Tensor:
         """In parts, since the ids are a mapped file that need not fit in the host's memory."""

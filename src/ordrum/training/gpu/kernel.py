@@ -126,6 +126,7 @@ def _skipgram(
 def learn(
     theta,
     words,
+    targets,
     segments,
     is_target,
     negatives,
@@ -177,7 +178,7 @@ def learn(
             held = leaving + ((slots - leaving) & (SLOTS - 1))
             around = tl.load(segments + held, (held <= entering) & (held != at), other=-1)
             context = around == tl.load(segments + at)
-            target, noise = tl.load(words + at), negatives + at * NEGATIVES
+            target, noise = tl.load(targets + at), negatives + at * NEGATIVES
             rate = first_rate + (last_rate - first_rate) * (at - first) / run
             if CBOW:
                 ring, more = _cbow(

@@ -113,6 +113,7 @@ class TritonBackend(DeviceBackend):
             learn[(programs,)](
                 self._theta,
                 chunk.words,
+                chunk.targets,
                 chunk.segments,
                 chunk.is_target.view(torch.int8),
                 chunk.negatives,

@@ -1,0 +1,176 @@
+"""PELP over slices: a vector for each word in each slice, all in one space."""
+
+import logging
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from ordrum.contrasts.slices import Slices
+from ordrum.engines.native import Native
+from ordrum.errors import UserError
+from ordrum.graphs.edge_list import EdgeList, union
+from ordrum.models.collapse import collapse
+from ordrum.models.export import exported
+from ordrum.models.presets import Recipe, Size
+from ordrum.training import loop
+from ordrum.training.edges import Edges
+from ordrum.training.model import Model
+from ordrum.training.schedule import PASSES, first_rate
+from ordrum.training.settings import Settings
+from ordrum.training.slice_rows import Passages, SliceRows
+from ordrum.training.slices import SlicedText
+from ordrum.vectors.vectors import Vectors
+
+if TYPE_CHECKING:
+    from ordrum.corpus.corpus import Corpus
+
+logger = logging.getLogger(__name__)
+
+STRENGTHS = (1.0, 10.0, 100.0, 1000.0, 10_000.0)
+MAX_STRENGTH = 1_000_000
+HELD_OUT_EVERY = 10
+MAX_HELD_OUT_TOKENS = 500_000
+_TIED_RATE = 0.2
+"""Of the first rate. A higher one would undo what the pooled training has settled."""
+_STRONGEST_PULL = 0.5
+"""In a sweep. A harder one takes a slice's steps back before its neighbours have had them."""
+
+
+@dataclass(frozen=True)
+class SliceVectors:
+    vectors: dict[str, Vectors]
+    """By slice. Each has the words that occur in it."""
+    strength: float
+    held_out_losses: dict[float, float]
+    """For each strength that was tried. Empty if the strength was given."""
+
+
+@dataclass(frozen=True)
+class SliceTrainer:
+    """Trains one vector for all slices, and then lets the slices part.
+
+    From random vectors, each slice would have to learn from its own text what they all share.
+    """
+
+    rows: SliceRows
+    settings: Settings
+    graph: Edges
+    """Of the corpus's own vocabulary."""
+
+    def pooled(self, text: SlicedText) -> Model:
+        return Native(Path(), self.graph).train(text.pooled(), self.settings)
+
+    def tied(self, text: SlicedText, pooled: Model, strength: float) -> Model:
+        graph, ties = self.rows.in_each_slice(self.graph), self.rows.ties()
+        edges = Edges.summed([(self.settings.lambda1, graph), (strength, ties)])
+        start = Model(pooled.word[self.rows.word_of_vector], pooled.context)
+        return loop.train(text, edges, self.going_on(pooled, strength), start=start)
+
+    def going_on(self, pooled: Model, strength: float) -> Settings:
+        """The settings after the pooled training, which may have chosen a back end and a rate."""
+        ran = pooled.settings or self.settings
+        rate = _TIED_RATE * first_rate(ran)
+        if strength:
+            rate = min(rate, _STRONGEST_PULL * PASSES / strength)
+        epochs = -(-2 * ran.epochs // 3)
+        return replace(ran, learning_rate=rate, epochs=epochs, lambda1=1.0, seed=ran.seed + 1)
+
+    def held_out_losses(self, passages: Passages) -> dict[float, float]:
+        """From the middle of `STRENGTHS`, until the best one's neighbours have been tried."""
+        every = max(HELD_OUT_EVERY, int(passages.lengths.sum()) // MAX_HELD_OUT_TOKENS)
+        rest, spared = passages.split(every)
+        if not (spared.lengths > 1).any():
+            raise UserError("The slices have too little text to hold any out: give `strength`.")
+        text, held_out = self.rows.text_of(rest), self.rows.held_out_text(spared)
+        pooled, best = self.pooled(text), len(STRENGTHS) // 2
+        losses: dict[float, float] = {}
+        while untried := [s for s in STRENGTHS[max(best - 1, 0) : best + 2] if s not in losses]:
+            for strength in untried:
+                model = self.tied(text, pooled, strength)
+                loss = loop.measure(held_out, model, self.settings).mean_loss
+                if loss is None:
+                    raise UserError("`subsample` left no held-out text: give `strength`.")
+                logger.info(f"Strength {strength:g}: held-out loss {loss:.4f}.")
+                losses[strength] = loss
+            best = STRENGTHS.index(min(losses, key=losses.__getitem__))
+        return dict(sorted(losses.items()))
+
+
+def conflicts(settings: Settings) -> Iterator[str]:
+    """A sentence for each setting that can't be honoured over slices."""
+    if settings.engine != Native.name:
+        yield f"{settings.engine} can't train over slices: use `engine: ordrum`."
+    keys = [f"`{k}`" for k in ("subwords", "join", "mix_ngrams", "mix") if getattr(settings, k)]
+    if keys:
+        yield (
+            f"Vectors over slices can't have {', '.join(keys)}. Leave out such keys, and use the "
+            "preset `thesis`, which has none of them."
+        )
+
+
+def train_slices(
+    corpus: "Corpus",
+    slices: Slices,
+    *,
+    graphs: Mapping[str, EdgeList],
+    recipe: Recipe,
+    strength: float | None,
+    seed: int,
+    threads: int,
+) -> SliceVectors:
+    """Without a `strength`, it is chosen on held-out text. The vectors are of all the text."""
+    if refused := list(conflicts(recipe.usual_settings())):
+        raise UserError(" ".join(refused))
+    if strength is not None and not 0 <= strength <= MAX_STRENGTH:
+        raise UserError(f"strength: give a number from 0 to {MAX_STRENGTH:,}, not {strength}.")
+    passages = Passages.of(corpus, slices.of_document)
+    rows = SliceRows.of(passages, len(slices.names), slices.ordered)
+    for name, words in zip(slices.names, np.diff(rows.starts), strict=True):
+        if not words:
+            raise UserError(f"The slice {name!r} has no text.")
+    size = Size(int(rows.counts.sum()), len(corpus.words))
+    settings = recipe.settings(size, seed=seed, threads=threads)
+    places = {word: place for place, word in enumerate(corpus.words)}
+    graph = union(graphs, places, size.words, settings.strengths)
+    trainer = SliceTrainer(
+        rows, settings, graph.with_contexts(size.words) if settings.tie_contexts else graph
+    )
+    losses = {}
+    # Otherwise the cores of the machine could change how sums are rounded.
+    with threadpool_limits(threads):
+        if strength is None:
+            losses = trainer.held_out_losses(passages)
+            strength = min(losses, key=losses.__getitem__)
+        text = rows.text_of(passages)
+        pooled = trainer.pooled(text)
+        model = trainer.tied(text, pooled, strength)
+        # All slices at once, so that the export is the same map for each.
+        contexts = None if model.context is None else model.context[rows.words]
+        matrix = exported(Model(model.word[: len(rows.words)], contexts), rows.counts, settings)
+
+    ran = {"preset": recipe.preset, **asdict(pooled.settings or settings), "strength": strength}
+    lexicons = frozenset[str]().union(*(each.lexicons for each in graphs.values()))
+    vectors = {}
+    for number, name in enumerate(slices.names):
+        first, end = rows.starts[number : number + 2]
+        own = first + np.argsort(-rows.counts[first:end], kind="stable")
+        row_of_word = np.full(size.words, -1)
+        row_of_word[rows.words[own]] = np.arange(len(own))
+        pairs = row_of_word[graph.rows(size.words)]
+        vectors[name] = Vectors(
+            [text.words[row] for row in own.tolist()],
+            matrix[own],
+            corpus.policy,
+            rows.counts[own],
+            record={"settings": ran, "seed": seed, "slice": name},
+            edges=pairs[(pairs >= 0).all(axis=1)],
+            lexicons=lexicons,
+        )
+    largest = max(vectors.values(), key=len).matrix
+    if sentence := collapse(largest, settings, size.tokens, settings.has_prior(graphs)):
+        logger.warning(sentence)
+    return SliceVectors(vectors, strength, losses)
