@@ -15,10 +15,10 @@ from ordrum.evaluate.result import CIRCULAR, Result, Score
 from ordrum.evaluate.scores import write_scores
 from ordrum.evaluate.summary import Mean, write_summary
 from ordrum.files import read_json, write_json
+from ordrum.plots.figures import BLUE, ORANGE
 from ordrum.sources.table import SOURCES
 from ordrum.study.layout import Layout
 from ordrum.study.report.corpora import corpus_section, read_statistics
-from ordrum.study.report.plots import BLUE, ORANGE
 from ordrum.study.report.sources import source_section
 from ordrum.study.report.tuning import tuning_section
 from ordrum.tune.choice import write_choice

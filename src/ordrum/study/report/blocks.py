@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ordrum.study.report.plots import Plot
+from ordrum.plots.figures import Plot
 from ordrum.study.report.tables import Table
 
 

@@ -6,10 +6,10 @@ from typing import Any
 from matplotlib.ticker import EngFormatter, NullLocator
 
 from ordrum.files import read_json
+from ordrum.plots.figures import COLOURS, Plot, new_figure
 from ordrum.study.layout import Layout
 from ordrum.study.report.blocks import Block
 from ordrum.study.report.contents import Contents
-from ordrum.study.report.plots import COLOURS, Plot, new_figure
 from ordrum.study.report.tables import Cell, Number, Table
 
 Statistics = Mapping[str, Mapping[str, Any]]

@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 
 from matplotlib.ticker import MaxNLocator
 
+from ordrum.plots.figures import COLOURS, Plot, new_panels, wrapped
 from ordrum.study.report.blocks import Block, folded_if
 from ordrum.study.report.contents import MAX_SHOWN
 from ordrum.study.report.names import first_of
-from ordrum.study.report.plots import COLOURS, Plot, new_panels, wrapped
 
 _PANELS_LEFT_OPEN = 12
 _STYLES = ("o-", "s--")

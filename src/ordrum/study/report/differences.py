@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from ordrum.evaluate.comparisons import CIRCULAR_BASELINE, ONE_RUN
 from ordrum.evaluate.controls import is_random_table
 from ordrum.evaluate.result import CIRCULAR
+from ordrum.plots.figures import BLUE, MUTED, ORANGE
+from ordrum.plots.intervals import Point, interval_plot
 from ordrum.study.report.blocks import Block, Folded, folded_if
 from ordrum.study.report.contents import MAX_SHOWN, Contents
 from ordrum.study.report.grouping import grouped
-from ordrum.study.report.intervals import Point, interval_plot
 from ordrum.study.report.names import language_title, metric_title, run_labels
-from ordrum.study.report.plots import BLUE, MUTED, ORANGE
 from ordrum.study.report.reported import ShownComparison, leading
 from ordrum.study.report.tables import Cell, Estimate, Marked, Number, Table
 

@@ -8,14 +8,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from ordrum.files import replacing, write_text
+from ordrum.plots.figures import Plot
 from ordrum.study.report.contents import WRITTEN, exported_files
 from ordrum.study.report.latex import latex
-from ordrum.study.report.plots import Plot
 from ordrum.study.report.tables import Cell, Circular, Estimate, Number, Table
+from ordrum.tables.formulas import as_text
 
 DEMO_MARK = "Demo data, not a result."
 _LONGEST_STEM = 200
-_FORMULA = re.compile(r"(?![+-]?[\d.]*$)[=+@\t\r-]")
 
 
 class Exports:
@@ -93,10 +93,5 @@ def _field(cell: Cell) -> str:
         return cell.text
     value = cell.value if isinstance(cell, Number | Estimate) else cell
     if isinstance(value, str):
-        return _as_text(value)
+        return as_text(value)
     return "" if value is None else f"{value:.6g}" if isinstance(value, float) else str(value)
-
-
-def _as_text(text: str) -> str:
-    """A spreadsheet would run a word such as `=a+b`."""
-    return f"'{text}" if _FORMULA.match(text) else text

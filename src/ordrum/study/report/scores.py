@@ -5,11 +5,11 @@ from collections.abc import Callable, Sequence
 from ordrum.evaluate.controls import EXTERNAL
 from ordrum.evaluate.result import CIRCULAR
 from ordrum.evaluate.scores import ScoreRow
+from ordrum.plots.intervals import Point, interval_plot
 from ordrum.registry import TASKS
 from ordrum.study.report.blocks import Block, Folded, folded_if
 from ordrum.study.report.contents import MAX_SHOWN, Contents
 from ordrum.study.report.grouping import grouped
-from ordrum.study.report.intervals import Point, interval_plot
 from ordrum.study.report.names import (
     first_of,
     language_title,

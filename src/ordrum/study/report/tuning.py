@@ -11,11 +11,11 @@ from matplotlib.patches import Rectangle
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator
 
 from ordrum.files import read_json
+from ordrum.plots.figures import BLUE, INK, MUTED, ORANGE, Plot, new_figure, new_panels
 from ordrum.study.layout import Layout
 from ordrum.study.report.blocks import Block, Folded, folded_if
 from ordrum.study.report.contents import Contents
 from ordrum.study.report.names import first_of, setting
-from ordrum.study.report.plots import BLUE, INK, MUTED, ORANGE, Plot, new_figure, new_panels
 from ordrum.study.report.tables import Cell, Marked, Table, decimals
 from ordrum.tune.trial import Trial, Values
 

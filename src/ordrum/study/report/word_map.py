@@ -8,10 +8,10 @@ from matplotlib.axes import Axes
 from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
 
+from ordrum.plots.figures import COLOURS, RULE, Plot, new_figure
 from ordrum.study.report.blocks import Beside, Block, Folded
 from ordrum.study.report.label_room import LabelRoom
 from ordrum.study.report.names import counted, first_of
-from ordrum.study.report.plots import COLOURS, RULE, Plot, new_figure
 
 _MAX_MAPS, _MAPS_LEFT_OPEN = 12, 2
 _WIDTH, _HEIGHT = 360, 280

@@ -64,6 +64,13 @@ class Sheet(Figure):
         self.set_size_inches(margin + columns * width, 0.4 + rows * height)
         return columns
 
+    def _repr_png_(self) -> bytes:
+        """A notebook shows a plain figure only once pyplot has been imported."""
+        stream = io.BytesIO()
+        with _styled():
+            self.savefig(stream, format="png")
+        return stream.getvalue()
+
 
 @dataclass(frozen=True)
 class Plot:
@@ -78,6 +85,13 @@ class Plot:
         """Write a warning in the corner, before any file is made."""
         with _styled():
             self.figure.suptitle(text, x=0.99, ha="right", fontsize=7, color=ORANGE)
+
+    def for_article(self) -> Sheet:
+        """The figure, laid out as in the PDF."""
+        with _styled():
+            if self.figure.fit:
+                self.figure.fit(ARTICLE_WIDTH)
+        return self.figure
 
     @cached_property
     def svg(self) -> str:

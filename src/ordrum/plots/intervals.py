@@ -8,7 +8,7 @@ from typing import NamedTuple
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from ordrum.study.report.plots import BLUE, INK, Plot, new_figure
+from ordrum.plots.figures import BLUE, INK, Plot, new_figure
 
 _PANEL_WIDTH, _ROW_HEIGHT, _LETTER_WIDTH = 1.45, 0.19, 0.066
 

@@ -1,0 +1,1 @@
+"""The figures that the report and the library share."""
