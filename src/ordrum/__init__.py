@@ -12,9 +12,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from ordrum.api.contrasting import contrast as contrast
     from ordrum.api.loading import load as load
     from ordrum.api.scoring import score as score
     from ordrum.api.training import train as train
+    from ordrum.contrasts.result import Contrast as Contrast
     from ordrum.corpus.corpus import Corpus as Corpus
     from ordrum.engines.engine import Engine as Engine
     from ordrum.errors import UserError as UserError
@@ -34,6 +36,7 @@ if TYPE_CHECKING:
 __version__ = "0.2.0"
 
 _MODULES = {
+    "Contrast": "contrasts.result",
     "Corpus": "corpus.corpus",
     "Document": "formats.format",
     "Engine": "engines.engine",
@@ -48,6 +51,7 @@ _MODULES = {
     "Task": "tasks.task",
     "UserError": "errors",
     "Vectors": "vectors.vectors",
+    "contrast": "api.contrasting",
     "load": "api.loading",
     "register": "registry",
     "score": "api.scoring",

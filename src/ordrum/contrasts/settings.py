@@ -62,7 +62,7 @@ class ContrastSettings(Section):
     min_documents: Integer = Field(20, ge=5)
     """A word must occur in so many documents of each of two slices; with more slices, in so many
     outside its largest slice. At least 5."""
-    window: Integer = Field(10, ge=1, le=100)
+    window: Integer = Field(5, ge=1, le=100)
     """The words on each side that make up a use of a word, up to 100."""
 
     @field_validator("groups", "cuts")

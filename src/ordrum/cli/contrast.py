@@ -1,0 +1,103 @@
+"""`ordrum contrast`, whose options are made from the keys of a contrast and a corpus."""
+
+from pathlib import Path
+from typing import Any
+
+import typer
+
+import ordrum
+from ordrum.cli.messages import on_terminal
+from ordrum.cli.options import mapping, new_parser, parse
+from ordrum.errors import UserError
+
+_HELP = {
+    "groups": "The values to compare, such as S M. Other documents are left out.",
+    "cuts": "Numbers or dates at which a new period starts, such as 2000 2010.",
+    "pairs": "Pairs of words whose cosine you want in each slice, such as klimat,hot.",
+    "axes": "Axes for --words and --show, such as gender=han,man..hon,kvinna.",
+}
+
+
+def contrast(context: typer.Context) -> None:
+    """Find the words that are used differently between periods or groups."""
+    # Imported here, so that the other commands don't wait for them.
+    from ordrum.api.contrasting import CallSettings
+    from ordrum.api.training import CORPUS_KEYS
+    from ordrum.contrasts.ranking import NUMBERS
+    from ordrum.contrasts.store import check_folder, file_stems
+    from ordrum.corpus.store import is_corpus
+    from ordrum.settings.explain import checked
+
+    with on_terminal():
+        keys = _parsed(context.args)
+        files, output = keys.pop("files"), keys.pop("output").expanduser()
+        reading = {key: keys.pop(key) for key in ("language", *CORPUS_KEYS) if key in keys}
+        threads, vectors = keys.pop("threads", None), keys.pop("vectors", None)
+        model = keys.pop("slice_vectors", None)
+        model = model and mapping("--slice-vectors", model)
+        checked(CallSettings, keys)
+        check_folder(output)
+        if len(files) == 1 and is_corpus(files[0]):
+            if reading:
+                raise UserError(
+                    f"{', '.join(reading)}: {files[0]} is a corpus that is already read."
+                )
+            corpus = ordrum.Corpus.load(files[0])
+        else:
+            corpus = ordrum.Corpus.read(files, threads=threads, **reading)
+        result = ordrum.contrast(corpus, vectors=vectors, threads=threads, **keys)
+        result.save(output)
+        if model is not None:
+            trained = result.slice_vectors(**model).vectors
+            for stem, each in zip(file_stems(list(trained)), trained.values(), strict=True):
+                each.save(output / "vectors" / f"{stem}.vec", threads)
+
+    table = result.table
+    if len(shown := table[table.word.isin(result.shown) | (table.reason != "")]):
+        columns = ["word", *NUMBERS, *["reason"] * bool(shown.reason.any())]
+        typer.echo(shown[columns].to_string(index=False, na_rep="", float_format="{:.3g}".format))
+    typer.echo(
+        f"{(table.q < 0.05).sum():,} of {table.p.count():,} words have q < .05. "
+        f"Wrote the tables, the evidence and the figures to {output}."
+    )
+
+
+def _parsed(arguments: list[str]) -> dict[str, Any]:
+    from ordrum.api.contrasting import CallSettings
+    from ordrum.api.training import CORPUS_KEYS
+    from ordrum.corpus.settings import CorpusSettings
+
+    parser = new_parser("contrast", contrast.__doc__)
+    parser.add_argument("files", type=Path, nargs="+", help="Tables of documents, or a corpus.")
+    parser.add_argument("--output", "-o", type=Path, required=True, help="A folder.")
+    parser.add_argument("--vectors", type=Path, help="Compare in these, instead of training.")
+    parser.add_argument("--threads", type=int, help="Left out, all cores.")
+    parser.add_argument(
+        "--slice-vectors",
+        nargs="?",
+        const="{}",
+        metavar="KEYS",
+        help="Also train a .vec for each slice. It takes a model's keys, such as '{dim: 50}'.",
+    )
+    fields = dict(CallSettings.model_fields)
+    fields |= {key: CorpusSettings.model_fields[key] for key in ("language", *CORPUS_KEYS)}
+    others = ["output", "o", "vectors", "threads", "slice_vectors"]
+    keys = parse(parser, fields, _HELP, others, arguments)
+    if "pairs" in keys:
+        keys["pairs"] = list(map(_pair, keys["pairs"]))
+    if "axes" in keys:
+        keys["axes"] = dict(map(_axis, keys["axes"]))
+    return keys
+
+
+def _pair(text: str) -> list[str]:
+    if len(words := text.split(",")) != 2:
+        raise UserError(f"--pairs {text}: write a pair as klimat,hot.")
+    return words
+
+
+def _axis(text: str) -> tuple[str, list[list[str]]]:
+    name, _, ends = text.partition("=")
+    if ends.count("..") != 1:
+        raise UserError(f"--axes {text}: write an axis as gender=han,man..hon,kvinna.")
+    return name, [end.split(",") for end in ends.split("..")]

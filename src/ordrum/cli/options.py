@@ -1,0 +1,83 @@
+"""Options that are made from keys."""
+
+import argparse
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, get_args, get_origin
+
+from ordrum.errors import UserError
+
+if TYPE_CHECKING:
+    from pydantic.fields import FieldInfo
+
+CORPUS_HELP = {
+    "phrases": "A file of phrases to join, one a line; or true, or an NPMI, to find them.",
+    "max_tokens": "Read only this many tokens from the start.",
+    "where": "Keep the documents whose metadata match, as in party=S,M year=2000..2010.",
+    "recipe": "How text becomes tokens: words (the default), thesis, fasttext or tokenised.",
+}
+
+
+def new_parser(command: str, description: str | None) -> argparse.ArgumentParser:
+    """An option that is left out is not in the result, so that the key's own default holds."""
+    return argparse.ArgumentParser(
+        f"ordrum {command}",
+        description=description,
+        allow_abbrev=False,
+        argument_default=argparse.SUPPRESS,
+    )
+
+
+def parse(
+    parser: argparse.ArgumentParser,
+    fields: Mapping[str, "FieldInfo"],
+    helps: Mapping[str, str],
+    others: list[str],
+    arguments: list[str],
+) -> dict[str, Any]:
+    """With an option for each field. `others` names those that the parser already has."""
+    from ordrum.settings.explain import unknown_key
+
+    helps = {**CORPUS_HELP, **helps}
+    for key, field in fields.items():
+        how: dict[str, Any] = {"help": helps.get(key) or str(field.description).replace("`", "")}
+        kinds = set(map(get_origin, (field.annotation, *get_args(field.annotation))))
+        if {list, dict, tuple} & kinds and key != "phrases":
+            how |= {"nargs": "+", "action": "extend"}
+        elif key in ("keep_case", "lemmas"):
+            how["action"] = "store_true"
+        names = dict.fromkeys([f"--{key.replace('_', '-')}", f"--{key}"])
+        parser.add_argument(*names, **how)
+    # Before argparse, which would take the option's value for a file.
+    options = {"help", "h", *others, *fields}
+    for argument in arguments[: arguments.index("--") if "--" in arguments else None]:
+        name = argument.lstrip("-").partition("=")[0].replace("-", "_")
+        if argument.startswith("-") and name[:1].isalpha() and name not in options:
+            raise UserError(f"{argument}: {unknown_key(name, options)}")
+    keys = vars(parser.parse_intermixed_args(arguments))
+    if "where" in keys:
+        keys["where"] = _conditions(keys["where"])
+    return keys
+
+
+def mapping(option: str, text: str) -> Any:
+    """A model's keys in one argument."""
+    import yaml
+
+    try:
+        if isinstance(keys := yaml.safe_load(text), dict):
+            return keys
+    except yaml.YAMLError:
+        pass
+    raise UserError(f"{option} {text}: write the keys as '{{window: 2, epochs: 5}}'.")
+
+
+def _conditions(arguments: list[str]) -> dict[str, Any]:
+    conditions: dict[str, Any] = {}
+    for argument in arguments:
+        column, is_pair, values = argument.partition("=")
+        if not is_pair or column in conditions:
+            raise UserError(f"--where {argument}: give each column once, as in party=S,M.")
+        low, is_range, high = values.partition("..")
+        bounds = {"min": low or None, "max": high or None}
+        conditions[column] = bounds if is_range else values.split(",")
+    return conditions

@@ -1,0 +1,80 @@
+"""Cosines between the mean uses of words, in each slice and with intervals."""
+
+from collections.abc import Iterator, Sequence
+from math import nan
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import stdtrit
+
+from ordrum.contrasts.distance import LEVEL
+from ordrum.contrasts.fit import MIN_CLUSTERS, Fit, Floats, bundled
+
+
+class Term(NamedTuple):
+    """A weighted sum of a word's means in its slices."""
+
+    fit: Fit
+    factors: Floats
+
+
+class Cosine(NamedTuple):
+    cosine: float = nan
+    low: float = nan
+    high: float = nan
+    reason: str = ""
+
+
+def in_slice(word: str, fit: Fit | None, number: int, min_documents: int) -> Term | str:
+    """The word's mean in one slice, or the reason that it has none."""
+    documents = clusters = 0
+    if fit:
+        is_own = fit.present[fit.slices] == number
+        documents, clusters = int(is_own[fit.cell_of].sum()), len(set(fit.clusters[is_own]))
+    if not fit or documents < min_documents:
+        return f"too few documents: {word} has {documents} to compare, and {min_documents} needed"
+    if clusters < MIN_CLUSTERS:
+        return f"too few clusters: {word} has {clusters}, and {MIN_CLUSTERS} needed"
+    return Term(fit, (fit.present == number).astype(float))
+
+
+def axis_terms(low: Sequence[Fit], high: Sequence[Fit]) -> Iterator[Term]:
+    """From the mean of one end's words to the other's, in all slices together."""
+    for sign, fits in ((-1, low), (1, high)):
+        for fit in fits:
+            yield Term(fit, sign / len(fits) * fit.sizes / fit.sizes.sum())
+
+
+def cosine(first: Sequence[Term], second: Sequence[Term]) -> Cosine:
+    """Of two sums of terms, with an interval by the delta method.
+
+    Products within a cluster are left out. They would lengthen the mean of a small sample, and
+    make two words seem alike for sharing a sentence.
+    """
+    terms = [*first, *second]
+    bundles, count = bundled(np.concatenate([term.fit.clusters for term in terms]))
+    borders = np.cumsum([len(term.fit.clusters) for term in terms])
+    dim = terms[0].fit.means.shape[1]
+    means, scores = np.zeros((2, dim)), np.zeros((2, count, dim))
+    for place, ((fit, factors), own) in enumerate(
+        zip(terms, np.split(bundles, borders), strict=False)
+    ):
+        side, weights = int(place >= len(first)), fit.weights @ factors[:, None]
+        means[side] += factors @ fit.means
+        scores[side] += fit.scores(weights, own, count, by=weights)[0][:, 0]
+
+    (aa, ab), (_, bb) = means @ means.T - np.einsum("agd,bgd->ab", scores, scores)
+    if min(aa, bb) <= 0:
+        return Cosine(reason="the uses have too little in common to give a direction")
+    value = float(np.clip(ab / np.sqrt(aa * bb), -1, 1))
+    cross = 1 / np.sqrt(aa * bb)
+    gradient = np.array([[-value / aa, cross], [cross, -value / bb]]) / 2
+    mixed = np.tensordot(gradient, scores, 1)
+    linear = 2 * np.einsum("ad,agd->g", means, mixed)
+    pairs = (scores @ mixed.transpose(0, 2, 1)).sum(axis=0)
+    quadratic = 2 * ((pairs**2).sum() - (pairs.diagonal() ** 2).sum())
+    # The linear part is taken at the estimated means, where it holds the quadratic part twice.
+    variance = max((linear**2).sum() - quadratic, quadratic)
+    degrees = max((linear**2).sum() ** 2 / ((linear**4).sum() + 1e-100), MIN_CLUSTERS - 1)
+    half_width = float(stdtrit(degrees, (1 + LEVEL) / 2) * np.sqrt(variance))
+    return Cosine(value, max(value - half_width, -1.0), min(value + half_width, 1.0))

@@ -1,0 +1,94 @@
+"""Which documents are compared with which."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse.csgraph import connected_components
+
+from ordrum.contrasts.columns import read_column
+from ordrum.contrasts.settings import ContrastSettings
+from ordrum.contrasts.slices import Slices
+from ordrum.corpus.corpus import Corpus
+
+Codes = NDArray[np.int64]
+
+MAX_DOCUMENTS = 2000
+"""Of one word in one slice. More would only narrow an interval that is narrow already."""
+_SMALL_STRATUM = 100
+
+
+def distinct(codes: NDArray[np.integer]) -> Codes:
+    """`np.unique`, which hashes, takes five times as long on a word's few hundred documents."""
+    codes = np.sort(codes)
+    return np.concatenate([codes[:1], codes[1:][codes[1:] != codes[:-1]]], dtype=np.int64)
+
+
+def renumbered(codes: NDArray[np.integer]) -> Codes:
+    """From 0 without a gap, in the same order."""
+    return distinct(codes).searchsorted(codes)
+
+
+def crossed(first: Codes, second: Codes) -> Codes:
+    """A number for each combination."""
+    return renumbered(first * (second.max(initial=0) + 1) + second)
+
+
+def levels_in(outer: Codes, inner: Codes, count: int = 0) -> Codes:
+    """For each value of `outer`, the number of different values of `inner` beside it."""
+    base = inner.max(initial=0) + 1
+    return np.bincount(distinct(outer * base + inner) // base, minlength=count)
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    """A number for each document. A stratum is a value of `within`."""
+
+    slices: Codes
+    strata: Codes
+    clusters: Codes
+    lots: NDArray[np.float64]
+    """Random. Where a word has too many documents, those with the lowest are taken."""
+
+    @classmethod
+    def of(cls, corpus: Corpus, slices: Slices, settings: ContrastSettings, seed: int) -> Self:
+        count = len(slices.of_document)
+        codes = {"within": np.zeros(count, np.int64), "cluster": np.arange(count)}
+        for key in codes:
+            if name := getattr(settings, key):
+                codes[key] = renumbered(read_column(corpus, key, name).of_document)
+        strata, lots = codes["within"], np.random.default_rng(seed).random(count)
+        # A small stratum is taken whole, or its documents would lose those they are compared with.
+        lots = np.where(np.bincount(strata)[strata] <= _SMALL_STRATUM, lots[strata], lots)
+        return cls(slices.of_document.astype(np.int64), strata, codes["cluster"], lots)
+
+    def capped(self, documents: Codes) -> Codes:
+        slices = self.slices[documents]
+        is_kept = np.ones(len(documents), bool)
+        for crowded in np.flatnonzero(np.bincount(slices) > MAX_DOCUMENTS):
+            places = np.flatnonzero(slices == crowded)
+            by_lot = np.argsort(self.lots[documents[places]], kind="stable")
+            is_kept[places[by_lot[MAX_DOCUMENTS:]]] = False
+        return documents[is_kept]
+
+    def comparable(self, documents: Codes) -> Codes:
+        """Those whose stratum has another slice, and whose slice has two clusters or more."""
+        while len(documents):
+            slices, strata = self.slices[documents], renumbered(self.strata[documents])
+            is_kept = levels_in(strata, slices)[strata] > 1
+            is_kept &= levels_in(slices, self.clusters[documents])[slices] > 1
+            if is_kept.all():
+                return documents[_largest_component(slices, strata)]
+            documents = documents[is_kept]
+        return documents
+
+
+def _largest_component(slices: Codes, strata: Codes) -> NDArray[np.bool_] | slice:
+    """Slices can be compared only if a chain of shared strata joins them."""
+    if strata.max() == 0 or slices.max() < 3:
+        return slice(None)
+    shared = np.zeros((slices.max() + 1, strata.max() + 1))
+    shared[slices, strata] = 1
+    components = connected_components(shared @ shared.T)[1][slices]
+    return components == np.bincount(components).argmax()

@@ -1,0 +1,1 @@
+"""The inner loops. A folder of their own, since any edit beside a kernel recompiles it."""

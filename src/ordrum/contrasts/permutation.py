@@ -1,0 +1,69 @@
+"""The permutation test of whether a word's slices have the same mean."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ordrum.contrasts.design import levels_in, renumbered
+from ordrum.contrasts.fit import Fit
+from ordrum.contrasts.kernels.shuffles import fill_statistics
+
+ENOUGH = 50
+"""Shuffles that reach the observed statistic. Then the test stops (Besag and Clifford 1991)."""
+_FIRST_BATCH = 128
+_DRAWS_PER_BATCH = 1 << 19
+_TIE = 1e-4
+
+
+class Tally(NamedTuple):
+    reached: int
+    shuffles: int
+
+    @property
+    def p(self) -> float:
+        unfinished = self.reached < ENOUGH
+        return (self.reached + unfinished) / (self.shuffles + unfinished)
+
+
+def can_shuffle(fit: Fit) -> bool:
+    """No shuffle keeps both the clusters and the strata, if a cluster lies in several strata."""
+    return bool(levels_in(renumbered(fit.clusters), fit.strata).max() == 1)
+
+
+def permutation_test(fit: Fit, limit: int, random: np.random.Generator) -> Tally:
+    """Labels move between the cells of a stratum, or of a cluster that has several.
+
+    The statistic divides by each slice's own spread. Otherwise a small slice that is merely more
+    varied would seem to have another mean.
+    """
+    clusters, largest = renumbered(fit.clusters), int(fit.sizes.argmax())
+    blocks = np.where(np.bincount(clusters)[clusters] > 1, -1 - clusters, fit.strata)
+    order = np.lexsort((fit.slices == largest, blocks))
+    places = np.flatnonzero(fit.slices[order] != largest)
+    ends = np.searchsorted(blocks[order], blocks[order[places]], "right")
+    slots = np.stack([places, ends, fit.slices[order[places]]], axis=1)
+
+    rows, squares = fit.centred.astype(np.float32), (fit.centred**2).sum(axis=1)
+    information = (fit.labels**2).sum(axis=0)
+    between = (1 - fit.sizes / len(rows)) / information
+    within = (1 - fit.sizes / len(rows)) / (fit.sizes - 1)
+    in_float32 = between.astype(np.float32), (within / fit.sizes).astype(np.float32)
+    factors = in_float32[0], within, in_float32[1], largest, float(squares.sum())
+    sums = np.zeros((len(fit.sizes) + 2, rows.shape[1]), np.float32)
+    scratch = order, sums[2:], sums[0], sums[1]
+
+    def statistics(draws: np.ndarray) -> np.ndarray:
+        filled = np.empty(len(draws))
+        fill_statistics(rows, squares, slots, factors, draws, scratch, filled)
+        return filled
+
+    observed = statistics(np.zeros((1, len(slots)), np.float32))[0] * (1 - _TIE)
+    reached = shuffles = 0
+    while shuffles < limit:
+        batch = min(max(shuffles, _FIRST_BATCH), _DRAWS_PER_BATCH // len(slots) + 1)
+        draws = random.random((min(batch, limit - shuffles), len(slots)), np.float32)
+        hits = np.flatnonzero(statistics(draws) >= observed)
+        if reached + len(hits) >= ENOUGH:
+            return Tally(ENOUGH, shuffles + int(hits[ENOUGH - reached - 1]) + 1)
+        reached, shuffles = reached + len(hits), shuffles + len(draws)
+    return Tally(reached, shuffles)

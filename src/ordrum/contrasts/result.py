@@ -1,0 +1,215 @@
+"""The result of a contrast."""
+
+import logging
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, fields
+from os import PathLike
+from typing import TYPE_CHECKING, Any, Self
+
+import pandas as pd
+from threadpoolctl import threadpool_limits
+
+import ordrum
+from ordrum.contrasts import store
+from ordrum.contrasts.records import Evidence, Step
+from ordrum.contrasts.settings import ContrastSettings
+from ordrum.errors import UserError
+from ordrum.files import as_path
+from ordrum.settings.explain import checked
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+    from ordrum.contrasts.analysis import Analysis
+    from ordrum.contrasts.tied import SliceVectors
+    from ordrum.graphs.graph import Graph
+    from ordrum.plots.figures import Plot
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Contrast:
+    """How words differ between the slices of a corpus. `ordrum.contrast` returns this.
+
+    A new one answers for any word. One from `load` has no corpus, and knows only what was saved.
+
+    Attributes:
+        table: A line for each word: `distance`, its 95% interval `low` to `high`, `p`, `q`, the
+            counts in each slice, and the `reason` if it has no numbers. Sorted by `low`.
+        slices: The documents and tokens of each slice.
+        ordered: Whether the slices are periods.
+        shown: The evidence for `words` and `show`, and for the `top` words.
+        cosines: Those of `pairs`.
+        axes: The places of `words` and `show` on the `axes`.
+        record: The seed and the version.
+
+    Example:
+        >>> import ordrum
+        >>> texts = [f"{a} mouse {b} {n}" for a, b in [("grey", "runs"), ("usb", "clicks")]
+        ...          for n in range(30)]
+        >>> corpus = ordrum.Corpus.from_texts(
+        ...     texts, metadata={"year": [1960] * 30 + [2020] * 30}, min_count=1)
+        >>> ordrum.contrast(corpus, by="year", threads=1).save("result", figures=False)
+        >>> Contrast.load("result").evidence("mouse").slices[1].sentences[0].text[:16]
+        'usb mouse clicks'
+    """
+
+    settings: ContrastSettings
+    table: pd.DataFrame
+    slices: pd.DataFrame
+    ordered: bool
+    shown: dict[str, Evidence]
+    cosines: pd.DataFrame
+    axes: pd.DataFrame
+    record: dict[str, Any]
+    _analysis: "Analysis | None" = None
+
+    @classmethod
+    def of(cls, analysis: "Analysis") -> Self:
+        """Do the work. Python, the command and a study's job all end here."""
+        from ordrum.contrasts.analysis import AXIS_COLUMNS
+
+        settings = analysis.settings
+        asked = [*settings.words, *settings.show]
+        # The words are shared out among the threads, and each one's matrices are small.
+        with threadpool_limits(1):
+            axes = [analysis.places(name, asked, *ends) for name, ends in settings.axes.items()]
+            table = analysis.table()
+            top = table.word[table.reason == ""][: 0 if settings.words else settings.top]
+            words = dict.fromkeys([*map(analysis.spelled, asked), *top])
+            explain, rows = analysis.explainer.evidence, analysis.rows
+            shown = {word: explain(rows[word]) for word in words if word in rows}
+            cosines = analysis.cosines(settings.pairs)
+        if table.distance.isna().all():
+            logger.warning("No word has enough text in two slices for a distance.")
+        return cls(
+            settings,
+            table,
+            analysis.sizes(),
+            analysis.slices.ordered,
+            shown,
+            cosines,
+            pd.concat(axes, ignore_index=True) if axes else pd.DataFrame(columns=AXIS_COLUMNS),
+            {"seed": analysis.seed, "ordrum": ordrum.__version__},
+            analysis,
+        )
+
+    def __repr__(self) -> str:
+        return (
+            f"<Contrast of {len(self.slices)} slices by {self.settings.by}: "
+            f"{(self.table.q < 0.05).sum():,} of {self.table.p.count():,} words have q < .05>"
+        )
+
+    def evidence(self, word: str) -> Evidence:
+        """The neighbours, context words and sentences that are typical of each slice. Print it."""
+        if word in self.shown:
+            return self.shown[word]
+        analysis = self._needs_corpus(f"the evidence for {word!r}")
+        return analysis.explainer.evidence(analysis.row_of(word))
+
+    def path(self, word: str) -> pd.DataFrame:
+        """Where the word's uses lie at each time, from its earlier to its later use."""
+        if not self.ordered:
+            raise UserError("Only periods have a path, and these slices are groups.")
+        steps = map(asdict, self.evidence(word).path)
+        return pd.DataFrame(steps, columns=[field.name for field in fields(Step)])
+
+    def cosine(self, first: str, second: str) -> pd.DataFrame:
+        """The cosine between two words in each slice, with its 95% interval."""
+        kept = self.cosines[(self.cosines["first"] == first) & (self.cosines["second"] == second)]
+        if len(kept):
+            return kept.reset_index(drop=True)
+        return self._needs_corpus(f"{first!r} with {second!r}").cosines([(first, second)])
+
+    def axis(
+        self, words: str | Iterable[str], low: str | Iterable[str], high: str | Iterable[str]
+    ) -> pd.DataFrame:
+        """Each word's cosine in each slice with the axis from the words `low` to `high`."""
+        keys = {"by": self.settings.by, "words": words, "axes": {"axis": (low, high)}}
+        asked = checked(ContrastSettings, keys)
+        ends = asked.axes["axis"]
+        name = " to ".join(end[0] for end in ends)
+        return self._needs_corpus("this axis").places(name, asked.words, *ends)
+
+    def plot(self, what: str | pd.DataFrame | None = None) -> "Figure":
+        """A matplotlib figure.
+
+        Args:
+            what: Left out, the words that differ most. A word gives its path and context words.
+                A table from `cosine` or `axis` gives its values in each slice.
+        """
+        from ordrum.contrasts import plots
+
+        if what is None:
+            plot = plots.ranking_plot(self.table, self.settings.top)
+        elif isinstance(what, str):
+            plot = plots.word_plot(self.evidence(what), self.settings.by)
+        else:
+            plot = plots.cosine_plot(what, self.ordered)
+        if plot is None:
+            raise UserError("There is nothing to plot. The table's `reason` says why.")
+        return plot.for_article()
+
+    def plots(self) -> "list[Plot]":
+        """All that `save` draws, each with a name and a caption."""
+        from ordrum.contrasts import plots
+
+        tables = [self.cosines, *(table for _, table in self.axes.groupby("axis", sort=False))]
+        drawn = [
+            plots.ranking_plot(self.table, self.settings.top),
+            *(plots.word_plot(evidence, self.settings.by) for evidence in self.shown.values()),
+            *(plots.cosine_plot(table, self.ordered) for table in tables),
+        ]
+        return [plot for plot in drawn if plot]
+
+    def slice_vectors(
+        self,
+        *,
+        graphs: "Iterable[str | Graph]" = (),
+        strength: float | None = None,
+        **keys: Any,
+    ) -> "SliceVectors":
+        """Train a vector for each word in each slice, in one space. `.vectors` has them by slice.
+
+        Args:
+            graphs: Each a `Graph`, or the name of a built-in one.
+            strength: How hard a word's slices are tied. Left out, it is chosen on held-out text.
+            **keys: The other keys of a model, such as `dim` and `epochs`.
+        """
+        from ordrum.contrasts.tied import train_slices
+        from ordrum.graphs.graph import named_graphs
+        from ordrum.models.settings import ModelSettings
+        from ordrum.packages import require
+
+        analysis, named = self._needs_corpus("vectors for its slices"), named_graphs(graphs)
+        model = checked(ModelSettings, {"threads": analysis.threads, **keys, "graphs": list(named)})
+        require("This model", *model.needs())
+        corpus, defined = analysis.corpus, {name: graph.settings for name, graph in named.items()}
+        return train_slices(
+            corpus,
+            analysis.slices,
+            graphs={name: graph.within(corpus) for name, graph in named.items()},
+            recipe=model.recipe(corpus.policy.language, defined),
+            strength=strength,
+            seed=analysis.seed,
+            threads=model.threads,
+        )
+
+    def save(self, folder: str | PathLike[str], figures: bool = True) -> None:
+        """Write the tables as TSV, the figures as PDF and SVG, and the file that `load` opens."""
+        kept = {f.name: getattr(self, f.name) for f in fields(self) if f.name != "_analysis"}
+        store.save(as_path(folder), kept, self.plots() if figures else [])
+
+    @classmethod
+    def load(cls, folder: str | PathLike[str]) -> Self:
+        """Open a folder that `save`, `ordrum contrast` or a study wrote."""
+        return cls(**store.load(as_path(folder)))
+
+    def _needs_corpus(self, wanted: str) -> "Analysis":
+        if self._analysis is None:
+            raise UserError(
+                f"A loaded contrast has no corpus, and was saved without {wanted}. Run the "
+                "contrast again, with what you need in `show`, `pairs` or `axes`."
+            )
+        return self._analysis

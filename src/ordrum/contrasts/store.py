@@ -1,0 +1,119 @@
+"""A contrast's folder."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict, fields
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+from pydantic import TypeAdapter
+
+from ordrum.contrasts.records import Evidence, Step
+from ordrum.contrasts.settings import ContrastSettings
+from ordrum.errors import UserError
+from ordrum.files import read_json, replacing, write_json
+from ordrum.tables.formulas import as_text
+
+if TYPE_CHECKING:
+    from ordrum.plots.figures import Plot
+
+RECORD = "contrast.json"
+"""Has all that the other files show, unrounded, and their names."""
+_TABLES = {"table": "words", "slices": "slices", "cosines": "cosines", "axes": "axes"}
+_NUMBERS = ("distance", "cosine", "low", "high", "p", "q")
+_SHOWN = TypeAdapter(dict[str, Evidence])
+_LONGEST_STEM = 50
+
+
+def check_folder(folder: Path) -> None:
+    """A user's own files are never overwritten."""
+    if folder.is_file():
+        raise UserError(f"{folder}: this is a file. Give a folder.")
+    for stem in [] if (folder / RECORD).exists() else [*_TABLES.values(), "evidence", "paths"]:
+        if (folder / f"{stem}.tsv").exists():
+            raise UserError(f"{folder}: its {stem}.tsv would be lost. Give another folder.")
+
+
+def save(folder: Path, content: Mapping[str, Any], plots: Sequence["Plot"]) -> None:
+    """`content` has the fields of a `Contrast`. What an earlier one wrote here is removed."""
+    check_folder(folder)
+    shown = content["shown"].values()
+    tables = {stem: content[key] for key, stem in _TABLES.items()}
+    tables |= {"evidence": evidence_table(shown), "paths": path_table(shown)}
+    files = {f"{s}.tsv": tsv(t).encode() for s, t in tables.items() if len(t) or s == "words"}
+    for stem, plot in zip(file_stems([plot.name for plot in plots]), plots, strict=True):
+        files |= {f"{stem}.svg": plot.svg.encode(), f"{stem}.pdf": plot.pdf}
+    earlier = read_json(folder / RECORD).get("files", []) if (folder / RECORD).exists() else []
+    for name in earlier:
+        (folder / Path(name).name).unlink(missing_ok=True)
+    record = {
+        **content,
+        **{key: _plain(content[key]) for key in _TABLES},
+        "settings": content["settings"].model_dump(mode="json"),
+        "shown": _SHOWN.dump_python(content["shown"], mode="json"),
+    }
+    write_json(folder / RECORD, {"files": list(files), **record})
+    for name, written in files.items():
+        with replacing(folder / name) as scratch:
+            scratch.write_bytes(written)
+
+
+def load(folder: Path) -> dict[str, Any]:
+    if not (folder / RECORD).is_file():
+        raise UserError(f"{folder}: this is no saved contrast, since it lacks {RECORD}.")
+    record = read_json(folder / RECORD)
+    try:
+        tables = {key: pd.DataFrame(record[key]) for key in _TABLES}
+        return {
+            **{k: t.astype({c: float for c in _NUMBERS if c in t}) for k, t in tables.items()},
+            **{key: record[key] for key in ("ordered", "record")},
+            "settings": ContrastSettings.model_validate(record["settings"]),
+            "shown": _SHOWN.validate_python(record["shown"]),
+        }
+    except (KeyError, TypeError, ValueError) as error:
+        raise UserError(
+            f"{folder / RECORD}: the file is damaged. Run the contrast again."
+        ) from error
+
+
+def tsv(table: pd.DataFrame) -> str:
+    """For a spreadsheet, which must not take a word or a sentence for a formula."""
+    safe = table.map(lambda cell: as_text(cell) if isinstance(cell, str) else cell)
+    return str(safe.to_csv(sep="\t", index=False, float_format="%.6g", lineterminator="\n"))
+
+
+def evidence_table(shown: Sequence[Evidence]) -> pd.DataFrame:
+    def lines() -> Iterator[tuple[Any, ...]]:
+        for word, each in ((e.word, each) for e in shown for each in e.slices):
+            yield from ((word, each.slice, "neighbour", w, None, "", "") for w in each.neighbours)
+            yield from ((word, each.slice, "context", w, z, "", "") for w, z in each.contexts)
+            for s in each.sentences:
+                kind = "sentence" if s.is_verbatim else "tokens"
+                yield word, each.slice, kind, s.text, None, s.document, s.source
+
+    columns = ["word", "slice", "kind", "text", "z", "document", "source"]
+    return pd.DataFrame(lines(), columns=columns)
+
+
+def path_table(shown: Sequence[Evidence]) -> pd.DataFrame:
+    lines = [{"word": each.word, **asdict(step)} for each in shown for step in each.path]
+    return pd.DataFrame(lines, columns=["word", *(field.name for field in fields(Step))])
+
+
+def file_stems(names: Sequence[str]) -> list[str]:
+    """Safe in a path, and unique also where letter case is ignored."""
+    stems: list[str] = []
+    for name in names:
+        stem = base = re.sub(r"[\W_]+", "-", name.lower()).strip("-")[:_LONGEST_STEM] or "unnamed"
+        number = 1
+        while stem in stems:
+            number += 1
+            stem = f"{base}-{number}"
+        stems.append(stem)
+    return stems
+
+
+def _plain(table: pd.DataFrame) -> dict[str, list[Any]]:
+    """JSON has no NaN."""
+    return dict(table.astype(object).where(table.notna(), None).to_dict("list"))

@@ -1,0 +1,113 @@
+"""The uses of a word, as vectors."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ordrum.contrasts.design import Codes, Design, distinct
+from ordrum.contrasts.kernels.sums import group_sums
+from ordrum.contrasts.kernels.windows import fill_uses
+from ordrum.contrasts.space import context_vectors, half_whitening
+from ordrum.corpus.corpus import Corpus
+from ordrum.training.ngrams import Matrix
+from ordrum.vectors.units import unit_rows
+from ordrum.vectors.vectors import Vectors
+
+_WHITENING_USES = 20_000
+_TOKENS_PER_SCAN = 1 << 20
+_USES_PER_BATCH = 1 << 23
+_USES_PER_CHUNK = 1 << 14
+_POSITION_BITS = 36
+
+
+class Occurrences(NamedTuple):
+    """Where a word stands, in the documents that have a slice."""
+
+    positions: Codes
+    documents: Codes
+
+    def among(self, documents: Codes) -> "Occurrences":
+        """The documents must rise."""
+        is_kept = documents.searchsorted(self.documents, "right") > documents.searchsorted(
+            self.documents
+        )
+        return Occurrences(self.positions[is_kept], self.documents[is_kept])
+
+
+class Sample(NamedTuple):
+    """The documents on which a word is measured, each with the mean of its uses."""
+
+    documents: Codes
+    vectors: NDArray[np.float64]
+
+
+@dataclass(frozen=True, eq=False)
+class Uses:
+    corpus: Corpus
+    design: Design
+    contexts: Matrix
+    window: int
+
+    @classmethod
+    def of(cls, corpus: Corpus, design: Design, vectors: Vectors, window: int) -> Self:
+        plain = cls(corpus, design, context_vectors(corpus, vectors), window)
+        positions = np.unique(np.linspace(0, len(corpus.ids) - 1, _WHITENING_USES, dtype=np.int64))
+        usual = plain.vectors(Occurrences(positions, plain._documents_of(positions)))
+        return replace(plain, contexts=plain.contexts @ half_whitening(usual))
+
+    def find(self, rows: Sequence[int]) -> Occurrences:
+        """Those of several words together."""
+        return self.at(self._positions(rows))
+
+    def find_each(self, rows: Codes) -> Iterator[tuple[Codes, list[Codes]]]:
+        """Batches of the rows, which must rise, with each one's positions for `at`."""
+        counts = self.corpus.counts[rows]
+        batch_of = np.cumsum(counts) // _USES_PER_BATCH
+        for batch in np.unique(batch_of):
+            some = rows[batch_of == batch]
+            keys = self._positions(some)
+            keys |= self.corpus.ids[keys].astype(np.int64) << _POSITION_BITS
+            keys.sort()
+            keys &= (1 << _POSITION_BITS) - 1
+            yield some, np.split(keys, np.cumsum(counts[batch_of == batch])[:-1])
+
+    def at(self, positions: Codes) -> Occurrences:
+        documents = self._documents_of(positions)
+        has_slice = self.design.slices[documents] >= 0
+        return Occurrences(positions[has_slice], documents[has_slice])
+
+    def vectors(self, found: Occurrences) -> Matrix:
+        """One of length 1 for each use, or of zeros if it has no context."""
+        uses = np.zeros((len(found.positions), self.contexts.shape[1]), np.float32)
+        bounds = np.asarray(self.corpus.documents)
+        starts, ends = bounds[found.documents], bounds[found.documents + 1]
+        ids = np.asarray(self.corpus.ids)
+        fill_uses(ids, found.positions, starts, ends, self.contexts, self.window, uses)
+        return unit_rows(uses)
+
+    def sample(self, found: Occurrences) -> Sample:
+        documents = self.design.capped(distinct(found.documents))
+        found = found.among(documents)
+        owners = np.searchsorted(documents, found.documents)
+        sums, counts = np.zeros((len(documents), self.contexts.shape[1])), np.zeros(len(documents))
+        for start in range(0, len(owners), _USES_PER_CHUNK):
+            chunk = slice(start, start + _USES_PER_CHUNK)
+            uses = self.vectors(Occurrences(found.positions[chunk], found.documents[chunk]))
+            sums += group_sums(uses, owners[chunk], len(documents))
+            counts += np.bincount(owners[chunk], uses.any(axis=1), len(documents))
+        kept = np.searchsorted(documents, self.design.comparable(documents[counts > 0]))
+        return Sample(documents[kept], sums[kept] / counts[kept, None])
+
+    def _positions(self, rows: Sequence[int] | Codes) -> Codes:
+        ids, is_wanted = self.corpus.ids, np.zeros(len(self.corpus.words), bool)
+        is_wanted[rows] = True
+        starts = range(0, len(ids), _TOKENS_PER_SCAN)
+        return np.concatenate(
+            [at + np.flatnonzero(is_wanted[ids[at : at + _TOKENS_PER_SCAN]]) for at in starts]
+        )
+
+    def _documents_of(self, positions: Codes) -> Codes:
+        return np.searchsorted(self.corpus.documents, positions, "right") - 1
