@@ -13,13 +13,14 @@ from pathlib import Path
 import pytest
 from gensim.test.utils import datapath
 
-from ordrum.corpus import build, encoder
+from ordrum.corpus import build, encoder, workers
 from ordrum.corpus.batches import file_batches
 from ordrum.corpus.corpus import Corpus
 from ordrum.corpus.reading import read_files
 from ordrum.corpus.settings import CorpusSettings
 from ordrum.errors import UserError
 from ordrum.formats import text as plain_text
+from ordrum.formats.format import Document, Documents
 from ordrum.formats.mediawiki import dump_jobs, read_articles
 from ordrum.text.policy import TextPolicy
 
@@ -51,7 +52,7 @@ def run(tmp_path):
 def small_blocks(monkeypatch):
     monkeypatch.setattr(plain_text, "BLOCK_CHARACTERS", 61)
     monkeypatch.setattr(build, "BLOCK_BYTES", 4 * 7)
-    monkeypatch.setattr(encoder, "CACHE_BYTES", 20_000)
+    monkeypatch.setattr(workers, "CACHE_BYTES", 10_000)
 
 
 def documents(folder):
@@ -118,6 +119,20 @@ def test_workers_and_blocks_change_no_byte(save, run, request, settings):
         assert contents(run(path, threads=threads, **settings)) == whole
 
 
+def test_a_line_of_any_white_space_is_blank(save, run):
+    spaces = [chr(code) for code in range(0x3100) if chr(code).isspace()]
+    path = save("".join(f"a\n{space}\n" for space in spaces) + "b\n\u200b\nc\n–\nd")
+    assert documents(run(path)) == [["a"]] * len(spaces) + [["b", "c", "d"]]
+
+
+def test_strings_and_token_lists_in_one_batch():
+    batch = Documents(list(map(Document, ["En bil", ["En bil", " "], [], "Ö"])))
+    [encoded] = workers.encode_batches(iter([batch]), TextPolicy("sv"), 1, keep_text=True)
+    words = ["|", "", *encoded.new_words.decode(errors="replace").split("\n")[2:]]
+    assert "/".join(words[i] for i in encoded.ids) == "|/en/bil/|/En bil/|/|/ö/|"
+    assert encoded.texts == [b"", b"En bil", b"En bil  ", b"", "Ö".encode(), b""]
+
+
 def test_one_endless_line(save, run, small_blocks):
     assert documents(run(save("bil 10 000 " * 500))) == [["bil", "tiotusen"] * 500]
     settings = CorpusSettings(language="sv", files="*")
@@ -147,7 +162,8 @@ def test_too_few_tokens_are_reported(save, run, caplog):
 
 
 @pytest.mark.parametrize("threads", [1, 2])
-def test_a_fault_past_max_tokens_is_not_reached(save, run, threads):
+def test_a_fault_past_max_tokens_is_not_reached(save, run, monkeypatch, threads):
+    monkeypatch.setattr(workers, "SMALL_TEXT_SECONDS", 0)
     files = save(TEXT), save(b"\xe5\xe5", "latin.txt")
     assert documents(run(*files, max_tokens=2, threads=threads)) == [["en", "bil"]]
 
@@ -178,6 +194,7 @@ def test_one_document_cannot_be_sampled(save, run, share):
 
 
 def test_a_killed_worker_is_explained(save, run, monkeypatch):
+    monkeypatch.setattr(workers, "SMALL_TEXT_SECONDS", 0)
     monkeypatch.setattr(encoder.Encoder, "encode", lambda *_: os.kill(os.getpid(), signal.SIGKILL))
     with pytest.raises(UserError, match="lack of memory"):
         run(save(TEXT), threads=2)
@@ -224,7 +241,8 @@ BAD_FILES = {
 
 @pytest.mark.parametrize("threads", [1, 2])
 @pytest.mark.parametrize("name", BAD_FILES)
-def test_bad_input_is_named_and_leaves_nothing(save, run, tmp_path, name, threads):
+def test_bad_input_is_named_and_leaves_nothing(save, run, tmp_path, monkeypatch, name, threads):
+    monkeypatch.setattr(workers, "SMALL_TEXT_SECONDS", 0)
     content, cause = BAD_FILES[name]
     with pytest.raises(UserError, match=f"{name}: .*{cause}"):
         run(save(content, name), min_count=5, threads=threads)

@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 from ordrum import Corpus, UserError
-from ordrum.corpus import build, encoder
+from ordrum.corpus import build, workers
 from ordrum.formats import format as batching
 from ordrum.sources.locations import user_downloads
 
@@ -26,7 +26,7 @@ def in_own_folder(tmp_path, monkeypatch):
 def small_batches(monkeypatch):
     monkeypatch.setattr(batching, "BLOCK_CHARACTERS", 150)
     monkeypatch.setattr(build, "BLOCK_BYTES", 4 * 5)
-    monkeypatch.setattr(encoder, "CACHE_BYTES", 20_000)
+    monkeypatch.setattr(workers, "CACHE_BYTES", 5_000)
 
 
 def documents(corpus):
@@ -113,7 +113,7 @@ def test_a_generator_is_read_once_and_may_use_its_list_again():
 
 
 def test_a_generator_takes_no_more_memory_for_more_tokens(monkeypatch):
-    monkeypatch.setattr(batching, "BLOCK_CHARACTERS", 10_000)
+    monkeypatch.setattr(batching, "BLOCK_CHARACTERS", 50_000)
     monkeypatch.setattr(build, "BLOCK_BYTES", 10_000)
 
     def peak(sentences):
@@ -123,7 +123,7 @@ def test_a_generator_takes_no_more_memory_for_more_tokens(monkeypatch):
         tracemalloc.stop()
         return found
 
-    peak(1)
+    peak(500)
     # The ids alone of the larger take 2 MB.
     assert peak(10_000) < peak(500) + 200_000
 
@@ -161,7 +161,8 @@ def words_of(text):
     return Corpus.from_texts([text], min_count=1, threads=2).words
 
 
-def test_a_worker_of_the_callers_own_pool_can_read():
+def test_a_worker_of_the_callers_own_pool_can_read(monkeypatch):
+    monkeypatch.setattr(workers, "SMALL_TEXT_SECONDS", 0)
     with multiprocessing.get_context("fork").Pool(1) as pool:
         assert pool.apply(words_of, ["en bil"]) == ["bil", "en"]
 

@@ -72,6 +72,16 @@ def test_tokens_are_nfc_and_free_of_space(policy, text):
         assert unicodedata.is_normalized("NFC", token)
 
 
+@given(policies, st.lists(texts | st.text('IÅab(.,"!: 1'), max_size=6))
+def test_chunks_have_the_same_tokens_alone_and_together(policy, parts):
+    text = " ".join(parts)
+    chunks = [chunk.decode() for chunk in policy.join_chunks(text.encode()).split()]
+    lines = policy.spell_chunks("".join(chunk + "\n" for chunk in chunks)).split("\n")
+    spelled = [list(filter(None, line.split(" "))) for line in lines]
+    assert spelled == [*map(policy.tokens, chunks), []]
+    assert [token for tokens in spelled for token in tokens] == policy.tokens(text)
+
+
 @given(policies, texts)
 def test_unicode_form_makes_no_difference(policy, text):
     assert policy.tokens(unicodedata.normalize("NFD", text)) == policy.tokens(text)

@@ -12,12 +12,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ordrum.corpus import store
-from ordrum.corpus.encoder import BREAK, encode_batches
+from ordrum.corpus.encoder import BREAK
 from ordrum.corpus.phrases import join_phrases, listed_phrases
 from ordrum.corpus.selection import Selection
 from ordrum.corpus.settings import TextSettings
 from ordrum.corpus.tally import Tally
 from ordrum.corpus.texts import TextWriter
+from ordrum.corpus.workers import encode_batches
 from ordrum.errors import UserError
 from ordrum.files import replacing, write_json
 from ordrum.formats.format import Batch
@@ -26,7 +27,7 @@ from ordrum.text.writing import is_unsegmented
 from ordrum.wikipedia.dump import Dump
 
 MAX_DISTINCT_WORDS = 100_000_000
-BLOCK_BYTES = 1 << 23
+BLOCK_BYTES = 1 << 19
 CHECKED_TOKENS = 100_000
 CURVE_POINTS = 200
 _RARE = -1
@@ -84,7 +85,7 @@ def build_corpus(
         statistics, vocabulary, ids, documents = map(output, store.REQUIRED)
         with vocabulary.open("wb") as stream:
             stream.writelines(
-                b"%b\t%d\n" % row for row in zip(words, counts[ranked_ids], strict=True)
+                b"%b\t%d\n" % row for row in zip(words, counts[ranked_ids].tolist(), strict=True)
             )
         ranks = np.full(len(counts), _RARE, np.int32)
         ranks[ranked_ids] = np.arange(len(words))
@@ -144,8 +145,10 @@ def _read(
 
 
 def _check_segmented(origin: str, settings: TextSettings, tally: Tally) -> None:
-    counts = zip(map(bytes.decode, tally.words()), tally.counts().tolist(), strict=True)
-    if settings.recipe != "tokenised" and is_unsegmented(counts):
+    counts = tally.counts()
+    ids = np.flatnonzero(counts)
+    words = zip(map(bytes.decode, tally.words(ids)), counts[ids].tolist(), strict=True)
+    if settings.recipe != "tokenised" and is_unsegmented(words):
         raise UserError(
             f"{origin}: its script puts no spaces between words, so each clause would be one "
             "word. Segment the text first, with a tool for its language."
@@ -193,16 +196,16 @@ def _write_ids(
     ):
         while block := scratch.read(BLOCK_BYTES):
             tally_ids = np.frombuffer(block, np.int32)
-            ids = ranks[tally_ids]
-            frequent = ids != _RARE
-            starts = written + np.cumsum(frequent)[tally_ids == BREAK]
+            ids = ranks.take(tally_ids)
+            gaps = np.flatnonzero(ids == _RARE)
+            starts = (written + gaps - np.arange(len(gaps)))[tally_ids[gaps] == BREAK]
             is_new = np.diff(starts, prepend=last_start) > 0
             if remain is not None:
                 remain += is_new.tobytes()
             starts = starts[is_new]
-            add_ids(ids[frequent])
+            add_ids(ids[ids != _RARE])
             add_starts(starts)
-            written += int(frequent.sum())
+            written += len(ids) - len(gaps)
             documents += len(starts)
             last_start = starts.max(initial=last_start)
         if remain is not None:

@@ -1,36 +1,33 @@
-"""From batches of text to word ids, in one process or several."""
+"""From a batch of text to word ids. Each distinct chunk passes through the text policy once."""
 
-import multiprocessing
 import os
-import re
-import signal
-import threading
-from collections import Counter, deque
-from collections.abc import Generator, Iterator, Mapping, Sequence
-from concurrent.futures import Future, ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
+from array import array
+from collections import Counter
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from itertools import islice
+from functools import partial
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ordrum.errors import UserError
-from ordrum.formats.format import Batch, Document, Documents, RunningText
+from ordrum.corpus.interner import NEWLINE, WHITE_SPACE, Interner
+from ordrum.corpus.packing import BLANK_LINES, Job, Packed, pack
 from ordrum.text.policy import TextPolicy
 
 BREAK = 0
-"""The id that stands between documents. Words count from 1."""
-CACHE_BYTES = 400_000_000
-"""Shared out among the workers."""
-_LINE_END = -1
-_ENTRY_BYTES = 220
-_BLANK_LINES = re.compile(r"\n\s*\n")
+"""The id that stands between documents."""
+_END = 1
+"""The id that ends a line, or the tokens of a chunk."""
 # UTF-8 has no such bytes, so no text can be mistaken for them.
-_BREAK_CHUNK = b"\xff"
-_LINE_END_CHUNK = b"\xfe"
+BREAK_MARK = b"\xff"
+_END_MARK = b"\xfe"
+_BREAK_LINE, _END_LINE = b"\n%b\n" % BREAK_MARK, b"\n%b\n" % _END_MARK
+
+Ids = NDArray[np.int32]
 
 
 @dataclass(frozen=True)
@@ -38,9 +35,11 @@ class Encoded:
     """A batch in its encoder's own ids, with the words that this encoder has not sent before."""
 
     encoder: int
+    is_compiled: bool
     first_new_id: int
-    new_words: list[bytes]
-    ids: NDArray[np.int32]
+    new_words: bytes
+    """One on a line."""
+    ids: Ids
     articles: int
     dropped: Counter[str]
     dump_file: Path | None
@@ -50,162 +49,126 @@ class Encoded:
     """If they are asked for: the text before the first BREAK, and after each."""
 
 
-class Encoder(dict[bytes | str, bytes]):
-    """Maps a chunk of text (bytes) or a finished token (str) to its packed ids."""
+class ChunkCache:
+    """The word ids of every chunk that it has seen."""
 
+    def __init__(self, separators: bytes, words: Interner, spell: Callable[[bytes], bytes]) -> None:
+        """`spell` takes a chunk on each line. It gives a line for each token, and for each end."""
+        self.chunks, self._words, self._spell = Interner(separators), words, spell
+        self.chunks.add(_BREAK_LINE + _END_LINE)
+        self._values = array("i", [BREAK, _END])
+        """Each chunk's only id. If it has none or several, ~ the place where their list ends."""
+        self._lists = array("i")
+        """Those chunks' ids, each list followed by its length."""
+
+    @property
+    def memory(self) -> int:
+        return self.chunks.memory + 4 * (len(self._values) + len(self._lists))
+
+    def ids(self, text: bytes) -> Ids:
+        known = self.chunks.size
+        chunks = self.chunks.add(text)
+        self._learn(self._words.add(self._spell(self.chunks.lines(known))))
+        ids = np.frombuffer(self._values, np.int32).take(chunks)
+        lists, listed = np.frombuffer(self._lists, np.int32), np.flatnonzero(ids < 0)
+        ends = ~ids[listed]
+        lengths = lists[ends]
+        members = lists[np.repeat(ends - np.cumsum(lengths), lengths) + np.arange(lengths.sum())]
+        return np.insert(
+            ids[ids >= 0], np.repeat(listed - np.arange(len(listed)), lengths), members
+        )
+
+    def _learn(self, spelled: Ids) -> None:
+        """Take the ids of the new chunks, with an _END after those of each."""
+        ends = np.flatnonzero(spelled == _END)
+        lengths = np.diff(ends, prepend=-1) - 1
+        is_list = lengths != 1
+        places = len(self._lists) - 1 + np.cumsum((lengths + 1) * is_list)
+        self._values.frombytes(np.where(is_list, ~places, spelled[ends - 1]).astype("i").tobytes())
+        spelled[ends] = lengths
+        self._lists.frombytes(spelled[np.repeat(is_list, lengths + 1)].tobytes())
+
+
+class Encoder:
     def __init__(self, policy: TextPolicy, cache_bytes: int, keep_text: bool) -> None:
-        self._keep_text = keep_text
-        self._policy = policy
-        self._cache_bytes = cache_bytes
+        self._policy, self._cache_bytes, self._keep_text = policy, cache_bytes, keep_text
+        self._is_compiled = False
         self._forget()
 
-    def encode(self, batch: Batch) -> Encoded:
-        if self._bytes_used > self._cache_bytes:
+    def compile(self) -> None:
+        self._is_compiled = True
+        for interner in (self._words, self._running.chunks, self._given.chunks):
+            interner.compile()
+
+    def resend_words(self) -> None:
+        self._sent_ids = self._sent_size = 0
+
+    def encode(self, job: Job) -> Encoded:
+        if self._words.memory + self._running.memory + self._given.memory > self._cache_bytes:
             self._forget()
-        first_new_id = len(self._packed_ids) + 1
-        if isinstance(batch, RunningText):
-            texts = _BLANK_LINES.split(batch.text)
-            read, ids = Documents([]), self._text_ids(texts)
-            metadata = [batch.metadata] * len(texts)
-            texts[-1] = texts[-1][:-1]  # The next batch starts with this white space.
+        batch = job if isinstance(job, Packed) else pack(job())
+        if batch.are_tokens is None:
+            texts = BLANK_LINES.split(batch.texts[0])
+            ids, metadata = self._text_ids(_BREAK_LINE.join(texts)), batch.metadata * len(texts)
+            # The next batch starts with the last character again.
+            texts[-1] = texts[-1].decode()[:-1].encode() if self._keep_text else b""
         else:
-            read = batch() if callable(batch) else batch
-            ids = self._document_ids(read.documents)
-            metadata = [document.metadata for document in read.documents]
-            given = (document.text for document in read.documents if self._keep_text)
-            texts = ["", *(t if isinstance(t, str) else " ".join(t) for t in given), ""]
-        newest_first = islice(reversed(self._packed_ids), len(self._packed_ids) + 1 - first_new_id)
+            documents = list(zip(batch.texts, batch.are_tokens, strict=True))
+            ids, metadata = self._document_ids(documents), batch.metadata
+            written = (t.replace(NEWLINE, b" ") if is_tokens else t for t, is_tokens in documents)
+            texts = [b"", *written, b""] if self._keep_text else []
+        first_new_id, new_words = self._sent_ids, self._words.lines(self._sent_size)
+        self._sent_ids, self._sent_size = len(self._words), self._words.size
         return Encoded(
             os.getpid(),
+            self._is_compiled,
             first_new_id,
-            list(newest_first)[::-1],
+            new_words.replace(_END_MARK, BREAK_MARK),
             ids,
-            len(read.documents) if read.dump_file else 0,
-            read.dropped,
-            read.dump_file,
+            len(batch.texts) if batch.dump_file else 0,
+            batch.dropped,
+            batch.dump_file,
             metadata if any(metadata) else [],
-            [text.encode(errors="replace") for text in texts] if self._keep_text else [],
+            texts if self._keep_text else [],
         )
 
-    def __missing__(self, chunk: bytes | str) -> bytes:
-        packed_ids = self._packed_ids
-        parts = []
-        tokens = (
-            self._policy.chunk_tokens(chunk.decode())
-            if isinstance(chunk, bytes)
-            else _as_given(chunk)
-        )
-        for token in tokens:
-            word = token.encode(errors="replace")
-            packed = packed_ids.get(word)
-            if packed is None:
-                packed = packed_ids[word] = _pack(len(packed_ids) + 1)
-            parts.append(packed)
-        self._bytes_used += _ENTRY_BYTES + 2 * len(chunk)
-        self[chunk] = ids = b"".join(parts)
-        return ids
-
-    def _document_ids(self, documents: Sequence[Document]) -> NDArray[np.int32]:
+    def _document_ids(self, documents: list[tuple[bytes, bool]]) -> Ids:
         """With a BREAK before each document, and one after the last."""
-        texts = [document.text for document in documents]
-        running = [text for text in texts if isinstance(text, str)]
-        if len(running) == len(texts):
-            return self._text_ids(["", *running, ""])
-        lists = (self._policy.tokens(text) if isinstance(text, str) else text for text in texts)
-        packed = (b"".join(map(self.__getitem__, tokens)) for tokens in [(), *lists, ()])
-        return np.frombuffer(_pack(BREAK).join(packed), "<i4")
+        parts = []
+        for are_tokens, run in groupby(documents, itemgetter(1)):
+            text = _BREAK_LINE.join([b"", *map(itemgetter(0), run)]) + NEWLINE
+            parts.append(self._given.ids(text) if are_tokens else self._text_ids(text))
+        return np.concatenate([*parts, np.full(1, BREAK, np.int32)])
 
-    def _text_ids(self, documents: list[str]) -> NDArray[np.int32]:
-        encoded = (document.encode(errors="replace") for document in documents)
-        text = (b"\n%b\n" % _BREAK_CHUNK).join(encoded)
-        by_line = self._policy.recipe == "fasttext"
-        if by_line:
-            text = text.replace(b"\n", b" %b " % _LINE_END_CHUNK)
-        packed = b"".join(map(self.__getitem__, self._policy.chunks(text)))
-        ids = np.frombuffer(packed, "<i4")
-        return _without_one_token_lines(ids) if by_line else ids
+    def _text_ids(self, text: bytes) -> Ids:
+        text = self._policy.join_chunks(text)
+        if self._policy.recipe != "fasttext":
+            return self._running.ids(text)
+        return _without_one_token_lines(self._running.ids(text.replace(NEWLINE, _END_LINE)))
 
     def _forget(self) -> None:
-        self.clear()
-        self.update({_BREAK_CHUNK: _pack(BREAK), _LINE_END_CHUNK: _pack(_LINE_END)})
-        self._packed_ids: dict[bytes, bytes] = {}
-        self._bytes_used = 0
+        self._words = Interner(NEWLINE)
+        self._words.add(_BREAK_LINE + _END_LINE)
+        self._running = ChunkCache(WHITE_SPACE, self._words, partial(_spelled, self._policy))
+        self._given = ChunkCache(NEWLINE, self._words, _as_given)
+        self.resend_words()
+        if self._is_compiled:
+            self.compile()
 
 
-def _as_given(token: str) -> list[str]:
-    """A token from the user's own tokeniser. White space alone is no word."""
-    if "\n" in token and token.strip():
-        raise UserError(f"The token {token!r} has a line break, which no vocabulary can hold.")
-    return [token] if token.strip() else []
+def _spelled(policy: TextPolicy, chunks: bytes) -> bytes:
+    lines = policy.spell_chunks(chunks.decode()).encode()
+    return lines.replace(NEWLINE, _END_LINE).replace(b" ", NEWLINE)
 
 
-def _pack(word_id: int) -> bytes:
-    return word_id.to_bytes(4, "little", signed=True)
+def _as_given(tokens: bytes) -> bytes:
+    """Tokens from the user's own tokeniser. White space alone is no word."""
+    lines = (token if token.strip() else "" for token in tokens.decode().split("\n"))
+    return "\n".join(lines).encode().replace(NEWLINE, _END_LINE)
 
 
-def _without_one_token_lines(ids: NDArray[np.int32]) -> NDArray[np.int32]:
-    ends = ids == _LINE_END
+def _without_one_token_lines(ids: Ids) -> Ids:
+    ends = ids == _END
     alone = np.zeros_like(ends)
     alone[1:-1] = ends[:-2] & ends[2:] & (ids[1:-1] != BREAK)
     return ids[~(ends | alone)]
-
-
-def encode_batches(
-    batches: Iterator[Batch], policy: TextPolicy, workers: int, keep_text: bool = False
-) -> Generator[Encoded, None, None]:
-    """Each batch's result or error, in order, however far the workers have read ahead."""
-    encoder = Encoder(policy, CACHE_BYTES // workers, keep_text)
-    # A worker of the caller's own pool may start no processes.
-    if workers == 1 or multiprocessing.current_process().daemon:
-        yield from map(encoder.encode, batches)
-        return
-    # Other start methods run the main script again, and a user's script may have no guard.
-    pool = ProcessPoolExecutor(
-        workers, multiprocessing.get_context("fork"), _start_worker, (encoder,)
-    )
-    running: deque[Future[Encoded]] = deque()
-    try:
-        for future in _submit(pool, batches):
-            running.append(future)
-            if len(running) > 2 * workers:
-                yield running.popleft().result()
-        while running:
-            yield running.popleft().result()
-    except BrokenProcessPool:
-        raise UserError(
-            "a worker that read the corpus was killed, most likely for lack of memory. "
-            "Give the job more memory, or fewer cores."
-        ) from None
-    finally:
-        pool.shutdown(cancel_futures=True)
-
-
-def _submit(pool: ProcessPoolExecutor, batches: Iterator[Batch]) -> Iterator[Future[Encoded]]:
-    try:
-        for batch in batches:
-            yield pool.submit(_encode_in_worker, batch)
-    except UserError as error:
-        failed: Future[Encoded] = Future()
-        failed.set_exception(error)
-        yield failed
-
-
-_worker_encoder: Encoder
-
-
-def _start_worker(encoder: Encoder) -> None:
-    global _worker_encoder
-    _worker_encoder = encoder
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent stops the pool.
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
-
-
-def _exit_with_parent() -> None:
-    """A pool's workers would otherwise outlive a killed job, and hold its scratch file."""
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
-
-
-def _encode_in_worker(batch: Batch) -> Encoded:
-    return _worker_encoder.encode(batch)

@@ -3,13 +3,13 @@
 import logging
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import chain, islice
 from pathlib import Path
 from typing import IO
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ordrum.corpus.encoder import BREAK
 from ordrum.corpus.settings import TextSettings
 from ordrum.corpus.tally import Tally
 from ordrum.errors import UserError
@@ -52,20 +52,20 @@ def join_phrases(
     listed: list[list[str]] | None,
 ) -> None:
     """Write the ids with one for each phrase, and count them anew in `tally`."""
-    words = tally.words()
     if listed is None:
         least = MIN_NPMI if settings.phrases is True else float(str(settings.phrases))
         fewest = max(MIN_TIMES, settings.min_count)
         phrases: Sequence[Sequence[int]] = associated_pairs(ids, tally.counts(), least, fewest)
     else:
-        known = ([tally.find(word.encode()) for word in phrase] for phrase in listed)
-        phrases = [phrase for phrase in known if BREAK not in phrase]
+        found = iter(tally.ids(word.encode() for phrase in listed for word in phrase).tolist())
+        phrases = [list(islice(found, len(phrase))) for phrase in listed]
 
     # A phrase that `min_count` would drop leaves its words as they are.
     times = Counter(n for *_, numbers in _matches(ids, Phrases(phrases)) for n in numbers.tolist())
     phrases = [phrase for n, phrase in enumerate(phrases) if times[n] >= settings.min_count]
-    names = [JOINER.encode().join(words[word] for word in phrase) for phrase in phrases]
-    new_ids = np.array(tally.start_again(names), np.int32)
+    words = iter(tally.words(np.fromiter(chain(*phrases), np.intp)))
+    new_ids = tally.ids(JOINER.encode().join(islice(words, len(phrase))) for phrase in phrases)
+    tally.start_again()
     finder = Phrases(phrases)
     for block, starts, numbers in _matches(ids, finder):
         block = finder.replace(block, starts, numbers, new_ids)

@@ -9,9 +9,9 @@ from typing import Any
 
 from ordrum.corpus.batches import file_batches
 from ordrum.corpus.build import build_corpus
-from ordrum.corpus.encoder import encode_batches
 from ordrum.corpus.selection import Selection
 from ordrum.corpus.settings import CorpusSettings, TextSettings
+from ordrum.corpus.workers import encode_batches
 from ordrum.errors import UserError
 from ordrum.formats.format import Document, batched
 from ordrum.formats.mediawiki import MediaWiki

@@ -39,29 +39,30 @@ class Selection:
 
     def take(self, batch: Encoded) -> NDArray[np.int32]:
         """The ids to keep, with one BREAK before each document."""
-        is_word = batch.ids != BREAK
-        inside = np.append(self._inside_document, is_word)
-        self._inside_document = bool(inside[-1])
-        words, starts = batch.ids[is_word], ~inside[:-1][is_word]
+        ids = np.concatenate([np.full(1, BREAK, np.int32), batch.ids])
+        # A piece is the words after a BREAK. The first may go on with the last batch's document.
+        lengths = np.diff(np.flatnonzero(ids == BREAK), append=len(ids)) - 1
+        starts, goes_on = lengths > 0, self._inside_document
+        self._inside_document = bool(starts[-1]) or (goes_on and len(lengths) == 1)
+        starts[0] &= not goes_on
         with_words = int(starts.sum())
-        begun = np.flatnonzero(is_word & ~inside[:-1])
-        self.tokens_seen += len(words)
+        self.tokens_seen += int(lengths.sum())
         self.documents_seen += with_words
 
+        taken = lengths
         if self._share < 1:
             keeps = np.append(self._keeps_document, self._random.random(with_words) < self._share)
             self._keeps_document = bool(keeps[-1])
-            keep = keeps[np.cumsum(starts)]
-            words, starts, begun = words[keep], starts[keep], begun[keeps[1:]]
-        sampled = int(starts.sum())
+            taken = lengths * keeps[np.cumsum(starts)]
+        sampled = int(np.count_nonzero(taken[starts]))
 
         if self._max_tokens is not None:
-            room = self._max_tokens - self.tokens
-            words, starts = words[:room], starts[:room]
-        self.tokens += len(words)
-        kept = int(starts.sum())
+            taken = np.diff(np.cumsum(taken).clip(max=self._max_tokens - self.tokens), prepend=0)
+        self.tokens += int(taken.sum())
+        starts &= taken > 0
+        self.pieces = np.flatnonzero(starts).tolist()
+        kept = len(self.pieces)
 
-        self.pieces = np.searchsorted(np.flatnonzero(~is_word), begun[:kept]).tolist()
         rows = [batch.metadata[piece - 1] for piece in self.pieces] if batch.metadata else []
         self.metadata = dict(enumerate(rows, self.documents_kept))
         self.documents_kept += kept
@@ -75,4 +76,5 @@ class Selection:
                 sample=with_words - sampled,
                 max_tokens=sampled - kept,
             )
-        return np.insert(words, np.flatnonzero(starts), BREAK)
+        runs = np.column_stack([~starts, starts + taken, lengths - taken])
+        return ids[np.repeat(np.tile([False, True, False], len(runs)), runs.ravel())]

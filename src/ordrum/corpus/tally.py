@@ -1,61 +1,67 @@
 """Exact counts of every word, gathered from the encoders."""
 
 from array import array
-from collections import defaultdict
-from itertools import compress, count
+from collections.abc import Iterable
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ordrum.corpus.encoder import BREAK, Encoded
+from ordrum.corpus.encoder import BREAK, BREAK_MARK, Encoded
+from ordrum.corpus.interner import NEWLINE, Interner
 
 
 class Tally:
     """Gives each word one id, whichever encoder saw it. These ids depend on the workers' timing."""
 
     def __init__(self) -> None:
-        self._ids: dict[bytes, int] = defaultdict(count(BREAK + 1).__next__)
-        self._counts = array("q", [0])
+        self._words = Interner(NEWLINE)
+        self._counts = array("q")
         self._ids_by_encoder: dict[int, array[int]] = {}
+        self.ids([BREAK_MARK])
 
     def __len__(self) -> int:
-        return len(self._ids)
+        return len(self._words) - 1
 
     def add(self, batch: Encoded, kept: NDArray[np.int32]) -> NDArray[np.int32]:
         """Count the ids that are kept of a batch, and return them as the tally's own."""
-        own_ids = self._ids_by_encoder.setdefault(batch.encoder, array("i", [BREAK]))
+        if batch.is_compiled:
+            self._words.compile()
+        own_ids = self._ids_by_encoder.setdefault(batch.encoder, array("i"))
         del own_ids[batch.first_new_id :]  # An encoder whose cache was full has started again.
-        own_ids.extend(map(self._ids.__getitem__, batch.new_words))
-        self._counts.extend([0] * (len(self._ids) + 1 - len(self._counts)))
-        ids = np.frombuffer(own_ids, np.int32)[kept]
+        own_ids.frombytes(self.ids([batch.new_words]).tobytes())
+        ids = np.frombuffer(own_ids, np.int32).take(kept)
         self.count(ids)
         return ids
 
-    def count(self, ids: NDArray[np.int32]) -> None:
-        np.add.at(np.frombuffer(self._counts, np.int64), ids[ids != BREAK], 1)
-
-    def start_again(self, new_words: list[bytes]) -> list[int]:
-        """Set all counts to zero, and give these words ids too."""
-        ids = list(map(self._ids.__getitem__, new_words))
-        self._counts = array("q", bytes(8 * (len(self._ids) + 1)))
+    def ids(self, words: Iterable[bytes]) -> NDArray[np.int32]:
+        """The id of each word. One that had none gets one, with a count of zero."""
+        ids = self._words.add(NEWLINE.join(words))
+        self._counts.frombytes(bytes(8 * (len(self._words) - len(self._counts))))
         return ids
 
-    def find(self, word: bytes) -> int:
-        """The word's id, or BREAK if it has none."""
-        return self._ids.get(word, BREAK)
+    def count(self, ids: NDArray[np.int32]) -> None:
+        np.add.at(np.frombuffer(self._counts, np.int64), ids, 1)
+        self._counts[BREAK] = 0
 
-    def words(self) -> list[bytes]:
-        """The word of each id."""
-        return [b"", *self._ids]
+    def start_again(self) -> None:
+        """Set all counts to zero."""
+        self._counts = array("q", bytes(8 * len(self._words)))
+
+    def words(self, ids: NDArray[np.integer]) -> list[bytes]:
+        lines = self._words.lines()
+        ends = np.append(-1, np.flatnonzero(np.frombuffer(lines, np.uint8) == ord(NEWLINE)))
+        spans = zip(ends[ids].tolist(), ends[ids + 1].tolist(), strict=True)
+        return [lines[before + 1 : end] for before, end in spans]
 
     def counts(self) -> NDArray[np.int64]:
         """The count of each id."""
         return np.array(self._counts, np.int64)
 
-    def ranked(self, min_count: int) -> tuple[list[bytes], NDArray[np.int64]]:
+    def ranked(self, min_count: int) -> tuple[list[bytes], NDArray[np.intp]]:
         """The frequent words and their ids, by falling count and then by code point."""
         counts = self.counts()
-        words = sorted(compress(self._ids, counts[1:] >= min_count))
-        ids = np.fromiter(map(self._ids.__getitem__, words), np.int64)
-        order = np.argsort(-counts[ids], kind="stable")
-        return [words[index] for index in order], ids[order]
+        ids = np.flatnonzero(counts >= min_count)
+        words = self.words(ids)
+        order = np.array(sorted(range(len(words)), key=words.__getitem__), np.intp)
+        order = order[np.argsort(-counts[ids[order]], kind="stable")]
+        return list(map(words.__getitem__, order.tolist())), ids[order]

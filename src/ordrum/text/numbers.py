@@ -1,8 +1,10 @@
 """Finding the numbers in a text, and spelling them out in its language."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
+from typing import Any
 
 import regex
 
@@ -11,9 +13,10 @@ from ordrum.text import english, swedish
 GROUP_SPACES = r"[\u00a0\u2007\u2009\u202f]"
 LONGEST_NUMBER = 15
 YEARS = range(1100, 2000)
+_DIGIT = re.compile("[0-9]")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Speller:
     cardinal: Callable[[int], str]
     year: Callable[[int], str]
@@ -35,10 +38,16 @@ class Speller:
 
     def spell(self, text: str) -> str:
         """The text, with each number in words and a space on either side."""
-        return self.pattern.sub(self._spell_match, text)
+        # The pattern is slow to search, and quick to try at a digit.
+        parts, done = [], 0
+        while digit := _DIGIT.search(text, done):
+            number: Any = self.pattern.match(text, digit.start())
+            parts += text[done : digit.start()], self._words(*number.groups())
+            done = number.end()
+        return "".join([*parts, text[done:]])
 
-    def _spell_match(self, match: regex.Match[str]) -> str:
-        whole, decimals, ending = match.group("whole", "decimals", "ending")
+    @lru_cache(maxsize=1 << 14)  # noqa: B019, since the spellers live for ever.
+    def _words(self, whole: str, decimals: str | None, ending: str | None) -> str:
         if decimals:
             spelled = f"{self._digits(whole)} {self.decimal_word} {self._digits(decimals)}"
         elif len(whole) == 4 and int(whole) in YEARS:

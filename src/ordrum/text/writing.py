@@ -1,5 +1,6 @@
 """What print and scripts do to words: broken lines, ligatures, and writing without spaces."""
 
+import re
 import unicodedata
 from collections.abc import Iterable
 
@@ -12,6 +13,9 @@ _BROKEN_WORD = regex.compile(
     rf"[-\u2010\u00ad]{_LINE_BREAK}(?:(?<=\u00ad\s++)(?=\p{{L}})|"
     rf"(?<=\p{{L}}\p{{Ll}}\p{{M}}*+.\s++)(?=\p{{Ll}})(?!(?:{_CONJUNCTIONS})\s))"
 )
+# Each kind of hyphen ends in one of these bytes.
+_AS_HYPHEN = bytes.maketrans(b"\x90\xad", b"--")
+_HYPHENATED_LINES = re.compile(rb"-[ \t\r]*+\n(?:.*-[ \t\r]*+\n)*+.*+\n?")
 # Ligatures, Arabic letters by position, and wide or mathematical letters and digits.
 _SHAPES = regex.compile(
     r"[\u0132\u0133\ufb00-\ufdc7\ufe70-\ufefc\uff01-\uff9f\U0001d400-\U0001d7ff]+"
@@ -24,8 +28,13 @@ _CLAUSE = regex.compile(rf"{_IDEOGRAPH}{{6}}|{_SOUTHEAST_ASIAN}{{20}}")
 
 def join_broken_words(text: bytes) -> bytes:
     """Join the halves of a word that a hyphen divides at the end of a line."""
-    whole = _BROKEN_WORD.sub("", text.decode(errors="surrogateescape"))
-    return whole.encode(errors="surrogateescape")
+    parts, done = [], 0
+    for lines in _HYPHENATED_LINES.finditer(text.translate(_AS_HYPHEN)):
+        start = text.rfind(b"\n", 0, lines.start()) + 1
+        whole = _BROKEN_WORD.sub("", text[start : lines.end()].decode(errors="surrogateescape"))
+        parts += text[done:start], whole.encode(errors="surrogateescape")
+        done = lines.end()
+    return b"".join([*parts, text[done:]])
 
 
 def plain_letters(text: str) -> str:
