@@ -1,6 +1,7 @@
 import logging
 import pickle
 import re
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -18,6 +19,7 @@ import ordrum
 from ordrum import UserError, Vectors
 from ordrum.cli.main import app
 from ordrum.text.policy import TextPolicy
+from ordrum.vectors import queries, search
 
 WORD2VEC, FASTTEXT = datapath("euclidean_vectors.bin"), datapath("lee_fasttext_new.bin")
 SMALL = Vectors(["hund", "Katt", "noll"], [[2, 0], [0, 5], [0, 0]])
@@ -34,6 +36,36 @@ def test_answers_are_gensims():
     same(vectors.neighbours("war"), peer.most_similar("war"))
     same(vectors.analogy("man", "men", "day"), peer.most_similar(["men", "day"], ["man"]))
     assert vectors.similarity("war", "day") == pytest.approx(peer.similarity("war", "day"))
+
+
+def test_many_words_in_one_call_get_gensims_answers():
+    peer, vectors = KeyedVectors.load_word2vec_format(WORD2VEC, binary=True), ordrum.load(WORD2VEC)
+    words = vectors.words[::90]
+    for word, answer in zip(words, vectors.neighbours(np.array(words), 5), strict=True):
+        same(answer, peer.most_similar(word, topn=5))
+    assert vectors.neighbours([]) == []
+
+
+@pytest.mark.parametrize("count", [0, 1, 7, 40, 10**30])
+@pytest.mark.parametrize("block", [20, 1 << 21])
+def test_the_search_is_a_stable_sort_whatever_its_blocks(monkeypatch, block, count):
+    monkeypatch.setattr(search, "BLOCK_COSINES", block)
+    monkeypatch.setattr(search, "BLOCK_TARGETS", 4)
+    monkeypatch.setattr(search, "SAMPLED_ROWS", 12)
+    # Rows of length 0, 1 and 2 give exact cosines, and many ties.
+    kinds = np.vstack([np.zeros((2, 4)), np.eye(4), list(product([1, -1], repeat=4))])
+    matrix = np.random.default_rng(0).permutation(np.tile(kinds, (4, 1)))
+    spellings = list(map("".join, product("aA", "bB", "cC", "dD")))
+    words = [*spellings, *map(str, range(len(matrix) - 16))]
+    matrix[:16] = 1
+    vectors, rows = Vectors(words, matrix), np.flatnonzero(matrix.any(axis=1))
+    units = matrix[rows] / np.linalg.norm(matrix[rows], axis=1, keepdims=True)
+    named = [words[row] for row in rows]
+    answers = vectors.neighbours(named[::7], count)
+    for word, unit, answer in zip(named[::7], units[::7], answers, strict=True):
+        ranking = sorted(zip(named, units @ unit, strict=True), key=lambda pair: -pair[1])
+        assert answer == [pair for pair in ranking if pair[0].lower() != word.lower()][:count]
+        assert list(queries.ranked(vectors, unit.astype(np.float32))) == ranking
 
 
 def test_an_unknown_word_gets_its_ngram_vector(caplog):
@@ -71,7 +103,9 @@ def test_changing_a_looked_up_vector_leaves_the_vectors_alone():
         (lambda: SMALL["hunnd"], "'hunnd' is not among the words. Near spellings: 'hund'"),
         (lambda: SMALL[0], "A word is a string, not 0"),
         (lambda: SMALL.similarity("hund", "noll"), "the vector of 'noll' is zero"),
-        (lambda: SMALL.neighbours(["hund"]), "A word is a string"),
+        (lambda: SMALL.neighbours([["hund"]]), "A word is a string"),
+        (lambda: SMALL.neighbours(None), "A word is a string"),
+        (lambda: SMALL.neighbours(["hund", "älg"]), "'älg' is not among the words"),
         (lambda: SMALL.neighbours("hund", -1), "`count` is a number of words"),
         (lambda: SMALL.embed("en hund"), "Give a list of texts"),
         (lambda: SMALL.embed(None), "Give a list of texts"),

@@ -1,6 +1,7 @@
 """Looking up words and texts in vectors."""
 
 import logging
+import math
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from difflib import get_close_matches
@@ -14,6 +15,7 @@ from ordrum.errors import UnknownWordError, UserError
 from ordrum.text.phrases import Phrases
 from ordrum.text.policy import JOINER, fold
 from ordrum.training.ngrams import Matrix, Ngrams
+from ordrum.vectors.search import nearest_rows
 from ordrum.vectors.units import unit_rows
 
 if TYPE_CHECKING:
@@ -22,6 +24,8 @@ if TYPE_CHECKING:
 logger = logging.getLogger(__name__)
 
 _SUGGESTED_AMONG = 300_000
+_SPELLINGS = 3
+"""A word seldom has more, such as rom, Rom and ROM."""
 
 
 def row_of(vectors: "Vectors", word: str) -> int | None:
@@ -51,29 +55,48 @@ def vector_of(vectors: "Vectors", word: str) -> Matrix:
 
 def direction(vectors: "Vectors", word: str) -> Matrix:
     vector = vector_of(vectors, word)
-    if not vector.any():
+    if not (length := math.sqrt(vector.dot(vector))):
         raise UserError(f"{vectors.origin}: the vector of {word!r} is zero, so nothing is near it.")
-    return vector / np.linalg.norm(vector)
+    return vector / length
 
 
 def nearest(
-    vectors: "Vectors", words: Sequence[str], signs: Sequence[int], count: int
-) -> "Neighbours":
-    """The question's words are no answers, in any letter case."""
+    vectors: "Vectors", questions: Sequence[Sequence[str]], signs: Sequence[int], count: int
+) -> list["Neighbours"]:
+    """The answers to each question. Its own words are none, in any letter case."""
     if not isinstance(count, int | np.integer) or count < 0:
         raise UserError(f"`count` is a number of words, not {count!r}.")
-    target = np.array(signs, np.float32) @ np.array([direction(vectors, word) for word in words])
-    rows = (row_of(vectors, word) for word in words)
-    query = {fold(vectors.words[row]) for row in rows if row is not None}
-    return list(islice((a for a in ranked(vectors, target) if fold(a[0]) not in query), count))
+    units = [direction(vectors, word) for words in questions for word in words]
+    shape = len(questions), len(signs), vectors.matrix.shape[1]
+    targets = np.array(signs, np.float32) @ np.array(units, np.float32).reshape(shape)
+    depth, answers = min(int(count), len(vectors)) + _SPELLINGS * len(signs), []
+    rankings = _rankings(vectors, targets, depth)
+    for words, target, best in zip(questions, targets, rankings, strict=True):
+        rows = (row_of(vectors, word) for word in words)
+        query = {fold(vectors.words[row]) for row in rows if row is not None}
+        found = [answer for answer in best if fold(answer[0]) not in query][:count]
+        if len(found) < count and len(best) == depth:
+            found = list(
+                islice((a for a in ranked(vectors, target) if fold(a[0]) not in query), count)
+            )
+        answers.append(found)
+    return answers
 
 
 def ranked(vectors: "Vectors", target: Matrix) -> Iterator[tuple[str, float]]:
-    """Every word with a direction, by falling cosine."""
-    with np.errstate(invalid="ignore", divide="ignore"):
-        cosines = vectors.matrix @ target / (vectors.lengths * np.linalg.norm(target))
-    for row in np.argsort(-cosines, kind="stable")[: np.count_nonzero(~np.isnan(cosines))]:
-        yield vectors.words[row], float(cosines[row])
+    """Every word with a direction, by falling cosine. They are sorted as far as they are read."""
+    done, depth = 0, 64
+    while done < len(vectors):
+        [best] = _rankings(vectors, target[None], depth)
+        yield from best[done:]
+        done, depth = depth, 32 * depth
+
+
+def _rankings(vectors: "Vectors", targets: Matrix, depth: int) -> Iterator["Neighbours"]:
+    for rows, cosines in nearest_rows(vectors.matrix, vectors.lengths, targets, depth):
+        yield list(
+            zip(map(vectors.words.__getitem__, rows.tolist()), cosines.tolist(), strict=True)
+        )
 
 
 def embed(vectors: "Vectors", texts: Iterable[Any]) -> Matrix:

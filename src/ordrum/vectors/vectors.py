@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from os import PathLike
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -95,9 +95,25 @@ class Vectors:
     def __repr__(self) -> str:
         return f"<Vectors of {len(self):,} words and {self.matrix.shape[1]} dimensions>"
 
-    def neighbours(self, word: str, count: int = 10) -> Neighbours:
-        """The `count` nearest words with their cosines, the nearest first."""
-        return queries.nearest(self, [word], [1], count)
+    @overload
+    def neighbours(self, word: str, count: int = 10) -> Neighbours: ...  # type: ignore[overload-overlap]
+    @overload
+    def neighbours(self, word: Iterable[str], count: int = 10) -> list[Neighbours]: ...
+    def neighbours(self, word: Any, count: int = 10) -> Any:
+        """The `count` nearest words with their cosines, the nearest first.
+
+        Args:
+            word: A word, or a list of words. A list gives an answer for each, many times as fast
+                as a loop.
+
+        Example:
+            >>> vectors = Vectors(["a", "b", "c"], np.float32([[1, 0], [2, 0], [-1, 1]]))
+            >>> vectors.neighbours(["a", "b"], 1)
+            [[('b', 1.0)], [('a', 1.0)]]
+        """
+        if isinstance(word, str) or not isinstance(word, Iterable):
+            return queries.nearest(self, [[word]], [1], count)[0]
+        return queries.nearest(self, [[each] for each in word], [1], count)
 
     def analogy(self, a: str, b: str, c: str, count: int = 10) -> Neighbours:
         """`a` is to `b` as `c` is to what? The `count` words nearest to b - a + c (3CosAdd).
@@ -108,7 +124,7 @@ class Vectors:
             >>> vectors.analogy("man", "kung", "kvinna")[0][0]
             'drottning'
         """
-        return queries.nearest(self, [a, b, c], [-1, 1, 1], count)
+        return queries.nearest(self, [[a, b, c]], [-1, 1, 1], count)[0]
 
     def similarity(self, a: str, b: str) -> float:
         """The cosine between two words.
