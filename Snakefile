@@ -14,6 +14,8 @@ from ordrum.study.plan import report as reporting
 from ordrum.study.plan.rules import Workflow
 
 ENVIRONMENT = HOME / "envs/ordrum.yaml"
+# Long jobs start early, so that short ones fill the cores at the end.
+BEFORE_TRAINING, TRAINING, SCORING = 3, 2, 1
 
 # Snakemake merges a study into an earlier configfile key by key, so only the demo may load this.
 if not workflow.configfiles and "name" not in config:

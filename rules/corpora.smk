@@ -63,6 +63,7 @@ rule corpus:
         corpus_jobs.log,
     benchmark:
         corpus_jobs.benchmark
+    priority: BEFORE_TRAINING
     conda:
         ENVIRONMENT
     threads: corpus_jobs.threads

@@ -10,6 +10,7 @@ rule download:
         download_jobs.log,
     benchmark:
         download_jobs.benchmark
+    priority: BEFORE_TRAINING
     localrule: True
     conda:
         ENVIRONMENT

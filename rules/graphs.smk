@@ -21,6 +21,29 @@ rule saol_scrape:
         study.command
 
 
+lexicon_jobs = study.rule(graphs.lexicon)
+
+
+rule lexicon:
+    input:
+        lexicon_jobs.input,
+    output:
+        layout.entries,
+    log:
+        lexicon_jobs.log,
+    benchmark:
+        lexicon_jobs.benchmark
+    priority: BEFORE_TRAINING
+    conda:
+        ENVIRONMENT
+    resources:
+        **lexicon_jobs.resources,
+    params:
+        job=lexicon_jobs.description,
+    shell:
+        study.command
+
+
 graph_jobs = study.rule(graphs.graph)
 
 
@@ -34,6 +57,7 @@ rule graph:
         graph_jobs.log,
     benchmark:
         graph_jobs.benchmark
+    priority: BEFORE_TRAINING
     conda:
         ENVIRONMENT
     resources:

@@ -10,6 +10,7 @@ rule score:
         score_jobs.log,
     benchmark:
         score_jobs.benchmark
+    priority: SCORING
     conda:
         ENVIRONMENT
     resources:
@@ -40,6 +41,7 @@ for task_name, task in TASKS.items():
                 prepare_jobs.benchmark
             wildcard_constraints:
                 task=study.tests(task_name),
+            priority: BEFORE_TRAINING
             conda:
                 ENVIRONMENT
             threads: prepare_jobs.threads
@@ -66,6 +68,7 @@ for task_name, task in TASKS.items():
             wildcard_constraints:
                 model=models,
                 task=study.tests(task_name),
+            priority: TRAINING
             conda:
                 ENVIRONMENT
             threads: slow_jobs.threads

@@ -14,6 +14,7 @@ rule train:
         train_jobs.benchmark
     wildcard_constraints:
         model=study.models(),
+    priority: TRAINING
     conda:
         ENVIRONMENT
     threads: train_jobs.threads

@@ -10,6 +10,7 @@ rule trial:
         trial_jobs.log,
     benchmark:
         trial_jobs.benchmark
+    priority: BEFORE_TRAINING
     conda:
         ENVIRONMENT
     threads: trial_jobs.threads
@@ -60,6 +61,7 @@ rule search:
         search_jobs.benchmark
     wildcard_constraints:
         model=study.tuned("search"),
+    priority: BEFORE_TRAINING
     conda:
         ENVIRONMENT
     threads: search_jobs.threads

@@ -31,7 +31,7 @@ HOOKS = CHECKOUT / "tests/workflow/hooks"
 PLUMBING = (
     *("study/job.py", "study/logs.py", "study/stamps.py", "cache.py", "errors.py", "machine.py"),
     *("progress.py", "registry.py", "sources/", "wikipedia/", "settings/", "corpus/settings.py"),
-    "text/languages.py",
+    *("garbage.py", "text/languages.py"),
 )
 """These run a job, fetch its files and check its settings, and compute no part of its result."""
 SAOL = "saol14-faksimil.jsonl"

@@ -36,6 +36,7 @@ SCORES = scored("plain") | scored("tuned") | scored("refit") | {"score.external.
 """Every graph decides which items count as untouched, for every model."""
 OWN = {"graph.big.own"} | TUNED | REFIT | SCORES
 COMPOUND = {"graph.big.compound"} | TUNED | SCORES
+LEXICON = {"lexicon.saol"} | COMPOUND
 BIG = {"corpus.big"} | PLAIN | OWN | COMPOUND
 FEW = {"corpus.few"} | PEER
 SEED3 = trained("plain", [3]) | trained("tuned", [3]) | trained("refit", [3], "retrofit")
@@ -65,7 +66,7 @@ SETTINGS = [
     ("seeds", [2, 1], REPORT),
     ("mirror", ".", REPORT),
     ("ner", {"epochs": 2}, REPORT),
-    ("sources", {SAOL: "edges.tsv"}, COMPOUND),
+    ("sources", {SAOL: "edges.tsv"}, LEXICON),
 ]
 CONTENTS = [
     ("big.txt", BIG),
@@ -78,7 +79,8 @@ CONTENTS = [
 CODE = [
     ("corpus/build.py", BIG | FEW),
     ("graphs/selection.py", OWN | COMPOUND),
-    ("relations/compound.py lexicons/saol.py", COMPOUND),
+    ("relations/compound.py", COMPOUND),
+    ("lexicons/saol.py", LEXICON),
     ("training/cpu/update.py", PLAIN | TUNED),
     ("engines/fasttext.py", PEER),
     ("vectors/retrofit.py", REFIT),
@@ -118,7 +120,7 @@ def edited(files, edit):
 
 
 def test_the_first_run_does_everything_and_the_second_nothing(unbroken):
-    assert unbroken.jobs == BIG | FEW | ELSEWISE | DOWNLOADS
+    assert unbroken.jobs == BIG | LEXICON | FEW | ELSEWISE | DOWNLOADS
     assert "Nothing to be done" in unbroken.run() and not unbroken.ran
     assert not unbroken.strays()
 

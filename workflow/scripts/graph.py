@@ -14,9 +14,10 @@ def main(
     settings: GraphSettings,
     words: StoredCorpus | StoredVectors,
     downloads: dict[str, Path],
+    lexicons: dict[str, Path],
     scraped: Path | None,
     tests: list[TableFile],
     may_be_empty: bool,
 ) -> None:
-    graph = Graph(name, settings, listed_links(settings), downloads, scraped)
+    graph = Graph(name, settings, listed_links(settings), downloads, scraped, lexicons)
     graph.within(words.load(), tests, may_be_empty).save(job.outputs["edges"])

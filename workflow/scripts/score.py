@@ -1,3 +1,4 @@
+from itertools import chain
 from pathlib import Path
 
 from ordrum.evaluate.result import Result
@@ -19,7 +20,7 @@ def main(
     seed: int,
 ) -> None:
     ties = [
-        Ties(((edge.a, edge.b) for file in files for edge in EdgeList.load(file).weights), policy)
+        Ties(chain.from_iterable(EdgeList.load(file).pairs for file in files), policy)
         for policy, files in graphs
     ]
     ties += (each for other in with_edges for each in Ties.of(other.load()))

@@ -12,10 +12,10 @@ from typing import TYPE_CHECKING, Any
 from ordrum.api.loading import load
 from ordrum.cache import Cache
 from ordrum.errors import UserError
-from ordrum.evaluate.collapse import collapse_notice
 from ordrum.evaluate.result import CIRCULAR, Result
 from ordrum.evaluate.scores import TASK_COLUMNS
 from ordrum.graphs.ties import Ties
+from ordrum.models.collapse import collapse_notice
 from ordrum.packages import require
 from ordrum.progress import progress_bar
 from ordrum.registry import TASKS

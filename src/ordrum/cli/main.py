@@ -5,11 +5,13 @@ from typing import Annotated
 import typer
 
 import ordrum
+from ordrum.cli.contrast import contrast
 from ordrum.cli.init import init
 from ordrum.cli.queries import analogy, neighbours, similarity
 from ordrum.cli.run import run
 from ordrum.cli.score import score
 from ordrum.cli.train import train
+from ordrum.garbage import collect_seldom
 
 app = typer.Typer(
     help="Train and compare word vectors.",
@@ -33,11 +35,12 @@ def _options(
         typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
     ] = False,
 ) -> None:
-    pass
+    collect_seldom()
 
 
 _PASS_ON = {"ignore_unknown_options": True, "allow_extra_args": True}
 app.command(context_settings=_PASS_ON, add_help_option=False)(train)
+app.command(context_settings=_PASS_ON, add_help_option=False)(contrast)
 for command in (score, neighbours, similarity, analogy, init):
     app.command()(command)
 app.command(context_settings=_PASS_ON)(run)

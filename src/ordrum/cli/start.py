@@ -2,6 +2,7 @@
 
 import os
 import sys
+import threading
 from pathlib import Path
 
 from snakemake.cli import get_argument_parser, main
@@ -9,6 +10,7 @@ from snakemake.exceptions import CliException, WorkflowError
 
 from ordrum.cli.home import HOME
 from ordrum.errors import UserError
+from ordrum.garbage import collect_seldom
 from ordrum.progress import QUIET
 from ordrum.study.plan.rules import Workflow
 from ordrum.study.schema.syntax import check_syntax
@@ -40,6 +42,11 @@ def start(arguments: list[str], usual_study: str | None = None) -> None:
         if not end.code and Workflow.latest:
             print(*Workflow.latest.closing_lines(), sep="\n")
         raise
+    finally:
+        # Otherwise the process waits a second for those of Snakemake's scheduler.
+        for thread in threading.enumerate():
+            if isinstance(thread, threading.Timer):
+                thread.cancel()
 
 
 def completed(arguments: list[str], usual_study: str | None = None) -> list[str]:
@@ -64,4 +71,5 @@ def completed(arguments: list[str], usual_study: str | None = None) -> list[str]
 
 
 if __name__ == "__main__":
+    collect_seldom()
     start(sys.argv[1:])

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cache
+from operator import itemgetter
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -43,10 +44,10 @@ def answer_all(vectors: "Vectors", questions: Sequence[Question]) -> tuple[Answe
 
 def answer(spelled: Mapping[int, Words], known: WordVectors, candidates: "Vectors") -> Answers:
     rows: dict[str | None, int] = {word: row for row, word in enumerate(sorted(known))}
-    covered = [place for place, words in spelled.items() if all(word in rows for word in words)]
+    covered = [place for place, words in spelled.items() if all(map(rows.__contains__, words))]
     if not covered:
         return {"id": [], "3cosadd": [], "3cosmul": []}
-    questions = np.array([[rows[word] for word in spelled[place]] for place in covered], np.int32)
+    questions = np.array([itemgetter(*spelled[place])(rows) for place in covered], np.int32)
     spellings = map(fold, candidates) if candidates.policy.ignores_case else candidates
     labels = np.array([rows.get(word, -1) for word in spellings], np.int32)
     words = np.array([known[word] for word in sorted(known)], np.float32)

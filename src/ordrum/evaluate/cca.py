@@ -44,7 +44,7 @@ class Cca:
         whole = rows.T @ rows
         differences = []
         for _ in range(halvings):
-            half = rows[random.permutation(len(rows))[: len(rows) // 2]]
+            half = rows.take(random.permutation(len(rows))[: len(rows) // 2], axis=0)
             moments = half.T @ half
             differences.append(self._of_moments(moments) - self._of_moments(whole - moments))
         # Each column uses up a degree of freedom, which a half has fewer of to spare.

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from pathlib import Path
+from statistics import NormalDist
 
 import numpy as np
-from scipy.special import ndtri
 
 from ordrum.evaluate.bootstrap import CONFIDENCE, Floats
 from ordrum.evaluate.compared import ScoredModel
@@ -14,6 +14,8 @@ from ordrum.evaluate.resampling import Incomparable, ItemTable, sample_of, share
 from ordrum.evaluate.result import Score
 from ordrum.evaluate.tsv import read_tsv, write_tsv
 from ordrum.registry import TASKS
+
+_QUANTILE = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
 
 
 @dataclass(frozen=True)
@@ -62,7 +64,7 @@ def _interval(
         return float(numbers[0, 1]), float(numbers[0, 2])
     half_widths = []
     for ends in numbers[:, 1:].T:
-        single = np.mean((ends - values) ** 2) / ndtri((1 + CONFIDENCE) / 2) ** 2
+        single = np.mean((ends - values) ** 2) / _QUANTILE**2
         # The mean has less of the noise on single items than one seed has.
         items = Part(single - min(noise, single) * (1 - 1 / count), np.inf)
         half_widths.append(Uncertainty(items, run_part(runs), noise / len(runs)).half_width())

@@ -1,12 +1,14 @@
 """A graph's edges inside one vocabulary."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import repeat
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, Self, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ordrum.errors import UserError
 from ordrum.files import open_text, read_json, replacing, write_json
@@ -29,9 +31,24 @@ class Edge(NamedTuple):
 class EdgeList:
     """What `Graph.within` selects: each edge with its weight."""
 
-    weights: dict[Edge, float]
+    columns: Sequence[Sequence[Any]]
+    """One for each field of `Edge`, and then the weights."""
     statistics: dict[str, Any] = field(default_factory=dict)
     """Its sizes, what was left out and why, its hubs, and a sample of its edges."""
+
+    @classmethod
+    def of(cls, weights: Mapping[Edge, float], statistics: dict[str, Any]) -> Self:
+        columns = list(zip(*weights, strict=True)) or [()] * len(Edge._fields)
+        return cls([*columns, list(weights.values())], statistics)
+
+    @property
+    def weights(self) -> dict[Edge, float]:
+        return dict(zip(map(Edge, *self.columns[:-1]), self.columns[-1], strict=True))
+
+    @property
+    def pairs(self) -> Iterator[tuple[str, str]]:
+        """The two words of each edge."""
+        return zip(self.columns[0], self.columns[2], strict=True)
 
     @property
     def lexicons(self) -> frozenset[str]:
@@ -44,8 +61,16 @@ class EdgeList:
         statistics = read_json(record) if record.exists() else {}
         with open_text(path) as lines:
             next(lines)
-            rows = (line.split("\t") for line in lines)
-            return cls({Edge(*cast(Any, row[:4])): float(row[4]) for row in rows}, statistics)
+            text = lines.read()
+        cells = text.removesuffix("\n").replace("\n", "\t").split("\t") if text else []
+        width = len(Edge._fields) + 1
+        try:
+            *columns, weights = (cells[place::width] for place in range(width))
+            if len(cells) % width:
+                raise ValueError("A row lacks a cell.")
+            return cls([*columns, list(map(float, weights))], statistics)
+        except ValueError as error:
+            raise UserError(f"{path}: the file is damaged. Delete it, and run again.") from error
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write a table that `Graph.read` takes, and the statistics beside it as .json."""
@@ -55,11 +80,11 @@ class EdgeList:
         with replacing(path) as scratch:
             with scratch.open("w", encoding="utf-8", newline="\n") as table:
                 print(*Edge._fields, "weight", sep="\t", file=table)
-                table.writelines("\t".join(e) + f"\t{w:.12g}\n" for e, w in self.weights.items())
+                table.writelines(map("{}\t{}\t{}\t{}\t{:.12g}\n".format, *self.columns))
             write_json(path.with_suffix(".json"), self.statistics)
 
     def __repr__(self) -> str:
-        return f"<EdgeList of {len(self.weights):,} edges>"
+        return f"<EdgeList of {len(self.columns[0]):,} edges>"
 
 
 def union(
@@ -72,16 +97,21 @@ def union(
 
     `rows` has each word's place among `words` vectors. An edge with any other word is left out.
     """
-    sides = {"word": 0, "context": words}
-    weights: dict[tuple[int, int], float] = {}
-    for name, graph in sorted(graphs.items()):
-        strength = strengths.get(name, 1)
-        for (a, a_vector, b, b_vector), weight in graph.weights.items():
-            if a in rows and b in rows:
-                one, other = rows[a] + sides[a_vector], rows[b] + sides[b_vector]
-                edge = (one, other) if one < other else (other, one)
-                weights[edge] = max(strength * weight, weights.get(edge, 0))
+
+    def vertices(names: Sequence[str], vectors: Sequence[str]) -> NDArray[np.int64]:
+        """Negative for an unknown word."""
+        found = np.fromiter(map(rows.get, names, repeat(-1 - words)), np.int64)
+        return found + words * np.fromiter(map("context".__eq__, vectors), bool)
+
+    ends, weights = [np.empty((2, 0), np.int64)], [np.empty(0)]
+    for name, graph in graphs.items():
+        a, a_vector, b, b_vector, weight = graph.columns
+        ends.append(np.sort([vertices(a, a_vector), vertices(b, b_vector)], axis=0))
+        weights.append(strengths.get(name, 1) * np.array(weight, np.float64))
+    low, high = np.hstack(ends)
+    known = low >= 0
     # In one order, whatever the graphs are called, so that sums are rounded alike.
-    edges = sorted(weights)
-    ends = np.array(edges, np.int64).reshape(-1, 2)
-    return Edges(ends[:, 0], ends[:, 1], np.array([weights[edge] for edge in edges]))
+    edges, places = np.unique(low[known] * 2 * words + high[known], return_inverse=True)
+    greatest = np.zeros(len(edges))
+    np.maximum.at(greatest, places, np.concatenate(weights)[known])
+    return Edges(*np.divmod(edges, 2 * words), greatest)

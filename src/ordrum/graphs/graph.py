@@ -11,7 +11,9 @@ from typing import Any, Protocol, Self
 
 from ordrum.errors import UserError
 from ordrum.files import as_path
+from ordrum.garbage import collector_paused
 from ordrum.graphs.edge_list import EdgeList
+from ordrum.graphs.entries_file import load_entries
 from ordrum.graphs.own_lexicons import own_entries
 from ordrum.graphs.own_list import listed_links, paired_links, write_links
 from ordrum.graphs.selection import Sides, select_edges
@@ -19,7 +21,7 @@ from ordrum.graphs.settings import GraphSettings, built_in_graphs, rated_pair_do
 from ordrum.graphs.statistics import graph_statistics
 from ordrum.lexicons.lexicon import Entry
 from ordrum.registry import LEXICONS, RELATIONS
-from ordrum.relations.relation import Link, Relation, Tie
+from ordrum.relations.relation import Link, Relation, Spell, Tie
 from ordrum.settings.explain import checked
 from ordrum.settings.spelling import nearest
 from ordrum.sources.locations import fetched_source
@@ -70,6 +72,8 @@ class Graph:
     """Downloads that are at hand, by name. Any other is fetched to the user's cache folder."""
     scraped: Path | None = None
     """The archive of SAOL's answers, for `saol_scrape`."""
+    parsed: Mapping[str, Path] = field(default_factory=dict)
+    """The files that `save_entries` wrote, by lexicon. Any other is read from its download."""
 
     @classmethod
     def from_pairs(cls, pairs: Iterable[Sequence[Any]], name: str = "pairs", **keys: Any) -> Self:
@@ -128,6 +132,7 @@ class Graph:
             raise UserError("A relation's edges depend on the words. Save `graph.within(corpus)`.")
         write_links(self.links, Path(path).expanduser())
 
+    @collector_paused()
     def within(
         self,
         words: HasVocabulary,
@@ -149,7 +154,8 @@ class Graph:
         rated = [f if isinstance(f, TableFile) else Path(f).expanduser() for f in listed]
         if self.settings.relation:
             relation = self._relation(self.settings.relation, policy, counts)
-            links, spell = relation.links(self._entries(policy.language)), relation.spell
+            links = relation.links(self._entries(policy.language))
+            spell: Spell = str if relation.is_spelled else relation.spell
             lexicons = self.settings.fields_read(relation.fields, policy.language)
             rated += map(self._file, rated_pair_downloads(policy.language))
         else:
@@ -163,7 +169,8 @@ class Graph:
         if not found and not may_be_empty:
             cause = left_out.causes() or "the source gives no pair"
             raise UserError(f"{origin}: no edge lies inside the vocabulary ({cause}).")
-        weights = {e: _scaled(found[e], self.settings.strength, origin) for e in sorted(found)}
+        scaled = {w: _scaled(w, self.settings.strength, origin) for w in set(found.values())}
+        weights = {edge: scaled[found[edge]] for edge in sorted(found)}
         statistics = graph_statistics(weights, left_out) | {"lexicons": lexicons}
         if self.links:
             used = f"{origin}: {statistics['pairs']:,} of its {len(self.links):,} pairs are used."
@@ -171,7 +178,7 @@ class Graph:
                 logger.warning(f"{used} Left out: {causes}.")
             else:
                 logger.info(used)
-        return EdgeList(weights, statistics)
+        return EdgeList.of(weights, statistics)
 
     def __repr__(self) -> str:
         relation = self.settings.relation
@@ -191,7 +198,10 @@ class Graph:
 
     def _entries(self, language: str) -> Iterator[Entry]:
         for name in self.settings.chosen_lexicons(language):
-            yield from LEXICONS[name].read(self._file(LEXICONS[name].file))
+            if name in self.parsed:
+                yield from load_entries(self.parsed[name])
+            else:
+                yield from LEXICONS[name].read(self._file(LEXICONS[name].file))
         yield from own_entries(self.settings)
         for pages in filter(None, (self.settings.saol_html, self.scraped)):
             from ordrum.lexicons.pages.read import read_saol_pages

@@ -1,8 +1,9 @@
 """From links to the edges that training may use, with a count of all that is left out."""
 
-from array import array
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import count
 
 import numpy as np
 
@@ -35,7 +36,7 @@ class LeftOut:
             "repeated pairs": self.duplicates,
             "test pairs": self.test_pairs,
         }
-        return "; ".join(f"{cause}: {count:,}" for cause, count in causes.items() if count)
+        return "; ".join(f"{cause}: {number:,}" for cause, number in causes.items() if number)
 
 
 def ordered(a: str, b: str) -> Pair:
@@ -52,51 +53,45 @@ def select_edges(
     """Each edge with the largest weight that a link gives it. `test_pairs` are `ordered`."""
     weights: dict[Edge, float] = {}
     left_out = LeftOut()
-    outside = _OutsidePairs()
-    for link in links:
-        a, b = spell(link.a), spell(link.b)
-        if a is None or b is None:
+    outside: list[str] = []
+    for a, b, weight, vectors in links:
+        one, other = spell(a), spell(b)
+        if one is None or other is None:
             left_out.not_one_word += 1
-        elif a == b and (link.vectors is None or link.vectors[0] == link.vectors[1]):
+        elif one == other and (vectors is None or vectors[0] == vectors[1]):
             left_out.self_loops += 1
-        elif link.weight == 0:
+        elif weight == 0:
             left_out.zero_weights += 1
-        elif a not in vocabulary or b not in vocabulary:
-            outside.add(a, b)
+        elif one not in vocabulary or other not in vocabulary:
+            outside += one, other
         else:
             before = len(weights)
-            for edge in _edges(a, b, [link.vectors] if link.vectors else ties):
-                weights[edge] = max(link.weight, weights.get(edge, 0.0))
+            for sides in [vectors] if vectors else ties:
+                edge = _edge(one, other, *sides)
+                if weight > weights.get(edge, 0):
+                    weights[edge] = weight
             left_out.duplicates += len(weights) == before
     leaks = [edge for edge in weights if ordered(edge.a, edge.b) in test_pairs]
     for edge in leaks:
         del weights[edge]
     left_out.test_pairs = len({ordered(edge.a, edge.b) for edge in leaks})
     left_out.test_pair_edges = len(leaks)
-    left_out.pairs_outside_vocabulary = outside.count()
-    left_out.words_outside_vocabulary = sum(word not in vocabulary for word in outside.ids)
+    words, left_out.pairs_outside_vocabulary = _distinct(outside)
+    left_out.words_outside_vocabulary = len(words) - sum(map(words.__contains__, vocabulary))
     return weights, left_out
 
 
-def _edges(a: str, b: str, ties: Sequence[Sides]) -> Iterator[Edge]:
-    for a_vector, b_vector in ties:
-        in_order = a <= b if a_vector == b_vector else a_vector == "word"
-        yield Edge(a, a_vector, b, b_vector) if in_order else Edge(b, b_vector, a, a_vector)
+def _edge(a: str, b: str, a_vector: Vector, b_vector: Vector) -> Edge:
+    in_order = a <= b if a_vector == b_vector else a_vector == "word"
+    return Edge(a, a_vector, b, b_vector) if in_order else Edge(b, b_vector, a, a_vector)
 
 
-class _OutsidePairs:
-    """Counts distinct pairs at 8 bytes each, since a lexicon's paradigms hold millions."""
+def _distinct(ends: Sequence[str]) -> tuple[Collection[str], int]:
+    """The words and the number of pairs, from the two words of each in turn.
 
-    def __init__(self) -> None:
-        self.ids: dict[str, int] = {}
-        self._codes = array("q")
-
-    def add(self, a: str, b: str) -> None:
-        i = self.ids.setdefault(a, len(self.ids))
-        j = self.ids.setdefault(b, len(self.ids))
-        self._codes.append(i << 32 | j if i < j else j << 32 | i)
-
-    def count(self) -> int:
-        codes = np.frombuffer(self._codes, np.int64)
-        codes.sort()
-        return int(np.count_nonzero(codes[1:] != codes[:-1])) + bool(len(codes))
+    A lexicon's paradigms hold millions of pairs, so they are counted as numbers.
+    """
+    ids: dict[str, int] = defaultdict(count().__next__)
+    a, b = np.fromiter(map(ids.__getitem__, ends), np.int64).reshape(-1, 2).T
+    codes = np.sort(np.minimum(a, b) << 32 | np.maximum(a, b))
+    return ids, int(np.count_nonzero(np.diff(codes, prepend=-1)))

@@ -170,10 +170,6 @@ class GraphSettings(Section):
             filled |= {f"{name}.{field}" for field in fields if LEXICONS[name].fills(field)}
         return sorted(filled)
 
-    def downloads(self, language: str) -> list[str]:
-        """The names of the lexicons' files."""
-        return [LEXICONS[name].file for name in self.chosen_lexicons(language)]
-
     def serves(self, language: str) -> bool:
         """Whether it has words of this language. A file of your own can be in any."""
         languages = [LEXICONS[name].language for name in self.all_lexicons(language)]

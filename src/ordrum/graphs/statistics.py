@@ -4,10 +4,11 @@ import random
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import asdict
+from heapq import nsmallest
 from typing import Any
 
 from ordrum.graphs.edge_list import Edge
-from ordrum.graphs.selection import LeftOut, ordered
+from ordrum.graphs.selection import LeftOut
 
 HUBS = 10
 NEIGHBOURS_SHOWN = 8
@@ -18,16 +19,16 @@ def graph_statistics(weights: Mapping[Edge, float], left_out: LeftOut) -> dict[s
     """A vertex is a vector, so a word can be two. A hub's degree is the words that it joins."""
     edges = sorted(weights)
     neighbours = defaultdict(set)
-    for edge in edges:
-        neighbours[edge.a].add(edge.b)
-        neighbours[edge.b].add(edge.a)
-    hubs = sorted(neighbours, key=lambda word: (-len(neighbours[word]), word))[:HUBS]
+    for a, _, b, _ in edges:
+        neighbours[a].add(b)
+        neighbours[b].add(a)
+    hubs = nsmallest(HUBS, neighbours, key=lambda word: (-len(neighbours[word]), word))
     draw = random.Random(0)
     return {
         "vertices": len({vertex for edge in edges for vertex in (edge[:2], edge[2:])}),
         "edges": len(edges),
         "words": len(neighbours),
-        "pairs": len({ordered(edge.a, edge.b) for edge in edges}),
+        "pairs": sum(len(near) + (word in near) for word, near in neighbours.items()) // 2,
         "left_out": asdict(left_out),
         "hubs": [
             {

@@ -1,8 +1,9 @@
 """Which test items the edges of some graphs give away."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache
-from itertools import chain
+from itertools import chain, combinations, count, starmap
 from typing import TYPE_CHECKING, Self
 
 import numpy as np
@@ -17,17 +18,15 @@ class Ties:
     """The union of graphs in one vocabulary. Its methods take words as a test set spells them."""
 
     def __init__(self, pairs: Iterable[tuple[str, str]], policy: TextPolicy) -> None:
-        from scipy.sparse import coo_array
-
-        rows: dict[str | None, int] = {}
-        row_of = cache(lambda w: rows.setdefault(fold(w) if policy.ignores_case else w, len(rows)))
-        a, b = np.fromiter(map(row_of, chain.from_iterable(pairs)), np.int32).reshape(-1, 2).T
-        own = np.arange(len(rows), dtype=np.int32)
-        cells = np.r_[a, b, own], np.r_[b, a, own]
-        # A row has a word and its neighbours, each once.
-        near = coo_array((np.ones(len(cells[0]), bool), cells), (len(rows) + 1,) * 2).tocsr()
-        self._starts, self._near = near.indptr, near.indices
-        self._row = cache(lambda word: rows.get(policy.word(word), len(rows)))
+        written: dict[str, int] = defaultdict(count().__next__)
+        ends = np.fromiter(map(written.__getitem__, chain.from_iterable(pairs)), np.int32)
+        self._rows: dict[str | None, int] = defaultdict(count().__next__)
+        spelled = map(fold, written) if policy.ignores_case else written
+        ends = np.fromiter(map(self._rows.__getitem__, spelled), np.int64)[ends].reshape(-1, 2)
+        # Each edge both ways, as one number, so that a word's neighbours lie together.
+        self._edges = np.sort(np.concatenate([ends, ends[:, ::-1]]) @ [1 << 32, 1])
+        self._row = cache(lambda word: self._rows.get(policy.word(word)))
+        self._near = cache(self._with_neighbours)
 
     @classmethod
     def of(cls, vectors: "Vectors") -> list[Self]:
@@ -37,6 +36,9 @@ class Ties:
 
     def touch(self, words: Iterable[str]) -> bool:
         """Whether any two of the words have an edge between them, or share a neighbour."""
-        rows, starts = set(map(self._row, words)), self._starts
-        near = np.sort(np.concatenate([self._near[starts[row] : starts[row + 1]] for row in rows]))
-        return bool((near[1:] == near[:-1]).any())
+        near = map(self._near, set(map(self._row, words)) - {None})
+        return not all(starmap(set.isdisjoint, combinations(near, 2)))
+
+    def _with_neighbours(self, row: int) -> set[int]:
+        start, end = np.searchsorted(self._edges, [row << 32, row + 1 << 32])
+        return {row, *(self._edges[start:end] - (row << 32)).tolist()}

@@ -6,6 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import ClassVar, cast
 
+from ordrum.garbage import collector_paused
 from ordrum.registry import LEXICONS, Extension
 
 TOP_RATING = 5.0
@@ -71,5 +72,6 @@ class Lexicon(Extension):
 
 
 @lru_cache(maxsize=4)
+@collector_paused()
 def _read(lexicon: type[Lexicon], path: Path, _version: object) -> tuple[Entry, ...]:
     return tuple(lexicon().entries(path))

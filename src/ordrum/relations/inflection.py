@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import combinations
+from itertools import combinations, filterfalse
 from typing import NamedTuple
 
 from ordrum.lexicons.lexicon import Entry
@@ -17,15 +17,18 @@ HOMOGRAPH_RATIO = 10
 class Inflection(Relation):
     name = "inflection"
     needs = "forms"
+    is_spelled = True
 
     def links(self, entries: Iterable[Entry]) -> Iterator[Link]:
-        return inflection_links(entries, self.spell, self.counts)
+        # Few forms come twice, so a cache of their spellings would only cost.
+        return inflection_links(entries, self.policy.word, self.counts)
 
 
 class Paradigm(NamedTuple):
     headword: str
     forms: tuple[str, ...]
-    """With the headword among them."""
+    """Those that the corpus has, of which the headword can be one."""
+    unknown_forms: tuple[str, ...]
     any_frequency: bool
     """A function word or a word with one form: its other forms say nothing of one form's count."""
 
@@ -34,27 +37,28 @@ def inflection_links(
     entries: Iterable[Entry], spell: Spell, counts: Mapping[str, int]
 ) -> Iterator[Link]:
     """Join the forms of each entry, but for those that the corpus uses as another word."""
-    paradigms = _paradigms(entries, spell)
+    paradigms = _paradigms(entries, spell, counts)
     borrowed = _borrowed_forms(paradigms, counts)
     for paradigm in paradigms:
         not_its_own = borrowed.get(paradigm, ())
-        forms = [form for form in paradigm.forms if form not in not_its_own]
-        for a, b in combinations((form for form in forms if form in counts), 2):
+        for a, b in combinations(filterfalse(not_its_own.__contains__, paradigm.forms), 2):
             yield Link(a, b)
         # A Finnish verb has thousands of pairs. One link is enough to count an unknown form.
-        for form in forms:
-            if form not in counts and form != paradigm.headword:
+        for form in paradigm.unknown_forms:
+            if form != paradigm.headword:
                 yield Link(paradigm.headword, form)
 
 
-def _paradigms(entries: Iterable[Entry], spell: Spell) -> list[Paradigm]:
-    paradigms = set()
+def _paradigms(entries: Iterable[Entry], spell: Spell, counts: Mapping[str, int]) -> list[Paradigm]:
+    paradigms = []
     for entry in entries:
         if entry.word_class != "affix" and (headword := spell(entry.headword)):
             forms = {headword, *filter(None, map(spell, entry.forms))}
             any_frequency = len(forms) == 1 or entry.word_class in ("adverb", "other")
-            paradigms.add(Paradigm(headword, tuple(sorted(forms)), any_frequency))
-    return sorted(paradigms)
+            known = counts.keys() & forms
+            parts = tuple(sorted(known)), tuple(sorted(forms - known))
+            paradigms.append(Paradigm(headword, *parts, any_frequency))
+    return list(dict.fromkeys(paradigms))
 
 
 def _borrowed_forms(
@@ -64,8 +68,7 @@ def _borrowed_forms(
     claims: dict[str, list[Paradigm]] = defaultdict(list)
     for paradigm in paradigms:
         for form in paradigm.forms:
-            if form in counts:
-                claims[form].append(paradigm)
+            claims[form].append(paradigm)
     unambiguous = {
         form: counts[form]
         for form, rivals in claims.items()

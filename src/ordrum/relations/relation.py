@@ -37,6 +37,8 @@ class Relation(Extension):
     """Which vectors an edge joins, unless a graph says."""
     is_directed: ClassVar[bool] = False
     """Whether `word-context` ties only a link's first word to its second, and not both ways."""
+    is_spelled: ClassVar[bool] = False
+    """Whether its links already have the words as the text policy spells them."""
     reads_inflected: ClassVar[bool] = False
     """Whether it honours a graph's `match_inflected`."""
 

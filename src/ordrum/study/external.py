@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from ordrum.errors import UserError
-from ordrum.evaluate.collapse import collapse_notice
 from ordrum.files import write_json
+from ordrum.models.collapse import collapse_notice
 from ordrum.sources.checksum import Checksum
 from ordrum.vectors.edges_file import read_edges
 from ordrum.vectors.formats import format_of

@@ -14,6 +14,9 @@ if __name__ == "__main__":
     sys.modules["ordrum"] = module_from_spec(spec)
     spec.loader.exec_module(sys.modules["ordrum"])
 
+    from ordrum.garbage import collect_seldom
+
+    collect_seldom()
     from ordrum.study.job import run
 
     run(Path(sys.argv[1]), int(sys.argv[2]), sys.stdin.read())

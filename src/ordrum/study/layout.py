@@ -41,6 +41,7 @@ class Layout:
         self.documents = self._pattern("corpora/{corpus}/documents.npy")
         self.corpus_statistics = self._pattern("corpora/{corpus}/statistics.json")
         self.scraped = self._pattern("work/saol/{corpus}/{graph}.zip")
+        self.entries = self._pattern("work/lexicons/{lexicon}.json")
         self.edges = self._pattern("graphs/{corpus}/{graph}.tsv")
         self.graph_statistics = self._pattern("graphs/{corpus}/{graph}.json")
         self.trial = self._pattern("work/tuning/{corpus}/{model}/trial-{trial}.json")

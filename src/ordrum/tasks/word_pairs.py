@@ -147,9 +147,10 @@ def _joined_in_training(vectors: "Vectors", pairs: Sequence[RatedPair], test: st
     """The pairs whose answer the vectors were told. A study keeps such edges out beforehand."""
     if not len(vectors.edges):
         return set()
-    rows = np.array([[vectors.index.get(w, -1) for w in p.words or ("", "")] for p in pairs])
-    codes, edges = (np.sort(ends, axis=1) @ [len(vectors), 1] for ends in (rows, vectors.edges))
-    leaked = set(np.flatnonzero(np.isin(codes, edges)).tolist())
+    rows = [[vectors.index.get(word, -1) for word in pair.words or ("", "")] for pair in pairs]
+    among = vectors.edges[np.isin(vectors.edges, rows).all(axis=1)]
+    joined = set(map(frozenset, among.tolist()))
+    leaked = {place for place, ends in enumerate(rows) if frozenset(ends) in joined}
     if leaked:
         logger.warning(
             f"{test}: a graph joined {len(leaked):,} of its pairs, so they are not scored."

@@ -16,7 +16,8 @@ PACKAGE = Path(__file__).parents[2]
 SHAPE_NO_RESULT = (
     *("sources/", "wikipedia/", "settings/", "study/schema/", "corpus/settings.py"),
     *("study/job.py", "study/logs.py", "packages.py"),
-    *("__init__.py", "cache.py", "errors.py", "machine.py", "progress.py", "registry.py"),
+    *("__init__.py", "cache.py", "errors.py", "garbage.py", "machine.py", "progress.py"),
+    "registry.py",
 )
 """These fetch files, check settings, and tell how a job went. A job's arguments and inputs have
 all that they decide."""

@@ -35,11 +35,23 @@ def saol_scrape(plan: Plan, corpus: str, graph: str) -> Job:
 
 
 @planned
+def lexicon(plan: Plan, lexicon: str) -> Job:
+    """Once for all the graphs and corpora that need it."""
+    return Job(
+        "lexicon",
+        "Graphs",
+        {"name": lexicon, "file": source_file(plan, LEXICONS[lexicon].file)},
+        {"entries": plan.layout.entries.at(lexicon)},
+        code=[LEXICONS[lexicon]],
+    )
+
+
+@planned
 def graph(plan: Plan, corpus: str, graph: str) -> Job:
     settings, language, layout = plan.study.all_graphs[graph], plan.language(corpus), plan.layout
     downloads, code = [], []
     if settings.relation:
-        downloads = settings.downloads(language) + rated_pair_downloads(language)
+        downloads = rated_pair_downloads(language)
         code = [
             RELATIONS[settings.relation],
             *map(LEXICONS.__getitem__, settings.all_lexicons(language)),
@@ -55,6 +67,10 @@ def graph(plan: Plan, corpus: str, graph: str) -> Job:
             | {"saol_scrape": bool(settings.saol_scrape)},
             "words": _words(plan, corpus),
             "downloads": {name: source_file(plan, name) for name in downloads},
+            "lexicons": {
+                name: lexicon(plan, name).made("entries")
+                for name in settings.chosen_lexicons(language)
+            },
             "scraped": settings.saol_scrape and saol_scrape(plan, corpus, graph).made("archive"),
             "tests": [file for task in tests for file in task_tables(plan, task)],
             # A small corpus may have no edge of a graph that only a preset asked for.

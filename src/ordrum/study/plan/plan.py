@@ -12,6 +12,7 @@ from ordrum.models.presets import Recipe
 from ordrum.patterns import all_matches
 from ordrum.settings.explain import Mistake
 from ordrum.study.layout import Layout
+from ordrum.study.report.grouping import grouped
 from ordrum.study.schema.grids import extreme_values, varied
 from ordrum.study.schema.references import own_files
 from ordrum.study.schema.study import Study
@@ -99,9 +100,12 @@ class Plan:
     def recipe(self, corpus: str, model: str) -> Recipe:
         return self.study.models[model].recipe(self.language(corpus, model), self.study.graphs)
 
+    def graph_names(self, corpus: str, model: str) -> list[str]:
+        return self.study.models[model].graphs_in(self.language(corpus, model), self.study.graphs)
+
     def graphs_of(self, corpus: str, model: str) -> list[tuple[str, str]]:
         """Corpus and graph."""
-        names = self.study.models[model].graphs_in(self.language(corpus, model), self.study.graphs)
+        names = self.graph_names(corpus, model)
         return [(self.vocabulary_of(corpus, model), name) for name in sorted(names)]
 
     @cached_property
@@ -151,11 +155,11 @@ class Plan:
             if study.corpora[corpus].files and not files:
                 cause = "it matches only ordrum's own files and the study's other inputs."
                 yield f"corpora.{corpus}.files", f"{cause} Name a file in full to read it."
+        by_model = grouped(self.runs, lambda run: run.model)
         for name, settings in study.models.items():
-            spoken = {self.language(*run[:2]) for run in self.runs if run.model == name}
-            tried = varied(
-                settings, {key: ends[-1] for key, ends in extreme_values(settings).items()}
-            )
+            spoken = {self.language(*run[:2]) for run in by_model.get(name, ())}
+            tuned = {key: ends[-1] for key, ends in extreme_values(settings).items()}
+            tried = varied(settings, tuned) if tuned else settings
             unused = [set(tried.unused_keys(language, study.graphs)) for language in spoken]
             for cause in sorted(set.intersection(*unused) if unused else ()):
                 yield f"models.{name}", cause

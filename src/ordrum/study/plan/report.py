@@ -116,12 +116,10 @@ def _contents(plan: Plan, inputs: list[Input]) -> Contents:
 def _in_full(plan: Plan) -> dict[str, Any]:
     """With the values of each model's preset. Where the files go is no part of a result."""
     study = plan.study.model_dump(mode="json", exclude={"pathvars"})
-    for run in plan.runs:
-        values = asdict(plan.recipe(*run[:2]).usual_settings())
-        values["graphs"] = plan.study.models[run.model].graphs_in(
-            plan.language(*run[:2]), plan.study.graphs
-        )
-        study["models"][run.model] |= {key: values[key] for key in values.keys() - {"seed"}}
+    for at, model in dict.fromkeys(run[:2] for run in plan.runs):
+        values = asdict(plan.recipe(at, model).usual_settings())
+        values["graphs"] = plan.graph_names(at, model)
+        study["models"][model] |= {key: values[key] for key in values.keys() - {"seed"}}
     return study
 
 

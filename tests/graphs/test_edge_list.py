@@ -1,0 +1,79 @@
+"""Edge lists and entries on their way between jobs."""
+
+import gc
+from itertools import product
+
+import numpy as np
+import pytest
+
+from ordrum import Corpus, Entry, Graph, UserError
+from ordrum.graphs.edge_list import Edge, EdgeList, union
+from ordrum.graphs.entries_file import load_entries, save_entries
+from ordrum.text.policy import RECIPES, TextPolicy
+
+SIDES = ("word", "context")
+
+
+def random_graph(random, size):
+    edges = [Edge(*edge) for edge in product("abcdåx", SIDES, "abcdåx", SIDES)]
+    chosen = random.choice(len(edges), size, replace=False)
+    return {edges[place]: random.integers(1, 99) / 8 for place in chosen}
+
+
+@pytest.mark.parametrize("size", [0, 1, 40])
+def test_a_saved_list_loads_as_it_was(tmp_path, size):
+    weights = random_graph(np.random.default_rng(1), size)
+    EdgeList.of(weights, {"edges": size}).save(tmp_path / "g.tsv")
+    loaded = EdgeList.load(tmp_path / "g.tsv")
+    assert (loaded.weights, loaded.statistics) == (weights, {"edges": size})
+    assert list(loaded.pairs) == [(edge.a, edge.b) for edge in weights]
+
+
+@pytest.mark.parametrize("rows", ["a\tword\tb\n", "a\tword\tb\tword\tx\n", "a", "\n"])
+def test_a_damaged_list_is_named(tmp_path, rows):
+    (tmp_path / "g.tsv").write_text(f"a\ta_vector\tb\tb_vector\tweight\n{rows}")
+    with pytest.raises(UserError, match=r"g\.tsv: the file is damaged"):
+        EdgeList.load(tmp_path / "g.tsv")
+
+
+def test_a_union_has_each_edge_between_known_words_at_its_greatest_weight():
+    random, rows = np.random.default_rng(1), {word: row for row, word in enumerate("ådcba")}
+    graphs = {"one": random_graph(random, 60), "two": random_graph(random, 60), "empty": {}}
+    expected = np.zeros((10, 10))
+    for name, weights in graphs.items():
+        for edge, weight in weights.items():
+            if "x" not in edge:
+                ends = (rows[word] + 5 * SIDES.index(side) for word, side in (edge[:2], edge[2:]))
+                cell = tuple(sorted(ends))
+                expected[cell] = max(expected[cell], weight * (3 if name == "two" else 1))
+    lists = {name: EdgeList.of(weights, {}) for name, weights in graphs.items()}
+    edges = union(lists, rows, 5, {"two": 3})
+    np.testing.assert_array_equal([edges.a, edges.b], np.nonzero(expected))
+    np.testing.assert_array_equal(edges.weight, expected[expected > 0])
+
+
+def test_saved_entries_load_as_they_were_or_are_named(tmp_path):
+    entries = (
+        Entry("ö"),
+        Entry('a"\t\n', "noun", ("as",), synonyms=(("b", 3.1),), senses=(("b", 2),)),
+    )
+    save_entries(entries, file := tmp_path / "lexicon.json")
+    assert load_entries(file) == entries
+    file.write_bytes(file.read_bytes()[:-3])
+    with pytest.raises(UserError, match=r"lexicon\.json: the file is damaged"):
+        load_entries(file)
+
+
+def test_a_graph_that_fails_leaves_the_garbage_collector_on():
+    corpus = Corpus.from_texts(["en hund"], min_count=1, threads=1)
+    with pytest.raises(UserError, match="no edge"):
+        Graph.from_pairs([("bil", "vagn")]).within(corpus)
+    assert gc.isenabled()
+
+
+@pytest.mark.parametrize("recipe", RECIPES)
+def test_a_lexicons_word_is_spelled_as_in_a_text(recipe):
+    for language, keep_case, code in product(("sv", "tr"), (False, True), range(0x21, 0x100)):
+        policy, word = TextPolicy(language, recipe, keep_case), f"I{chr(code)}"
+        tokens = policy.tokens(word)
+        assert policy.word(word) == (tokens[0] if len(tokens) == 1 else None)
