@@ -1,25 +1,25 @@
-"""Check every back end against the CPU kernel, time them, and write JSON.
+"""Check every back end against the CPU kernel, time them and the CPU's threads, and write JSON.
 
     python benchmarks/gpu.py
+    python benchmarks/gpu.py --device cpu --checks threads
 
 It needs numpy, scipy, numba, tqdm, torch and triton, and ordrum need not be installed.
 """
 
 import argparse
 import json
-import os
 import platform
 import sys
 import time
 import traceback
-from collections.abc import Iterator
-from contextlib import closing, redirect_stdout
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from functools import partial
 from importlib import metadata
-from io import StringIO
+from itertools import product
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from unittest.mock import patch
 
 import numpy as np
@@ -30,18 +30,23 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "src"))
 
 from ordrum.device import claimed_device
 from ordrum.errors import UserError
+from ordrum.machine import usable_cores
 from ordrum.training import loop
 from ordrum.training.backend import Problem
 from ordrum.training.edges import Edges
 from ordrum.training.gpu import backend as device_backend
-from ordrum.training.parameters import ThetaLayout, initial_theta
-from ordrum.training.schedule import Pass
-from ordrum.training.settings import Settings
+from ordrum.training.gpu import memory
+from ordrum.training.parameters import initial_theta
+from ordrum.training.schedule import PASSES, SHRINKING_PASS, Pass
+from ordrum.training.settings import BackendName, Settings
+from ordrum.training.slice_rows import Passages, SliceRows
+from ordrum.training.slices import layout_of
 from ordrum.training.text import PIECE, Text
 
 TOPICS, DOCUMENT, TOKENS_PER_WORD = 100, 200, 100
-LAST_START = 390
-"""Seconds. No run starts later, so that all ends within 8 minutes."""
+PIECES_IN_A_STEP = 16
+CHECKS = ["step", "quality", "speed", "threads"]
+THREADS = (1, 2, 4, 8, 16)
 LOSS_TOLERANCE, STRUCTURE_TOLERANCE = 0.03, 0.04
 MODELS: dict[str, dict[str, Any]] = {
     "cbow": {},
@@ -54,6 +59,13 @@ MODELS: dict[str, dict[str, Any]] = {
     },
 }
 Result = dict[str, Any]
+
+
+class Run(NamedTuple):
+    check: str
+    model: str
+    backend: str
+    run: Callable[[], Result]
 
 
 def planted_ids(tokens: int) -> np.ndarray:
@@ -90,8 +102,13 @@ def structure_found(vectors: np.ndarray) -> float:
     return float(spearmanr(np.sum(unit[a] * unit[b], axis=1), -steps)[0])
 
 
-def trained(text: Text, model: str, settings: Settings, device: str, planted: bool) -> Result:
-    with redirect_stdout(StringIO()):
+def trained(
+    text: Text, model: str, settings: Settings, device: str, planted: bool, resident: bool = True
+) -> Result:
+    def room_for_text(problem: Problem, copies: int) -> bool:
+        return resident and (memory.room_for_text(problem, copies) or device == "cpu")
+
+    with patch.object(device_backend, "room_for_text", room_for_text):
         result = loop.train(text, edges_of(text, model), settings, device=device)
     last = result.epochs[-1]
     seconds = float(np.median([epoch.seconds for epoch in result.epochs[1:]]))
@@ -100,83 +117,111 @@ def trained(text: Text, model: str, settings: Settings, device: str, planted: bo
         "structure": structure_found(result.word) if planted else None,
         "tokens": len(text.ids),
         "tokens_kept": last.tokens_kept,
-        "tokens_per_second": len(text.training_pieces()) * PIECE / seconds,
+        "tokens_per_second": (len(text.ids) - len(text.held_out_pieces()) * PIECE) / seconds,
     }
 
 
-def streamed(*arguments: Any) -> Result:
-    with patch.object(device_backend, "room_for_text", lambda *_: False):
-        return trained(*arguments)
-
-
-def beside(ours: Result, numbas: Result) -> Result:
-    passed = ours["loss"] <= numbas["loss"] * (1 + LOSS_TOLERANCE)
-    passed &= abs(ours["tokens_kept"] / numbas["tokens_kept"] - 1) < 0.01
+def beside(ours: Result, reference: Result) -> Result:
+    passed = ours["loss"] <= reference["loss"] * (1 + LOSS_TOLERANCE)
+    passed &= abs(ours["tokens_kept"] / reference["tokens_kept"] - 1) < 0.01
     if ours["structure"] is not None:
-        passed &= ours["structure"] >= numbas["structure"] - STRUCTURE_TOLERANCE
-    speed = ours["tokens_per_second"] / numbas["tokens_per_second"]
-    return {"passed": bool(passed), "times_numba": speed}
+        passed &= ours["structure"] >= reference["structure"] - STRUCTURE_TOLERANCE
+    speed_up = ours["tokens_per_second"] / reference["tokens_per_second"]
+    return {"passed": bool(passed), "speed_up": speed_up}
 
 
-def one_chunk(text: Text, model: str, settings: Settings, device: str) -> Result:
-    """Any wait for the GPU in a step raises, and the loss must be that of torch on the CPU."""
-    problem = Problem(text, edges_of(text, model), settings, ThetaLayout.of(text.words, settings))
-    theta, pieces = initial_theta(problem.layout, 1) * 50, text.training_pieces()[:16]
+@contextmanager
+def waits_refused(device: str) -> Iterator[None]:
+    with ExitStack() as stack:
+        if device != "cpu":
+            torch.cuda.set_sync_debug_mode("error")
+            stack.callback(torch.cuda.set_sync_debug_mode, "default")
+        yield
+
+
+def one_chunk(text: Text, edges: Edges, settings: Settings, device: str) -> Result:
+    """The loss must be that of torch on the CPU, and fall in a step that never waits."""
+    problem = Problem(text, edges, settings, layout_of(text, settings))
+    theta, pieces = initial_theta(problem.layout, 1) * 50, text.training_pieces()
+    pieces = pieces[:: -(-len(pieces) // PIECES_IN_A_STEP)]
     on_cpu = replace(problem, settings=replace(settings, backend="torch"))
     with closing(loop._backend(on_cpu, {"theta": theta})) as backend:
         expected = backend.measure(pieces)
     ours: Any = loop._backend(replace(problem, device=device), {"theta": theta})
     with closing(ours):
         measured, chunk = ours.measure(pieces), ours._drawer.draw(pieces, 0)
-        torch.cuda.set_sync_debug_mode("error")
-        try:
+        with waits_refused(device):
             ours._learn(chunk, len(pieces), 1.0, 1.0)
-            ours._end_pass(Pass(3, pieces, 0, 8))
-        finally:
-            torch.cuda.set_sync_debug_mode("default")
-    return {"passed": bool(np.allclose(measured, expected, rtol=1e-4)), "loss": measured.loss}
+            ours._end_pass(Pass(SHRINKING_PASS, pieces, 0, PASSES))
+        after = ours.measure(pieces).loss
+    passed = np.allclose(measured, expected, rtol=1e-4) and after < measured.loss
+    return {"passed": bool(passed), "loss": measured.loss, "after": after}
 
 
-def runs(ids: np.ndarray, options: argparse.Namespace, device: str) -> Iterator[tuple]:
-    """The check, model, back end and run. numba comes first, as the measure of the others."""
-    places = {"numba": "cpu", "torch": device} | ({} if device == "cpu" else {"triton": device})
+def runs(ids: np.ndarray, options: argparse.Namespace, device: str) -> Iterator[Run]:
+    """The first run of a check and model is numba's, and is the measure of the others."""
+    places = {"numba": "cpu"} | dict.fromkeys(options.backends, device)
     text, planted = text_of(ids), options.ids is None
-    base = Settings(threads=options.threads, epochs=options.epochs, dim=options.dim)
-    for model, keys in MODELS.items():
-        for backend, place in places.items():
-            settings = replace(base, backend=backend, **keys)
-            if place != "cpu":
-                yield "step", model, backend, partial(one_chunk, text, model, settings, place)
-            run = partial(trained, text, model, settings, place, planted)
-            yield "quality", model, backend, run
+    base = Settings(
+        threads=options.threads,
+        epochs=options.epochs,
+        dim=options.dim,
+        window=options.window,
+        negatives=options.negatives,
+        subsample=options.subsample,
+    )
+    halves = replace(text, documents=np.array([0, len(ids) // 2, len(ids)]))
+    passages = Passages.of(halves, np.arange(2, dtype=np.int32))
+    rows = SliceRows.of(passages, 2, ordered=True)
+    for backend in options.backends:
+        arguments = rows.text_of(passages), rows.ties(), replace(base, backend=backend), device
+        yield Run("step", "cbow, slices", backend, partial(one_chunk, *arguments))
+    for model, backend in product(options.models, places):
+        settings, place = replace(base, backend=backend, **MODELS[model]), places[backend]
+        if backend != "numba":
+            step = partial(one_chunk, text, edges_of(text, model), settings, place)
+            yield Run("step", model, backend, step)
+        yield Run(
+            "quality", model, backend, partial(trained, text, model, settings, place, planted)
+        )
+
+    def timed(text: Text, model: str, backend: BackendName, **keys: Any) -> partial[Result]:
+        settings = replace(base, backend=backend, epochs=2, **MODELS[model], **keys)
+        return partial(trained, text, model, settings, places[backend], planted)
+
     long = text_of(ids, max(1, options.timed_tokens // len(ids)))
-    for model in ("cbow", "skipgram"):
-        for backend, place in places.items():
-            settings = replace(base, backend=backend, epochs=2, **MODELS[model])
-            arguments = long, model, settings, place, planted
-            yield "speed", model, backend, partial(trained, *arguments)
-            if place != "cpu" and model == "cbow":
-                yield "speed", model, f"{backend}, streamed", partial(streamed, *arguments)
+    for model, backend in product(options.models[:2], places):
+        yield Run("speed", model, backend, run := timed(long, model, backend))
+        if backend != "numba" and model == options.models[0]:
+            yield Run("speed", model, f"{backend}, streamed", partial(run, resident=False))
+    # A shorter text, since one thread must get through it too.
+    long = text_of(ids, max(1, options.timed_tokens // 5 // len(ids)))
+    counts = sorted({min(count, options.threads) for count in (*THREADS, options.threads)})
+    for model, count in product(options.models[:3], counts):
+        run = timed(long, model, "numba", threads=count)
+        yield Run("threads", model, f"numba, {count}" if count > 1 else "numba", run)
 
 
 def measure(ids: np.ndarray, options: argparse.Namespace, device: str) -> bool:
-    started, numbas, results = time.monotonic(), {}, []
+    started, references, results = time.monotonic(), {}, []
     machine = {
         "gpu": None if device == "cpu" else torch.cuda.get_device_name(device),
         "threads": options.threads,
         "python": platform.python_version(),
-        **{name: metadata.version(name) for name in ("numba", "torch", "triton")},
+        **{name: metadata.version(name) for name in ("numba", "torch", *options.backends)},
     }
     for check, model, backend, run in runs(ids, options, device):
+        if check not in options.checks:
+            continue
         result: Result = {"check": check, "model": model, "backend": backend}
         try:
-            if time.monotonic() - started > LAST_START:
+            if time.monotonic() - started > options.seconds:
                 raise TimeoutError("No time was left for this run.")
             result |= run()
             if check != "step":
                 if backend == "numba":
-                    numbas[check, model] = result
-                result |= beside(result, numbas[check, model])
+                    references[check, model] = result
+                result |= beside(result, references[check, model])
         except Exception:  # One fault must not cost the other results of a borrowed machine.
             result |= {"passed": False, "error": traceback.format_exc()}
         print(result, flush=True)
@@ -186,24 +231,34 @@ def measure(ids: np.ndarray, options: argparse.Namespace, device: str) -> bool:
     return all(result["passed"] for result in results)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+def main(arguments: Sequence[str] | None = None) -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("--output", type=Path, default=Path("gpu.json"))
     parser.add_argument("--ids", type=Path, help="an ids.npy to use instead of a planted corpus")
     parser.add_argument("--device", choices=["cuda", "cpu"], default="cuda")
+    parser.add_argument("--checks", nargs="+", choices=CHECKS, default=CHECKS)
+    parser.add_argument("--models", nargs="+", choices=MODELS, default=list(MODELS))
+    parser.add_argument("--backends", nargs="+", choices=["torch", "triton"])
     parser.add_argument("--tokens", type=int, default=5_000_000, help="of the planted corpus")
     parser.add_argument("--timed-tokens", type=int, default=100_000_000, help="by repeating it")
     parser.add_argument("--epochs", type=int, choices=range(2, 101), default=10, metavar="N")
-    parser.add_argument("--dim", type=int, default=Settings.dim)
-    parser.add_argument("--threads", type=int, default=min(16, len(os.sched_getaffinity(0))))
-    options = parser.parse_args()
+    for key in ("dim", "window", "negatives", "subsample"):
+        usual = getattr(Settings, key)
+        parser.add_argument(f"--{key}", type=type(usual), default=usual)
+    parser.add_argument("--threads", type=int, default=min(THREADS[-1], usable_cores()))
+    parser.add_argument("--seconds", type=float, default=390, help="after which no run starts")
+    options = parser.parse_args(arguments)
+    options.backends = options.backends or ["torch", *["triton"] * (options.device == "cuda")]
     ids = np.load(options.ids) if options.ids else planted_ids(options.tokens)
     try:
         with claimed_device(options.device) as device:
             passed = measure(ids, options, device)
     except UserError as error:
         sys.exit(str(error))
-    sys.exit(0 if passed else f"Some checks failed: see {options.output}.")
+    if not passed:
+        sys.exit(f"Some checks failed: see {options.output}.")
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ programs advance in lockstep, and all read before any writes: the stalest that a
 
 import argparse
 from contextlib import redirect_stdout
+from functools import partial
 from io import StringIO
 from pathlib import Path
 from unittest.mock import patch
@@ -22,7 +23,7 @@ from ordrum.training import loop
 from ordrum.training.backend import Problem
 from ordrum.training.edges import Edges
 from ordrum.training.gpu import sgd
-from ordrum.training.gpu.concurrency import most_programs
+from ordrum.training.gpu.concurrency import most_programs, ngram_gains
 from ordrum.training.gpu.draws import _DRAWS_IN_A_CHUNK, Chunk
 from ordrum.training.model import Model
 from ordrum.training.parameters import ThetaLayout
@@ -58,8 +59,8 @@ def learn(
 def lockstep(
     model: tuple, chunk: tuple, held: tuple, window: int, run: int, rate: float, cbow: bool
 ) -> tuple[float, int]:
-    theta, inputs, outputs, starts, ngram_rows = model
-    words, segments, is_target, negatives = chunk
+    theta, inputs, outputs, starts, ngram_rows, gains = model
+    words, targets, segments, is_target, negatives = chunk
     entered, ring, steps, hidden, step = held
     positions, slots, count = len(words) - 2 * window, 2 * window + 1, steps.shape[1]
     loss, examples = 0.0, 0
@@ -71,14 +72,14 @@ def lockstep(
             learns = first <= at < last and is_target[at]
             if writing:
                 for k in range(count if learns else 0):
-                    add(outputs[negatives[at, k - 1] if k else words[at]], steps[p, k], 1)
+                    add(outputs[negatives[at, k - 1] if k else targets[at]], steps[p, k], 1)
                     add(steps[p, k], step, 0, 0)
                 if first <= at < last + 2 * window:
                     word, slot = words[at - window], (at - window) % slots
                     add(ring[p, slot], entered[p, slot], -1)
                     add(inputs[word], ring[p, slot], 1)
-                    for row in ngram_rows[starts[word] : starts[word + 1]]:
-                        add(theta[row], ring[p, slot], 1)
+                    for member in range(starts[word], starts[word + 1]):
+                        add(theta[ngram_rows[member]], ring[p, slot], gains[member])
                 continue
             if at < last:
                 word, slot = words[at + window], (at + window) % slots
@@ -100,7 +101,7 @@ def lockstep(
             for i in range(begin, end if cbow else begin):
                 add(hidden, ring[p, i % slots], 1)
             for k in range(count):
-                output = outputs[negatives[at, k - 1] if k else words[at]]
+                output = outputs[negatives[at, k - 1] if k else targets[at]]
                 if cbow:
                     loss += learn(hidden, output, (step, steps[p, k]), k == 0, rate)
                 for i in range(begin, begin if cbow else end):
@@ -115,13 +116,13 @@ def lockstep(
 class Simulated(sgd.TritonBackend):
     def _launch(self, chunk: Chunk, first_rate: float, last_rate: float) -> torch.Tensor:
         theta, layout, settings = self.theta(), self._layout, self._settings
-        starts, rows = (tensor.numpy() for tensor in self._ngrams)
+        starts, rows, gains = (tensor.numpy() for tensor in self._ngrams)
         starts = starts if layout.subwords else np.zeros(layout.words + 1, np.int64)
         positions, run = self._runs(chunk)
         programs = -(-positions // run)
         shapes = [(programs, 2 * settings.window + 1)] * 2 + [(programs, settings.negatives + 1)]
         totals = lockstep(
-            (theta, theta[layout.inputs :], theta[layout.outputs :], starts, rows),
+            (theta, theta[layout.inputs :], theta[layout.outputs :], starts, rows, gains),
             tuple(tensor.numpy() for tensor in chunk),
             tuple(np.zeros((*shape, layout.width), np.float32) for shape in [*shapes, (), ()]),
             settings.window,
@@ -132,10 +133,11 @@ class Simulated(sgd.TritonBackend):
         return torch.tensor(totals, dtype=torch.float64)
 
 
-def simulate(text: Text, settings: Settings, programs: int) -> Model:
+def simulate(text: Text, settings: Settings, programs: int, bound: float) -> Model:
     with (
         patch.object(sgd, "TritonBackend", Simulated),
         patch.object(sgd, "most_programs", lambda _: programs),
+        patch.object(sgd, "ngram_gains", partial(ngram_gains, concurrent=bound or 1)),
         patch.dict(_DRAWS_IN_A_CHUNK, cpu=_DRAWS_IN_A_CHUNK["gpu"]),
         redirect_stdout(StringIO()),
     ):
@@ -157,7 +159,7 @@ def main() -> None:
     for bound in bounds:
         programs = most_programs(problem, bound)
         try:
-            last = simulate(text, settings, programs).epochs[-1]
+            last = simulate(text, settings, programs, bound).epochs[-1]
             outcome = f"loss {last.loss:.4f}, held out {last.held_out_loss or np.nan:.4f}"
         except UserError as error:
             outcome = str(error)

@@ -13,7 +13,6 @@ PASSES = 8
 """Parts of an epoch. The graph takes a step after each, and a checkpoint can follow."""
 SHRINKING_PASS = PASSES // 2 - 1
 """Lambda0 touches every row, which is too slow for every pass. It acts in mid-epoch."""
-ADAM_RATE = 0.005
 
 
 @dataclass(frozen=True)
@@ -45,9 +44,12 @@ def passes(text: Text, settings: Settings, first: int = 0) -> Iterator[Pass]:
 
 
 def first_rate(settings: Settings) -> float:
-    if settings.backend == "torch":
-        return settings.learning_rate or ADAM_RATE
-    return sgd_rate(settings)
+    return adam_rate(settings) if settings.backend == "torch" else sgd_rate(settings)
+
+
+def adam_rate(settings: Settings) -> float:
+    # A lone word's vector must grow about as long as the sum of a window's.
+    return settings.learning_rate or (0.02 if settings.architecture == "skipgram" else 0.005)
 
 
 def sgd_rate(settings: Settings) -> float:

@@ -11,6 +11,7 @@ import pytest
 pytest.importorskip("triton", reason="Triton is for Linux only")
 
 import triton
+from device_cases import KERNEL_TYPES
 from training_cases import problem_of, topic_text
 from triton.backends.compiler import GPUTarget
 from triton.compiler import ASTSource
@@ -23,13 +24,12 @@ VARIANTS = [
     {"architecture": "cbow", "dim": 1024, "window": 7, "negatives": 100, "subwords": (3, 6)},
     {"architecture": "skipgram", "dim": 1, "window": 1, "negatives": 1},
 ]
-TYPES = ["*fp32", *["*i64"] * 3, "*i8", *["*i64"] * 3, "*fp64", *["i32"] * 4]
 
 
 def ptx_of(settings):
     constants = kernel_constants(problem_of(topic_text(100), **settings))
     options = {"num_warps": constants.pop("num_warps")}
-    types = [*TYPES, "fp32", "fp32", *["constexpr"] * len(constants)]
+    types = [*KERNEL_TYPES, *["constexpr"] * len(constants)]
     aligned = {(i,): [["tt.divisibility", 16]] for i, kind in enumerate(types) if "*" in kind}
     source = ASTSource(learn, dict(zip(learn.arg_names, types, strict=True)), constants, aligned)
     return triton.compile(source, GPUTarget("cuda", 90, 32), options).asm["ptx"]

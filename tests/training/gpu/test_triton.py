@@ -34,7 +34,7 @@ pytest.importorskip("triton", reason="Triton is for Linux only")
 from ordrum.errors import UserError
 from ordrum.training import posterior
 from ordrum.training.gpu import sgd
-from ordrum.training.gpu.concurrency import busiest_row, most_programs
+from ordrum.training.gpu.concurrency import busiest_row, most_programs, ngram_gains
 from ordrum.training.gpu.draws import ChunkDrawer
 from ordrum.training.posterior import Example
 from ordrum.training.schedule import PASSES
@@ -108,7 +108,7 @@ def test_rows_beyond_two_billion_numbers_are_reached(tmp_path):
     far = np.memmap(tmp_path / "theta", np.float32, "w+", shape=(2**27 + 6, 16))
     far[-6:] = near
     chunk = ChunkDrawer(problem, False).draw(FIRST_PIECE, KEY)
-    tensors = *chunk[:3], chunk.is_target.view(torch.int8), chunk.negatives, *chunk[:2]
+    tensors = *chunk[:3], chunk.is_target.view(torch.int8), chunk.negatives, *chunk[:3]
     for theta in (near, far):
         first, sums = len(theta) - 6, torch.zeros(2, dtype=torch.float64)
         numbers = first + 3, first, 4, 4, 0.1, 0.1
@@ -182,3 +182,26 @@ def test_frequent_words_and_high_rates_allow_fewer_programs():
     thinned = most_programs(problem_of(text, subsample=1e-5))
     assert thinned > 20 * most_programs(problem_of(text))
     assert most_programs(problem_of(text, subsample=1e-5, learning_rate=0.05)) == thinned // 2
+
+
+def test_subwords_cost_no_programs_since_a_common_ngram_takes_shorter_steps():
+    text = text_of(np.arange(1000), words=[f"{chr(0x4E00 + i)}en" for i in range(1000)])
+    problem = problem_of(text, architecture="skipgram", subwords=(3, 3))
+    programs = most_programs(problem)
+    assert programs == most_programs(problem_of(text, architecture="skipgram")) > 790
+    gains = np.sort(ngram_gains(problem, programs))
+    # Every word has "en>", so each other program holds it ten times, where eight are allowed.
+    assert gains[0] == pytest.approx(8 / (10 * (programs - 1)))
+    assert np.median(gains) == 1 == ngram_gains(problem, 1).min()
+
+
+def test_each_ngram_takes_its_own_share_of_the_step(monkeypatch):
+    problem = problem_of(text_of([0, 1, 2]), window=1, subwords=(2, 4), learning_rate=1e-3)
+    layout = problem.layout
+    gains = np.linspace(0, 1, layout.rows - layout.ngrams, dtype=np.float32)
+    monkeypatch.setattr(sgd, "ngram_gains", lambda *_: gains)
+    theta = random_theta(layout)
+    run_pass(problem, theta)
+    moved = theta - random_theta(layout)
+    whole = layout.subwords.incidence().T @ moved[layout.inputs : layout.ngrams]
+    np.testing.assert_allclose(moved[layout.ngrams :], gains[:, None] * whole, atol=5e-7)

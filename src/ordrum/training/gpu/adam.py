@@ -10,7 +10,7 @@ from ordrum.training.gpu import objective
 from ordrum.training.gpu.backend import DeviceBackend
 from ordrum.training.gpu.draws import Chunk, kept_tokens
 from ordrum.training.gpu.memory import SLICE_FLOATS
-from ordrum.training.schedule import ADAM_RATE, Pass
+from ordrum.training.schedule import Pass, adam_rate
 
 USUAL_BATCH = 25_000
 MIN_STEPS = 750
@@ -119,7 +119,7 @@ class TorchBackend(DeviceBackend):
             amsgrad=False,
             beta1=0.9,
             beta2=0.999,
-            lr=decay * (self._settings.learning_rate or ADAM_RATE),
+            lr=decay * adam_rate(self._settings),
             weight_decay=self._share * min(self._settings.lambda0, objective.STRONGEST_PULL),
             eps=1e-7,
             maximize=True,

@@ -1,6 +1,7 @@
 """How many programs may train at once before a frequent row gets too many stale updates."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ordrum.training.backend import Problem
 from ordrum.training.gpu.draws import kept_tokens
@@ -14,24 +15,42 @@ USUAL_RATE = 0.025
 
 
 def busiest_row(problem: Problem) -> float:
-    """How many times a program holds the most frequent row, on average."""
-    settings, subwords = problem.settings, problem.layout.subwords
-    shares = kept_tokens(problem)
-    shares /= shares.sum()
+    """How many times a program holds the most frequent word's row, on average."""
+    settings, shares = problem.settings, _shares(problem)
     text, by_slice = problem.text, problem.text.counts_by_slice()
     noise = [noise_probabilities(c, settings) * c.sum() / text.counts.sum() for c in by_slice]
     as_output = shares + settings.negatives * np.concatenate(noise)
     if isinstance(text, SlicedText):
         shares, as_output = map(np.bincount, text.sides(settings), (shares, as_output))
-    as_input = shares.max()
-    if subwords and len(subwords.members):
-        # A word's vector moves by the mean of its rows' steps, and so counts as that busy.
-        incidence = subwords.incidence()
-        as_input = np.max((shares + incidence @ (incidence.T @ shares)) / subwords.parts)
-    return float(max(as_output.max(), 2 * settings.window * as_input))
+    return float(max(as_output.max(), 2 * settings.window * shares.max()))
 
 
 def most_programs(problem: Problem, concurrent: float = MAX_CONCURRENT) -> int:
+    return max(1, int(_allowed(problem, concurrent) / busiest_row(problem)))
+
+
+def ngram_gains(
+    problem: Problem, programs: int, concurrent: float = MAX_CONCURRENT
+) -> NDArray[np.float32]:
+    """The share of its words' steps that each n-gram takes.
+
+    A common ending is in far more windows than any word. Bounding the programs by it would idle
+    most of a GPU, so it takes shorter steps, which add up to those of the busiest row allowed.
+    """
+    if not (subwords := problem.layout.subwords):
+        return np.zeros(0, np.float32)
+    holders = (
+        (programs - 1) * 2 * problem.settings.window * (subwords.incidence().T @ _shares(problem))
+    )
+    allowed = _allowed(problem, concurrent)
+    return (allowed / np.maximum(holders, allowed)).astype(np.float32)
+
+
+def _shares(problem: Problem) -> NDArray[np.float64]:
+    kept = kept_tokens(problem)
+    return kept / kept.sum()
+
+
+def _allowed(problem: Problem, concurrent: float) -> float:
     """Stale steps add up, so a higher rate allows fewer."""
-    allowed = concurrent * min(1, USUAL_RATE / sgd_rate(problem.settings))
-    return max(1, int(allowed / busiest_row(problem)))
+    return concurrent * min(1, USUAL_RATE / sgd_rate(problem.settings))

@@ -37,9 +37,9 @@ def _add(theta, rows, wanted, steps, WIDTH: tl.constexpr, BLOCK: tl.constexpr):
 
 
 @triton.jit
-def _ngram_tile(ngram_rows, start, end):
+def _ngram_tile(by_member, start, end):
     members = start + tl.arange(0, TILE)[:, None]
-    return tl.load(ngram_rows + members, members < end, other=0), members < end
+    return tl.load(by_member + members, members < end, other=0), members < end
 
 
 @triton.jit
@@ -55,10 +55,13 @@ def _input_vector(theta, row, ngram_rows, start, end, WIDTH: tl.constexpr, BLOCK
 
 
 @triton.jit
-def _add_to_ngrams(theta, ngram_rows, start, end, step, WIDTH: tl.constexpr, BLOCK: tl.constexpr):
+def _add_to_ngrams(
+    theta, ngram_rows, ngram_gains, start, end, step, WIDTH: tl.constexpr, BLOCK: tl.constexpr
+):
     while start < end:
         rows, wanted = _ngram_tile(ngram_rows, start, end)
-        _add(theta, rows, wanted, tl.broadcast_to(step, (TILE, BLOCK)), WIDTH, BLOCK)
+        gains, _ = _ngram_tile(ngram_gains, start, end)
+        _add(theta, rows, wanted, gains * step, WIDTH, BLOCK)
         start += TILE
 
 
@@ -112,13 +115,15 @@ def _skipgram(
     """The whole window meets the centre, and then each negative in turn."""
     row, loss = target, tl.zeros((), tl.float32)
     for k in range(NEGATIVES + 1):
+        # Asked for early, so that the two waits for memory overlap.
+        following = tl.load(negatives + k, k < NEGATIVES, other=0)
         vector = _read(outputs, row, True, WIDTH, BLOCK)
         scores = tl.sum(ring * vector, 1, keep_dims=True)
         gains, more = _gains_and_loss(scores, tl.where(k == 0, 1.0, -1.0), context, rate)
         _add(outputs, row, True, tl.sum(gains * ring, 0, keep_dims=True), WIDTH, BLOCK)
         ring += gains * vector
         loss += more
-        row = tl.load(negatives + k, k < NEGATIVES, other=0)
+        row = following
     return ring, loss
 
 
@@ -132,6 +137,7 @@ def learn(
     negatives,
     ngram_starts,
     ngram_rows,
+    ngram_gains,
     sums,
     first_input,
     first_output,
@@ -199,7 +205,7 @@ def learn(
             _add(theta, first_input + left, True, step, WIDTH, BLOCK)
             if SUBWORDS:
                 begin, stop = tl.load(ngram_starts + left), tl.load(ngram_starts + left + 1)
-                _add_to_ngrams(theta, ngram_rows, begin, stop, step, WIDTH, BLOCK)
+                _add_to_ngrams(theta, ngram_rows, ngram_gains, begin, stop, step, WIDTH, BLOCK)
         entering += 1
 
     tl.store(sums + 2 * program, loss)

@@ -12,7 +12,7 @@ from torch import Tensor
 from ordrum.errors import UserError
 from ordrum.training.backend import Problem, State
 from ordrum.training.gpu.backend import DeviceBackend
-from ordrum.training.gpu.concurrency import most_programs
+from ordrum.training.gpu.concurrency import most_programs, ngram_gains
 from ordrum.training.gpu.draws import Chunk
 from ordrum.training.gpu.kernel import learn
 from ordrum.training.gpu.sweep import Sweep
@@ -74,10 +74,11 @@ class TritonBackend(DeviceBackend):
         starts, members = np.zeros(0, np.int64), np.zeros(0, np.int32)
         if layout.subwords:
             starts, members = layout.subwords.starts, layout.subwords.members
+        gains = ngram_gains(problem, self._programs)[members]
         # One more of each, since an empty tensor has no address.
         self._ngrams = [
-            torch.as_tensor(np.append(array, 0).astype(np.int64), device=problem.device)
-            for array in (starts, members + layout.ngrams)
+            torch.as_tensor(np.pad(array, (0, 1)), device=problem.device)
+            for array in (starts, members.astype(np.int64) + layout.ngrams, gains)
         ]
         has_graph = len(problem.edges.a) and self._settings.lambda1
         self._sweep = Sweep(problem.edges, problem.device) if has_graph else None
