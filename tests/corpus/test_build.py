@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 from gensim.test.utils import datapath
 
-from ordrum.corpus import build, encoder, workers
+from ordrum.corpus import build, encoder, reading, workers
 from ordrum.corpus.batches import file_batches
 from ordrum.corpus.corpus import Corpus
 from ordrum.corpus.reading import read_files
@@ -52,7 +52,7 @@ def run(tmp_path):
 def small_blocks(monkeypatch):
     monkeypatch.setattr(plain_text, "BLOCK_CHARACTERS", 61)
     monkeypatch.setattr(build, "BLOCK_BYTES", 4 * 7)
-    monkeypatch.setattr(workers, "CACHE_BYTES", 10_000)
+    monkeypatch.setattr(workers, "CACHE_BYTES", 20_000)
 
 
 def documents(folder):
@@ -193,8 +193,16 @@ def test_one_document_cannot_be_sampled(save, run, share):
         run(save("En mening på varje rad.\n" * 100), sample=share)
 
 
+def test_a_small_text_needs_no_kernel_and_no_worker(save, run, monkeypatch):
+    monkeypatch.setattr(workers, "SMALL_TEXT_SECONDS", float("inf"))
+    monkeypatch.setattr(plain_text, "BLOCK_CHARACTERS", 20)
+    monkeypatch.delattr(workers, "ProcessPoolExecutor")
+    monkeypatch.delattr("ordrum.corpus.interner._look_up")
+    assert documents(run(save(TEXT), threads=2)) == TOKENS
+
+
 def test_a_killed_worker_is_explained(save, run, monkeypatch):
-    monkeypatch.setattr(workers, "SMALL_TEXT_SECONDS", 0)
+    monkeypatch.setattr(reading, "LARGE_BYTES", 0)
     monkeypatch.setattr(encoder.Encoder, "encode", lambda *_: os.kill(os.getpid(), signal.SIGKILL))
     with pytest.raises(UserError, match="lack of memory"):
         run(save(TEXT), threads=2)

@@ -26,7 +26,7 @@ def in_own_folder(tmp_path, monkeypatch):
 def small_batches(monkeypatch):
     monkeypatch.setattr(batching, "BLOCK_CHARACTERS", 150)
     monkeypatch.setattr(build, "BLOCK_BYTES", 4 * 5)
-    monkeypatch.setattr(workers, "CACHE_BYTES", 5_000)
+    monkeypatch.setattr(workers, "CACHE_BYTES", 10_000)
 
 
 def documents(corpus):

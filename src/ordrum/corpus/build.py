@@ -3,7 +3,7 @@
 import json
 import logging
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import IO, Any
@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ordrum.corpus import store
-from ordrum.corpus.encoder import BREAK
+from ordrum.corpus.encoder import BREAK, Encoded
 from ordrum.corpus.phrases import join_phrases, listed_phrases
 from ordrum.corpus.selection import Selection
 from ordrum.corpus.settings import TextSettings
@@ -43,10 +43,11 @@ def build_corpus(
     threads: int,
     dump: Dump | None = None,
     keep_text: bool = False,
+    is_large: bool = False,
 ) -> None:
     """Write the files of `ordrum.corpus.store`: the same bytes for any number of threads.
 
-    `origin` names the text in messages.
+    `origin` names the text in messages. `is_large` starts the workers at once.
     """
     listed = listed_phrases(settings)
     folder.mkdir(parents=True, exist_ok=True)
@@ -65,7 +66,8 @@ def build_corpus(
         texts = None
         if keep_text:
             texts = TextWriter(outputs.enter_context(output(store.TEXT).open("wb")), bounds)
-        selection, tally = _read(batches, origin, settings, threads, scratch, metadata, texts)
+        encoded = encode_batches(batches, settings.policy, threads, keep_text, is_large)
+        selection, tally = _read(encoded, origin, settings, scratch, metadata, texts)
         if settings.sample < 1 and not selection.is_full:
             _check_sample(origin, settings.sample, selection)
         has_phrases = bool(settings.phrases and selection.tokens)
@@ -105,20 +107,16 @@ def build_corpus(
 
 
 def _read(
-    batches: Iterator[Batch],
+    encoded: Generator[Encoded, None, None],
     origin: str,
     settings: TextSettings,
-    threads: int,
     scratch: IO[bytes],
     metadata: IO[bytes],
     texts: TextWriter | None,
 ) -> tuple[Selection, Tally]:
     """Count the words, and write every token to `scratch` under the tally's id."""
     selection, tally, is_checked = Selection(settings), Tally(), False
-    with (
-        closing(encode_batches(batches, settings.policy, threads, bool(texts))) as encoded,
-        progress_bar("Reading", settings.max_tokens, " tokens") as progress,
-    ):
+    with closing(encoded), progress_bar("Reading", settings.max_tokens, " tokens") as progress:
         for batch in encoded:
             scratch.write(tally.add(batch, selection.take(batch)).data)
             if texts:

@@ -12,7 +12,7 @@ from ordrum.jit import Kernel
 WHITE_SPACE = b" \t\n\r\f\v"
 NEWLINE = b"\n"
 _MASKS = {kind: bytes(byte in kind for byte in range(256)) for kind in (WHITE_SPACE, NEWLINE)}
-FIRST_SLOTS = 1 << 16
+FIRST_SLOTS = 1 << 12
 LONG_MULTIPLIER = 0xD6E8FEB86659FD93
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 _MAX_LOAD = 0.5

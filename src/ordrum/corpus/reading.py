@@ -21,6 +21,7 @@ from ordrum.wikipedia.dump import Dump
 
 logger = logging.getLogger(__name__)
 
+LARGE_BYTES = 10_000_000
 _END = object()
 
 
@@ -36,7 +37,9 @@ def read_files(
     names = ", ".join(map(str, files[:3])) or "No files"
     origin = f"{names} and {len(files) - 3} more" if len(files) > 3 else names
     batches = file_batches(files, settings, with_names=dump is None)
-    build_corpus(batches, origin, settings, folder, threads, dump, keep_text)
+    size = sum(file.stat().st_size for file in files if file.is_file())
+    is_large = size > LARGE_BYTES and not settings.max_tokens
+    build_corpus(batches, origin, settings, folder, threads, dump, keep_text, is_large)
 
 
 def last_file_needed(

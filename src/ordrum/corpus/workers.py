@@ -17,20 +17,24 @@ from ordrum.errors import UserError
 from ordrum.formats.format import Batch
 from ordrum.text.policy import TextPolicy
 
-CACHE_BYTES = 300_000_000
-"""Shared out among the workers."""
-SMALL_TEXT_SECONDS = 0.2
+CACHE_BYTES = 400_000_000
+"""Shared out among the workers. Two shares are spare, for the tables that are growing."""
+SMALL_TEXT_SECONDS = 0.5
 """A text that is done by then is spared loading the kernel and starting workers."""
 
 
 def encode_batches(
-    batches: Iterator[Batch], policy: TextPolicy, workers: int, keep_text: bool = False
+    batches: Iterator[Batch],
+    policy: TextPolicy,
+    workers: int,
+    keep_text: bool = False,
+    is_large: bool = False,
 ) -> Generator[Encoded, None, None]:
     """Each batch's result or error, in order, however far the workers have read ahead."""
     jobs = (batch if callable(batch) else pack(batch) for batch in batches)
-    encoder, seconds = Encoder(policy, CACHE_BYTES // workers, keep_text), 0.0
+    encoder, seconds = Encoder(policy, CACHE_BYTES // (workers + 2), keep_text), 0.0
     for job in jobs:
-        if seconds >= SMALL_TEXT_SECONDS:
+        if is_large or seconds >= SMALL_TEXT_SECONDS:
             encoder.compile()
             # A worker of the caller's own pool may start no processes.
             if workers > 1 and not multiprocessing.current_process().daemon:

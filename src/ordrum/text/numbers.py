@@ -39,7 +39,8 @@ class Speller:
     def spell(self, text: str) -> str:
         """The text, with each number in words and a space on either side."""
         # The pattern is slow to search, and quick to try at a digit.
-        parts, done = [], 0
+        parts: list[str] = []
+        done = 0
         while digit := _DIGIT.search(text, done):
             number: Any = self.pattern.match(text, digit.start())
             parts += text[done : digit.start()], self._words(*number.groups())

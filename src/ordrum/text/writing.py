@@ -28,7 +28,8 @@ _CLAUSE = regex.compile(rf"{_IDEOGRAPH}{{6}}|{_SOUTHEAST_ASIAN}{{20}}")
 
 def join_broken_words(text: bytes) -> bytes:
     """Join the halves of a word that a hyphen divides at the end of a line."""
-    parts, done = [], 0
+    parts: list[bytes] = []
+    done = 0
     for lines in _HYPHENATED_LINES.finditer(text.translate(_AS_HYPHEN)):
         start = text.rfind(b"\n", 0, lines.start()) + 1
         whole = _BROKEN_WORD.sub("", text[start : lines.end()].decode(errors="surrogateescape"))
