@@ -197,7 +197,7 @@ def test_a_small_text_needs_no_kernel_and_no_worker(save, run, monkeypatch):
     monkeypatch.setattr(workers, "SMALL_TEXT_SECONDS", float("inf"))
     monkeypatch.setattr(plain_text, "BLOCK_CHARACTERS", 20)
     monkeypatch.delattr(workers, "ProcessPoolExecutor")
-    monkeypatch.delattr("ordrum.corpus.interner._look_up")
+    monkeypatch.delattr("ordrum.corpus.hash_table.look_up")
     assert documents(run(save(TEXT), threads=2)) == TOKENS
 
 

@@ -1,16 +1,19 @@
 import random
 
+import numpy as np
 import pytest
 
-from ordrum.corpus import interner
+from ordrum.corpus import hash_table, interner
 from ordrum.corpus.interner import NEWLINE, WHITE_SPACE, Interner
 
 
-@pytest.mark.parametrize("multiplier", [interner.LONG_MULTIPLIER, 0], ids=["spread", "colliding"])
+@pytest.mark.parametrize(
+    "multiplier", [hash_table.LONG_MULTIPLIER, np.uint64(0)], ids=["spread", "colliding"]
+)
 @pytest.mark.parametrize("separators", [WHITE_SPACE, NEWLINE], ids=["white space", "lines"])
 @pytest.mark.parametrize("compiled_from", [0, 3, None])
 def test_agrees_with_a_list(monkeypatch, multiplier, separators, compiled_from):
-    monkeypatch.setattr(interner, "LONG_MULTIPLIER", multiplier)
+    monkeypatch.setattr(hash_table, "LONG_MULTIPLIER", multiplier)
     monkeypatch.setattr(interner, "FIRST_SLOTS", 2)
     rng, table, seen = random.Random(0), Interner(separators), []
     # Strings that differ in one byte or only in length, around the lengths of a key.
