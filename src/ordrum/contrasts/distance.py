@@ -92,7 +92,7 @@ def estimate(fit: Fit) -> Estimate:
 
     # The error of a ratio is that of its numerator less the ratio times its denominator.
     scale, is_ratio = max(scale, 2 * LEAST_SAME), scale > 2 * LEAST_SAME
-    form = differences - is_ratio * np.clip(squared / scale, 0, 1) * lengths
+    form = differences - is_ratio * np.clip(squared / scale, 0, 2) * lengths
     own, total = form @ noises, form @ noise
     contrasts = (root.T @ scores).reshape(-1, scores.shape[2])
     degrees, second, third = _shape(contrasts, differences @ noises, scales)

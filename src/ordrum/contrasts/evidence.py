@@ -84,7 +84,10 @@ class Explainer:
         around = found.positions[:, None] + np.arange(-window, window + 1)
         starts, ends = (corpus.documents[found.documents + k][:, None] for k in (0, 1))
         use, offset = np.nonzero((around >= starts) & (around < ends))
-        contexts, owners = corpus.ids[around[use, offset]], sample.documents.searchsorted(found[1])
+        contexts, owners = (
+            corpus.ids[around[use, offset]],
+            sample.documents.searchsorted(found.documents),
+        )
         cells = fit.cell_of[owners]
         weights = 1 / (np.bincount(owners)[owners] * np.bincount(fit.cell_of)[cells])
         entries = weights[use] * (contexts != row), (cells[use], contexts)

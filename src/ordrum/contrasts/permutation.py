@@ -7,9 +7,12 @@ import numpy as np
 from ordrum.contrasts.design import levels_in, renumbered
 from ordrum.contrasts.fit import Fit
 from ordrum.contrasts.kernels.shuffles import fill_statistics
+from ordrum.vectors.units import unit_rows
 
 ENOUGH = 50
 """Shuffles that reach the observed statistic. Then the test stops (Besag and Clifford 1991)."""
+_STRETCH = 1.5
+"""Of the direction of the word's mean, which no shuffle moves. A new sense leads away from it."""
 _FIRST_BATCH = 128
 _DRAWS_PER_BATCH = 1 << 19
 _TIE = 1e-4
@@ -43,7 +46,10 @@ def permutation_test(fit: Fit, limit: int, random: np.random.Generator) -> Tally
     ends = np.searchsorted(blocks[order], blocks[order[places]], "right")
     slots = np.stack([places, ends, fit.slices[order[places]]], axis=1)
 
-    rows, squares = fit.centred.astype(np.float32), (fit.centred**2).sum(axis=1)
+    usual = unit_rows((fit.sizes @ fit.means)[None])
+    rows = fit.centred.astype(np.float32)
+    rows += (_STRETCH - 1) * (rows @ usual.T) * usual
+    squares = np.einsum("ij,ij->i", rows, rows).astype(np.float64)
     information = (fit.labels**2).sum(axis=0)
     between = (1 - fit.sizes / len(rows)) / information
     within = (1 - fit.sizes / len(rows)) / (fit.sizes - 1)

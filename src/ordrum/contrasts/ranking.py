@@ -19,7 +19,7 @@ from ordrum.progress import progress_bar
 
 NUMBERS = ["distance", "low", "high", "p", "q"]
 FIRST_SHUFFLES = 999
-SETTLED_Q = 0.01
+SETTLED_Q = 0.02
 """A word gets more shuffles until its q is below this, or enough of them reach its statistic."""
 _SETTLED_COUNT = 10
 

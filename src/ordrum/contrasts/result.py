@@ -12,7 +12,7 @@ from threadpoolctl import threadpool_limits
 import ordrum
 from ordrum.contrasts import store
 from ordrum.contrasts.records import Evidence, Step
-from ordrum.contrasts.settings import ContrastSettings
+from ordrum.contrasts.settings import MAX_SHOWN, ContrastSettings
 from ordrum.errors import UserError
 from ordrum.files import as_path
 from ordrum.settings.explain import checked
@@ -76,8 +76,9 @@ class Contrast:
         with threadpool_limits(1):
             axes = [analysis.places(name, asked, *ends) for name, ends in settings.axes.items()]
             table = analysis.table()
-            top = table.word[table.reason == ""][: 0 if settings.words else settings.top]
-            words = dict.fromkeys([*map(analysis.spelled, asked), *top])
+            tested = table.word[table.reason == ""]
+            top = table.word[:MAX_SHOWN] if settings.words else tested[: settings.top]
+            words = dict.fromkeys([*map(analysis.spelled, settings.show), *top])
             explain, rows = analysis.explainer.evidence, analysis.rows
             shown = {word: explain(rows[word]) for word in words if word in rows}
             cosines = analysis.cosines(settings.pairs)

@@ -49,9 +49,10 @@ class ContrastSettings(Section):
     within: str | None = None
     """A column such as the year. Documents are then compared only with those of the same value."""
     words: Words = []
-    """The words to test, each with its evidence. Left out, all that are frequent enough."""
-    show: Words = []
-    """Further words whose evidence and figure you want."""
+    """The words to test. Left out, all that are frequent enough. Up to 200 of them get their
+    evidence."""
+    show: Words = Field([], max_length=MAX_SHOWN)
+    """Further words whose evidence and figure you want, up to 200."""
     top: Integer = Field(20, ge=0, le=MAX_SHOWN)
     """Without `words`, so many of the words that differ most get their evidence, up to 200."""
     pairs: list[tuple[str, str]] = []

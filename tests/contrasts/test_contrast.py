@@ -1,0 +1,222 @@
+"""`ordrum.contrast` and `ordrum contrast`, from speeches to files."""
+
+import csv
+import doctest
+import importlib
+import re
+import shlex
+from pathlib import Path
+from xml.etree import ElementTree
+
+import numpy as np
+import pandas as pd
+import pytest
+from contrast_cases import TOPICS, speeches
+from scipy.stats import false_discovery_control
+from typer.testing import CliRunner
+
+import ordrum
+from ordrum import Contrast, Corpus, UserError
+from ordrum.cli.home import HOME
+from ordrum.cli.main import app
+from ordrum.contrasts.sentences import sentence_at
+
+FRAME = speeches()
+KEYS = {"by": "year", "cuts": [2010], "threads": 1}
+
+
+def corpus_of(frame, **keys):
+    metadata = frame.drop(columns="speech")
+    return Corpus.from_texts(frame.speech, "sv", metadata=metadata, threads=1, **keys)
+
+
+@pytest.fixture(scope="module")
+def corpus():
+    return corpus_of(FRAME)
+
+
+@pytest.fixture(scope="module")
+def result(corpus):
+    axes = {"work": (["katt", "ost"], ["dator", "skärm"])}
+    keys = {"show": ["Mus", "enhörning"], "pairs": [("mus", "dator")], "axes": axes, "top": 1}
+    return ordrum.contrast(corpus, **KEYS, **keys)
+
+
+def test_the_planted_word_is_found(result):
+    """The words of the farm and the office differ a little too: `mus` is among their contexts."""
+    table = result.table
+    assert table.word[0] == "mus" and table.q[0] < 0.02
+    assert table.q[table.word.isin(TOPICS["sea"])].min() > 0.05
+    assert table.low[0] > 0.8 and table.distance[1:].max() < 0.05
+    assert table.q.dropna().tolist() == pytest.approx(false_discovery_control(table.p.dropna()))
+    early = FRAME.speech[FRAME.year < 2010].str.lower().str.count(r"\bkatt\b")
+    katt = table.set_index("word").loc["katt"]
+    assert katt["count before 2010"] == early.sum()
+    assert katt["documents before 2010"] == (early > 0).sum()
+
+
+def test_a_word_with_too_little_text_has_a_reason_and_no_number(corpus, result):
+    table = ordrum.contrast(corpus, **KEYS, words=["mus"], min_documents=150).table
+    assert table.distance.isna().all() and "too few documents" in table.reason[0]
+    unknown = ordrum.contrast(corpus, **KEYS, words="enhörning")
+    assert unknown.table.p.isna().all() and not unknown.plots()
+    assert result.table.iloc[-1].word == "enhörning" and "5 times" in result.table.iloc[-1].reason
+
+
+def test_the_evidence_shows_each_periods_topic(result):
+    early, late = result.evidence("MUS").slices
+    for typical, topic in ((early, "farm"), (late, "office")):
+        assert len(typical.neighbours) > 5 and set(typical.neighbours) <= set(TOPICS[topic])
+        assert {word for word, _ in typical.contexts} == set(TOPICS[topic])
+        for sentence in typical.sentences:
+            assert f". {sentence.text} " in FRAME.speech[sentence.document]
+            assert " mus " in sentence.text
+            assert sentence.source == f"year {FRAME.year[sentence.document]}"
+    path = result.path("mus")
+    assert path.time.tolist() == list(range(2004, 2016))
+    assert (path.high[:6] < 0).all() and (path.low[6:] > 0).all()
+    assert result.path("fisk").position.abs().max() < 0.1
+
+
+def test_cosines_and_axes_follow_the_change(result):
+    for table in (result.cosine("mus", "dator"), result.axis("mus", "katt", "dator"), result.axes):
+        assert table.high[0] < 0 and table.low[1] > 0.5
+    assert "enhörning is not among" in result.cosine("mus", "enhörning").reason[0]
+    with pytest.raises(UserError, match="'enhörning' is not among"):
+        result.axis("mus", "katt", "enhörning")
+
+
+def test_within_removes_what_time_alone_explains():
+    is_late = (FRAME.year >= 2010) ^ (FRAME.index % 5 == 0)
+    corpus = corpus_of(FRAME.assign(party=np.where(is_late, "M", "S")))
+    plain, within = (
+        ordrum.contrast(corpus, "party", words="mus", threads=1, **keys).table.iloc[0]
+        for keys in ({}, {"within": "year"})
+    )
+    assert plain.p == 0.001 and plain.low > 0.3
+    assert within.p > 0.05 and within.high < 0.1
+
+
+@pytest.mark.parametrize(
+    "keys", [{}, {"cuts": 2010, "cluster": "year"}, {"cluster": "speaker", "within": "party"}]
+)
+def test_many_slices_and_clusters(corpus, keys):
+    table = ordrum.contrast(corpus, "year", words=["fisk", "mus"], threads=1, **keys).table
+    assert table.word.tolist() == ["mus", "fisk"]
+    assert table.p[0] < 0.01 and table.low[0] > 0.4 and table.distance[1] < 0.05
+
+
+def test_too_few_clusters_are_refused(corpus):
+    with pytest.raises(UserError, match="too few clusters: 3 to compare"):
+        ordrum.contrast(corpus, **KEYS, cluster="party")
+
+
+def test_threads_change_nothing_in_given_vectors(corpus):
+    vectors = ordrum.Vectors(corpus.words[3:], np.random.default_rng(1).normal(size=(22, 9)))
+    one, two = (ordrum.contrast(corpus, "party", vectors=vectors, threads=n, top=0) for n in (1, 2))
+    assert len(one.table) == 25 and one.table.equals(two.table)
+    with pytest.raises(UserError, match="of the corpus's tokens"):
+        ordrum.contrast(corpus, **KEYS, vectors=vectors.first(2))
+
+
+def test_a_saved_result_opens_without_the_corpus(result, tmp_path):
+    result.save(tmp_path, figures=False)
+    loaded = Contrast.load(tmp_path)
+    for name in ("table", "slices", "cosines", "axes"):
+        pd.testing.assert_frame_equal(getattr(loaded, name), getattr(result, name))
+    assert (loaded.shown, loaded.settings) == (result.shown, result.settings)
+    assert [plot.name for plot in loaded.plots()] == ["words", "word-mus", "cosines", "axis-work"]
+    with pytest.raises(UserError, match="saved without the evidence for 'katt'"):
+        loaded.evidence("katt")
+
+
+def test_saving_removes_its_own_old_files_and_no_others(corpus, result, tmp_path):
+    (tmp_path / "words.tsv").write_text("mine")
+    with pytest.raises(UserError, match=r"words\.tsv would be lost"):
+        result.save(tmp_path)
+    (tmp_path / "words.tsv").rename(tmp_path / "mine.tsv")
+    result.save(tmp_path, figures=False)
+    ordrum.contrast(corpus, **KEYS, top=0).save(tmp_path, figures=False)
+    names = {"mine.tsv", "contrast.json", "words.tsv", "slices.tsv"}
+    assert {file.name for file in tmp_path.iterdir()} == names
+
+
+def test_a_users_text_stays_text(tmp_path):
+    texts = "=1+1 <script> $x^$ " + FRAME.speech.str.replace("mus", "../=mus")
+    frame = FRAME.assign(
+        speech=texts.str.replace(". ", " "), era=np.where(FRAME.year < 2010, "=a", "$b^$")
+    )
+    corpus = corpus_of(frame, recipe="tokenised")
+    ordrum.contrast(corpus, "era", words=["../=mus", "=1+1"], threads=1).save(tmp_path / "out")
+    assert [file.name for file in tmp_path.iterdir()] == ["out"]
+    cells = []
+    for file in tmp_path.glob("out/*.tsv"):
+        with file.open(encoding="utf-8") as stream:
+            cells += [cell for row in csv.reader(stream, delimiter="\t") for cell in row]
+    assert not any(cell.startswith("=") for cell in cells)
+    assert any(cell.startswith("'=1+1 <script>") for cell in cells)
+    assert "$b^$" in "".join(ElementTree.parse(tmp_path / "out/word-mus.svg").getroot().itertext())
+
+
+def test_the_sentence_is_that_of_the_use():
+    filler = "Det regnar i dag. " * 300
+    text = (
+        f"En mus åt ost. {filler}År 1999 köpte vi, t.ex. i Lund,\nen Mus! {filler}{'ja ' * 200}mus"
+    )
+    for keep_text in (True, False):
+        corpus = Corpus.from_texts([text], "sv", min_count=1, keep_text=keep_text, threads=1)
+        positions = np.flatnonzero(corpus.ids == corpus.words.index("mus"))
+        first, second, third = (sentence_at(corpus, 0, position) for position in positions)
+        if keep_text:
+            assert first == ("En mus åt ost.", True)
+            assert second[0].endswith("År 1999 köpte vi, t.ex. i Lund, en Mus!")
+            assert re.fullmatch("… (ja ){29,59}mus", third[0])
+    assert third == ("ja " * 8 + "mus", False)
+
+
+def test_the_page_and_the_docstrings_run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name in ("ordrum.api.contrasting", "ordrum.contrasts.result"):
+        outcome = doctest.testmod(importlib.import_module(name))
+        assert outcome.attempted and not outcome.failed
+
+    words = {
+        "mus": "klimat",
+        "katt": "hot",
+        "ost": "han",
+        "lada": "män",
+        "fil": "hon",
+        "kod": "kvinnor",
+    }
+    speech = FRAME.speech.str.lower().replace(words, regex=True)
+    FRAME.assign(speech=speech).to_csv("talks.csv", index=False)
+    page, names = (HOME / "docs/contrast.md").read_text("utf-8"), {}
+    # Twenty figures would take longer than all the other tests here.
+    page = page.replace('save("periods")', 'save("periods", figures=False)')
+    for example in re.findall(r"^```python\n(.*?)^```", page, re.S | re.M):
+        exec(example, names)
+    assert names["result"].table.word[0] == "klimat" and Path("klimat.pdf").exists()
+
+    command = re.search(r"^```sh\nordrum (contrast .*?)^```", page, re.S | re.M)[1]
+    more = ["--top", "0", "--slice-vectors", "{dim: 8, strength: 10}"]
+    done = CliRunner().invoke(app, [*shlex.split(command.replace("\\\n", "")), *more])
+    assert done.exit_code == 0 and "of 25 words have q < .05" in done.output
+    assert pd.read_csv("periods/words.tsv", sep="\t").word[0] == "klimat"
+    assert Contrast.load("periods").settings.axes == {
+        "gender": (["han", "män"], ["hon", "kvinnor"])
+    }
+    assert ordrum.load("periods/vectors/from-2010.vec").matrix.shape == (25, 8)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ("--by year --cut 2010", "Did you mean 'cuts'"),
+        ("--cuts 2010", "by: this is required"),
+        ("--by year --pairs a", "write a pair as"),
+        ("--by year --axes a,b", "write an axis as"),
+    ],
+)
+def test_the_command_checks_its_options_before_it_reads(options, message, tmp_path):
+    done = CliRunner().invoke(app, ["contrast", "no.csv", "-o", str(tmp_path), *options.split()])
+    assert done.exit_code == 1 and message in done.output
