@@ -27,8 +27,7 @@ _SLOT_BYTES = u(16)
 Blocks = NDArray[np.uint64]
 
 
-@intrinsic
-def _prefetch(typing: Any, array: Any, byte: Any) -> Any:
+def _define_prefetch(typing: Any, array: Any, byte: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         data = context.make_array(array)(context, builder, arguments[0]).data
         at = builder.gep(builder.bitcast(data, cgutils.voidptr_t), [arguments[1]])
@@ -39,6 +38,9 @@ def _prefetch(typing: Any, array: Any, byte: Any) -> Any:
         builder.call(cgutils.get_or_insert_function(builder.module, kind, name), operands)
 
     return types.void(array, byte), generate
+
+
+_prefetch: Any = intrinsic(_define_prefetch)
 
 
 @inlined
