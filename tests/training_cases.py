@@ -1,12 +1,12 @@
 """Small training problems, and the examples in a batch as the plain statement takes them."""
 
 import json
-from itertools import pairwise, zip_longest
 
 import numpy as np
 
 from ordrum import Corpus, Vectors
 from ordrum.training.backend import Problem
+from ordrum.training.cpu.examples import GAP
 from ordrum.training.edges import Edges
 from ordrum.training.parameters import aligned_zeros
 from ordrum.training.posterior import Example
@@ -68,16 +68,15 @@ def whole_words(layout, theta):
 
 def turns(batch):
     """For each turn, each stream's target with its window and negatives."""
-
-    def stream(spans):
-        for begin, first, last, end in spans:
-            for at in range(first, last):
-                around = range(max(begin, at - batch.window), min(end, at + batch.window + 1))
-                yield batch.targets[at], [batch.words[i] for i in around if i != at]
-
-    streams = [stream(batch.spans[start:stop]) for start, stop in pairwise(batch.streams)]
-    for met, noise in zip(zip_longest(*streams), batch.noise[:-1], strict=True):
-        yield [(*at, list(noise)) for at in met if at]
+    noise = iter(batch.noise)
+    for at in np.flatnonzero((batch.targets != GAP).any(axis=1)):
+        around = np.delete(batch.words[at - batch.window : at + batch.window + 1], batch.window, 0)
+        negatives = list(next(noise))
+        yield [
+            (target, list(words[words != GAP]), negatives)
+            for target, words in zip(batch.targets[at], around.T, strict=True)
+            if target != GAP
+        ]
 
 
 def positions(batch):

@@ -10,7 +10,7 @@ from scipy.stats import chisquare
 from training_cases import positions, problem_of, text_of, turns
 
 from ordrum.training.cpu.batches import BatchDrawer
-from ordrum.training.cpu.examples import draw_spans
+from ordrum.training.cpu.examples import GAP, draw_streams, most_positions
 from ordrum.training.sampling import alias_table
 from ordrum.training.schedule import passes
 from ordrum.training.text import PIECE
@@ -81,11 +81,26 @@ def test_offsets_are_right_past_two_billion_tokens(tmp_path):
     length = (piece + 1) * PIECE
     ids = np.memmap(tmp_path / "sparse", np.int32, "w+", shape=length)
     ids[-PIECE - 2 :] = np.arange(1, PIECE + 3)
-    words, spans = np.zeros(2 * PIECE, np.int32), np.zeros((4, 4), np.int32)
+    words, targets = np.zeros((2, most_positions(1, 1, 2), 1), np.int32)
     keep = np.full(PIECE + 3, 2**31, np.uint32)
     boundaries, stretches = np.array([0, 2**31 + 1, length]), np.array([1])
 
-    draw_spans(np.asarray(ids), boundaries, keep, np.array([piece]), stretches, 2, 1, words, spans)
+    used, kept = draw_streams(
+        np.asarray(ids), boundaries, keep, np.array([piece]), stretches, 2, 1, words, targets
+    )
 
-    assert list(words[: PIECE + 2]) == list(range(1, PIECE + 3))
-    assert list(spans[0]) == [0, 2, PIECE + 2, PIECE + 2]
+    assert [word for word in words[:used, 0] if word != GAP] == list(range(1, PIECE + 3))
+    assert [word for word in targets[:used, 0] if word != GAP] == list(range(3, PIECE + 3))
+    assert kept == PIECE
+
+
+@pytest.mark.parametrize("length", [2, 3, 7, 999, 5000])
+@pytest.mark.parametrize("window", [1, 100])
+def test_the_shortest_documents_and_widest_windows_fit_in_a_batch(length, window):
+    """The kernels check no bounds, and a slice of too short an array would hide its end."""
+    text = text_of(np.arange(5000) % 7, [0, *range(1, 5000, length), 5000])
+    problem = problem_of(text, window=window, architecture="skipgram")
+    batch = BatchDrawer(problem).draw(np.arange(5), key=1)
+    assert (batch.targets != GAP).sum() == batch.kept > 4990
+    assert (batch.words[-2 * window - 1 :] == GAP).all()
+    assert len(batch.words) < len(batch.words.base[0])

@@ -19,7 +19,9 @@ from ordrum.training import posterior
 from ordrum.training.cpu.backend import NumbaBackend
 from ordrum.training.cpu.batches import BatchDrawer
 from ordrum.training.cpu.logistic import error_and_loss
+from ordrum.training.cpu.prior import shrink
 from ordrum.training.cpu.simd import as_table, load, store
+from ordrum.training.cpu.storage import Storage
 from ordrum.training.parameters import aligned_zeros
 from ordrum.training.schedule import PASSES, SHRINKING_PASS, Pass
 
@@ -138,6 +140,62 @@ def test_a_hub_and_a_huge_lambda_stay_within_the_rows_that_they_average(lambda1)
 
     assert np.abs(theta[:5000]).max() <= np.abs(before).max()
     assert theta[:5000].std() < before.std()
+
+
+def test_streams_take_turns_and_long_ones_keep_their_precision():
+    """Each piece is a stream, and no word is in two of them or among the negatives."""
+    rate, tokens = 0.1, 2600
+    text = text_of(
+        np.arange(tokens), [0, 300, 302, 1000, 2000, tokens], list(map(str, range(2650)))
+    )
+    text.counts[tokens:] = 10**9
+    problem = problem_of(text, window=3, negatives=2, learning_rate=rate)
+    theta, pieces = random_theta(problem.layout), np.array([2, 0, 1])
+    expected = whole_words(problem.layout, theta)
+    met = list(turns(BatchDrawer(problem).draw(pieces, KEY)))
+    for turn in met:
+        expected += rate * likelihood(problem, expected, examples_of(problem, turn))[1]
+
+    run_pass(problem, theta, pieces)
+
+    assert max(map(len, met)) == 3
+    np.testing.assert_allclose(whole_words(problem.layout, theta), expected, atol=1e-4)
+
+
+@pytest.mark.parametrize("architecture", ARCHITECTURES)
+@pytest.mark.parametrize("subwords", [None, (3, 4)])
+def test_rows_in_16_bits_learn_what_rows_in_32_do(architecture, subwords, monkeypatch):
+    edges = edges_of((0, 1, 2.0), (1, 45, 1.0))
+    problem = problem_of(topic_text(2000), edges, architecture=architecture, subwords=subwords)
+    before = random_theta(problem.layout, scale=0.1)
+
+    def moved():
+        backend = NumbaBackend(problem, {"theta": random_theta(problem.layout, scale=0.1)})
+        for number in (SHRINKING_PASS, 0):
+            backend.train(Pass(number, np.arange(2), KEY, passes=100), lambda _: None)
+            theta = backend.state()["theta"]  # as a checkpoint does
+        return theta - before
+
+    exact = moved()
+    monkeypatch.setattr("ordrum.training.cpu.storage.MIN_HALVED_BYTES", 0)
+    assert 0 < np.linalg.norm(moved() - exact) < 0.02 * np.linalg.norm(exact)
+
+
+def test_steps_below_the_last_of_16_bits_add_up(monkeypatch):
+    monkeypatch.setattr("ordrum.training.cpu.storage.MIN_HALVED_BYTES", 0)
+    matrix = aligned_zeros(500, 32)
+    matrix[:] = before = np.random.default_rng(0).normal(size=matrix.shape).astype(np.float16)
+    storage = Storage(matrix)
+    storage.table()
+    np.testing.assert_array_equal(storage.matrix(), before)
+
+    # Rounding to the nearest would lose every one of these.
+    factors = 1 - np.random.default_rng(1).uniform(0, 2e-4, 100)
+    for factor in factors.tolist():
+        shrink(storage.table(), factor, 0, len(matrix))
+
+    ratio = np.abs(storage.matrix()).sum() / np.abs(before).sum(dtype=float)
+    assert 1 - ratio == pytest.approx(1 - factors.prod(), rel=0.05)
 
 
 def test_measuring_learns_nothing():

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,7 +25,7 @@ class Ngrams:
     buckets: int
     rows: Matrix
     used: NDArray[np.int32] | None = None
-    """The bucket of each row, rising. Any other bucket is zero. None if each has a row."""
+    """The bucket of each row. Any other bucket is zero. None if each has a row."""
     transform: Matrix | None = None
     """A linear map from the rows to the space of the exported vectors."""
 
@@ -64,10 +65,15 @@ class Ngrams:
         if self.used is None:
             return self.rows[buckets]
         rows = np.zeros((len(buckets), self.rows.shape[1]), np.float32)
-        places = np.searchsorted(self.used, buckets)
-        found = places < np.searchsorted(self.used, buckets, side="right")
-        rows[found] = self.rows[places[found]]
+        places = self._row_of_bucket[buckets]
+        rows[places >= 0] = self.rows[places[places >= 0]]
         return rows
+
+    @cached_property
+    def _row_of_bucket(self) -> NDArray[np.int32]:
+        places = np.full(self.buckets, -1, np.int32)
+        places[self.used] = np.arange(len(self.rows))
+        return places
 
     def _mapped(self, rows: Matrix) -> Matrix:
         return rows if self.transform is None else rows @ self.transform

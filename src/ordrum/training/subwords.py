@@ -13,7 +13,7 @@ from ordrum.jit import Kernel
 @dataclass(frozen=True)
 class Subwords:
     buckets: NDArray[np.int32]
-    """The buckets that the vocabulary uses, rising. Only these get a row."""
+    """The buckets that the vocabulary uses. Only these get a row."""
     starts: NDArray[np.int64]
     members: NDArray[np.int32]
     """Word w has the n-gram rows `members[starts[w] : starts[w + 1]]`."""
@@ -21,10 +21,13 @@ class Subwords:
     @classmethod
     def of(cls, words: list[str], lengths: tuple[int, int], buckets: int) -> "Subwords":
         starts, hashed = ngram_buckets(words, lengths, buckets)
-        used = np.zeros(buckets, bool)
-        used[hashed] = True
-        row_of_bucket = np.cumsum(used, dtype=np.int32) - 1
-        return cls(np.flatnonzero(used).astype(np.int32), starts, row_of_bucket[hashed])
+        # Rows in the order of their first use keep those of frequent words close together.
+        first_use = np.full(buckets, len(hashed), np.uint32)
+        np.minimum.at(first_use, hashed, np.arange(len(hashed), dtype=np.uint32))
+        used = hashed[np.sort(first_use[first_use < len(hashed)])]
+        row_of_bucket = np.empty(buckets, np.int32)
+        row_of_bucket[used] = np.arange(len(used))
+        return cls(used, starts, row_of_bucket[hashed])
 
     @property
     def parts(self) -> NDArray[np.float32]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from itertools import pairwise
+from itertools import pairwise, repeat
 from typing import Any
 
 import numpy as np
@@ -14,6 +14,7 @@ from ordrum.training.cpu import likelihood, prior
 from ordrum.training.cpu.batches import PIECES_IN_A_BATCH, BatchDrawer
 from ordrum.training.cpu.inputs import Inputs
 from ordrum.training.cpu.simd import as_table
+from ordrum.training.cpu.storage import Storage
 from ordrum.training.cpu.update import Group
 from ordrum.training.model import Matrix
 from ordrum.training.parameters import aligned_zeros
@@ -23,9 +24,9 @@ from ordrum.training.schedule import PASSES, Pass, sgd_rate
 class NumbaBackend:
     def __init__(self, problem: Problem, state: State) -> None:
         self._settings, self._layout = problem.settings, problem.layout
-        self._text, self._theta = problem.text, state["theta"]
-        self._table = as_table(self._theta)
-        self._inputs = Inputs.of(self._layout)
+        self._text, self._storage = problem.text, Storage(state["theta"])
+        self._table = self._storage.table()
+        self._inputs = Inputs.of(self._table, self._layout)
         self._drawer = BatchDrawer(problem)
         self._pool = ThreadPoolExecutor(self._settings.threads)
         vertices, weights = problem.edges.adjacency()
@@ -43,11 +44,12 @@ class NumbaBackend:
         )
 
     def train(self, part: Pass, progress: Callable[[int], object]) -> Totals:
+        self._storage.table()
         batches = self._batches(part.pieces)
         rate = sgd_rate(self._settings)
         rates = [rate * part.decay((index + 0.5) / len(batches)) for index in range(len(batches))]
         totals = []
-        learnt = self._pool.map(self._learn, batches, [part.key] * len(batches), rates)
+        learnt = self._pool.map(self._learn, batches, repeat(part.key), rates)
         for pieces, result in zip(batches, learnt, strict=True):
             totals.append(result)
             progress(len(pieces))
@@ -59,13 +61,16 @@ class NumbaBackend:
         return Totals.summed(totals)
 
     def measure(self, pieces: NDArray[np.int64]) -> Totals:
-        return Totals.summed(self._learn(batch, 0, 0.0) for batch in self._batches(pieces))
+        self._storage.table()
+        return Totals.summed(
+            self._pool.map(self._learn, self._batches(pieces), repeat(0), repeat(0.0))
+        )
 
     def theta(self) -> Matrix:
-        return self._theta
+        return self._storage.matrix()
 
     def state(self) -> State:
-        return {"theta": self._theta}
+        return {"theta": self.theta()}
 
     def close(self) -> None:
         self._pool.shutdown(cancel_futures=True)
@@ -81,20 +86,17 @@ class NumbaBackend:
         return [pieces[places] for places in sorted(batches, key=lambda places: places[0])]
 
     def _learn(self, pieces: NDArray[np.int64], key: int, rate: float) -> Totals:
-        batch = self._drawer.draw(pieces, key)
-        width, is_cbow = self._layout.width, self._settings.architecture == "cbow"
-        rings = likelihood.Rings.of(width, batch.window)
-        group = Group.of(width, self._settings.negatives, shares_target=not is_cbow)
-        kernel = likelihood.cbow if is_cbow else likelihood.skipgram
-        examples = kernel(
-            self._table, self._inputs, self._layout.outputs, batch, rings, group, rate
-        )
-        loss = float(group.losses["row"].sum(dtype=np.float64))
-        return Totals(loss, examples, int((batch.spans[:, 2] - batch.spans[:, 1]).sum()))
+        batch, width = self._drawer.draw(pieces, key), self._layout.width
+        inputs = self._inputs.by_position(batch.words[:, 0], batch.window)
+        outputs = self._table[self._layout.outputs :]
+        rings, group = likelihood.Rings.of(width, batch), Group.of(width, self._settings.negatives)
+        kernel = likelihood.cbow if self._settings.architecture == "cbow" else likelihood.skipgram
+        examples = kernel(inputs, outputs, batch, rings, group, rate)
+        return Totals(float(group.losses["row"].sum(dtype=np.float64)), examples, batch.kept)
 
     def _sweep(self, pull: float) -> None:
         count = len(self._vertices)
-        copies = self._table, self._inputs, self._vertices, self._swept
+        copies = self._table, self._inputs, self._layout.inputs, self._vertices, self._swept
         if self._layout.subwords:
             self._over(count, prior.compose, *copies)
         self._over(count, prior.sweep, self._swept, self._graph, pull)

@@ -1,7 +1,7 @@
 """Walking the text in each architecture, and handing groups of examples to the update.
 
 A word's input vector is read once, as the word enters the window, and written once, as it
-leaves. In between it lives in the thread's own ring.
+leaves. In between it lives in the thread's own ring, where the next word then takes its slot.
 """
 
 from typing import Any, NamedTuple
@@ -10,213 +10,187 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ordrum.jit import Kernel, inlined
-from ordrum.training.cpu.inputs import Inputs, add_to_input, expect_input, input_vector
-from ordrum.training.cpu.simd import Table, as_table, load, store, zero_row
-from ordrum.training.cpu.update import LARGEST_GROUP, Group, expect, update
+from ordrum.training.cpu.examples import GAP
+from ordrum.training.cpu.inputs import Inputs, add_to_input, input_vector
+from ordrum.training.cpu.simd import Table, as_table, load, prefetch, prefetch_line, store, zero_row
+from ordrum.training.cpu.update import LARGEST_GROUP, Group, update
 from ordrum.training.parameters import aligned_zeros
 
 STREAMS = 8
 """CBOW reads up to this many stretches of text in step. A group takes one example from each, so
 those that share negatives have unrelated windows."""
+_DRIFT, _SUM, _RINGS = STREAMS, 2 * STREAMS, 3 * STREAMS
+_ENTERED = 1
+_REBASE_EVERY = 256
+_AHEAD = 16
 
 
-class SpanBatch(NamedTuple):
+class Batch(NamedTuple):
     words: NDArray[np.int32]
-    """It reaches one past the last span's end, for prefetches."""
+    """A column for each stream, as `examples.draw_streams` writes them. Skip-gram has one."""
     targets: NDArray[np.int32]
-    """The same words as the output side numbers them, which differs only over slices."""
-    spans: NDArray[np.int32]
-    streams: NDArray[np.int64]
-    """Stream s reads the spans `streams[s]` to `streams[s + 1]`. Skip-gram has one."""
+    """The same words as the output side numbers them, or GAP where one only fills windows."""
     noise: NDArray[np.int32]
-    """Row t has the negatives of each stream's target t. There is one row to spare."""
+    """The negatives of each turn, which is a position that has a target. One row is spare."""
     window: int
+    kept: int
+    """The number of targets."""
 
 
 class Rings(NamedTuple):
-    """Position i has slot i modulo `slots`, which is a power of two, in its stream's ring."""
+    rows: Table
+    """The streams' hidden vectors, drifts, sums and rings. One table takes few registers.
 
-    slots: int
-    entered: Table
-    current: Table
-    drifts: Table
-    window_sums: Table
-    hidden: Table
-    cursors: NDArray[np.int64]
-    """Each stream's span and position."""
+    A slot is two rows: the word as it is now, and as it entered.
+    """
+    open_words: NDArray[np.int64]
+    """How many each stream's ring holds."""
 
     @classmethod
-    def of(cls, width: int, window: int) -> "Rings":
-        slots = 1 << (2 * window).bit_length()
-        sizes = [STREAMS * slots] * 2 + [STREAMS] * 3
-        entered, current, drifts, window_sums, hidden = (
-            as_table(aligned_zeros(rows, width)) for rows in sizes
-        )
-        cursors = np.zeros((STREAMS, 2), np.int64)
-        return cls(slots, entered, current, drifts, window_sums, hidden, cursors)
+    def of(cls, width: int, batch: Batch) -> "Rings":
+        streams = batch.words.shape[1]
+        rows = aligned_zeros(_RINGS + streams * 2 * (2 * batch.window + 1), width)
+        return cls(as_table(rows), np.zeros(streams, np.int64))
 
 
 @inlined
-def _slot(rings: Any, stream: Any, at: Any) -> Any:
-    return stream * rings.slots + (at & (rings.slots - 1))
+def _slot(at: Any, window: Any) -> Any:
+    return 2 * np.int64(np.uint32(at) % np.uint32(2 * window + 1))
 
 
 @inlined
-def _word(batch: Any, at: Any) -> Any:
-    return batch.words[np.uint64(at)]
+def _at(array: Any, row: Any, column: Any) -> Any:
+    return array[np.uint64(row), np.uint64(column)]
 
 
 @inlined
-def _target(batch: Any, at: Any) -> Any:
-    return batch.targets[np.uint64(at)]
+def _look_ahead(inputs: Any, outputs: Any, batch: Any, entering: Any, turn: Any) -> None:
+    """Now and then, fetch the first line of every row that is soon needed.
 
-
-@inlined
-def _span(batch: Any, index: Any) -> Any:
-    span = batch.spans[np.uint64(index)]
-    return span[0], span[1], span[2], span[3]
-
-
-@inlined
-def _choose_negatives(first_output: Any, batch: Any, turn: Any, group: Any, expected: Any) -> Any:
-    negatives = batch.noise.shape[1]
-    for k in range(negatives):
-        place = np.uint64(len(group.shared) - negatives + k)
-        group.shared[place] = first_output + batch.noise[np.uint64(turn), k]
-        expected = expect(group, expected, first_output + batch.noise[np.uint64(turn + 1), k])
-    return expected
-
-
-@inlined
-def _advance(theta: Any, inputs: Any, batch: Any, rings: Any, stream: Any) -> Any:
-    """Give a stream's window the step that it is owed, and slide it to the next target.
-
-    Every word in a window takes the same step. So the steps are summed once, in the drift, and a
-    word stands at current + drift. The window's sum is kept up to date in the same way.
-    Returns the new target's position, with its hidden vector in place, or -1 at the end.
+    A prefetch waits until its page is found. In one burst the processor finds many at once.
     """
-    span, at = rings.cursors[stream, 0], rings.cursors[stream, 1]
-    if span == batch.streams[stream + 1]:
-        return -1
-    window = batch.window
-    begin, first, last, end = _span(batch, span)
-    if at < first:
-        window_sum = zero_row(theta)
-    else:
-        step, own = load(rings.hidden, stream), _slot(rings, stream, at)
-        store(rings.current, own, load(rings.current, own) - step)
-        store(rings.drifts, stream, load(rings.drifts, stream) + step)
-        others = min(at + window, end - 1) - max(at - window, begin)
-        window_sum = load(rings.window_sums, stream) + step * others
-    while True:
-        if at - window >= begin:
-            slot = _slot(rings, stream, at - window)
-            vector = load(rings.current, slot) + load(rings.drifts, stream)
-            window_sum -= vector
-            moved = vector - load(rings.entered, slot)
-            add_to_input(theta, inputs, _word(batch, at - window), moved)
-        at += 1
-        if at - window == end:
-            span += 1
-            rings.cursors[stream, 0] = span
-            if span == batch.streams[stream + 1]:
-                return -1
-            begin, first, last, end = _span(batch, span)
-            at, window_sum = begin - window, zero_row(theta)
-        if at + window == begin:
-            store(rings.drifts, stream, zero_row(theta))
-        if at + window < end:
-            slot = _slot(rings, stream, at + window)
-            vector = input_vector(theta, inputs, _word(batch, at + window))
-            window_sum += vector
-            store(rings.entered, slot, vector)
-            store(rings.current, slot, vector - load(rings.drifts, stream))
-        if first <= at < last:
-            rings.cursors[stream, 1] = at
-            store(rings.window_sums, stream, window_sum)
-            window_sum -= load(rings.current, _slot(rings, stream, at))
-            store(rings.hidden, stream, window_sum - load(rings.drifts, stream))
-            return at
+    if entering % _AHEAD:
+        return
+    first, last = (
+        min(entering + _AHEAD, len(batch.words)),
+        min(entering + 2 * _AHEAD, len(batch.words)),
+    )
+    for at in range(first, last):
+        for stream in range(batch.words.shape[1]):
+            prefetch_line(inputs.own, _at(batch.words, at, stream))
+            prefetch_line(outputs, _at(batch.targets, at - batch.window, stream))
+    if len(inputs.starts):
+        for ngram in range(inputs.starts[first], inputs.starts[last]):
+            prefetch_line(inputs.ngrams, inputs.members[np.uint64(ngram)])
+    for later in range(turn + _AHEAD, min(turn + 2 * _AHEAD, len(batch.noise))):
+        for k in range(batch.noise.shape[1]):
+            prefetch_line(outputs, _at(batch.noise, later, k))
+
+
+@inlined
+def _rebase(rows: Any, stream: Any, ring: Any, window: Any, open_words: Any) -> None:
+    """Hand the drift to the words, before it grows so large that it costs precision."""
+    drift = load(rows, _DRIFT + stream)
+    for slot in range(ring, ring + 2 * (2 * window + 1), 2):
+        store(rows, slot, load(rows, slot) + drift)
+    store(rows, _SUM + stream, load(rows, _SUM + stream) + drift * open_words)
+    store(rows, _DRIFT + stream, zero_row(rows))
 
 
 @Kernel
 def cbow(
-    theta: Table,
-    inputs: Inputs,
-    first_output: int,
-    batch: SpanBatch,
-    rings: Rings,
-    group: Group,
-    rate: float,
+    inputs: Inputs, outputs: Table, batch: Batch, rings: Rings, group: Group, rate: float
 ) -> int:
-    """Return the number of examples."""
-    streams = len(batch.streams) - 1
-    for stream in range(streams):
-        span = batch.streams[stream]
-        rings.cursors[stream, 0] = span
-        if span < len(batch.spans):
-            rings.cursors[stream, 1] = batch.spans[span, 0] - batch.window - 1
-    examples = 0
-    for turn in range(len(batch.noise)):
-        size = expected = 0
-        for stream in range(streams):
-            at = _advance(theta, inputs, batch, rings, stream)
-            if at >= 0:
-                group.members[size] = stream
-                group.targets[size] = first_output + _target(batch, at)
+    """Return the number of examples.
+
+    Every word in a window takes the same step. So the steps are summed once, in the stream's
+    drift, and a word stands at its slot plus the drift. The sum is that of the open slots.
+    """
+    words, targets, window, rows = batch.words, batch.targets, batch.window, rings.rows
+    examples = turn = 0
+    for entering in range(2 * window + 1, len(words) - 1):
+        at, leaving = entering - window, entering - 2 * window - 1
+        before, centre, edge = _slot(at - 1, window), _slot(at, window), _slot(entering, window)
+        _look_ahead(inputs, outputs, batch, entering, turn)
+        size = 0
+        for stream in range(words.shape[1]):
+            drift, total = _DRIFT + stream, _SUM + stream
+            ring = _RINGS + stream * 2 * (2 * window + 1)
+            open_words = rings.open_words[np.uint64(stream)]
+            if _at(targets, at - 1, stream) != GAP:
+                # The last update left a step, which all but its own target take.
+                step = load(rows, stream)
+                store(rows, drift, load(rows, drift) + step)
+                store(rows, total, load(rows, total) - step)
+                store(rows, ring + before, load(rows, ring + before) - step)
+            prefetch(inputs.own, _at(words, entering + 1, stream))
+            if _at(words, leaving, stream) != GAP:
+                current = load(rows, ring + edge)
+                store(rows, total, load(rows, total) - current)
+                moved = current + load(rows, drift) - load(rows, ring + edge + _ENTERED)
+                add_to_input(inputs, _at(words, leaving, stream), leaving, moved)
+                open_words -= 1
+            if _at(words, entering, stream) != GAP:
+                current = input_vector(inputs, _at(words, entering, stream), entering)
+                store(rows, ring + edge + _ENTERED, current)
+                current -= load(rows, drift)
+                store(rows, ring + edge, current)
+                store(rows, total, load(rows, total) + current)
+                open_words += 1
+            prefetch(outputs, _at(targets, at + 1, stream))
+            if _at(targets, at, stream) != GAP:
+                others = load(rows, total) - load(rows, ring + centre)
+                store(rows, stream, others + load(rows, drift) * (open_words - 1))
+                group.members[np.uint64(size)] = stream
+                group.targets[np.uint64(size)] = _at(targets, at, stream)
                 size += 1
-                entering = min(at + 1 + batch.window, len(batch.words) - 1)
-                expected = expect(group, expected, first_output + _target(batch, at + 1))
-                expected = expect_input(inputs, _word(batch, entering), group, expected)
+            rings.open_words[np.uint64(stream)] = open_words
+            if entering % _REBASE_EVERY == 0:
+                _rebase(rows, stream, ring, window, open_words)
         if size:
-            expected = _choose_negatives(first_output, batch, turn, group, expected)
-            update(theta, rings.hidden, group, size, True, rate, expected)
+            update(outputs, rows, group, size, batch.noise, turn, True, rate)
             examples += size
+            turn += 1
     return examples
 
 
 @Kernel
 def skipgram(
-    theta: Table,
-    inputs: Inputs,
-    first_output: int,
-    batch: SpanBatch,
-    rings: Rings,
-    group: Group,
-    rate: float,
+    inputs: Inputs, outputs: Table, batch: Batch, rings: Rings, group: Group, rate: float
 ) -> int:
     """Return the number of examples.
 
     Each word of a window predicts its centre. That gives the same pairs as the centre predicting
     each word, and lets a window's examples share all their output rows.
     """
+    words, targets, window, rows = batch.words, batch.targets, batch.window, rings.rows
     examples = turn = 0
-    for span in range(len(batch.spans)):
-        begin, first, last, end = _span(batch, span)
-        for at in range(begin - batch.window, end + batch.window):
-            entering, leaving = at + batch.window, at - batch.window
-            if entering < end:
-                vector = input_vector(theta, inputs, _word(batch, entering))
-                store(rings.entered, _slot(rings, 0, entering), vector)
-                store(rings.current, _slot(rings, 0, entering), vector)
-            if first <= at < last:
-                group.shared[0] = first_output + _target(batch, at)
-                expected = _choose_negatives(first_output, batch, turn, group, 0)
-                expected = expect(group, expected, first_output + _target(batch, at + 1))
-                expected = expect_input(
-                    inputs, _word(batch, min(entering + 1, end)), group, expected
-                )
-                lowest, highest = max(leaving, begin), min(entering, end - 1)
-                for start in range(lowest, highest, LARGEST_GROUP):
-                    size = min(LARGEST_GROUP, highest - start)
-                    for i in range(size):
-                        group.members[i] = _slot(rings, 0, start + i + (start + i >= at))
-                    update(theta, rings.current, group, size, False, rate, expected)
-                    expected = 0
-                examples += highest - lowest
-                turn += 1
-            if leaving >= begin:
-                slot = _slot(rings, 0, leaving)
-                moved = load(rings.current, slot) - load(rings.entered, slot)
-                add_to_input(theta, inputs, _word(batch, leaving), moved)
+    for entering in range(2 * window + 1, len(words) - 1):
+        at, leaving, edge = entering - window, entering - 2 * window - 1, _slot(entering, window)
+        _look_ahead(inputs, outputs, batch, entering, turn)
+        prefetch(inputs.own, _at(words, entering + 1, 0))
+        if _at(words, leaving, 0) != GAP:
+            moved = load(rows, edge) - load(rows, edge + _ENTERED)
+            add_to_input(inputs, _at(words, leaving, 0), leaving, moved)
+        if _at(words, entering, 0) != GAP:
+            current = input_vector(inputs, _at(words, entering, 0), entering)
+            store(rows, edge + _ENTERED, current)
+            store(rows, edge, current)
+        prefetch(outputs, _at(targets, at + 1, 0))
+        if _at(targets, at, 0) == GAP:
+            continue
+        lowest, highest = at - window, entering
+        while _at(words, lowest, 0) == GAP:
+            lowest += 1
+        while _at(words, highest, 0) == GAP:
+            highest -= 1
+        group.targets[0] = _at(targets, at, 0)
+        for start in range(lowest, highest, LARGEST_GROUP):
+            size = min(LARGEST_GROUP, highest - start)
+            for i in range(size):
+                slot = edge - 2 * (entering - start - i - (start + i >= at))
+                group.members[i] = slot if slot >= 0 else slot + 2 * (2 * window + 1)
+            update(outputs, rows, group, size, batch.noise, turn, False, rate)
+        examples += highest - lowest
+        turn += 1
     return examples

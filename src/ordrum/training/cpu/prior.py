@@ -1,11 +1,11 @@
 """Steps on the prior. Both are implicit, so they are stable for any lambda and any degree."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ordrum.jit import Kernel, inlined
+from ordrum.jit import Kernel
 from ordrum.training.cpu.inputs import Inputs, input_vector, ngrams_of
 from ordrum.training.cpu.simd import Table, load, prefetch, store, zero_row
 
@@ -41,34 +41,41 @@ def sweep(theta: Table, graph: Neighbours, pull: float, first: int, last: int) -
         store(theta, row, load(theta, row) * stays + weighted_sum * (pull * stays))
 
 
-@inlined
-def _is_input(inputs: Any, row: Any) -> Any:
-    return 0 <= row - inputs.first < len(inputs.starts) - 1
-
-
 @Kernel
 def compose(
-    theta: Table, inputs: Inputs, rows: NDArray[np.int32], into: Table, first: int, last: int
+    theta: Table,
+    inputs: Inputs,
+    first_input: int,
+    rows: NDArray[np.int32],
+    into: Table,
+    first: int,
+    last: int,
 ) -> None:
     """With subwords an edge ties whole words, so the sweep runs on copies of them."""
     for vertex in range(first, last):
-        row = rows[vertex]
-        if _is_input(inputs, row):
-            store(into, vertex, input_vector(theta, inputs, row - inputs.first))
+        word = rows[vertex] - first_input
+        if 0 <= word < len(inputs.starts) - 1:
+            store(into, vertex, input_vector(inputs, word, word))
         else:
-            store(into, vertex, load(theta, row))
+            store(into, vertex, load(theta, rows[vertex]))
 
 
 @Kernel
 def decompose(
-    theta: Table, inputs: Inputs, rows: NDArray[np.int32], wanted: Table, first: int, last: int
+    theta: Table,
+    inputs: Inputs,
+    first_input: int,
+    rows: NDArray[np.int32],
+    wanted: Table,
+    first: int,
+    last: int,
 ) -> None:
     """Undo `compose` through each word's own row, which disturbs no other word."""
     for vertex in range(first, last):
-        row, own = rows[vertex], load(wanted, vertex)
-        if _is_input(inputs, row):
-            start, end = ngrams_of(inputs, row - inputs.first)
+        word, own = rows[vertex] - first_input, load(wanted, vertex)
+        if 0 <= word < len(inputs.starts) - 1:
+            start, end = ngrams_of(inputs, word)
             own = own * (end - start + 1)
             for ngram in range(start, end):
-                own -= load(theta, inputs.ngram_rows[ngram])
-        store(theta, row, own)
+                own -= load(inputs.ngrams, inputs.members[ngram])
+        store(theta, rows[vertex], own)

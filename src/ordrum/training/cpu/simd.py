@@ -5,7 +5,7 @@ compile time. LLVM splits the 16-lane vectors for processors with narrower regis
 """
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial, reduce
 from typing import Any
 
@@ -24,13 +24,19 @@ intrinsic: Any = extending.intrinsic  # its own type counts the typing context a
 _INT = ir.IntType(32)
 _INTS = ir.VectorType(_INT, LANES)
 _FLOATS = ir.VectorType(ir.FloatType(), LANES)
+_HALVES = ir.VectorType(ir.HalfType(), LANES)
+_DROPPED_BITS = 13
 _LINE_BYTES = 4 * LANES
 _LONGEST_CHAIN = 7
 
 
-def as_table(matrix: NDArray[np.float32]) -> Table:
-    """View a matrix from `parameters.aligned_zeros` as one element a row."""
-    return matrix.view([("row", np.float32, matrix.shape[1:])])[:, 0]
+def as_table(matrix: NDArray[np.float32], halves: bool = False) -> Table:
+    """View a matrix from `parameters.aligned_zeros` as one element a row.
+
+    With `halves`, the rows are 16-bit floats, which fill the first half of its memory.
+    """
+    row = np.dtype([("row", np.uint16 if halves else np.float32, matrix.shape[1:])])
+    return matrix.reshape(-1).view(row)[: len(matrix)]
 
 
 class Row(types.Type):
@@ -46,16 +52,37 @@ class _RowModel(models.PrimitiveModel):
 
 
 def _row_of(table: Any) -> Row:
-    return Row(table.dtype.size // _LINE_BYTES)
+    return Row(table.dtype.typeof("row").nitems // LANES)
+
+
+def _has_halves(table: Any) -> bool:
+    return table.dtype.typeof("row").dtype == types.uint16
+
+
+def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    """Of an element, for an intrinsic whose first arguments are array and index."""
+    array, index = signature.args[:2]
+    data = context.make_array(array)(context, builder, arguments[0]).data
+    return builder.gep(data, [context.cast(builder, arguments[1], index, types.int64)])
 
 
 def _addresses(context: Any, builder: Any, signature: Any, arguments: Any) -> list[Any]:
-    """The cache lines of a row, for an intrinsic whose first arguments are table and index."""
-    table, index = signature.args[:2]
-    data = context.make_array(table)(context, builder, arguments[0]).data
-    row = builder.gep(data, [context.cast(builder, arguments[1], index, types.int64)])
-    first = builder.bitcast(row, _FLOATS.as_pointer())
+    """Of each vector of a row."""
+    table = signature.args[0]
+    vector = _HALVES if _has_halves(table) else _FLOATS
+    first = builder.bitcast(_address(context, builder, signature, arguments), vector.as_pointer())
     return [builder.gep(first, [_INT(line)]) for line in range(_row_of(table).lines)]
+
+
+def _rounded(builder: Any, vectors: list[Any]) -> list[Any]:
+    """To 16 bits, up or down at random, so that steps below the last bit still add up.
+
+    The random bits are a hash of the first vector, which needs no state and repeats exactly.
+    """
+    bits = [builder.bitcast(vector, _INTS) for vector in vectors]
+    dither = builder.lshr(builder.mul(bits[0], _INTS(0x2C1B3C6D)), _INTS(32 - _DROPPED_BITS))
+    kept = [builder.and_(builder.add(each, dither), _INTS(-1 << _DROPPED_BITS)) for each in bits]
+    return [builder.fptrunc(builder.bitcast(each, _FLOATS), _HALVES) for each in kept]
 
 
 def _splat(builder: Any, scalar: Any) -> Any:
@@ -78,8 +105,12 @@ def _call(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
 @intrinsic
 def load(typing: Any, table: Any, index: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        lines = _addresses(context, builder, signature, arguments)
-        return cgutils.make_anonymous_struct(builder, [builder.load(at, align=4) for at in lines])
+        row = [
+            builder.load(at, align=4) for at in _addresses(context, builder, signature, arguments)
+        ]
+        if _has_halves(table):
+            row = [builder.fpext(vector, _FLOATS) for vector in row]
+        return cgutils.make_anonymous_struct(builder, row)
 
     return _row_of(table)(table, index), generate
 
@@ -87,23 +118,35 @@ def load(typing: Any, table: Any, index: Any) -> Any:
 @intrinsic
 def store(typing: Any, table: Any, index: Any, row: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        for line, at in enumerate(_addresses(context, builder, signature, arguments)):
-            builder.store(builder.extract_value(arguments[2], line), at, align=4)
+        vectors = _lines(context, builder, row, arguments[2], row.lines)
+        if _has_halves(table):
+            vectors = _rounded(builder, vectors)
+        addresses = _addresses(context, builder, signature, arguments)
+        for vector, at in zip(vectors, addresses, strict=True):
+            builder.store(vector, at, align=4)
 
     return (types.void(table, index, row), generate) if row == _row_of(table) else None
 
 
-@intrinsic
-def prefetch(typing: Any, table: Any, index: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        for_reading, second_cache, of_data = _INT(0), _INT(2), _INT(1)
-        for at in _addresses(context, builder, signature, arguments):
-            byte = builder.bitcast(at, cgutils.voidptr_t)
-            _call(
-                builder, "llvm.prefetch.p0", ir.VoidType(), byte, for_reading, second_cache, of_data
-            )
+def _prefetcher(offsets: Callable[[Any], Iterable[int]]) -> Any:
+    @intrinsic
+    def apply(typing: Any, array: Any, index: Any) -> Any:
+        def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+            address = _address(context, builder, signature, arguments)
+            how = _INT(0), _INT(2), _INT(1)  # for reading, into the second cache, of data
+            for offset in offsets(array):
+                byte = builder.gep(builder.bitcast(address, cgutils.voidptr_t), [_INT(offset)])
+                _call(builder, "llvm.prefetch.p0", ir.VoidType(), byte, *how)
 
-    return types.void(table, index), generate
+        return types.void(array, index), generate
+
+    return apply
+
+
+prefetch = _prefetcher(lambda table: range(0, table.dtype.size, _LINE_BYTES))
+"""A table's row. The index may lie outside it."""
+prefetch_line = _prefetcher(lambda array: [0])
+"""The first cache line of any array's element."""
 
 
 @intrinsic

@@ -24,7 +24,6 @@ from ordrum.training.cpu.simd import (
 from ordrum.training.parameters import LANES, aligned_zeros
 
 LARGEST_GROUP = 12
-_MAX_UPCOMING = 128
 
 
 class Group(NamedTuple):
@@ -33,9 +32,7 @@ class Group(NamedTuple):
     members: NDArray[np.uint32]
     """The row of each example's hidden vector."""
     targets: NDArray[np.uint32]
-    """The row of each example's own target, if they don't share one."""
-    shared: NDArray[np.uint32]
-    """The rows that every example meets: any shared target, then the negatives."""
+    """The row of each example's own target, or first the one that they share."""
     shared_before: Table
     products: Table
     gain_vectors: Table
@@ -43,39 +40,19 @@ class Group(NamedTuple):
     """The same memory as `gain_vectors`."""
     losses: Table
     """One vector of running sums."""
-    upcoming: NDArray[np.uint32]
-    """Rows of theta to prefetch during the step."""
 
     @classmethod
-    def of(cls, width: int, negatives: int, shares_target: bool) -> "Group":
+    def of(cls, width: int, negatives: int) -> "Group":
         gains = aligned_zeros(-(-LARGEST_GROUP * (negatives + 1) // LANES), LANES)
         return cls(
             members=np.zeros(LARGEST_GROUP, np.uint32),
             targets=np.zeros(LARGEST_GROUP, np.uint32),
-            shared=np.zeros(negatives + shares_target, np.uint32),
             shared_before=as_table(aligned_zeros(negatives + 1, width)),
             products=as_table(aligned_zeros(gains.size, LANES)),
             gain_vectors=as_table(gains),
             gains=gains.ravel(),
             losses=as_table(aligned_zeros(1, LANES)),
-            upcoming=np.zeros(_MAX_UPCOMING, np.uint32),
         )
-
-
-@inlined
-def expect(group: Any, expected: Any, row: Any) -> Any:
-    """Add a row to the `expected` upcoming ones, and return how many there are now."""
-    group.upcoming[np.uint64(expected)] = row
-    return min(expected + 1, _MAX_UPCOMING - 1)
-
-
-@inlined
-def _prefetch_some(theta: Any, group: Any, expected: Any, share: Any) -> Any:
-    """A burst of prefetches would stall, so they are spread over the arithmetic."""
-    left = max(expected - share, 0)
-    for index in range(left, expected):
-        prefetch(theta, group.upcoming[np.uint64(index)])
-    return left
 
 
 @inlined
@@ -90,41 +67,57 @@ def _gains(group: Any, size: Any, scores: Any, rate: Any) -> None:
 
 
 @inlined
+def _shared(group: Any, noise: Any, turn: Any, own_targets: Any, k: Any) -> Any:
+    """The rows that every example meets: any shared target, then the negatives."""
+    if not own_targets and k == 0:
+        return np.int32(group.targets[0])
+    return noise[np.uint64(turn), np.uint64(k - (not own_targets))]
+
+
+@inlined
 def update(
-    theta: Any, hidden: Any, group: Any, size: Any, own_targets: Any, rate: Any, expected: Any
+    outputs: Any,
+    hidden: Any,
+    group: Any,
+    size: Any,
+    noise: Any,
+    turn: Any,
+    own_targets: Any,
+    rate: Any,
 ) -> None:
     """Move the group's outputs along the gradient.
 
-    With own targets each hidden vector is replaced by its step, and otherwise it takes that step.
+    The negatives are row `turn` of `noise`. With own targets each hidden vector is replaced by
+    its step, and otherwise it takes that step.
     """
-    outputs, first = len(group.shared), size if own_targets else 0
-    share = expected // (size + 2 * outputs) + 1
+    shared, first = noise.shape[1] + (not own_targets), size if own_targets else 0
     for i in range(first):
-        product = load(theta, group.targets[i]) * load(hidden, group.members[i])
+        product = load(outputs, group.targets[i]) * load(hidden, group.members[i])
         store(group.products, i, folded(product))
-    for k in range(outputs):
-        expected = _prefetch_some(theta, group, expected, share)
-        output = load(theta, group.shared[k])
+    for k in range(shared):
+        output = load(outputs, _shared(group, noise, turn, own_targets, k))
         store(group.shared_before, k, output)
         for i in range(size):
             product = output * load(hidden, group.members[i])
             store(group.products, first + k * size + i, folded(product))
 
-    _gains(group, size, first + outputs * size, rate)
+    _gains(group, size, first + shared * size, rate)
 
-    for k in range(outputs):
-        expected = _prefetch_some(theta, group, expected, share)
-        output = load(theta, group.shared[k])
+    for k in range(shared):
+        prefetch(outputs, _shared(group, noise, turn + 1, own_targets, k))
+        row = _shared(group, noise, turn, own_targets, k)
+        output = load(outputs, row)
         for i in range(size):
             output += load(hidden, group.members[i]) * group.gains[np.uint64(first + k * size + i)]
-        store(theta, group.shared[k], output)
+        store(outputs, row, output)
     for i in range(size):
-        expected = _prefetch_some(theta, group, expected, share)
-        result = load(hidden, group.members[i])
+        member = group.members[i]
+        result = load(hidden, member)
         if own_targets:
-            target = load(theta, group.targets[i])
-            store(theta, group.targets[i], target + result * group.gains[i])
-            result = target * group.gains[i]
-        for k in range(outputs):
+            row, gain = group.targets[i], group.gains[i]
+            target = load(outputs, row)
+            store(outputs, row, target + result * gain)
+            result = target * gain
+        for k in range(shared):
             result += load(group.shared_before, k) * group.gains[np.uint64(first + k * size + i)]
-        store(hidden, group.members[i], result)
+        store(hidden, member, result)

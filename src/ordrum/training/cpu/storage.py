@@ -1,0 +1,38 @@
+"""Theta as the kernels keep it: in 16 bits a number, where it is too large for the cache."""
+
+from llvmlite import binding
+
+from ordrum.jit import Kernel
+from ordrum.training.cpu.simd import Table, as_table, load, store
+from ordrum.training.model import Matrix
+
+MIN_HALVED_BYTES = 32_000_000
+
+
+class Storage:
+    """Both forms share the matrix's memory, so only the one last asked for holds."""
+
+    def __init__(self, matrix: Matrix) -> None:
+        # Only x86 names this feature, and only there can it be missing.
+        can_convert = binding.get_host_cpu_features().get("f16c", True)
+        self._matrix, self._is_halved = matrix, False
+        self._halves = can_convert and matrix.nbytes >= MIN_HALVED_BYTES
+        self._table = as_table(matrix, self._halves)
+
+    def table(self) -> Table:
+        if self._halves and not self._is_halved:
+            _copy(as_table(self._matrix), self._table, 0, len(self._table), 1)
+            self._is_halved = True
+        return self._table
+
+    def matrix(self) -> Matrix:
+        if self._is_halved:
+            _copy(self._table, as_table(self._matrix), len(self._table) - 1, -1, -1)
+            self._is_halved = False
+        return self._matrix
+
+
+@Kernel
+def _copy(source: Table, into: Table, start: int, stop: int, step: int) -> None:
+    for row in range(start, stop, step):
+        store(into, row, load(source, row))
