@@ -19,10 +19,10 @@ class Ties:
 
     def __init__(self, pairs: Iterable[tuple[str, str]], policy: TextPolicy) -> None:
         written: dict[str, int] = defaultdict(count().__next__)
-        ends = np.fromiter(map(written.__getitem__, chain.from_iterable(pairs)), np.int32)
+        places = np.fromiter(map(written.__getitem__, chain.from_iterable(pairs)), np.int32)
         self._rows: dict[str | None, int] = defaultdict(count().__next__)
         spelled = map(fold, written) if policy.ignores_case else written
-        ends = np.fromiter(map(self._rows.__getitem__, spelled), np.int64)[ends].reshape(-1, 2)
+        ends = np.fromiter(map(self._rows.__getitem__, spelled), np.int64)[places].reshape(-1, 2)
         # Each edge both ways, as one number, so that a word's neighbours lie together.
         self._edges = np.sort(np.concatenate([ends, ends[:, ::-1]]) @ [1 << 32, 1])
         self._row = cache(lambda word: self._rows.get(policy.word(word)))

@@ -11,6 +11,7 @@ from ordrum.errors import UserError
 from ordrum.evaluate.lookup import known_vectors
 from ordrum.evaluate.result import ALPHABETICAL, Result
 from ordrum.files import open_text
+from ordrum.garbage import collector_paused
 from ordrum.lexicons.saldo import Saldo, read_senses
 from ordrum.lexicons.saol import Saol
 from ordrum.registry import register
@@ -39,6 +40,7 @@ class QvecSaldo(Qvec):
     def test_sets(cls, is_listed: bool, settings: Any) -> list[Self]:
         return [replace(test, source="saldo") for test in super().test_sets(is_listed, settings)]
 
+    @collector_paused()
     def prepare(self, output: Path, cache: Cache, threads: int) -> None:
         saldo, saol = self.paths
         if not (oracle := saldo_forms_oracle(read_senses(saldo), Saol().entries(saol))):

@@ -49,9 +49,12 @@ def lexicon(plan: Plan, lexicon: str) -> Job:
 @planned
 def graph(plan: Plan, corpus: str, graph: str) -> Job:
     settings, language, layout = plan.study.all_graphs[graph], plan.language(corpus), plan.layout
-    downloads, code = [], []
+    # The demo's lexicons are read in less time than a job takes to start.
+    chosen = settings.chosen_lexicons(language)
+    parsed = [] if plan.study.demo else chosen
+    downloads, code = [LEXICONS[name].file for name in chosen if name not in parsed], []
     if settings.relation:
-        downloads = rated_pair_downloads(language)
+        downloads += rated_pair_downloads(language)
         code = [
             RELATIONS[settings.relation],
             *map(LEXICONS.__getitem__, settings.all_lexicons(language)),
@@ -67,10 +70,7 @@ def graph(plan: Plan, corpus: str, graph: str) -> Job:
             | {"saol_scrape": bool(settings.saol_scrape)},
             "words": _words(plan, corpus),
             "downloads": {name: source_file(plan, name) for name in downloads},
-            "lexicons": {
-                name: lexicon(plan, name).made("entries")
-                for name in settings.chosen_lexicons(language)
-            },
+            "lexicons": {name: lexicon(plan, name).made("entries") for name in parsed},
             "scraped": settings.saol_scrape and saol_scrape(plan, corpus, graph).made("archive"),
             "tests": [file for task in tests for file in task_tables(plan, task)],
             # A small corpus may have no edge of a graph that only a preset asked for.
