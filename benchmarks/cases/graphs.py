@@ -1,0 +1,48 @@
+"""From the Swedish lexicons to each graph's edges, with the lexicons read anew for each."""
+
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+from cases.case import RELEASE, Case, Figures, timed
+from cases.inputs import Inputs, data
+
+RELEASED = ("definition", "compound", "inflection", "synonym")
+
+
+def cases(inputs: Inputs) -> Iterator[Case]:
+    from ordrum.graphs.settings import built_in_graphs
+
+    names = [name for name, graph in built_in_graphs().items() if graph.serves("sv")]
+    for name in names:
+        others = {RELEASE: partial(build_as_released, inputs.corpus, name)}
+        ours = partial(build, inputs.corpus, [name])
+        yield Case(f"graph/{name}", ours, others if name in RELEASED else None)
+    yield Case("graph/all", partial(build, inputs.corpus, names))
+
+
+def build(folder: Path, names: list[str]) -> Figures:
+    from ordrum import Corpus, Graph
+
+    def build_all() -> None:
+        corpus = Corpus.load(folder)
+        for name in names:
+            Graph.from_lexicons(name).within(corpus).save(f"{name}.tsv")
+
+    return timed(build_all)[1]
+
+
+def build_as_released(folder: Path, name: str) -> Figures:
+    from ordrum.graphs.build import build_graph
+    from ordrum.study.graphs import BUILT_IN
+
+    from ordrum.testsets.pairs import write_test_pairs
+    from ordrum.text.policy import TextPolicy
+
+    policy, tests = TextPolicy("sv"), Path("pairs.tsv")
+    write_test_pairs(sorted(data().glob("mirror/supersim-*")), policy, tests)
+    lexicons = {file.name: file for file in data().glob("mirror/*")}
+    files = tests, Path("edges.tsv"), Path("edges.json")
+    return timed(build_graph, BUILT_IN[name], lexicons, folder / "vocabulary.tsv", policy, *files)[
+        1
+    ]

@@ -1,0 +1,131 @@
+"""An epoch, a whole call, and the quality that each gives."""
+
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from cases.case import RELEASE, SEED, THREADS, Case, Figures, Input, command, timed
+from cases.inputs import Inputs, build_as_released, data
+
+THESIS = {"dim": 100, "window": 5, "negatives": 5, "subsample": 1e-5, "epochs": 15}
+SUBWORDS = {"dim": 200, "window": 8, "subsample": 1e-4, "subwords": (4, 6), "epochs": 6}
+"""The first training of the preset `general`."""
+EPOCHS = {
+    "cbow-100": (THESIS, 1.4),
+    "cbow-300": (THESIS | {"dim": 300}, 1.6),
+    "skipgram": (THESIS | {"architecture": "skipgram"}, 1.3),
+    "cbow-subwords": (THESIS | SUBWORDS, 2),
+}
+"""Each with its target."""
+
+
+def cases(inputs: Inputs) -> Iterator[Case]:
+    def both(corpus: Input, keys: dict[str, Any], measure: Any) -> tuple[Any, Any]:
+        ours = partial(train, corpus, keys | {"preset": "thesis"}, SEED, measure)
+        return ours, {RELEASE: partial(train_as_released, corpus, keys, SEED, measure)}
+
+    for name, (keys, target) in EPOCHS.items():
+        ours, others = both(inputs.corpus, keys | {"epochs": 2}, last_epoch)
+        peer, epoch = ("fastText", fasttext) if "subwords" in keys else ("gensim", gensim_epoch)
+        others[peer] = partial(epoch, inputs.tokens, keys)
+        yield Case(f"epoch/{name}", ours, others, (RELEASE, target))
+        yield Case(f"quality/{name}", *both(inputs.corpus, keys, quality))
+    for times, corpus in ((1, inputs.corpus), (10, inputs.tenfold_corpus)):
+        yield Case(f"scale/epoch-{times}", *both(corpus, THESIS | {"epochs": 2}, last_epoch))
+
+    short = THESIS | {"epochs": 5}
+    words = Input("corpus-words", partial(build_as_released, [inputs.text], "sv", "words"), RELEASE)
+    # 0.1.0 has no presets. The nearest that it can do is the first training of `general`.
+    nearest = THESIS | SUBWORDS | {"export": "sum", "remove_top": 3}
+    for name, keys, peers, released, target in (
+        ("thesis-5-epochs", short | {"preset": "thesis"}, _in_gensim(short), short, 10),
+        ("defaults", {}, {}, nearest, 2),
+    ):
+        ours = partial(train, inputs.text, keys, SEED)
+        others = {"gensim": partial(gensim, inputs.tokens, peers)}
+        yield Case(f"train/{name}", ours, others, ("gensim", target))
+        others = {RELEASE: partial(train_as_released, words, released, SEED, quality)}
+        yield Case(f"quality/{name}", partial(ours, quality), others)
+
+    run = partial(command, "train", "--language", "sv", "--output", "vectors.vec")
+    for preset in ("thesis", "general", "best"):
+        yield Case(f"preset/{preset}", partial(train, inputs.text, {"preset": preset}, SEED))
+        yield Case(f"command/train-{preset}", partial(run, inputs.text, "--preset", preset))
+    yield Case("start/train", partial(run, inputs.small_text))
+    yield Case("start/first-call", partial(run, inputs.small_text, NUMBA_CACHE_DIR="empty"))
+
+
+def train(text: Path, keys: dict[str, Any], seed: int, measure: Any = None) -> Figures:
+    from ordrum import train
+
+    vectors, figures = timed(train, text, "sv", seed=seed, **keys)
+    if not measure:
+        return figures
+    return measure(vectors.record["epochs"][-1], vectors.words, vectors.matrix)
+
+
+def train_as_released(corpus: Path, keys: dict[str, Any], seed: int, measure: Any) -> Figures:
+    from ordrum.train import dispatch, edges, engine, outputs, settings
+
+    text, chosen = dispatch.read_text(corpus), settings.Settings(**keys, seed=seed, threads=THREADS)
+    model = engine.train(text, edges.Edges.none(), chosen)
+    matrix = outputs.exported(model, text.counts, chosen)
+    return measure(vars(model.epochs[-1]), text.words, matrix)
+
+
+def last_epoch(epoch: dict[str, Any], words: list[str], matrix: Any) -> Figures:
+    """With its held-out loss. The first epoch also loads the kernels."""
+    return {"seconds": epoch["seconds"]}
+
+
+def quality(epoch: dict[str, Any], words: list[str], matrix: Any) -> Figures:
+    """Spearman's correlation on the pairs of the vocabulary, by the same code for each release."""
+    import numpy as np
+    from scipy.stats import spearmanr
+
+    from ordrum.testsets.pairs import read_rated_pairs
+    from ordrum.text.policy import TextPolicy
+
+    unit = dict(zip(words, matrix / np.linalg.norm(matrix, axis=1, keepdims=True), strict=True))
+    figures = {}
+    for rating in ("similarity", "relatedness"):
+        pairs = read_rated_pairs(sorted(data().glob(f"mirror/*-{rating}_*")), TextPolicy("sv"))
+        covered = [pair for pair in pairs if pair.words and unit.keys() >= set(pair.words)]
+        for split in ("dev", "all"):
+            chosen = (pair for pair in covered if split in (pair.split, "all"))
+            rows = [(unit[pair.words[0]] @ unit[pair.words[1]], pair.rating) for pair in chosen]
+            figures[f"SuperSim {rating}, {split}"] = float(spearmanr(rows).statistic)
+    return figures | {"held-out loss": epoch["held_out_loss"]}
+
+
+def _in_gensim(keys: dict[str, Any]) -> dict[str, Any]:
+    names = {"dim": "vector_size", "negatives": "negative", "subsample": "sample"}
+    same = {names.get(key, key): value for key, value in keys.items() if key != "architecture"}
+    return same | {"sg": int("architecture" in keys)}
+
+
+def gensim(tokens: Path, keys: dict[str, Any]) -> Figures:
+    from gensim.models import Word2Vec
+
+    return timed(Word2Vec, corpus_file=str(tokens), workers=THREADS, **keys)[1]
+
+
+def gensim_epoch(tokens: Path, keys: dict[str, Any]) -> Figures:
+    from gensim.models import Word2Vec
+
+    model = Word2Vec(workers=THREADS, **_in_gensim(keys))
+    model.build_vocab(corpus_file=str(tokens))
+    total = model.corpus_total_words
+    _, figures = timed(model.train, corpus_file=str(tokens), total_words=total, epochs=1)
+    return {"seconds": figures["seconds"]}
+
+
+def fasttext(tokens: Path, keys: dict[str, Any]) -> Figures:
+    """It times no epoch, so its start is measured and taken off."""
+    from fasttext import train_unsupervised
+
+    own = {"dim": keys["dim"], "ws": keys["window"], "t": keys["subsample"], "thread": THREADS}
+    own |= dict(zip(("minn", "maxn"), keys["subwords"], strict=True))
+    run = partial(timed, train_unsupervised, str(tokens), model="cbow", verbose=0, **own)
+    return {"seconds": run(epoch=1)[1]["seconds"] - run(epoch=0)[1]["seconds"]}
