@@ -13,7 +13,7 @@ from ordrum.contrasts.cosines import Term, cosine
 from ordrum.contrasts.design import Design
 from ordrum.contrasts.distance import LEAST_SAME, Estimate, estimate
 from ordrum.contrasts.fit import Fit
-from ordrum.contrasts.permutation import can_shuffle, permutation_test
+from ordrum.contrasts.permutation import p_value
 from ordrum.contrasts.uses import Sample
 
 
@@ -91,8 +91,7 @@ def simulate(
         found.append(estimate(fit))
         truths.append(truth)
         if not swapped:
-            is_exact = can_shuffle(fit)
-            p.append(permutation_test(fit, 999, random).p if is_exact else found[-1].upper_tail(0))
+            p.append(p_value(fit, found[-1], 999, random)[0])
     estimates = Estimate(*np.array(found).T)
     summary = _summary(np.array(truths), estimates.distance, *estimates.interval())
     return summary | {"p < .05": np.mean(np.array(p) < 0.05) if p else np.nan}

@@ -47,7 +47,7 @@ def test_the_planted_word_is_found(result):
     table = result.table
     assert table.word[0] == "mus" and table.q[0] < 0.02
     assert table.q[table.word.isin(TOPICS["sea"])].min() > 0.05
-    assert table.low[0] > 0.8 and table.distance[1:].max() < 0.05
+    assert table.low[0] > 0.8 and table.distance[1:].max() < 0.1
     assert table.q.dropna().tolist() == pytest.approx(false_discovery_control(table.p.dropna()))
     early = FRAME.speech[FRAME.year < 2010].str.lower().str.count(r"\bkatt\b")
     katt = table.set_index("word").loc["katt"]

@@ -9,7 +9,7 @@ from scipy import stats
 
 from ordrum.contrasts.cosines import Term, cosine
 from ordrum.contrasts.distance import Estimate, estimate
-from ordrum.contrasts.permutation import can_shuffle, permutation_test
+from ordrum.contrasts.permutation import p_value, permutation_test
 
 
 def mean_product(a, b=None):
@@ -86,7 +86,16 @@ def test_labels_are_shuffled_only_inside_a_stratum():
     vectors = random.normal(size=(60, 8)) + 2 * strata[:, None]
     assert permutation_test(fit_of(vectors, slices), 999, random).p == 0.001
     assert permutation_test(fit_of(vectors, slices, strata), 999, random).p > 0.05
-    assert not can_shuffle(fit_of(vectors, slices, strata, np.arange(60) % 20))
+
+
+def test_clusters_that_span_strata_keep_the_level():
+    random, p = np.random.default_rng(1), []
+    for _ in range(200):
+        clusters, strata = random.integers(16, size=60), random.integers(4, size=60)
+        vectors = 1 + random.normal(size=(16, 8))[clusters] + random.normal(size=(4, 8))[strata]
+        fit = fit_of(vectors + random.normal(size=(60, 8)), clusters % 2, strata, clusters)
+        p.append(p_value(fit, estimate(fit), 199, random)[0])
+    assert 0.005 <= np.mean(np.array(p) < 0.05) <= 0.07
 
 
 @pytest.mark.parametrize("shift", [0, 0.4])

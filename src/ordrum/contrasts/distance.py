@@ -5,7 +5,7 @@ different slices, the distance is (same - across) / same. Uses from one cluster 
 so neither mean depends on the size of a sample.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.special import stdtr
@@ -91,7 +91,7 @@ def estimate(fit: Fit) -> Estimate:
     squared, scale = (differences * products).sum(), (lengths * products).sum()
 
     # The error of a ratio is that of its numerator less the ratio times its denominator.
-    scale, is_ratio = max(scale, 2 * LEAST_SAME), scale > 2 * LEAST_SAME
+    scale, is_ratio = np.maximum(scale, 2 * LEAST_SAME), scale > 2 * LEAST_SAME
     form = differences - is_ratio * np.clip(squared / scale, 0, 2) * lengths
     own, total = form @ noises, form @ noise
     contrasts = (root.T @ scores).reshape(-1, scores.shape[2])
@@ -109,7 +109,7 @@ def estimate(fit: Fit) -> Estimate:
     return Estimate(squared, scale, variance, third_cumulant, slope, degrees / second, slope_df)
 
 
-def _shape(scores: Floats, noises: Floats, scales: Floats) -> tuple[Floats, Floats, Floats]:
+def _shape(scores: Floats, noises: Floats, scales: Floats) -> tuple[Any, Any, Any]:
     """The degrees of freedom of the noise's covariance, and the traces of its square and cube.
 
     The covariance is scaled to a trace of 1. A sample's has larger such traces than the true one,

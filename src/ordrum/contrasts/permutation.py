@@ -4,13 +4,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ordrum.contrasts.design import levels_in, renumbered
+from ordrum.contrasts.design import Design, levels_in, renumbered
+from ordrum.contrasts.distance import Estimate
 from ordrum.contrasts.fit import Fit
 from ordrum.contrasts.kernels.shuffles import fill_statistics
+from ordrum.contrasts.uses import Sample
 from ordrum.vectors.units import unit_rows
 
 ENOUGH = 50
 """Shuffles that reach the observed statistic. Then the test stops (Besag and Clifford 1991)."""
+_SETTLED = 10
 _STRETCH = 1.5
 """Of the direction of the word's mean, which no shuffle moves. A new sense leads away from it."""
 _FIRST_BATCH = 128
@@ -28,9 +31,22 @@ class Tally(NamedTuple):
         return (self.reached + unfinished) / (self.shuffles + unfinished)
 
 
-def can_shuffle(fit: Fit) -> bool:
-    """No shuffle keeps both the clusters and the strata, if a cluster lies in several strata."""
-    return bool(levels_in(renumbered(fit.clusters), fit.strata).max() == 1)
+def p_value(
+    fit: Fit, estimated: Estimate, limit: int, random: np.random.Generator
+) -> tuple[float, bool]:
+    """With whether more shuffles would be of no use.
+
+    If a cluster lies in several strata, no shuffle keeps both. Whole clusters are then shuffled,
+    with the strata's means taken out (Rosenbaum 2002). That is too bold if small strata were
+    balanced by design, and the estimate's distribution is if the word is rare, so both must agree.
+    """
+    least = 0.0
+    if levels_in(renumbered(fit.clusters), fit.strata).max() > 1:
+        least, cells = float(estimated.upper_tail(0)), np.arange(len(fit.slices))
+        pooled = Design(fit.slices, 0 * cells, fit.clusters, np.zeros(len(cells)))
+        fit = Fit(pooled, Sample(cells, fit.centred + fit.sizes @ fit.means / len(cells)))
+    tally = permutation_test(fit, limit, random)
+    return max(tally.p, least), tally.reached >= _SETTLED or least >= tally.p
 
 
 def permutation_test(fit: Fit, limit: int, random: np.random.Generator) -> Tally:

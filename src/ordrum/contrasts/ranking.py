@@ -13,7 +13,7 @@ from scipy.stats import false_discovery_control
 from ordrum.contrasts.design import Codes, distinct
 from ordrum.contrasts.distance import Estimate, estimate
 from ordrum.contrasts.fit import Fit, shortage
-from ordrum.contrasts.permutation import can_shuffle, permutation_test
+from ordrum.contrasts.permutation import p_value
 from ordrum.contrasts.uses import Uses
 from ordrum.progress import progress_bar
 
@@ -21,7 +21,6 @@ NUMBERS = ["distance", "low", "high", "p", "q"]
 FIRST_SHUFFLES = 999
 SETTLED_Q = 0.02
 """A word gets more shuffles until its q is below this, or enough of them reach its statistic."""
-_SETTLED_COUNT = 10
 
 
 @dataclass(frozen=True)
@@ -57,7 +56,8 @@ class Ranking:
             limit = 4 * limit + 3
             words |= self._measure_all(again, limit)
 
-        table = pd.DataFrame({"word": [self.uses.corpus.words[row] for row in words]}, list(words))
+        spelled = [self.uses.corpus.words[row] for row in words]
+        table = pd.DataFrame({"word": spelled}, list(words), dtype=str)
         table[NUMBERS] = nan
         if len(tested):
             found = Estimate(*np.array([words[row].estimate for row in tested]).T)
@@ -65,7 +65,7 @@ class Ranking:
         counts = [[*word.counts, *word.documents] for word in words.values()]
         columns = [f"{kind} {name}" for kind in ("count", "documents") for name in self.names]
         table = table.join(pd.DataFrame(counts, table.index, columns, np.int64))
-        table["reason"] = [word.reason for word in words.values()]
+        table["reason"] = pd.Series([w.reason for w in words.values()], table.index, str)
         return table.sort_values(["low", "distance"], ascending=False, ignore_index=True)
 
     def _measure_all(self, rows: Codes, limit: int) -> Iterator[tuple[int, Measured]]:
@@ -92,7 +92,5 @@ class Ranking:
             return measured(reason)
         fit = Fit(design, sample)
         estimated = estimate(fit)
-        if not can_shuffle(fit):
-            return measured("", estimated, float(estimated.upper_tail(0)))
-        tally = permutation_test(fit, limit, np.random.default_rng([self.seed, row]))
-        return measured("", estimated, tally.p, tally.reached >= _SETTLED_COUNT)
+        random = np.random.default_rng([self.seed, row])
+        return measured("", estimated, *p_value(fit, estimated, limit, random))
