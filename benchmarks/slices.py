@@ -42,8 +42,9 @@ def models(trainer: SliceTrainer, passages: Passages, strength: float) -> Iterat
     unsliced = replace(passages, slices=np.zeros_like(passages.slices))
     plain = SliceRows.of(unsliced, 1, ordered=True).text_of(unsliced)
     yield "one model", in_each_slice(trainer.pooled(plain))
+    yield "one model, negatives within slices", in_each_slice(pooled)
     longer = loop.train(text.pooled(), none, trainer.going_on(pooled, 0), start=pooled)
-    yield "one model, negatives within slices, as many epochs", in_each_slice(longer)
+    yield "the same, with as many epochs as tied", in_each_slice(longer)
     yield "untied, from random vectors", loop.train(text, none, settings)
     yield "untied, from the one model", trainer.tied(text, pooled, 0)
 

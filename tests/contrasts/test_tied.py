@@ -89,7 +89,9 @@ def test_reaches_the_optimum_of_the_expected_log_posterior(architecture, ordered
     assert reached - untrained > 0.97 * (best - untrained)
 
 
-@pytest.mark.parametrize("keys", [{}, {"ordered": False}, {"architecture": "skipgram"}])
+@pytest.mark.parametrize(
+    "keys", [{}, {"ordered": False}, {"architecture": "skipgram"}, {"backend": "torch"}]
+)
 def test_the_changed_words_move_most_and_get_their_new_neighbours(keys):
     corpus = changing_corpus()
     result = trained(corpus, 10, **keys)
@@ -105,6 +107,12 @@ def test_held_out_text_ties_unchanged_slices_harder_than_changed_ones():
     )
     assert same.strength >= 100 > changed.strength
     assert changed.held_out_losses[changed.strength] == min(changed.held_out_losses.values())
+
+
+def test_slices_that_hardly_part_are_warned_of(monkeypatch, caplog):
+    monkeypatch.setattr(SliceTrainer, "held_out_losses", lambda *_: {1e3: 2.1, 1e4: 2.0})
+    assert trained(changing_corpus(tokens=200), None).strength == 1e4
+    assert "raise `lambda0`" in caplog.text
 
 
 def test_the_chosen_strength_gives_the_bytes_of_a_given_one():

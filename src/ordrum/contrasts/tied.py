@@ -145,6 +145,11 @@ def train_slices(
         if strength is None:
             losses = trainer.held_out_losses(passages)
             strength = min(losses, key=losses.__getitem__)
+            if strength == STRENGTHS[-1]:
+                logger.warning(
+                    "Held-out text chose the strongest ties, so the slices' vectors hardly differ. "
+                    "If the text does differ, the model overfits: raise `lambda0`, to 10 or so."
+                )
         text = rows.text_of(passages)
         pooled = trainer.pooled(text)
         model = trainer.tied(text, pooled, strength)

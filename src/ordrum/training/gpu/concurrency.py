@@ -12,6 +12,8 @@ from ordrum.training.slices import SlicedText
 MAX_CONCURRENT = 16
 """Programs expected to hold the same row, at USUAL_RATE. benchmarks/staleness.py simulates it."""
 USUAL_RATE = 0.025
+NGRAM_ALLOWANCE = {"cbow": 3, "skipgram": 1}
+"""An n-gram bears this many times a word's stale steps. At 4, the simulated skip-gram diverges."""
 
 
 def busiest_row(problem: Problem) -> float:
@@ -21,7 +23,9 @@ def busiest_row(problem: Problem) -> float:
     noise = [noise_probabilities(c, settings) * c.sum() / text.counts.sum() for c in by_slice]
     as_output = shares + settings.negatives * np.concatenate(noise)
     if isinstance(text, SlicedText):
-        shares, as_output = map(np.bincount, text.sides(settings), (shares, as_output))
+        inputs, outputs = text.sides(settings)
+        shares = np.bincount(inputs, shares).astype(np.float64)
+        as_output = np.bincount(outputs, as_output)
     return float(max(as_output.max(), 2 * settings.window * shares.max()))
 
 
@@ -35,14 +39,14 @@ def ngram_gains(
     """The share of its words' steps that each n-gram takes.
 
     A common ending is in far more windows than any word. Bounding the programs by it would idle
-    most of a GPU, so it takes shorter steps, which add up to those of the busiest row allowed.
+    most of a GPU, so it takes shorter steps, which add up to what a row can bear.
     """
     if not (subwords := problem.layout.subwords):
         return np.zeros(0, np.float32)
     holders = (
         (programs - 1) * 2 * problem.settings.window * (subwords.incidence().T @ _shares(problem))
     )
-    allowed = _allowed(problem, concurrent)
+    allowed = NGRAM_ALLOWANCE[problem.settings.architecture] * _allowed(problem, concurrent)
     return (allowed / np.maximum(holders, allowed)).astype(np.float32)
 
 
