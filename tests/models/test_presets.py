@@ -64,7 +64,7 @@ def test_the_presets_values_give_way_to_keys_that_they_would_conflict_with(keys)
 
 @pytest.mark.parametrize("words", [30, 300])
 def test_the_default_rate_gives_way_on_a_text_that_repeats_itself(words):
-    text, keys = [[f"ord{n}" for n in range(words)]] * 100, {"dim": 8, "threads": 1}
+    text, keys = [[f"ord{n}" for n in range(words)]] * (60_000 // words), {"dim": 8, "threads": 1}
     assert np.isfinite(ordrum.train(text, **keys).matrix).all()
     keys |= {"preset": "thesis", "window": 8, "negatives": 10, "subsample": 0}
     assert ordrum.train(text, **keys).record["settings"]["learning_rate"] < 0.025

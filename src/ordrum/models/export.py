@@ -10,7 +10,7 @@ from ordrum.training.model import Model
 from ordrum.training.ngrams import Matrix, Ngrams
 from ordrum.training.settings import Settings
 
-_ROWS_PER_CHUNK = 1 << 14
+_ROWS_PER_CHUNK = 1 << 12
 _FITTED_WORDS = 20_000
 _RIDGE = 1e-3
 
@@ -27,15 +27,14 @@ def without_top(vectors: Matrix, counts: NDArray[np.int64], directions: int) -> 
 
     Unweighted, the many rare words would choose the directions.
     """
-    weights = np.sqrt(counts) / np.sqrt(counts).sum()
+    weights = (np.sqrt(counts) / np.sqrt(counts).sum()).astype(np.float32)
     blocks = [slice(at, at + _ROWS_PER_CHUNK) for at in range(0, len(vectors), _ROWS_PER_CHUNK)]
-    mean = sum(weights[rows] @ vectors[rows] for rows in blocks)
-    moments = sum((vectors[rows].T * weights[rows]) @ vectors[rows] for rows in blocks)
-    top = np.linalg.eigh(moments - np.outer(mean, mean)).eigenvectors[:, -directions:]
-    result = np.empty_like(vectors)
+    result = vectors - weights @ vectors
+    scaled = (result[rows] * np.sqrt(weights[rows, None]) for rows in blocks)
+    moments = sum((block.T @ block).astype(np.float64) for block in scaled)
+    top = np.linalg.eigh(moments).eigenvectors[:, -directions:].astype(np.float32)
     for rows in blocks:
-        centred = vectors[rows] - mean
-        result[rows] = centred - centred @ top @ top.T
+        result[rows] -= result[rows] @ top @ top.T
     return result
 
 

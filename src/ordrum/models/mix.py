@@ -1,6 +1,7 @@
 """Mixing related words into finished vectors."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from os.path import commonprefix
 
 import numpy as np
@@ -68,7 +69,7 @@ def mixed(units: Matrix, weighted: Sequence[tuple[float, Neighbourhood]]) -> Mat
 
 
 def with_ngrams(
-    units: Matrix, words: Sequence[str], counts: NDArray[np.int64], weight: float
+    units: Matrix, words: Sequence[str], counts: NDArray[np.int64], weight: float, threads: int = 1
 ) -> Matrix:
     """A word adds the mean of its n-grams, where an n-gram is the mean of its other words."""
     starts, hashed = ngram_buckets(words, NGRAM_LENGTHS, _BUCKETS)
@@ -82,9 +83,13 @@ def with_ngrams(
     means = has.copy()
     means.data = (weight / others / np.repeat(ngrams, ngrams)).astype(np.float32)
     result = units * (1 - means.sum(axis=1) * trust)[:, None]
-    for start in range(0, units.shape[1], _COLUMNS_PER_CHUNK):
+
+    def add(start: int) -> None:
         block = slice(start, start + _COLUMNS_PER_CHUNK)
         result[:, block] += means @ (has.T @ (units[:, block] * trust[:, None]))
+
+    with ThreadPoolExecutor(threads) as pool:
+        list(pool.map(add, range(0, units.shape[1], _COLUMNS_PER_CHUNK)))
     return unit_rows(result)
 
 

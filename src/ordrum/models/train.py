@@ -62,11 +62,11 @@ class Trainer:
         settings = recipe.settings(size, seed=seed, threads=threads, **self._from_start(recipe))
         # Otherwise the cores of the machine could change how sums are rounded.
         with threadpool_limits(threads):
-            vectors, waited = self._vectors(recipe, settings, checkpoint)
+            vectors, uncounted = self._vectors(recipe, settings, checkpoint)
         has_prior = settings.has_prior(self.graphs)
         if sentence := collapse(vectors.matrix, settings, size.tokens, has_prior):
             vectors.record["collapse"] = sentence
-        vectors.record["seconds"] = time.perf_counter() - started - waited
+        vectors.record["seconds"] = time.perf_counter() - started + uncounted
         vectors.record["peak_memory_mb"] = peak_memory_mb()
         return vectors
 
@@ -97,57 +97,62 @@ class Trainer:
     def _vectors(
         self, recipe: Recipe, settings: Settings, checkpoint: Checkpoint | None
     ) -> tuple[Vectors, float]:
-        """With the seconds to take off: a wait for a GPU, less any time before a checkpoint."""
+        """With the seconds to add: any before a checkpoint, less any wait for a GPU."""
         corpus, start, size = self.corpus, self._start(), len(self.corpus.words)
-        rows = {word: row for row, word in enumerate(corpus.words)} if self.graphs else {}
-        in_mix = {
-            name: union({name: self.graphs[name]}, rows, size, {})
-            for name in sorted(self.graphs)
-            if settings.mix.get(name)
-        }
-        in_prior = settings.in_prior(self.graphs)
-        prior = union({n: self.graphs[n] for n in in_prior}, rows, size, settings.strengths)
-        tied = prior.with_contexts(size) if settings.tie_contexts else prior
-
-        further, waited = [], 0.0
-        # The model's own comes last, so that no other waits beside its table of n-grams.
-        for number, training in reversed(list(enumerate(settings.trainings()))):
-            own = checkpoint and checkpoint.beside(f".{number}" if number else "")
-            model = self._model(training, tied if training.lambda1 else Edges.none(), start, own)
-            matrix = exported(model, corpus.counts, training)
-            waited += model.waited - (own.earlier_seconds if own else 0)
-            if number:
-                further.append(unit_rows(matrix))
-                del model, matrix
-        if further:
-            matrix = joined([*further, unit_rows(matrix)])
-            further.clear()
-        if not start:
-            matrix = self._mixed(matrix, settings, in_mix)
-
+        prior, in_mix = self._edges(settings)
+        model, matrix, uncounted = self._trained(settings, prior, start, checkpoint)
+        used = {*settings.in_prior(self.graphs), *in_mix}
         vectors = Vectors(
             corpus.words,
-            matrix,
+            matrix if start else self._mixed(matrix, settings, in_mix),
             corpus.policy,
             corpus.counts,
             sides={s: m for s in ("word", "context") if (m := getattr(model, s)) is not None},
             edges=np.concatenate([edges.rows(size) for edges in (prior, *in_mix.values())]),
-            lexicons=frozenset().union(*(self.graphs[n].lexicons for n in {*in_prior, *in_mix})),
+            lexicons=frozenset().union(*(self.graphs[name].lexicons for name in used)),
         )
+        matrix = vectors.matrix
         if start:
             vectors = start.merged(vectors)
             matrix = vectors.matrix[start.rows]
             # Only now, since the merge keeps little of what a rare word has learnt.
             if in_mix or settings.mix_ngrams:
                 lengths = np.linalg.norm(matrix, axis=1, keepdims=True)
-                matrix = vectors.matrix[start.rows] = lengths * self._mixed(
-                    matrix, settings, in_mix
-                )
+                matrix = lengths * self._mixed(matrix, settings, in_mix)
+                vectors.matrix[start.rows] = matrix
         ngrams = vectors.ngrams or model.ngrams
         if ngrams and not vectors.ngrams and vectors.matrix is not model.word:
             ngrams = fitted_ngrams(ngrams, corpus.words, matrix)
         ran = replace(model.settings or settings, join=settings.join)
-        return replace(vectors, ngrams=ngrams, record=_record(recipe, ran, model)), waited
+        return replace(vectors, ngrams=ngrams, record=_record(recipe, ran, model)), uncounted
+
+    def _edges(self, settings: Settings) -> tuple[Edges, dict[str, Edges]]:
+        """Those of the prior, and those of each graph that is mixed in."""
+        size = len(self.corpus.words)
+        rows = {word: row for row, word in enumerate(self.corpus.words)} if self.graphs else {}
+        in_prior = {name: self.graphs[name] for name in settings.in_prior(self.graphs)}
+        return union(in_prior, rows, size, settings.strengths), {
+            name: union({name: self.graphs[name]}, rows, size, {})
+            for name in sorted(self.graphs)
+            if settings.mix.get(name)
+        }
+
+    def _trained(
+        self, settings: Settings, prior: Edges, start: "Start | None", checkpoint: Checkpoint | None
+    ) -> tuple[Model, Matrix, float]:
+        """The model's own training, the exports of all joined, and the seconds to add."""
+        tied = prior.with_contexts(len(self.corpus.words)) if settings.tie_contexts else prior
+        further, uncounted = [], 0.0
+        # The model's own comes last, so that no other waits beside its table of n-grams.
+        for number, training in reversed(list(enumerate(settings.trainings()))):
+            own = checkpoint and checkpoint.beside(f".{number}" if number else "")
+            model = self._model(training, tied if training.lambda1 else Edges.none(), start, own)
+            matrix = exported(model, self.corpus.counts, training)
+            uncounted += (own.earlier_seconds if own else 0) - model.waited
+            if number:
+                further.append(unit_rows(matrix))
+                del model, matrix
+        return model, joined([*further, unit_rows(matrix)]) if further else matrix, uncounted
 
     def _model(
         self, settings: Settings, edges: Edges, start: "Start | None", checkpoint: Checkpoint | None
@@ -170,7 +175,9 @@ class Trainer:
     def _mixed(self, matrix: Matrix, settings: Settings, graphs: Mapping[str, Edges]) -> Matrix:
         words, counts = self.corpus.words, self.corpus.counts
         if settings.mix_ngrams:
-            matrix = with_ngrams(unit_rows(matrix), words, counts, settings.mix_ngrams)
+            matrix = with_ngrams(
+                unit_rows(matrix), words, counts, settings.mix_ngrams, settings.threads
+            )
         weighted = [(settings.mix[n], Neighbourhood(e, words, counts)) for n, e in graphs.items()]
         return mixed(unit_rows(matrix), weighted) if weighted else matrix
 

@@ -59,7 +59,7 @@ def _first_theta(problem: Problem, start: Matrix | Model | None) -> Matrix:
     """A model must have both its sides, and no subwords."""
     layout = problem.layout
     if not isinstance(start, Model):
-        return initial_theta(layout, problem.settings.seed, start)
+        return initial_theta(layout, problem.settings.seed, start, problem.settings.threads)
     theta = aligned_zeros(layout.rows, layout.width)
     theta[: layout.words, : layout.dim] = start.word
     theta[layout.words :, : layout.dim] = start.context
@@ -78,7 +78,7 @@ def _train(problem: Problem, checkpoint: Checkpoint | None, start: Matrix | Mode
         raise UserError(
             "No two words of a document were left to train on. Raise `subsample`, or set it to 0."
         )
-    if not np.isfinite(theta.sum(dtype=np.float64)):
+    if not np.isfinite(theta.sum()):
         raise _divergence("the vectors are not finite")
     return _export(problem, theta, progress.epochs)
 

@@ -1,5 +1,6 @@
 """Theta, the one matrix that holds a model: rho, then alpha, then the n-grams."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,7 +11,7 @@ from ordrum.training.subwords import Subwords
 
 LANES = 16
 """Floats in a cache line. Rows are padded with zeros to a multiple of it."""
-_ROWS_PER_CHUNK = 1 << 14
+_ROWS_PER_CHUNK = 1 << 10
 
 
 @dataclass(frozen=True)
@@ -64,16 +65,23 @@ def aligned_zeros(rows: int, width: int) -> Matrix:
     return flat[skipped : skipped + rows * width].reshape(rows, width)
 
 
-def initial_theta(layout: ThetaLayout, seed: int, start: Matrix | None = None) -> Matrix:
+def initial_theta(
+    layout: ThetaLayout, seed: int, start: Matrix | None = None, threads: int = 1
+) -> Matrix:
     """Uniform in (-0.5, 0.5) / dim, whatever the back end and the number of threads.
 
     `start` is added to both vectors of each word.
     """
-    random = np.random.default_rng(seed)
     theta = aligned_zeros(layout.rows, layout.width)
-    for first in range(0, layout.rows, _ROWS_PER_CHUNK):
+
+    def fill(first: int) -> None:
+        # Each draw of 64 bits gives two numbers.
+        random = np.random.Generator(np.random.PCG64(seed).advance(first * layout.dim // 2))
         block = theta[first : first + _ROWS_PER_CHUNK, : layout.dim]
         block[:] = (random.random(block.shape, np.float32) - 0.5) / layout.dim
+
+    with ThreadPoolExecutor(threads) as pool:
+        list(pool.map(fill, range(0, layout.rows, _ROWS_PER_CHUNK)))
     if start is not None:
         # With subwords, a word's own row is one of several in a mean.
         parts = layout.subwords.parts[:, None] if layout.subwords else 1
