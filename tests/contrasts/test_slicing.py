@@ -8,6 +8,7 @@ import pytest
 
 from ordrum import Corpus, UserError
 from ordrum.contrasts.design import MAX_DOCUMENTS, Design
+from ordrum.contrasts.fit import shortage
 from ordrum.contrasts.settings import ContrastSettings
 from ordrum.contrasts.slices import slices_of
 from ordrum.settings.explain import checked
@@ -94,3 +95,10 @@ def test_only_a_crowded_slice_is_thinned():
     documents = np.arange(len(slices))
     kept = Design(slices, 0 * slices, documents, -documents).capped(documents)
     assert set(documents) - set(kept) == set(range(10, 15))
+
+
+def test_documents_count_only_where_they_have_others_to_be_compared_with():
+    slices, documents = np.repeat([0, 1, 0, 1], [30, 2, 3, 30]), np.arange(65)
+    assert not shortage(Design(slices, 0 * slices, documents, documents), documents, 20)
+    within = Design(slices, np.repeat([0, 1], [32, 33]), documents, documents)
+    assert "too few documents: 5 to compare" in shortage(within, documents, 20)

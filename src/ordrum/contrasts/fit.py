@@ -18,12 +18,16 @@ _TINY = 1e-9
 
 def shortage(design: Design, documents: Codes, min_documents: int) -> str:
     """Why these comparable documents are too few for a number, or "" if they are enough."""
-    slices = design.slices[documents]
-    for counts, least, unit in (
-        (np.bincount(slices), min_documents, "documents"),
-        (levels_in(slices, design.clusters[documents]), MIN_CLUSTERS, "clusters"),
+    slices, strata = design.slices[documents], renumbered(design.strata[documents])
+    # In each stratum, since thirty documents beside a single one tell little more than two do.
+    counts = np.zeros((strata.max(initial=0) + 1, slices.max(initial=0) + 1), np.int64)
+    np.add.at(counts, (strata, slices), 1)
+    clusters = levels_in(slices, design.clusters[documents])
+    for others, least, unit in (
+        (counts.sum() - counts.max(axis=1).sum(), min_documents, "documents"),
+        (clusters.sum() - clusters.max(initial=0), MIN_CLUSTERS, "clusters"),
     ):
-        if (others := counts.sum() - counts.max(initial=0)) < least:
+        if others < least:
             return f"too few {unit}: {others} to compare with its largest slice, and {least} needed"
     return ""
 
