@@ -19,7 +19,9 @@ from ordrum.jit import Kernel
 from ordrum.training.backend import Problem
 from ordrum.training.cpu.backend import NumbaBackend
 from ordrum.training.cpu.batches import PIECES_IN_A_BATCH, BatchDrawer
+from ordrum.training.cpu.examples import GAP
 from ordrum.training.cpu.simd import Table, as_table, load, prefetch, store
+from ordrum.training.cpu.storage import Storage
 from ordrum.training.edges import Edges
 from ordrum.training.parameters import ThetaLayout, aligned_zeros, initial_theta
 from ordrum.training.schedule import Pass
@@ -29,7 +31,7 @@ ROWS = {
     "cbow": Settings(),
     "cbow-300": Settings(dim=300),
     "skipgram": Settings(architecture="skipgram"),
-    "subwords": Settings(architecture="skipgram", subwords=(3, 6)),
+    "subwords": Settings(dim=200, window=8, subsample=1e-4, subwords=(4, 6)),
 }
 REPEATS = 15
 CHAINS = 128
@@ -60,7 +62,7 @@ def seconds(action: Callable[[], object]) -> float:
 
 def rows_met(problem: Problem, drawer: BatchDrawer, pieces: NDArray[np.int64]) -> tuple:
     batch, layout = drawer.draw(pieces, key=1), problem.layout
-    words = np.concatenate([batch.words[first:last] for _, first, last, _ in batch.spans])
+    words = batch.targets[batch.targets != GAP]
     rows = [words + layout.inputs, words + layout.outputs, batch.noise.ravel() + layout.outputs]
     if layout.subwords:
         rows.append(layout.subwords.incidence()[words].indices + layout.ngrams)
@@ -78,6 +80,7 @@ def main() -> None:
         problem = Problem(text, Edges.none(), settings, ThetaLayout.of(text.words, settings))
         theta = initial_theta(problem.layout, seed=1)
         backend, drawer = NumbaBackend(problem, {"theta": theta}), BatchDrawer(problem)
+        table = Storage(initial_theta(problem.layout, seed=1)).table()
         examples = 1 if settings.architecture == "cbow" else 2 * settings.window
         needed = examples * 3 * (1 + settings.negatives) * settings.dim
         times = []
@@ -87,7 +90,7 @@ def main() -> None:
             times.append(
                 [
                     seconds(arithmetic) / MULTIPLY_ADDS * needed,
-                    seconds(partial(touch, as_table(theta), rows)) / kept,
+                    seconds(partial(touch, table, rows)) / kept,
                     seconds(train) / rows_met(problem, drawer, other)[0],
                 ]
             )

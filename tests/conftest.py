@@ -1,3 +1,4 @@
+import logging
 import os
 from pathlib import Path
 from uuid import uuid4
@@ -7,6 +8,8 @@ from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+# Whether a kernel is compiled depends on the tests that came before.
+logging.getLogger("ordrum.jit").disabled = True
 
 
 @pytest.fixture(scope="session")

@@ -2,9 +2,11 @@
 
 import hashlib
 import inspect
+import logging
 import os
 import threading
 from collections.abc import Callable, Hashable
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -54,12 +56,23 @@ class Kernel:
         key = hashlib.sha256(repr((kinds, processor, numba.__version__, _OPTIONS)).encode())
         for source in sorted(Path(inspect.getfile(self._function)).parent.glob("*.py")):
             key.update(source.read_bytes())
+        folder = _CACHE / key.hexdigest()[:24]
+        if not folder.exists():
+            _announce()
         config: Any = numba.config
-        usual, config.CACHE_DIR = config.CACHE_DIR, str(_CACHE / key.hexdigest()[:24])
+        usual, config.CACHE_DIR = config.CACHE_DIR, str(folder)
         try:
             return numba.njit(cache=True, **_OPTIONS)(self._function)
         finally:
             config.CACHE_DIR = usual
+
+
+@cache
+def _announce() -> None:
+    # A warning, since Python shows no lesser message by default.
+    logging.getLogger(__name__).warning(
+        "Compiling kernels for this processor and these settings. Later runs skip this."
+    )
 
 
 def _kind(value: Any) -> Any:

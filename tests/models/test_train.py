@@ -132,6 +132,7 @@ def test_memory_does_not_grow_with_the_tokens_of_a_generator(monkeypatch):
     """What Python and numpy allocate. The ids are mapped from a file."""
     monkeypatch.setattr("ordrum.formats.format.BLOCK_CHARACTERS", 50_000)
     monkeypatch.setattr("ordrum.corpus.build.BLOCK_BYTES", 50_000)
+    monkeypatch.setattr("ordrum.corpus.workers.SMALL_TEXT_SECONDS", np.inf)
     monkeypatch.setattr("ordrum.training.cpu.batches.PIECES_IN_A_BATCH", 4)
     monkeypatch.setattr("ordrum.training.cpu.backend.PIECES_IN_A_BATCH", 4)
 

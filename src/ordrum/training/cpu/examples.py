@@ -7,11 +7,10 @@ and neighbouring pieces agree on which tokens between them are kept.
 from typing import Any
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 from numpy.typing import NDArray
 
 from ordrum.jit import Kernel, inlined
-from ordrum.training.cpu.simd import prefetch_line
+from ordrum.training.cpu.simd import prefetch_line, trailing_zeros
 from ordrum.training.parameters import LANES
 from ordrum.training.text import PIECE
 

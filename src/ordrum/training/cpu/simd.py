@@ -150,6 +150,14 @@ prefetch_line = _prefetcher(lambda array: [0])
 
 
 @intrinsic
+def trailing_zeros(typing: Any, bits: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.cttz(arguments[0], cgutils.true_bit)
+
+    return bits(bits), generate
+
+
+@intrinsic
 def zero_row(typing: Any, table: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return context.get_constant_null(signature.return_type)

@@ -1,0 +1,25 @@
+import os
+import subprocess
+import sys
+
+SCRIPT = """
+from ordrum.jit import Kernel
+
+@Kernel
+def double(number):
+    return 2 * number
+
+print(double(21), double(0.25))
+"""
+
+
+def test_only_the_first_run_compiles_and_says_so_once(tmp_path):
+    script = tmp_path / "script.py"
+    script.write_text(SCRIPT, encoding="utf-8")
+    variables = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}
+    runs = [
+        subprocess.run([sys.executable, script], env=variables, capture_output=True, text=True)
+        for _ in range(2)
+    ]
+    assert [run.stdout for run in runs] == ["42 0.5\n"] * 2
+    assert [run.stderr.count("Compiling") for run in runs] == [1, 0]
