@@ -74,6 +74,14 @@ def test_it_is_saved_and_never_read_as_text(tmp_path):
     assert not (tmp_path / "saved" / store.TEXT).exists()
 
 
+def test_a_document_that_drops_out_is_not_saved(tmp_path, monkeypatch):
+    monkeypatch.setattr(texts, "BLOCK_DOCUMENTS", 2)
+    written = ["Åsa", "En bil.", "Ove", "Eva", "En bil!", "Per"]
+    Corpus.from_texts(written, min_count=2, threads=1).save(tmp_path)
+    assert kept(Corpus.load(tmp_path)) == ["En bil.", "En bil!"]
+    assert (tmp_path / store.TEXT).read_bytes().replace(b"\0", b"") == b"En bil.En bil!"
+
+
 def test_mistakes(tmp_path):
     corpus = Corpus.from_texts(["En bil."], **ALL)
     for document in (1, -2, "0"):

@@ -35,15 +35,21 @@ class TextWriter:
             self._stays = last in selected[-1:]
 
     def finish(self, remain: bytearray, spans: Path) -> None:
-        """Write the spans of the documents that `remain` has a 1 for."""
+        """Write the spans of the documents that `remain` has a 1 for, and erase the others."""
         self._close_document()
         self._text.truncate()
         self._bounds.flush()
         bounds, remains = np.memmap(self._bounds, np.int64, "r"), np.frombuffer(remain, bool)
         with growing_array(spans, "<i8", 2) as append:
             for start in range(0, len(remains), BLOCK_DOCUMENTS):
-                numbers = start + np.flatnonzero(remains[start : start + BLOCK_DOCUMENTS])
-                append(np.column_stack([bounds[numbers], bounds[numbers + 1]]))
+                stays = remains[start : start + BLOCK_DOCUMENTS]
+                numbers = start + np.arange(len(stays))
+                block = np.column_stack([bounds[numbers], bounds[numbers + 1]])
+                append(block[stays])
+                # No call shows these, so nobody who shares the corpus would expect them in it.
+                for begin, end in block[~stays].tolist():
+                    self._text.seek(begin)
+                    self._text.write(bytes(end - begin))
 
     def _close_document(self) -> None:
         if self._stays:
