@@ -64,6 +64,13 @@ def test_saved_entries_load_as_they_were_or_are_named(tmp_path):
         load_entries(file)
 
 
+@pytest.mark.filterwarnings("error")
+def test_a_plugins_wrong_entry_is_not_called_damage(tmp_path):
+    save_entries((Entry("a", forms=["as"]), Entry("b", None)), file := tmp_path / "toy.json")
+    with pytest.raises(UserError, match=r"toy\.json: the lexicon's entry 2 has None in `word_cl"):
+        load_entries(file)
+
+
 def test_a_graph_that_fails_leaves_the_garbage_collector_on():
     corpus = Corpus.from_texts(["en hund"], min_count=1, threads=1)
     with pytest.raises(UserError, match="no edge"):
@@ -75,5 +82,6 @@ def test_a_graph_that_fails_leaves_the_garbage_collector_on():
 def test_a_lexicons_word_is_spelled_as_in_a_text(recipe):
     for language, keep_case, code in product(("sv", "tr"), (False, True), range(0x21, 0x100)):
         policy, word = TextPolicy(language, recipe, keep_case), f"I{chr(code)}"
-        tokens = policy.tokens(word)
+        tokens = policy.tokens(f"{word} ")  # The space avoids the shortcut for a lone word.
+        assert policy.tokens(word) == tokens
         assert policy.word(word) == (tokens[0] if len(tokens) == 1 else None)

@@ -20,12 +20,11 @@ _INVISIBLE = regex.compile(
     r"[\p{Default_Ignorable_Code_Point}\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f]"
 )
 _PLAIN_WORD = re.compile("[A-Za-zÀ-ÖØ-öø-ÿ]++")
+"""Every recipe leaves such a word whole."""
 _PLAIN_SIGNS = '().,:;!?"'
 _OTHER_LINE = re.compile(
     rf"\n(?![{_PLAIN_SIGNS}]*+(?:{_PLAIN_WORD.pattern})?[{_PLAIN_SIGNS}]*+(?:\n|$))(.*)"
 )
-_LATIN_WORD = re.compile("[A-Za-zÀ-ÖØ-öø-ÿ]+")
-"""Every recipe leaves such a word whole."""
 _DIGIT = re.compile("[0-9]")
 # A pattern that starts with plain bytes is searched many times as fast.
 _AS_ZERO = bytes.maketrans(b"123456789", b"0" * 9)
@@ -57,14 +56,14 @@ class TextPolicy:
 
     def tokens(self, text: str) -> list[str]:
         if _PLAIN_WORD.fullmatch(text):
-            return [text if self.recipe == "tokenised" else self._fold_case(text)]
+            return [self._fold_case(text)]
         chunks = self.join_chunks(text.encode(errors="replace")).split()
         return self._spell(b" ".join(chunks).decode()).split()
 
     def word(self, text: str) -> str | None:
         """The token that a lexicon or test word becomes, or None if it becomes none or several."""
-        if _LATIN_WORD.fullmatch(text):
-            return text if self.recipe == "tokenised" else self._fold_case(text)
+        if _PLAIN_WORD.fullmatch(text):
+            return self._fold_case(text)
         tokens = self.tokens(text)
         return JOINER.join(tokens) if len(tokens) == 1 or (tokens and self.phrases) else None
 
@@ -72,7 +71,7 @@ class TextPolicy:
         """A word of a vector file with the letters that this policy gives it, and never cut up."""
         if self.recipe == "tokenised":
             return word
-        is_plain = word.isascii() or _LATIN_WORD.fullmatch(word)
+        is_plain = word.isascii() or _PLAIN_WORD.fullmatch(word)
         word = self._fold_case(word) if is_plain else self._normalise(word) or word
         return word.replace("’", "'").replace(" ", JOINER)
 
@@ -131,7 +130,7 @@ class TextPolicy:
         return unicodedata.normalize("NFC", self._fold_case(text))
 
     def _fold_case(self, text: str) -> str:
-        if self.keep_case:
+        if not self.ignores_case:
             return text
         if self.language in ("tr", "az"):
             text = text.replace("I", "ı")
