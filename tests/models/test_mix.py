@@ -1,3 +1,4 @@
+import tracemalloc
 from collections import defaultdict
 from itertools import product
 
@@ -147,3 +148,18 @@ def test_a_thesaurus_needs_the_language_that_tells_the_test_pairs(corpus, tmp_pa
     graph = ordrum.Graph.from_lexicons("synonym", mythes=tmp_path / "th.dat")
     with pytest.raises(UserError, match="needs the `language`"):
         ordrum.train(corpus, preset="best", graphs=[graph])
+
+
+def test_many_threads_mix_the_same_in_no_more_memory():
+    random = np.random.default_rng(1)
+    words = ["".join(letters) for letters in random.choice(list("abcdefgh"), (2000, 12))]
+    units, counts = unit(random.normal(size=(2000, 256))), np.full(2000, 5)
+    expected, peaks = with_ngrams(units, words, counts, 0.6), []
+    for threads in (2, 64):
+        tracemalloc.start()
+        result = with_ngrams(units, words, counts, 0.6, threads)
+        peaks.append(tracemalloc.get_traced_memory()[1])
+        tracemalloc.stop()
+        np.testing.assert_allclose(result, expected, atol=1e-6)
+    # However the threads overlap, they hold 64 columns at most, and one of two holds 32.
+    assert peaks[1] < 1.5 * peaks[0]

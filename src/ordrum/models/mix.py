@@ -20,6 +20,7 @@ MIN_CHANGES = 20
 NGRAM_LENGTHS = 3, 6
 _BUCKETS = 2**31 - 1
 _COLUMNS_PER_CHUNK = 32
+_MAX_THREADS = 8
 
 
 class Neighbourhood:
@@ -83,13 +84,16 @@ def with_ngrams(
     means = has.copy()
     means.data = (weight / others / np.repeat(ngrams, ngrams)).astype(np.float32)
     result = units * (1 - means.sum(axis=1) * trust)[:, None]
+    # Each column in work takes a number for every n-gram, so more threads get fewer each.
+    threads = min(threads, _MAX_THREADS)
+    width = 2 * _COLUMNS_PER_CHUNK // max(threads, 2)
 
     def add(start: int) -> None:
-        block = slice(start, start + _COLUMNS_PER_CHUNK)
+        block = slice(start, start + width)
         result[:, block] += means @ (has.T @ (units[:, block] * trust[:, None]))
 
     with ThreadPoolExecutor(threads) as pool:
-        list(pool.map(add, range(0, units.shape[1], _COLUMNS_PER_CHUNK)))
+        list(pool.map(add, range(0, units.shape[1], width)))
     return unit_rows(result)
 
 
