@@ -198,6 +198,13 @@ def test_steps_below_the_last_of_16_bits_add_up(monkeypatch):
     assert 1 - ratio == pytest.approx(1 - factors.prod(), rel=0.05)
 
 
+def test_rows_stay_in_32_bits_where_numba_may_not_convert_them(monkeypatch):
+    """As under NUMBA_CPU_NAME=generic, where the conversion would call a missing function."""
+    monkeypatch.setattr("ordrum.training.cpu.storage.MIN_HALVED_BYTES", 0)
+    monkeypatch.setattr("numba.config.CPU_FEATURES", "")
+    assert Storage(aligned_zeros(2, 16)).table()["row"].dtype == np.float32
+
+
 def test_measuring_learns_nothing():
     problem = problem_of(topic_text(2000))
     theta = random_theta(problem.layout)

@@ -117,11 +117,19 @@ def draw_streams(
 
 
 @Kernel
-def draw_noise(aliases: NDArray[np.uint64], key: int, noise: NDArray[np.int32]) -> None:
-    """A row of the alias table is one number here, so the loop needs no branch."""
+def draw_noise(aliases: NDArray[np.uint64], key: int, noise: NDArray[np.int32]) -> int:
+    """A row of the alias table is one number here, so the loop needs no branch.
+
+    Training has pushed the table out of the cache, and it comes back faster in order. The result
+    only keeps those reads from being optimised away.
+    """
+    read = 0
+    for row in range(0, min(len(aliases), 8 * len(noise)), 8):
+        read ^= np.int64(aliases[row])
     low, high = np.uint64(0xFFFFFFFF), np.uint64(32)
     for index in range(len(noise)):
         bits = _random(key, index)
-        row = ((bits & low) * np.uint64(len(aliases))) >> high
-        both = aliases[row]
-        noise[index] = row if (bits >> np.uint64(33)) < (both & low) else both >> high
+        drawn = ((bits & low) * np.uint64(len(aliases))) >> high
+        both = aliases[drawn]
+        noise[index] = drawn if (bits >> np.uint64(33)) < (both & low) else both >> high
+    return read

@@ -27,7 +27,7 @@ _FLOATS = ir.VectorType(ir.FloatType(), LANES)
 _HALVES = ir.VectorType(ir.HalfType(), LANES)
 _DROPPED_BITS = 13
 _LINE_BYTES = 4 * LANES
-_LONGEST_CHAIN = 7
+_LONGEST_CHAIN = 4
 
 
 def as_table(matrix: NDArray[np.float32], halves: bool = False) -> Table:
@@ -133,7 +133,9 @@ def _prefetcher(offsets: Callable[[Any], Iterable[int]]) -> Any:
     def apply(typing: Any, array: Any, index: Any) -> Any:
         def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
             address = _address(context, builder, signature, arguments)
-            how = _INT(0), _INT(2), _INT(1)  # for reading, into the second cache, of data
+            # Rows are written, so they are claimed from other cores too.
+            for_writing = int(isinstance(array.dtype, types.Record))
+            how = _INT(for_writing), _INT(2), _INT(1)  # into the second cache, of data
             for offset in offsets(array):
                 byte = builder.gep(builder.bitcast(address, cgutils.voidptr_t), [_INT(offset)])
                 _call(builder, "llvm.prefetch.p0", ir.VoidType(), byte, *how)

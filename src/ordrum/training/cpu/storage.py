@@ -1,6 +1,9 @@
 """Theta as the kernels keep it: in 16 bits a number, where it is too large for the cache."""
 
+from typing import Any
+
 from llvmlite import binding
+from numba import config
 
 from ordrum.jit import Kernel
 from ordrum.training.cpu.simd import Table, as_table, load, store
@@ -13,10 +16,8 @@ class Storage:
     """Both forms share the matrix's memory, so only the one last asked for holds."""
 
     def __init__(self, matrix: Matrix) -> None:
-        # Only x86 names this feature, and only there can it be missing.
-        can_convert = binding.get_host_cpu_features().get("f16c", True)
         self._matrix, self._is_halved = matrix, False
-        self._halves = can_convert and matrix.nbytes >= MIN_HALVED_BYTES
+        self._halves = _can_convert() and matrix.nbytes >= MIN_HALVED_BYTES
         self._table = as_table(matrix, self._halves)
 
     def table(self) -> Table:
@@ -30,6 +31,12 @@ class Storage:
             _copy(self._table, as_table(self._matrix), len(self._table) - 1, -1, -1)
             self._is_halved = False
         return self._matrix
+
+
+def _can_convert() -> bool:
+    """Only x86 names F16C, and can lack it. numba may also have been told not to use it."""
+    told: Any = config
+    return told.CPU_FEATURES is None and binding.get_host_cpu_features().get("f16c", True)
 
 
 @Kernel
