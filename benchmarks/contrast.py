@@ -1,12 +1,13 @@
 """How well `ordrum.contrast` keeps its promises, on real text. docs/contrast.md has the figures.
 
-    python benchmarks/contrast.py DATA calibration [--labels 1:1 years] [--splits 10]
+    python benchmarks/contrast.py DATA calibration [--labels 1:1 years] [--splits 10] [--words 5]
     python benchmarks/contrast.py DATA coverage [--rounds 1000]
     python benchmarks/contrast.py DATA planted
     python benchmarks/contrast.py DATA change [--methods ordrum] [--seeds 3]
     python benchmarks/contrast.py DATA time [--times 10]
 
-DATA has dated/riksdag.jsonl.gz and checks/change.
+DATA has dated/riksdag.jsonl.gz and checks/change. With `--words`, each split tests only so many
+random words of each band of frequency, which leaves time for many splits.
 """
 
 import argparse
@@ -17,6 +18,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -24,11 +26,14 @@ import numpy as np
 import pandas as pd
 from contrast_change import METHODS, change_scores
 from contrast_coverage import CASES, simulate, simulate_cosines
+from threadpoolctl import threadpool_limits
 
 import ordrum
 from ordrum.contrasts.analysis import Analysis
+from ordrum.contrasts.design import Design
+from ordrum.contrasts.ranking import Ranking
 from ordrum.contrasts.settings import ContrastSettings
-from ordrum.contrasts.space import train_space
+from ordrum.contrasts.slices import Slices
 
 BANDS = [0, 100, 300, 1000, np.inf]
 LABELS = {
@@ -45,8 +50,20 @@ def riksdag(data: Path) -> ordrum.Corpus:
     return ordrum.Corpus.read(data / "dated/riksdag.jsonl.gz", "sv", threads=1)
 
 
+def periods(data: Path) -> Analysis:
+    return Analysis.of(riksdag(data), ContrastSettings(by="year", cuts=[2010]), None, 1, 1)
+
+
 def documents_of(table: pd.DataFrame) -> pd.Series:
     return table.filter(regex="^documents ").sum(axis=1)
+
+
+def document_counts(corpus: ordrum.Corpus) -> np.ndarray:
+    """For each word."""
+    count = len(corpus.documents) - 1
+    keys = corpus.ids * np.int64(count) + np.repeat(np.arange(count), np.diff(corpus.documents))
+    keys.sort()
+    return np.bincount(keys[np.diff(keys, prepend=-1) > 0] // count)
 
 
 def dealt(kind: str, metadata: pd.DataFrame, random: np.random.Generator) -> np.ndarray:
@@ -54,38 +71,59 @@ def dealt(kind: str, metadata: pd.DataFrame, random: np.random.Generator) -> np.
     if kind.startswith(("years", "terms")):
         units = metadata["term" if kind == "terms" else "year"].factorize()[0]
         return random.permutation(np.arange(units.max() + 1) % 2)[units]
-    share = {"1:1": 0.5, "1:9": 0.1, "trend": 0.1 + 0.8 * (metadata.year - 1994) / 30}[kind]
-    return np.asarray(random.random(len(metadata)) < share, int)
+    chance = {"1:1": 0.5, "1:9": 0.1, "trend": 0.1 + 0.8 * (metadata.year - 1994) / 30}[kind]
+    return np.asarray(random.random(len(metadata)) < chance, int)
+
+
+def null_tables(
+    analysis: Analysis, kind: str, options: argparse.Namespace
+) -> Iterator[pd.DataFrame]:
+    """One for each split. The space never sees the labels, so all splits share it."""
+    corpus, settings = analysis.corpus, ContrastSettings(by="label", **LABELS[kind])
+    counts = document_counts(corpus)
+    rows = np.flatnonzero(counts >= 2 * settings.min_documents)
+    bands = pd.Series(rows).groupby(np.digitize(counts[rows], BANDS))
+    for seed in range(options.splits):
+        random = np.random.default_rng(seed)
+        labels = np.where(analysis.design.slices < 0, -1, dealt(kind, corpus.metadata, random))
+        slices = Slices(["0", "1"], labels, ordered=False)
+        uses = replace(analysis.uses, design=Design.of(corpus, slices, settings, seed))
+        if options.words:
+            rows = bands.sample(options.words, random_state=random).to_numpy()
+        ranking = Ranking(uses, slices.names, settings.min_documents, seed, options.threads)
+        yield ranking.table(rows).dropna().assign(split=seed)
+
+
+def share(hits: pd.Series, splits: pd.Series) -> str:
+    """With its standard error, which allows for the luck that a split's words share."""
+    error = np.linalg.norm((hits - hits.mean()).groupby(splits).sum()) / max(len(hits), 1)
+    return f"{hits.mean():.3g} ± {error:.1g}"
 
 
 def calibration(options: argparse.Namespace) -> None:
-    corpus = riksdag(options.data)
-    metadata, vectors = corpus.metadata, train_space(corpus, 1, 1)
+    analysis = periods(options.data)
+    metadata = analysis.corpus.metadata
     metadata["term"] = metadata.party.fillna("-") + ((metadata.year - 1995) // 4).astype(str)
     for kind in options.labels:
-        tables = []
-        for seed in range(options.splits):
-            metadata["label"] = dealt(kind, metadata, np.random.default_rng(seed))
-            keys = {"top": 0, "seed": seed, "threads": options.threads, **LABELS[kind]}
-            tables.append(ordrum.contrast(corpus, "label", vectors=vectors, **keys).table)
-        every = pd.concat(tables)
-        bands = (every.p < 0.05).groupby(pd.cut(documents_of(every), BANDS, right=False)).mean()
-        counts = (np.log(table.filter(regex="^count ").sum(axis=1)) for table in tables)
-        correlations = [t.distance.corr(c) for t, c in zip(tables, counts, strict=True)]
+        with threadpool_limits(1):
+            every = pd.concat(null_tables(analysis, kind, options), ignore_index=True)
+        print(f"{kind}: {options.splits} splits of {len(every) // options.splits:,} words.")
+        for band, words in every.groupby(pd.cut(documents_of(every), BANDS, right=False)):
+            print(f"  p < .05 in {band} documents: {share(words.p < 0.05, words.split)}")
+        for level in (1e-3, 1e-4):
+            print(f"  p <= {level}: {share(every.p <= level, every.split)}")
+        counts = np.log(every.filter(regex="^count ").sum(axis=1))
+        correlations = every.distance.groupby(every.split).corr(counts)
         print(
-            f"{kind}: {len(every) // len(tables):,} words. p < .05 by documents "
-            f"{BANDS[1:-1]}: {bands.round(3).tolist()}; p < .001: {(every.p <= 0.001).mean():.4f}. "
-            f"Words with q < .05 in each split: {[int((t.q < 0.05).sum()) for t in tables]}. "
-            f"Correlation of distance and log count: {min(correlations):.3f} to "
-            f"{max(correlations):.3f}. Mean distance {every.distance.mean():.4f}. "
-            f"Intervals that hold 0: {(every.low == 0).mean():.3f}.",
+            f"  Splits with any q < .05: {every.split[every.q < 0.05].nunique()}\n"
+            f"  Distance and log count: r = {correlations.min():.3f} to {correlations.max():.3f}\n"
+            f"  Intervals that hold 0: {(every.low == 0).mean():.3f}",
             flush=True,
         )
 
 
 def coverage(options: argparse.Namespace) -> None:
-    corpus = riksdag(options.data)
-    uses = Analysis.of(corpus, ContrastSettings(by="year", cuts=[2010]), None, 1, 1).uses
+    uses = periods(options.data).uses
     words = [uses.sample(uses.find([row])).vectors for row in range(155, 655, 10)]
     lines = {}
     for name, case in CASES.items():
@@ -102,7 +140,7 @@ def planted(options: argparse.Namespace) -> None:
     corpus, random = riksdag(options.data), np.random.default_rng(1)
     ids, labels = np.array(corpus.ids), dealt("1:1", corpus.metadata, random)
     document_of = np.repeat(np.arange(len(labels)), np.diff(corpus.documents))
-    spread = np.bincount(np.unique(ids * np.int64(len(labels)) + document_of) // len(labels))
+    spread = document_counts(corpus)
     chosen = random.choice(np.flatnonzero(spread >= 100), 300, replace=False)
     chosen = chosen[np.argsort(spread[chosen])]
     for pair in chosen.reshape(-1, 2):
@@ -170,7 +208,7 @@ if __name__ == "__main__":
     parser.add_argument("--labels", nargs="+", choices=LABELS, default=list(LABELS))
     parser.add_argument("--methods", nargs="+", choices=METHODS, default=list(METHODS))
     defaults = {"splits": 10, "rounds": 1000, "seeds": 3, "times": 1, "threads": 2}
-    for name, default in (defaults | {"min-documents": None}).items():
+    for name, default in (defaults | {"min-documents": None, "words": None}).items():
         parser.add_argument(f"--{name}", type=int, default=default)
     arguments = parser.parse_args()
     checks[arguments.check](arguments)

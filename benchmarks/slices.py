@@ -1,6 +1,6 @@
 """Tied slices against one model for all the text and against untied slices, on unseen text.
 
-    python benchmarks/slices.py data/dated/riksdag.jsonl.gz --by year --lambda0 10
+    python benchmarks/slices.py data/dated/riksdag.jsonl.gz --by year
 
 One passage in 20 is the test text, which neither trains a model nor chooses the strength. All
 models meet the same test examples and negatives, drawn within each slice. An interval is of the
@@ -19,8 +19,8 @@ from ordrum import Corpus
 from ordrum.contrasts.settings import ContrastSettings
 from ordrum.contrasts.slices import slices_of
 from ordrum.contrasts.tied import SliceTrainer
+from ordrum.contrasts.tied_limits import SliceModel
 from ordrum.models.presets import Size
-from ordrum.models.settings import ModelSettings
 from ordrum.training import loop
 from ordrum.training.edges import Edges
 from ordrum.training.model import Model
@@ -54,7 +54,7 @@ def main() -> None:
     parser.add_argument("file")
     parser.add_argument("--by", default="year")
     parser.add_argument("--language", default="sv")
-    parser.add_argument("--lambda0", type=float, default=1.0)
+    parser.add_argument("--lambda0", type=float, default=SliceModel().lambda0)
     parser.add_argument("--seeds", type=int, default=3)
     options = parser.parse_args()
     corpus = Corpus.read(options.file, options.language)
@@ -64,7 +64,7 @@ def main() -> None:
     passages, test = every.split(TEST_EVERY)
     parts = [rows.held_out_text(test[np.arange(len(test)) % PARTS == n]) for n in range(PARTS)]
     size = Size(int(passages.lengths.sum()), len(corpus.words))
-    settings = ModelSettings(lambda0=options.lambda0).recipe().settings(size)
+    settings = SliceModel(lambda0=options.lambda0).recipe().settings(size)
 
     choosing = SliceRows.of(passages, len(slices.names), slices.ordered)
     tried = SliceTrainer(choosing, settings, Edges.none()).held_out_losses(passages)

@@ -86,6 +86,25 @@ def test_cosines_and_axes_follow_the_change(result):
         result.axis("mus", "katt", "enhörning")
 
 
+def test_a_list_is_not_taken_for_a_word(result):
+    for call in (lambda: result.cosine("mus", ["katt", "ost"]), lambda: result.evidence(["mus"])):
+        with pytest.raises(UserError, match="Give one word"):
+            call()
+
+
+def test_sessions_that_look_like_months_stay_in_order():
+    sessions = [f"{year - 10}-{(year - 9) % 100:02}" for year in FRAME.year]
+    corpus = corpus_of(FRAME.assign(year=sessions))
+    times = ordrum.contrast(corpus, "year", words="mus", threads=1).path("mus").time
+    assert times.astype(int).tolist() == list(range(1994, 2006))
+
+
+def test_every_word_that_could_be_named_is_tested():
+    rare = np.where(FRAME.index < 30, " sällan", "")
+    corpus = corpus_of(FRAME.assign(speech=FRAME.speech + rare))
+    assert "sällan" in ordrum.contrast(corpus, "year", top=0, threads=1).table.word.tolist()
+
+
 def test_within_removes_what_time_alone_explains():
     is_late = (FRAME.year >= 2010) ^ (FRAME.index % 5 == 0)
     corpus = corpus_of(FRAME.assign(party=np.where(is_late, "M", "S")))
@@ -128,6 +147,11 @@ def test_a_saved_result_opens_without_the_corpus(result, tmp_path):
     assert [plot.name for plot in loaded.plots()] == ["words", "word-mus", "cosines", "axis-work"]
     with pytest.raises(UserError, match="saved without the evidence for 'katt'"):
         loaded.evidence("katt")
+    with pytest.raises(UserError, match="Did you mean 'mus'"):
+        loaded.evidence("Mus")
+    with pytest.raises(UserError, match="Did you mean 'mus with dator'"):
+        loaded.cosine("Mus", "dator")
+    assert loaded.cosine("dator", "mus").cosine.equals(result.cosines.cosine)
 
 
 def test_saving_removes_its_own_old_files_and_no_others(corpus, result, tmp_path):
@@ -139,6 +163,9 @@ def test_saving_removes_its_own_old_files_and_no_others(corpus, result, tmp_path
     ordrum.contrast(corpus, **KEYS, top=0).save(tmp_path, figures=False)
     names = {"mine.tsv", "contrast.json", "words.tsv", "slices.tsv"}
     assert {file.name for file in tmp_path.iterdir()} == names
+    (tmp_path / "cosines.tsv").write_text("mine")
+    with pytest.raises(UserError, match=r"cosines\.tsv would be lost"):
+        result.save(tmp_path, figures=False)
 
 
 def test_a_users_text_stays_text(tmp_path):
@@ -213,10 +240,14 @@ def test_the_page_and_the_docstrings_run(tmp_path, monkeypatch):
     [
         ("--by year --cut 2010", "Did you mean 'cuts'"),
         ("--cuts 2010", "by: this is required"),
+        ("--by party --groups S,M", "has only 'S,M'"),
+        ("--by year --slice-vectors ''", "write the keys as"),
+        ("--by year --slice-vectors '{strength: ten}'", "strength: "),
         ("--by year --pairs a", "write a pair as"),
         ("--by year --axes a,b", "write an axis as"),
     ],
 )
 def test_the_command_checks_its_options_before_it_reads(options, message, tmp_path):
-    done = CliRunner().invoke(app, ["contrast", "no.csv", "-o", str(tmp_path), *options.split()])
+    arguments = ["contrast", "no.csv", "-o", str(tmp_path), *shlex.split(options)]
+    done = CliRunner().invoke(app, arguments)
     assert done.exit_code == 1 and message in done.output

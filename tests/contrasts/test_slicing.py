@@ -44,6 +44,12 @@ def test_each_value_is_a_slice_and_only_numbers_and_dates_are_in_order():
     assert sliced(["S", "M", "S"]) == (["M", "S"], [1, 0, 1], False)
 
 
+def test_a_stray_value_among_years_is_named(caplog):
+    assert not sliced(["S", "M", 2009])[2] and not caplog.text
+    assert not sliced([2009, 2010, "unknown"])[2]
+    assert "'unknown' is no year or date" in caplog.text
+
+
 def test_groups_keep_their_order_and_may_be_called_na():
     assert sliced(["EU", "NA", "AS"], groups=["NA", "EU"]) == (["NA", "EU"], [1, 0, -1], False)
     assert sliced(["1", "2"], groups=np.array([2.0, 1.0])) == (["2", "1"], [1, 0], False)
@@ -72,6 +78,7 @@ def test_a_document_without_its_cluster_is_left_out_with_a_warning(caplog):
         ([1, 2], {"within": "wen"}, "within: no document has 'wen'. Did you mean 'when'"),
         ([1, 1], {}, "every document's"),
         (list(range(101)), {}, "limit is 100 slices"),
+        ([1, 2], {"cluster": ""}, "name of a column"),
         ([1, 2], {"cluster": "when"}, "single observation"),
         ([1, 2], {"groups": [1, 2], "cuts": 2}, "not both"),
     ],

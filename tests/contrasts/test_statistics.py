@@ -122,4 +122,13 @@ def test_a_cosine_leaves_out_the_products_within_a_document():
     a, b = a[::2], b[::2]
     across = (a @ b.T)[~np.eye(30, dtype=bool)].mean()
     assert found.cosine == pytest.approx(across / np.sqrt(mean_product(a) * mean_product(b)))
-    assert found.low < 1 / np.sqrt(5) < found.high
+
+
+def test_the_interval_of_a_cosine_keeps_its_level_in_few_shared_documents():
+    random, slices, covered = np.random.default_rng(1), np.arange(24) % 2, []
+    for _ in range(1000):
+        noise = random.normal(0, 0.1, (3, 24, 3))
+        a, b = np.eye(3)[:2, None] + noise[:2] + noise[2]
+        found = cosine(*([Term(fit_of(x, slices), np.array([1.0, 0]))] for x in (a, b)))
+        covered.append(found.low <= 0 <= found.high)
+    assert 0.93 <= np.mean(covered) <= 0.97

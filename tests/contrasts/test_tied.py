@@ -10,9 +10,11 @@ from training_cases import corpus_of, edges_of, topic_text
 
 from ordrum.contrasts.slices import Slices
 from ordrum.contrasts.tied import SliceTrainer, train_slices
+from ordrum.contrasts.tied_limits import SliceModel
 from ordrum.errors import UserError
 from ordrum.graphs.edge_list import Edge, EdgeList
-from ordrum.models.settings import ModelSettings
+from ordrum.models.collapse import mean_cosine
+from ordrum.settings.explain import checked
 from ordrum.training.settings import Settings
 
 SMALL = {"dim": 8, "subsample": 0, "epochs": 6}
@@ -31,7 +33,7 @@ def trained(corpus, strength, ordered=True, graphs=None, of_document=None, **key
     if of_document is None:
         of_document = np.arange(len(corpus.documents) - 1) % 2
     slices = Slices(["early", "late"], np.array(of_document, np.int32), ordered)
-    recipe = ModelSettings(**SMALL | keys).recipe()
+    recipe = checked(SliceModel, SMALL | keys | {"strength": strength}).recipe()
     return train_slices(
         corpus, slices, graphs=graphs or {}, recipe=recipe, strength=strength, seed=1, threads=1
     )
@@ -109,6 +111,13 @@ def test_held_out_text_ties_unchanged_slices_harder_than_changed_ones():
     assert changed.held_out_losses[changed.strength] == min(changed.held_out_losses.values())
 
 
+def test_the_default_prior_fits_a_small_text_better_than_a_models_and_does_not_collapse():
+    corpus, keys = changing_corpus(tokens=3000), {"dim": 100, "epochs": 15}
+    default, weak = trained(corpus, None, **keys), trained(corpus, None, **keys, lambda0=1)
+    assert min(default.held_out_losses.values()) < min(weak.held_out_losses.values())
+    assert mean_cosine(default.vectors["late"].matrix) < 0.6
+
+
 def test_slices_that_hardly_part_are_warned_of(monkeypatch, caplog):
     monkeypatch.setattr(SliceTrainer, "held_out_losses", lambda *_: {1e3: 2.1, 1e4: 2.0})
     assert trained(changing_corpus(tokens=200), None).strength == 1e4
@@ -157,7 +166,9 @@ def test_a_slice_has_its_own_words_and_counts_and_a_graph_acts_in_each():
         (1, {"engine": "gensim"}, "gensim can't train over slices"),
         (1, {"subwords": (3, 5)}, "can't have `subwords`"),
         (1, {"preset": "general"}, "`subwords`, `join`, `mix_ngrams`.*`thesis`"),
-        (float("nan"), {}, "strength: give a number from 0"),
+        (float("nan"), {}, "strength: .*finite"),
+        ("ten", {}, "strength: .*number"),
+        (2e6, {}, "strength: .*1,?000,?000"),
         (None, {}, "too little text to hold any out: give `strength`"),
         (1, {"of_document": [0, 0, 0, -1]}, "'late' has no text"),
     ],

@@ -33,8 +33,7 @@ def contrast(context: typer.Context) -> None:
         files, output = keys.pop("files"), keys.pop("output").expanduser()
         reading = {key: keys.pop(key) for key in ("language", *CORPUS_KEYS) if key in keys}
         threads, vectors = keys.pop("threads", None), keys.pop("vectors", None)
-        model = keys.pop("slice_vectors", None)
-        model = model and mapping("--slice-vectors", model)
+        model = _slice_model(keys.pop("slice_vectors")) if "slice_vectors" in keys else None
         checked(CallSettings, keys)
         check_folder(output)
         if len(files) == 1 and is_corpus(files[0]):
@@ -87,6 +86,17 @@ def _parsed(arguments: list[str]) -> dict[str, Any]:
         keys["pairs"] = list(map(_pair, keys["pairs"]))
     if "axes" in keys:
         keys["axes"] = dict(map(_axis, keys["axes"]))
+    return keys
+
+
+def _slice_model(text: str) -> dict[str, Any]:
+    """Checked now, so that a mistake doesn't wait for the contrast."""
+    from ordrum.contrasts.tied_limits import SliceModel
+    from ordrum.graphs.graph import named_graphs
+    from ordrum.settings.explain import checked
+
+    keys: dict[str, Any] = mapping("--slice-vectors", text)
+    checked(SliceModel, keys | {"graphs": list(named_graphs(keys.get("graphs", ())))})
     return keys
 
 

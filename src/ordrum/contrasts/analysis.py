@@ -88,7 +88,10 @@ class Analysis:
         asked = list(dict.fromkeys(map(self.spelled, [*settings.words, *settings.show])))
         rows = [self.rows[word] for word in asked if word in self.rows]
         if not settings.words:
-            rows += np.flatnonzero(self.corpus.counts >= 2 * settings.min_documents).tolist()
+            # The largest slice has at least an even share of a word's documents.
+            count = len(self.slices.names)
+            least = settings.min_documents * count / (count - 1)
+            rows += np.flatnonzero(self.corpus.counts >= least).tolist()
         ranking = Ranking(
             self.uses, self.slices.names, settings.min_documents, self.seed, self.threads
         )

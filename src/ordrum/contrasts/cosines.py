@@ -75,6 +75,7 @@ def cosine(first: Sequence[Term], second: Sequence[Term]) -> Cosine:
     quadratic = 2 * ((pairs**2).sum() - (pairs.diagonal() ** 2).sum())
     # The linear part is taken at the estimated means, where it holds the quadratic part twice.
     variance = max((linear**2).sum() - quadratic, quadratic)
-    degrees = max((linear**2).sum() ** 2 / ((linear**4).sum() + 1e-100), MIN_CLUSTERS - 1)
+    # Satterthwaite's. The 3 is the fourth moment of a normal part, so n such parts give n.
+    degrees = max(3 * (linear**2).sum() ** 2 / ((linear**4).sum() + 1e-100) - 2, MIN_CLUSTERS - 1)
     half_width = float(stdtrit(degrees, (1 + LEVEL) / 2) * np.sqrt(variance))
     return Cosine(value, max(value - half_width, -1.0), min(value + half_width, 1.0))

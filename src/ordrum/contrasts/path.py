@@ -65,6 +65,9 @@ def _time(value: str) -> float:
     if len(parts := date_parts(value)) < 2:
         return float(value)
     year, month, day = (*parts, 1)[:3]
+    if not 1 <= month <= 12:
+        # A session or a season, such as 1994-95.
+        return year
     return year + (month - 1) / 12 + (day - 1) / 366
 
 

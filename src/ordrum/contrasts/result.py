@@ -16,6 +16,7 @@ from ordrum.contrasts.settings import MAX_SHOWN, ContrastSettings
 from ordrum.errors import UserError
 from ordrum.files import as_path
 from ordrum.settings.explain import checked
+from ordrum.settings.spelling import nearest
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -104,24 +105,32 @@ class Contrast:
 
     def evidence(self, word: str) -> Evidence:
         """The neighbours, context words and sentences that are typical of each slice. Print it."""
+        _check_words(word)
         if word in self.shown:
             return self.shown[word]
-        analysis = self._needs_corpus(f"the evidence for {word!r}")
+        analysis = self._needs_corpus(f"the evidence for {word!r}", nearest(word, self.shown))
         return analysis.explainer.evidence(analysis.row_of(word))
 
     def path(self, word: str) -> pd.DataFrame:
         """Where the word's uses lie at each time, from its earlier to its later use."""
         if not self.ordered:
-            raise UserError("Only periods have a path, and these slices are groups.")
+            raise UserError(
+                "Only periods have a path, and these slices are groups. Periods are numbers or "
+                "dates such as 2010-09-19, without `groups`."
+            )
         steps = map(asdict, self.evidence(word).path)
         return pd.DataFrame(steps, columns=[field.name for field in fields(Step)])
 
     def cosine(self, first: str, second: str) -> pd.DataFrame:
         """The cosine between two words in each slice, with its 95% interval."""
-        kept = self.cosines[(self.cosines["first"] == first) & (self.cosines["second"] == second)]
-        if len(kept):
-            return kept.reset_index(drop=True)
-        return self._needs_corpus(f"{first!r} with {second!r}").cosines([(first, second)])
+        _check_words(first, second)
+        if not self._analysis:
+            for pair, kept in self.cosines.groupby(["first", "second"]):
+                if pair in ((first, second), (second, first)):
+                    return kept.assign(first=first, second=second).reset_index(drop=True)
+        saved = self.cosines["first"] + " with " + self.cosines["second"]
+        advice = nearest(f"{first} with {second}", saved)
+        return self._needs_corpus(f"{first!r} with {second!r}", advice).cosines([(first, second)])
 
     def axis(
         self, words: str | Iterable[str], low: str | Iterable[str], high: str | Iterable[str]
@@ -176,15 +185,16 @@ class Contrast:
         Args:
             graphs: Each a `Graph`, or the name of a built-in one.
             strength: How hard a word's slices are tied. Left out, it is chosen on held-out text.
-            **keys: The other keys of a model, such as `dim` and `epochs`.
+            **keys: The other keys of a model, such as `dim` and `epochs`. `lambda0` is 10 here.
         """
         from ordrum.contrasts.tied import train_slices
+        from ordrum.contrasts.tied_limits import SliceModel
         from ordrum.graphs.graph import named_graphs
-        from ordrum.models.settings import ModelSettings
         from ordrum.packages import require
 
         analysis, named = self._needs_corpus("vectors for its slices"), named_graphs(graphs)
-        model = checked(ModelSettings, {"threads": analysis.threads, **keys, "graphs": list(named)})
+        keys |= {"graphs": list(named), "strength": strength}
+        model = checked(SliceModel, {"threads": analysis.threads, **keys})
         require("This model", *model.needs())
         corpus, defined = analysis.corpus, {name: graph.settings for name, graph in named.items()}
         return train_slices(
@@ -192,7 +202,7 @@ class Contrast:
             analysis.slices,
             graphs={name: graph.within(corpus) for name, graph in named.items()},
             recipe=model.recipe(corpus.policy.language, defined),
-            strength=strength,
+            strength=model.strength,
             seed=analysis.seed,
             threads=model.threads,
         )
@@ -207,10 +217,17 @@ class Contrast:
         """Open a folder that `save`, `ordrum contrast` or a study wrote."""
         return cls(**store.load(as_path(folder)))
 
-    def _needs_corpus(self, wanted: str) -> "Analysis":
+    def _needs_corpus(self, wanted: str, advice: str = "") -> "Analysis":
         if self._analysis is None:
             raise UserError(
                 f"A loaded contrast has no corpus, and was saved without {wanted}. Run the "
-                "contrast again, with what you need in `show`, `pairs` or `axes`."
+                "contrast again, with what you need in `show`, `pairs` or `axes`. "
+                f"{advice}".rstrip()
             )
         return self._analysis
+
+
+def _check_words(*words: object) -> None:
+    for word in words:
+        if not isinstance(word, str):
+            raise UserError(f"Give one word as a string, not {word!r:.60}.")

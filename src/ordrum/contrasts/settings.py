@@ -79,9 +79,13 @@ class ContrastSettings(Section):
         if self.groups and self.cuts:
             raise ValueError("give `groups` or `cuts`, not both.")
         if len(self.groups) == 1:
-            raise ValueError("`groups` needs at least two values.")
+            raise ValueError(
+                f"`groups` needs at least two values, and has only {self.groups[0]!r}."
+            )
         if max(len(self.groups), len(self.cuts) + 1) > MAX_SLICES:
             raise ValueError(f"the limit is {MAX_SLICES} slices.")
+        if "" in (self.cluster, self.within):
+            raise ValueError("`cluster` and `within` take the name of a column, not ''.")
         if self.within == self.by:
             raise ValueError("`within` must be another column than `by`.")
         if self.cluster == self.by and not self.cuts:

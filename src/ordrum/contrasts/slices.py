@@ -72,6 +72,12 @@ def _each_value(column: Column, settings: ContrastSettings) -> list[int]:
             f"by: {settings.by!r} has {len(column.values):,} values, and the limit is "
             f"{MAX_SLICES} slices. Give `cuts` or `groups`."
         )
+    strays = [value for value in column.values if not date_parts(value)]
+    if not column.ordered and 0 < len(strays) < len(column.values) / 2:
+        logger.warning(
+            f"by: {strays[0][:40]!r} is no year or date, so the values of {settings.by!r} are "
+            "taken as groups, and not as periods. Leave such cells empty."
+        )
     return list(range(len(column.values)))
 
 

@@ -1,7 +1,7 @@
 """A contrast's folder."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -26,26 +26,29 @@ _SHOWN = TypeAdapter(dict[str, Evidence])
 _LONGEST_STEM = 50
 
 
-def check_folder(folder: Path) -> None:
-    """A user's own files are never overwritten."""
+def check_folder(folder: Path, names: Iterable[str] = ("words.tsv", "slices.tsv")) -> None:
+    """A user's own files are never overwritten. The default names are those of any contrast."""
     if folder.is_file():
         raise UserError(f"{folder}: this is a file. Give a folder.")
-    for stem in [] if (folder / RECORD).exists() else [*_TABLES.values(), "evidence", "paths"]:
-        if (folder / f"{stem}.tsv").exists():
-            raise UserError(f"{folder}: its {stem}.tsv would be lost. Give another folder.")
+    for name in sorted(set(names) - set(_saved_files(folder))):
+        if (folder / name).exists():
+            raise UserError(f"{folder}: its {name} would be lost. Give another folder.")
+
+
+def _saved_files(folder: Path) -> list[str]:
+    return read_json(folder / RECORD).get("files", []) if (folder / RECORD).exists() else []
 
 
 def save(folder: Path, content: Mapping[str, Any], plots: Sequence["Plot"]) -> None:
     """`content` has the fields of a `Contrast`. What an earlier one wrote here is removed."""
-    check_folder(folder)
     shown = content["shown"].values()
     tables = {stem: content[key] for key, stem in _TABLES.items()}
     tables |= {"evidence": evidence_table(shown), "paths": path_table(shown)}
     files = {f"{s}.tsv": tsv(t).encode() for s, t in tables.items() if len(t) or s == "words"}
     for stem, plot in zip(file_stems([plot.name for plot in plots]), plots, strict=True):
         files |= {f"{stem}.svg": plot.svg.encode(), f"{stem}.pdf": plot.pdf}
-    earlier = read_json(folder / RECORD).get("files", []) if (folder / RECORD).exists() else []
-    for name in earlier:
+    check_folder(folder, files)
+    for name in _saved_files(folder):
         (folder / Path(name).name).unlink(missing_ok=True)
     record = {
         **content,

@@ -1,7 +1,7 @@
 """PELP over slices: a vector for each word in each slice, all in one space."""
 
 import logging
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -31,7 +31,6 @@ if TYPE_CHECKING:
 logger = logging.getLogger(__name__)
 
 STRENGTHS = (1.0, 10.0, 100.0, 1000.0, 10_000.0)
-MAX_STRENGTH = 1_000_000
 HELD_OUT_EVERY = 10
 MAX_HELD_OUT_TOKENS = 500_000
 _TIED_RATE = 0.2
@@ -100,18 +99,6 @@ class SliceTrainer:
         return dict(sorted(losses.items()))
 
 
-def conflicts(settings: Settings) -> Iterator[str]:
-    """A sentence for each setting that can't be honoured over slices."""
-    if settings.engine != Native.name:
-        yield f"{settings.engine} can't train over slices: use `engine: ordrum`."
-    keys = [f"`{k}`" for k in ("subwords", "join", "mix_ngrams", "mix") if getattr(settings, k)]
-    if keys:
-        yield (
-            f"Vectors over slices can't have {', '.join(keys)}. Leave out such keys, and use the "
-            "preset `thesis`, which has none of them."
-        )
-
-
 def train_slices(
     corpus: "Corpus",
     slices: Slices,
@@ -122,11 +109,10 @@ def train_slices(
     seed: int,
     threads: int,
 ) -> SliceVectors:
-    """Without a `strength`, it is chosen on held-out text. The vectors are of all the text."""
-    if refused := list(conflicts(recipe.usual_settings())):
-        raise UserError(" ".join(refused))
-    if strength is not None and not 0 <= strength <= MAX_STRENGTH:
-        raise UserError(f"strength: give a number from 0 to {MAX_STRENGTH:,}, not {strength}.")
+    """The recipe and the strength are a `SliceModel`'s.
+
+    Without a `strength`, it is chosen on held-out text. The vectors are of all the text.
+    """
     passages = Passages.of(corpus, slices.of_document)
     rows = SliceRows.of(passages, len(slices.names), slices.ordered)
     for name, words in zip(slices.names, np.diff(rows.starts), strict=True):
@@ -148,7 +134,7 @@ def train_slices(
             if strength == STRENGTHS[-1]:
                 logger.warning(
                     "Held-out text chose the strongest ties, so the slices' vectors hardly differ. "
-                    "If the text does differ, the model overfits: raise `lambda0`, to 10 or so."
+                    "If the text does differ, the model overfits: raise `lambda0`."
                 )
         text = rows.text_of(passages)
         pooled = trainer.pooled(text)
