@@ -9,7 +9,7 @@ min_version("9.27")
 from ordrum.cli.home import HOME
 from ordrum.errors import UserError
 from ordrum.registry import TASKS
-from ordrum.study.plan import corpora, downloads, graphs, scoring, training
+from ordrum.study.plan import contrasts, corpora, downloads, graphs, scoring, training
 from ordrum.study.plan import report as reporting
 from ordrum.study.plan.rules import Workflow
 
@@ -52,6 +52,7 @@ onsuccess:
 
 
 wildcard_constraints:
+    contrast="[^/]+",
     corpus="[^/]+",
     download="[^/]+",
     graph="[^/]+",
@@ -79,4 +80,5 @@ include: "rules/graphs.smk"
 include: "rules/training.smk"
 include: "rules/tuning.smk"
 include: "rules/scoring.smk"
+include: "rules/contrasts.smk"
 include: "rules/report.smk"

@@ -6,12 +6,14 @@ demo: true
 corpora:
   swedish: {language: sv, files: [resources/demo/sv.txt]}
   english: {language: en, files: [resources/demo/enwiki.xml.bz2]}
+  dated: {language: sv, files: [resources/demo/dated.jsonl]}
 
 graphs:
   pages: {relation: definition, saol_html: resources/demo/saol-pages.zip}
 
 models:
-  word2vec: &small {engine: gensim, dim: 32, subsample: 1.0e-3, epochs: 10}
+  word2vec: &small
+    {engine: gensim, dim: 32, subsample: 1.0e-3, epochs: 10, corpora: [swedish, english]}
   fasttext:
     <<: *small
     engine: fasttext
@@ -20,13 +22,17 @@ models:
     buckets: 50_000
     epochs: 5
     corpora: [swedish]
-  bernoulli: {<<: *small, engine: ordrum}
+  bernoulli: {<<: *small, engine: ordrum, corpora: [swedish]}
   pelp:
     <<: *small
     engine: ordrum
     graphs: [definition, compound, inflection, synonym, pages]
     tune: {grid: {lambda1: [3.5, 35]}}
     corpora: [swedish]
+
+# A change is planted in one word: "musen", the mouse, goes from the farm to the school.
+contrasts:
+  periods: {corpus: dated, by: year, cuts: [2010], top: 3, pairs: [[musen, hunden], [musen, pennan]]}
 
 evaluate: [supersim, wordsim, analogy, qvec, ner]
 ner: {built_in: [swedish-ner], epochs: 3}

@@ -31,6 +31,10 @@ models:
 # vectors:
 #   cc: {language: sv, file: cc.sv.300.vec.gz}
 
+# The words that differ between periods or groups, in a corpus that has a column such as the year.
+# contrasts:
+#   periods: {corpus: own, by: year, cuts: [2010]}
+
 evaluate: [supersim, analogy, qvec] # Also ner, and wordsim for English. [] only trains.
 baseline: word2vec # The others are tested against this one.
 seeds: [1] # Use three or more for a result that you publish.

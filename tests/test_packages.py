@@ -129,7 +129,7 @@ def test_the_demo_leaves_out_only_what_it_cannot_run(without, capsys, lacking):
     plan, has_gensim = planned.plan, "gensim" not in lacking
     assert any(task.name == "ner" for task in plan.tasks) == ("torch" not in lacking)
     assert set(plan.study.models) == {"fasttext", "bernoulli", "pelp", *["word2vec"] * has_gensim}
-    assert set(plan.study.corpora) == {"swedish", *["english"] * has_gensim}
+    assert set(plan.study.corpora) == {"swedish", "dated", *["english"] * has_gensim}
     assert not planned.downloads
     [inputs] = (job for job in planned.jobs if job.script == "demo_inputs")
     assert set(DEMO_FILES) - set(inputs.outputs) == set(() if has_gensim else FROM_GENSIM)

@@ -93,5 +93,6 @@ def test_a_local_overlay_keeps_the_models_and_finds_every_input_on_disk(data, pr
 
 
 def test_the_demo_has_few_jobs():
+    """Starting a job takes longer than most of the demo's jobs do."""
     counts = dry_run()
     assert counts["report"] == 1 and counts["total"] <= 34

@@ -9,7 +9,7 @@ from workflow_cases import FORKER, Workplace, copy_checkout, spawn, write_inputs
 def pytest_collection_modifyitems(items):
     """With `--dist loadgroup`, only one of xdist's workers has to build the study."""
     for item in items:
-        if "unbroken" in item.fixturenames:
+        if {"unbroken", "contrasted"} & set(item.fixturenames):
             item.add_marker(pytest.mark.xdist_group("unbroken"))
 
 

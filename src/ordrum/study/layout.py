@@ -48,6 +48,9 @@ class Layout:
         self.choice = self._pattern("tuning/{corpus}/{model}.json")
         self.store = self._pattern("work/vectors/{model}.store")
         self.store_record = self._pattern("vectors/external/{model}.json")
+        self.contrast = self._pattern("contrasts/{contrast}.tsv")
+        self.contrast_record = self._pattern("contrasts/{contrast}/contrast.json")
+        self.slice_vectors = self._pattern("contrasts/{contrast}/vectors.json")
 
         run = "{corpus}/{model}/seed{seed}"
         self.vectors = self._pattern(f"vectors/{run}.vec")

@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from ordrum.contrasts.tied_limits import SliceModel
+from ordrum.models.settings import ModelSettings
 from ordrum.study.schema.study import Study
 
 Schema = dict[str, Any]
@@ -31,11 +33,14 @@ def _section(path: str, schema: Schema, definitions: dict[str, Schema]) -> Itera
     yield f"## `{path}`\n" if path else "## The top level\n"
     yield f"{_one_line(schema['description'])}\n"
     yield "| Key | Default | Meaning |\n| --- | --- | --- |"
-    for key, field in schema["properties"].items():
+    # A model's keys are listed once, under `models`.
+    listed = ModelSettings.model_fields if schema["title"] == SliceModel.__name__ else ()
+    properties = {key: field for key, field in schema["properties"].items() if key not in listed}
+    for key, field in properties.items():
         default = "required" if key in schema.get("required", ()) else _default(field)
         yield f"| `{key}` | {default} | {_one_line(field['description'])} |"
     yield ""
-    for key, field in schema["properties"].items():
+    for key, field in properties.items():
         for name in re.findall(r'"#/\$defs/(\w+)"', json.dumps(field)):
             below = f"{path}.{key}".lstrip(".") + (
                 ".<name>" if field.get("type") == "object" else ""

@@ -5,6 +5,7 @@ from pathlib import Path
 DEMO_FOLDER = Path("resources/demo")
 
 SWEDISH_TEXT = "sv.txt"
+DATED_TEXT = "dated.jsonl"
 ENGLISH_DUMP = "enwiki.xml.bz2"
 SAOL = "saol14-faksimil.jsonl"
 FOLKETS = "folkets_sv_en_public.xml.bz2"
@@ -28,6 +29,7 @@ FROM_GENSIM = (ENGLISH_DUMP, GOOGLE_ANALOGIES, WORDSIM, SEMCOR)
 """Copied or made from the test data that gensim installs."""
 DEMO_FILES = (
     SWEDISH_TEXT,
+    DATED_TEXT,
     SAOL,
     FOLKETS,
     SAOL_PAGES,

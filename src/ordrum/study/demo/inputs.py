@@ -8,6 +8,7 @@ from random import Random
 from ordrum.files import replacing
 from ordrum.study.demo import files, lexicons, oracles, thesauri
 from ordrum.study.demo.analogies import planted_questions, sweanalogy_table
+from ordrum.study.demo.change import dated_text
 from ordrum.study.demo.entities import ner_corpus
 from ordrum.study.demo.ratings import planted_pairs, supersim_table
 from ordrum.study.demo.saol_pages import saol_pages
@@ -22,6 +23,7 @@ def write_demo_inputs(folder: Path, with_gensim: bool = True) -> None:
     """Write each of `DEMO_FILES`, or all but `FROM_GENSIM`, with the same bytes every time."""
     contents = {
         files.SWEDISH_TEXT: swedish_text(Random(SEED)).encode(),
+        files.DATED_TEXT: dated_text(Random(SEED)).encode(),
         files.SAOL: lexicons.saol(),
         files.FOLKETS: bz2.compress(lexicons.folkets()),
         files.SAOL_PAGES: saol_pages(),

@@ -23,12 +23,12 @@ def _document(random: Random, kinds: list[Kind]) -> str:
     paragraphs = []
     for _ in range(random.randint(3, 5)):
         subject = random.choice(kinds)
-        sentences = (_sentence(random, subject, kinds) for _ in range(random.randint(4, 8)))
+        sentences = (sentence(random, subject, kinds) for _ in range(random.randint(4, 8)))
         paragraphs.append(" ".join(sentences) + "\n")
     return "".join(paragraphs)
 
 
-def _sentence(random: Random, subject: Kind, kinds: list[Kind]) -> str:
+def sentence(random: Random, subject: Kind, kinds: list[Kind]) -> str:
     text = _clause(random, subject, kinds)
     if random.random() < 0.4:
         text += f", {random.choice(CONJUNCTIONS)} {_clause(random, subject, kinds)}"

@@ -21,7 +21,12 @@ SHAPE_NO_RESULT = (
 )
 """These fetch files, check settings, and tell how a job went. A job's arguments and inputs have
 all that they decide."""
-IMPORT_ON_DEMAND = ("corpus/corpus.py", "vectors/vectors.py", "models/train.py")
+IMPORT_ON_DEMAND = (
+    "corpus/corpus.py",
+    "vectors/vectors.py",
+    "models/train.py",
+    "contrasts/result.py",
+)
 """Few jobs run what their functions import. Those that do name it in `Job.code`."""
 # Listed, so that an editor's backup or a merge's leftover is not taken for code.
 _DATA_SUFFIXES = (".css", ".html", ".js", ".json", ".svg", ".tsv", ".txt", ".yaml")

@@ -7,13 +7,14 @@ from typing import Any
 
 from ordrum.corpus.where import file_names
 from ordrum.errors import UserError
-from ordrum.files import edges_beside
+from ordrum.files import edges_beside, read_json
+from ordrum.models.presets import Size
 from ordrum.registry import FORMATS
 from ordrum.sources.locations import VECTORS, is_url, place_of
 from ordrum.study.plan.downloads import STAGE, download_cost, own_file, path_or_url
 from ordrum.study.plan.job import Address, Cost, Input, Job, planned
 from ordrum.study.plan.plan import Plan
-from ordrum.study.plan.resources import unpacked_mb
+from ordrum.study.plan.resources import estimated_size, unpacked_mb
 from ordrum.wikipedia.dump import Fetched
 
 MAX_THREADS = 8
@@ -63,20 +64,13 @@ def wikipedia_fetch(plan: Plan, corpus: str) -> Job:
 @planned
 def corpus(plan: Plan, corpus: str) -> Job:
     settings, layout = plan.study.corpora[corpus], plan.layout
-    files = [own_file(plan, file) for file in plan.texts[corpus]]
     fetched = wikipedia_fetch(plan, corpus).made("fetched") if settings.wikipedia else None
     names = "vocabulary", "ids", "documents", "corpus_statistics"
     workers = math.ceil(text_mb(plan, corpus) / MB_A_THREAD)
     return Job(
         "corpus",
         "Corpora",
-        {
-            "files": files,
-            "fetched": fetched,
-            "settings": settings.model_dump(mode="json", exclude={"dump_mirror"}),
-            "downloads": layout.downloads,
-            "folders": [file_names(f.path)["folder"] for f in files],
-        },
+        {**text_arguments(plan, corpus), "fetched": fetched, "downloads": layout.downloads},
         {name: getattr(layout, name).at(corpus) for name in names},
         code=tuple(FORMATS.values()),
         also_reads=[own_file(plan, file) for file in [settings.phrases] if isinstance(file, Path)],
@@ -84,6 +78,16 @@ def corpus(plan: Plan, corpus: str) -> Job:
         worker_mb=WORKER_MB,
         cost=partial(_cost, plan, corpus),
     )
+
+
+def text_arguments(plan: Plan, corpus: str) -> dict[str, Any]:
+    """Of a job that reads a corpus's own files."""
+    files = [own_file(plan, file) for file in plan.texts[corpus]]
+    return {
+        "files": files,
+        "settings": plan.study.corpora[corpus].model_dump(mode="json", exclude={"dump_mirror"}),
+        "folders": [file_names(f.path)["folder"] for f in files],
+    }
 
 
 @planned
@@ -130,6 +134,15 @@ def text_mb(plan: Plan, corpus: str) -> float:
     else:
         size = unpacked_mb(plan.texts[corpus])
     return min(size, MAX_BYTES_A_TOKEN * (settings.max_tokens or math.inf) / 1e6 / settings.sample)
+
+
+def corpus_size(plan: Plan, corpus: str) -> Size:
+    """As measured once the corpus is built, and as estimated before."""
+    try:
+        statistics = read_json(plan.layout.corpus_statistics.at(corpus))
+    except UserError:
+        return estimated_size(text_mb(plan, corpus), plan.study.corpora[corpus])
+    return Size(statistics["tokens_in_vocabulary"], statistics["words"])
 
 
 def _cost(plan: Plan, corpus: str) -> Cost:

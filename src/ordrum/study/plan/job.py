@@ -54,7 +54,7 @@ class Job:
     """What its script loads by name. None if no edit to the code should rerun it."""
     also_reads: Sequence[Input] = ()
     obsolete: Sequence[Path] = ()
-    """What it writes only under other settings, and so removes."""
+    """What it may not write this time, and so removes first."""
     threads: int = 1
     worker_mb: int = 0
     """Beyond its cost, for each thread that is a process."""

@@ -163,6 +163,14 @@ class Plan:
             unused = [set(tried.unused_keys(language, study.graphs)) for language in spoken]
             for cause in sorted(set.intersection(*unused) if unused else ()):
                 yield f"models.{name}", cause
+        for name, contrast in study.contrasts.items():
+            corpus, key = study.corpus_of(name), f"contrasts.{name}"
+            if study.corpora[corpus].wikipedia:
+                cause = f"{corpus!r} is a Wikipedia, whose pages have no {contrast.by!r}."
+                yield key, f"{cause} Give a corpus of `files` with metadata, such as a table."
+            if sliced := contrast.slice_vectors:
+                for cause in sliced.unused_keys(self.language(corpus), study.graphs):
+                    yield f"{key}.slice_vectors", cause
         for name, graph in study.graphs.items():
             spoken = {base_language(self.language(at)) for at, used in self.graphs if used == name}
             if graph.own_lexicons and len(spoken) > 1:

@@ -8,6 +8,7 @@ from ordrum.evaluate.controls import EXTERNAL
 from ordrum.sources.address import host, public
 from ordrum.sources.table import SOURCES, TABLE
 from ordrum.study.demo.reduced import left_out_notices
+from ordrum.study.plan.contrasts import contrast_jobs
 from ordrum.study.plan.corpora import corpus
 from ordrum.study.plan.downloads import source_file
 from ordrum.study.plan.graphs import graph
@@ -42,7 +43,8 @@ def neighbours(plan: Plan) -> Job:
 def report(plan: Plan) -> Job:
     study, layout, tables = plan.study, plan.layout, scores(plan)
     inputs = [
-        *map(tables.made, tables.outputs),
+        *map(tables.made, tables.outputs if _has_tables(plan) else ()),
+        *(job.made("record") for job in contrast_jobs(plan)),
         *(corpus(plan, name).made("corpus_statistics") for name in study.corpora),
         *(graph(plan, *each).made("statistics") for each in plan.graphs),
         *(run_job(plan, run).made("record") for run in plan.scored),
@@ -55,9 +57,15 @@ def report(plan: Plan) -> Job:
         "Report",
         {"folder": layout.folder, "contents": _contents(plan, inputs)},
         {"page": layout.report, "index": layout.report_index, "finding": layout.finding},
-        code=[TABLE],
+        code=[TABLE, "ordrum.contrasts.plots"],
         also_reads=inputs,
+        obsolete=[] if _has_tables(plan) else [layout.scores, layout.summary, layout.comparisons],
     )
+
+
+def _has_tables(plan: Plan) -> bool:
+    """A study of contrasts alone has nothing to score."""
+    return bool(plan.scored) or not plan.study.contrasts
 
 
 def _looked_up(plan: Plan) -> list[Run]:
@@ -99,7 +107,9 @@ def _contents(plan: Plan, inputs: list[Input]) -> Contents:
         },
         study=_without_secrets(_in_full(plan)),
         published=study.published,
+        has_tables=_has_tables(plan),
         compared="comparisons" in scores(plan).outputs,
+        contrasts={name: study.corpus_of(name) for name in study.contrasts},
         tunings=plan.tunings,
         titles={test: title for task in plan.tasks for test, title in task.titles.items()},
         taggers=[

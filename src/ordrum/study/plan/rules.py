@@ -36,7 +36,7 @@ _COARSEST_DATE_NS = 2_000_000_000
 # It takes braces for wildcards, and can't write a name that is not UTF-8. The stamp has such files.
 _NOT_FOR_SNAKEMAKE = re.compile("[{}\udc80-\udcff]")
 _SUMMARIES = ("scores", "report")
-_COSTLY = ("train", "retrofit", "graph")
+_COSTLY = ("train", "retrofit", "graph", "contrast", "slice_vectors")
 _NO_REPORT = "There is no up-to-date report yet: the run had other targets, or an input changed."
 
 
@@ -137,6 +137,7 @@ class Workflow:
             return [*lines, _NO_REPORT]
         vectors = [run_job(self.plan, run).outputs["vectors"] for run in self.plan.runs]
         lines += ["", self.layout.finding.read_text("utf-8"), "", f"Report:  {self.layout.report}"]
+        lines += [f"Words:   {self.layout.contrast.at(name)}" for name in self.plan.study.contrasts]
         if len(vectors) > MAX_LISTED:
             pattern = self.layout.vectors.at("<corpus>", "<model>", "<k>")
             return [*lines, f"Vectors: {pattern} ({len(vectors):,} files)"]

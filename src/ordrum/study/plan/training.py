@@ -3,18 +3,16 @@
 from functools import partial
 from typing import Any
 
-from ordrum.errors import UserError
 from ordrum.evaluate.controls import EXTERNAL
-from ordrum.files import read_json
-from ordrum.models.presets import Recipe, Size
+from ordrum.models.presets import Recipe
 from ordrum.registry import ENGINES
 from ordrum.study.plan.code import Code
-from ordrum.study.plan.corpora import store_vectors, stored_corpus, text_mb
+from ordrum.study.plan.corpora import corpus_size, store_vectors, stored_corpus
 from ordrum.study.plan.downloads import task_tables
 from ordrum.study.plan.graphs import edge_lists
 from ordrum.study.plan.job import Cost, Input, Job, planned
 from ordrum.study.plan.plan import Plan, Run
-from ordrum.study.plan.resources import estimated_size, training_cost, unpacked_mb
+from ordrum.study.plan.resources import training_cost, unpacked_mb
 from ordrum.study.schema.grids import extreme_values, grid_points, search_space
 
 
@@ -165,7 +163,7 @@ def _training(
 
 
 def _cost(plan: Plan, run: Run, recipe: Recipe, times: int, point: dict[str, Any] | None) -> Cost:
-    size, model = _size(plan, run.corpus), plan.study.models[run.model]
+    size, model = corpus_size(plan, run.corpus), plan.study.models[run.model]
 
     def cost(values: dict[str, Any]) -> Cost:
         return training_cost(recipe.varied(values).settings(size), size)
@@ -183,12 +181,3 @@ def _cost(plan: Plan, run: Run, recipe: Recipe, times: int, point: dict[str, Any
 def _start(plan: Plan, run: Run) -> Run | None:
     origin = plan.study.start_of(run.model, run.corpus)
     return origin and Run(*origin, 0 if origin[0] == EXTERNAL else run.seed)
-
-
-def _size(plan: Plan, corpus: str) -> Size:
-    """As measured once the corpus is built, and as estimated before."""
-    try:
-        statistics = read_json(plan.layout.corpus_statistics.at(corpus))
-    except UserError:
-        return estimated_size(text_mb(plan, corpus), plan.study.corpora[corpus])
-    return Size(statistics["tokens_in_vocabulary"], statistics["words"])

@@ -22,6 +22,7 @@ class Beside:
 class Folded:
     summary: str
     blocks: list["Block"]
+    is_open: bool = False
 
 
 Block = str | Heading | Table | Plot | Beside | Folded

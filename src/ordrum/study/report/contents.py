@@ -39,8 +39,12 @@ class Contents(BaseModel):
     show only their host and file name."""
     published: str | None = None
     """The paper whose figures stand beside ours."""
+    has_tables: bool = True
+    """Whether scores.tsv and summary.tsv belong to this study."""
     compared: bool = False
     """Whether comparisons.tsv belongs to this study."""
+    contrasts: dict[str, str] = {}
+    """The corpus of each."""
     languages: dict[str, str] = {}
     """By corpus, and by `external/<model>` for what has no corpus."""
     tunings: list[tuple[str, str]] = []

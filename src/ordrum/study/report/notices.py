@@ -55,10 +55,14 @@ def untested_languages(contents: Contents, means: Sequence[Mean]) -> list[str]:
         return []
     own = {test["language"] for test in contents.study.get("tests", {}).values()}
     scored = {contents.language(mean.corpus, mean.model) for mean in means}
+    trained = {corpus for corpus, *_ in contents.runs}
+    languages = (
+        c for at, c in contents.languages.items() if at in trained or at not in contents.corpora
+    )
     offered = listed([f"“{code}”" for code in sorted(built_in)])
     return [
         f"The language “{language}” has no test set, so its vectors are not scored. The tasks in "
         f"“evaluate” have test sets in {offered}. Give your own under “tests”."
-        for language in dict.fromkeys(contents.languages.values())
+        for language in dict.fromkeys(languages)
         if language not in scored and not any(serves(code, language) for code in built_in | own)
     ]

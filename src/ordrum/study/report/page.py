@@ -9,6 +9,8 @@ from ordrum.evaluate.scores import read_scores
 from ordrum.files import write_text
 from ordrum.study.layout import Layout
 from ordrum.study.report.contents import Contents
+from ordrum.study.report.contrast_finding import study_finding
+from ordrum.study.report.contrasts import contrast_section, read_contrasts
 from ordrum.study.report.corpora import corpus_section, read_statistics, shortfalls
 from ordrum.study.report.costs import cost_section
 from ordrum.study.report.differences import difference_section
@@ -32,13 +34,16 @@ MAX_ROWS = 150
 
 
 def write_report(layout: Layout, contents: Contents) -> None:
-    means, comparisons = read_tables(layout, contents.compared)
+    means, comparisons = read_tables(layout, contents.compared) if contents.has_tables else ([], [])
+    scores = read_scores(layout.scores) if contents.has_tables else []
+    contrasts = read_contrasts(layout, contents)
     corpora, records = read_statistics(layout, contents), read_records(layout, contents)
     taggers = Taggers(layout, contents)
     sections = {
         "differences": difference_section(contents, comparisons),
-        "scores": score_section(contents, means, read_scores(layout.scores)),
+        "scores": score_section(contents, means, scores),
         "published": [],
+        "contrasts": contrast_section(contents, contrasts),
         "neighbours": neighbour_section(layout, contents),
         "tuning": tuning_section(layout, contents, taggers.searches),
         "training": training_section(contents, records),
@@ -49,6 +54,8 @@ def write_report(layout: Layout, contents: Contents) -> None:
         "sources": source_section(layout, contents, corpora, records),
     }
     exports, found = Exports(contents.demo), finding(contents, means, comparisons)
+    if contrasts and not means and not contents.demo:
+        found = study_finding(contrasts)
     notices = collapses(layout, contents, records)
     notices += [*circular_tasks(means), *untested_languages(contents, means)]
     page = _templates(exports).get_template("page.html")

@@ -66,6 +66,8 @@ class Table:
     heads: Sequence[str]
     rows: Sequence[Sequence[Cell]]
     note: str = ""
+    stacks_on_phone: bool = False
+    """Whether a narrow page sets a row's cells under each other, each after its head."""
 
     def __post_init__(self) -> None:
         if any(len(row) != len(self.heads) for row in self.rows):

@@ -1,7 +1,7 @@
 """Checks of what a study's sections say about each other, and about the disk."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from ordrum.evaluate.controls import EXTERNAL, is_random_table
@@ -25,6 +25,7 @@ def broken_references(study: Study) -> Iterator[Mistake]:
     yield from _unknown_baseline(study)
     yield from _derived_models(study)
     yield from _starts(study)
+    yield from _contrasts(study)
     yield from _missing_files(study)
 
 
@@ -34,7 +35,16 @@ def _missing_parts(study: Study) -> Iterator[Mistake]:
 
 
 def _repeats(study: Study) -> Iterator[Mistake]:
-    for key in ("corpora", "graphs", "models", "vectors", "tests", "evaluate", "seeds"):
+    for key in (
+        "corpora",
+        "graphs",
+        "models",
+        "vectors",
+        "contrasts",
+        "tests",
+        "evaluate",
+        "seeds",
+    ):
         # Names are folders, and some file systems ignore case.
         for name, count in Counter(str(name).lower() for name in getattr(study, key)).items():
             if count > 1:
@@ -55,7 +65,11 @@ def _clashes(study: Study) -> Iterator[Mistake]:
 
 
 def _long_names(study: Study) -> Iterator[Mistake]:
-    kinds = study.corpora, [*study.models, *study.vectors, *study.graphs], study.tests
+    kinds = (
+        study.corpora,
+        [*study.models, *study.vectors, *study.graphs, *study.contrasts],
+        study.tests,
+    )
     longest = [max(names, key=lambda name: len(name.encode())) for names in kinds if names]
     if (size := len("".join(longest).encode())) > MAX_BYTES_OF_NAMES:
         names = " and ".join(map(repr, longest))
@@ -83,14 +97,21 @@ def _unknown_names(study: Study) -> Iterator[Mistake]:
             o: owners[o].language for o in ([vectors] if vectors else study.corpora_of(name))
         }
         for graph in model.graphs:
-            key = f"models.{name}.graphs"
-            if graph not in study.all_graphs:
-                yield key, f"unknown graph {graph!r}. {nearest(graph, study.all_graphs)}"
-                continue
-            for owner, language in languages.items():
-                if not study.all_graphs[graph].serves(language):
-                    cause = f"{graph!r} has no lexicon in {language!r}, the language of {owner!r}."
-                    yield key, f"{cause} List the model's `corpora`, or give a graph with `file`."
+            advice = "List the model's `corpora`, or give a graph with `file`."
+            for cause in _unusable_graph(study, graph, languages, advice):
+                yield f"models.{name}.graphs", cause
+
+
+def _unusable_graph(
+    study: Study, graph: str, languages: Mapping[str, str], advice: str
+) -> Iterator[str]:
+    """`languages` are by the corpus or vectors that the graph is used on."""
+    if graph not in study.all_graphs:
+        yield f"unknown graph {graph!r}. {nearest(graph, study.all_graphs)}"
+        return
+    for owner, language in languages.items():
+        if not study.all_graphs[graph].serves(language):
+            yield f"{graph!r} has no lexicon in {language!r}, the language of {owner!r}. {advice}"
 
 
 def _derived_models(study: Study) -> Iterator[Mistake]:
@@ -142,6 +163,24 @@ def _ancestors(study: Study, name: str) -> list[str]:
         name = model.retrofit.model if model.retrofit else (model.start or "").rpartition("/")[2]
         found.append(name)
     return found
+
+
+def _contrasts(study: Study) -> Iterator[Mistake]:
+    for name, contrast in study.contrasts.items():
+        key, corpus = f"contrasts.{name}", contrast.corpus
+        if name.lower().endswith((".tsv", ".outdated")):
+            yield key, "the table of a contrast gets this ending, so no name can have it."
+        if corpus and corpus not in study.corpora:
+            yield f"{key}.corpus", f"unknown corpus {corpus!r}. {nearest(corpus, study.corpora)}"
+        elif not corpus and len(study.corpora) != 1:
+            choices = " or ".join(map(repr, study.corpora)) or "one under `corpora` first"
+            yield f"{key}.corpus", f"say which corpus to slice. Give {choices}."
+        elif contrast.slice_vectors:
+            corpus = study.corpus_of(name)
+            languages = {corpus: study.corpora[corpus].language}
+            for graph in contrast.slice_vectors.graphs:
+                for cause in _unusable_graph(study, graph, languages, "Give a graph with `file`."):
+                    yield f"{key}.slice_vectors.graphs", cause
 
 
 def _missing_files(study: Study) -> Iterator[Mistake]:

@@ -11,6 +11,7 @@ from ordrum.evaluate.controls import EXTERNAL
 from ordrum.graphs.settings import GraphSettings, built_in_graphs
 from ordrum.settings.fields import Language, Name, Patterns, Section, Seed
 from ordrum.study.demo.files import DEMO_INPUTS
+from ordrum.study.schema.contrasts import StudyContrast
 from ordrum.study.schema.models import StudyModel
 from ordrum.study.schema.report import ReportSettings
 from ordrum.tasks.choice import Evaluation
@@ -60,6 +61,8 @@ class _Inputs(Section):
     """Each is trained on each corpus, once per seed."""
     vectors: dict[Name, VectorSettings] = {}
     """Vectors trained elsewhere, which are scored beside the models."""
+    contrasts: dict[Name, StudyContrast] = {}
+    """Each finds the words that differ between periods or groups, and needs no model."""
 
 
 class Study(Evaluation, _Inputs):
@@ -98,6 +101,9 @@ class Study(Evaluation, _Inputs):
     def corpora_of(self, model: str) -> list[str]:
         chosen = [] if self.vectors_of(model) else self.models[model].corpora or self.corpora
         return [name for name in self.corpora if name in chosen]
+
+    def corpus_of(self, contrast: str) -> str:
+        return self.contrasts[contrast].corpus or next(iter(self.corpora))
 
     def vectors_of(self, model: str) -> str | None:
         """The vectors from elsewhere that a model retrofits."""

@@ -1,0 +1,97 @@
+"""The jobs that compare the slices of a corpus."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from ordrum.engines.native import Native
+from ordrum.registry import FORMATS
+from ordrum.study.plan.code import Code
+from ordrum.study.plan.corpora import WORKER_MB, corpus, corpus_size, text_arguments
+from ordrum.study.plan.graphs import graph
+from ordrum.study.plan.job import Cost, Job, planned
+from ordrum.study.plan.plan import Plan
+from ordrum.study.plan.resources import training_cost
+from ordrum.training.settings import Settings
+
+STAGE = "Contrasts"
+_TABLES = ("words", "slices", "evidence", "paths", "cosines", "axes")
+"""In a contrast's folder, where it has anything for them."""
+_MB_A_TOKEN, _SECONDS_A_TOKEN = 1e-4, 3e-5
+_TRAININGS = 10
+"""Of vectors over slices, with the search for a strength."""
+
+
+@planned
+def contrast(plan: Plan, contrast: str) -> Job:
+    at, record = plan.study.corpus_of(contrast), plan.layout.contrast_record.at(contrast)
+
+    def cost() -> Cost:
+        tokens = corpus_size(plan, at).tokens
+        return Cost(300 + _MB_A_TOKEN * tokens, 60 + _SECONDS_A_TOKEN * tokens)
+
+    settings = plan.study.contrasts[contrast]
+    return Job(
+        "contrast",
+        STAGE,
+        {**_text(plan, contrast, "words"), "settings": settings.shared_keys()},
+        {"table": plan.layout.contrast.at(contrast), "record": record},
+        code=_code(Settings()),
+        also_reads=corpus(plan, at).also_reads,
+        obsolete=[record.with_name(f"{name}.tsv") for name in _TABLES],
+        threads=settings.threads,
+        worker_mb=WORKER_MB,
+        cost=cost,
+    )
+
+
+@planned
+def slice_vectors(plan: Plan, contrast: str) -> Job:
+    study, settings = plan.study, plan.study.contrasts[contrast]
+    at, model = study.corpus_of(contrast), settings.slice_vectors
+    assert model
+    recipe = model.recipe(plan.language(at), study.graphs)
+    record = plan.layout.slice_vectors.at(contrast)
+
+    def cost() -> Cost:
+        size = corpus_size(plan, at)
+        mb, seconds = training_cost(recipe.settings(size), size)
+        # A slice has a row only for the words that occur in it.
+        slices = len(settings.groups) or (len(settings.cuts) + 1 if settings.cuts else 20)
+        return Cost(slices * mb, _TRAININGS * seconds)
+
+    return Job(
+        "slice_vectors",
+        STAGE,
+        {
+            **_text(plan, contrast, "vectors"),
+            "settings": settings.model_dump(include={"by", "groups", "cuts", "cluster", "within"}),
+            "graphs": {name: graph(plan, at, name).made("edges") for name in sorted(model.graphs)},
+            "recipe": recipe,
+            "strength": model.strength,
+            "work": record.with_suffix(""),
+        },
+        {"record": record},
+        code=_code(recipe.usual_settings()),
+        also_reads=corpus(plan, at).also_reads,
+        threads=model.threads,
+        gpus=int(model.device == "cuda"),
+        cost=cost,
+    )
+
+
+def contrast_jobs(plan: Plan) -> Iterator[Job]:
+    for name, settings in plan.study.contrasts.items():
+        yield contrast(plan, name)
+        if settings.slice_vectors:
+            yield slice_vectors(plan, name)
+
+
+def _text(plan: Plan, contrast: str, purpose: str) -> dict[str, Any]:
+    """The seed, and the corpus as `ordrum.study.contrasts.CorpusFiles`."""
+    scratch = plan.layout.work / "contrasts" / contrast / purpose
+    files = text_arguments(plan, plan.study.corpus_of(contrast)) | {"scratch": scratch}
+    return {"text": files, "seed": min(plan.study.seeds)}
+
+
+def _code(training: Settings) -> list[Code]:
+    return [*FORMATS.values(), Native, *Native.modules(training)]

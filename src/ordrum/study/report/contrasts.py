@@ -1,0 +1,197 @@
+"""For each contrast, the words that differ most, and the evidence for each."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import pandas as pd
+
+from ordrum.contrasts.records import Evidence, Sentence, Typical
+from ordrum.contrasts.result import Contrast
+from ordrum.plots.figures import Plot
+from ordrum.study.layout import Layout
+from ordrum.study.report.blocks import Block, Folded, Heading, folded_if
+from ordrum.study.report.contents import Contents
+from ordrum.study.report.contrast_finding import compared, contrast_finding
+from ordrum.study.report.names import first_of
+from ordrum.study.report.tables import Cell, Estimate, Number, Table
+
+_SLICES_IN_COLUMNS, _WORDS_LEFT_OPEN, _ROWS_LEFT_OPEN, _MAX_REASONS = 3, 3, 12, 10
+_CONTEXTS = "Context words stand beside the word more often in one slice than in the others."
+
+Line = Mapping[Any, Any]
+
+
+def read_contrasts(layout: Layout, contents: Contents) -> dict[str, Contrast]:
+    return {n: Contrast.load(layout.contrast_record.at(n).parent) for n in contents.contrasts}
+
+
+def contrast_section(contents: Contents, contrasts: Mapping[str, Contrast]) -> list[Block]:
+    parts = (_Part(name, contents.contrasts[name], result) for name, result in contrasts.items())
+    return [block for part in parts for block in part.blocks()]
+
+
+@dataclass(frozen=True)
+class _Part:
+    name: str
+    corpus: str
+    result: Contrast
+
+    def blocks(self) -> Iterator[Block]:
+        result, found = self.result, contrast_finding(self.result)
+        yield Heading(self.name)
+        yield f"{compared(result, self.corpus)} {found.sentence} {found.support}"
+        yield Folded("The size of each slice", [self._sizes()])
+        yield from self._plot("words")
+        if self._lines:
+            yield from (self._ranking(), Folded("Tests and counts", [self._tests()]))
+        untested = result.table[result.table.reason != ""]
+        yield from _some(list("“" + untested.word + "” is not tested: " + untested.reason))
+        further = " The evidence for each word follows." * bool(result.shown)
+        yield f"All tested words are in contrasts/{self.name}.tsv.{further}"
+        # Those of `show` come first.
+        left_open = min(len(result.settings.show) or 1, _WORDS_LEFT_OPEN)
+        for place, (word, evidence) in enumerate(result.shown.items()):
+            yield Folded(word, list(self._evidence(evidence)), is_open=place < left_open)
+        yield from self._cosines()
+
+    @cached_property
+    def _plots(self) -> dict[str, Plot]:
+        return {plot.name: plot for plot in self.result.plots()}
+
+    @cached_property
+    def _lines(self) -> Sequence[Line]:
+        """Of the words that have both a distance and evidence."""
+        table = self.result.table
+        return table[table.word.isin(self.result.shown) & (table.reason == "")].to_dict("records")
+
+    @cached_property
+    def _slices_in_columns(self) -> list[str]:
+        names = list(self.result.slices["slice"])
+        return names if len(names) <= _SLICES_IN_COLUMNS else []
+
+    def _plot(self, name: str) -> list[Plot]:
+        plot = self._plots.get(name)
+        return [replace(plot, name=f"contrast-{self.name}-{name}")] if plot else []
+
+    def _table(
+        self, name: str, caption: str, heads: list[str], rows: Iterable[Sequence[Cell]], note: str
+    ) -> Table:
+        stem = f"contrast-{self.name}-{name}"
+        return Table(stem, caption, heads, list(rows), note, stacks_on_phone=True)
+
+    def _sizes(self) -> Table:
+        rows = self.result.slices[["slice", "documents", "tokens"]].to_numpy().tolist()
+        note = "A document that repeats an earlier one is left out, as is one that lacks a value."
+        heads = ["Slice", "Documents", "Tokens"]
+        return self._table("slices", f"The slices of “{self.name}”", heads, rows, note)
+
+    def _ranking(self) -> Table:
+        result, names = self.result, self._slices_in_columns
+        labels = names or ["earliest", "latest"] * result.ordered
+
+        def row(line: Line) -> list[Cell]:
+            own = {each.slice: _contexts(each) for each in result.shown[line["word"]].slices}
+            if not names:
+                told = [f"{name}: {words}" for name, words in own.items() if words]
+                own = dict(zip(labels, told[:1] + told[1:][-1:], strict=False))
+            numbers = _estimate(line, "distance"), _chance(line["q"])
+            return [line["word"], *numbers, *(own.get(label) or None for label in labels)]
+
+        chosen = "The words that differ most" + ", and the chosen ones," * bool(
+            result.settings.show
+        )
+        chosen = "The chosen words" if result.settings.words else chosen
+        note = (
+            "The distance is 0 if a word is used alike in all slices, 1 if its uses have nothing "
+            "in common, and more if they are opposed. Words are sorted by the low end of its 95% "
+            "interval. q is the expected share of false findings among the words with this q or "
+            f"less. {_CONTEXTS * bool(labels)}"
+        )
+        heads = ["Word", "Distance", "q", *(f"Context words, {label}" for label in labels)]
+        caption = f"{chosen} in “{self.name}”"
+        return self._table("words", caption, heads, map(row, self._lines), note.strip())
+
+    def _tests(self) -> Table:
+        everywhere = list(self.result.slices["slice"])
+        columns = {name: [name] for name in self._slices_in_columns} or {"all": everywhere}
+        titles = {"count": "Uses", "documents": "Documents"}
+        counts = [(kind, label) for label in columns for kind in titles]
+
+        def row(line: Line) -> list[Cell]:
+            sums = (sum(int(line[f"{kind} {s}"]) for s in columns[at]) for kind, at in counts)
+            return [line["word"], _chance(line["p"]), _chance(line["q"]), *sums]
+
+        heads = ["Word", "p", "q", *(f"{titles[kind]}, {label}" for kind, label in counts)]
+        note = "p comes from shuffles of the slices, so its smallest values are upper bounds."
+        caption = f"Tests and counts in “{self.name}”"
+        return self._table("tests", caption, heads, map(row, self._lines), note)
+
+    def _evidence(self, evidence: Evidence) -> Iterator[Block]:
+        word, slices = evidence.word, evidence.slices
+        is_tested = any(line["word"] == word for line in self._lines)
+        yield from self._plot(f"word-{word}")
+        if is_tested:
+            yield self._table(
+                f"word-{word}",
+                f"What sets the uses of “{word}” apart in each slice",
+                ["Slice", "Documents", "Neighbours", "Context words"],
+                (
+                    [s.slice, s.documents, ", ".join(s.neighbours) or None, _contexts(s) or None]
+                    for s in slices
+                ),
+                f"Neighbours lie nearer to a slice’s uses than to the others’. {_CONTEXTS}",
+            )
+        rows = [[s.slice, each.text, _source(each)] for s in slices for each in s.sentences]
+        note = "These uses show the difference best, so they are not average ones." * is_tested
+        caption, heads = f"Sentences with “{word}”", ["Slice", "Sentence", "Document"]
+        table = self._table(f"sentences-{word}", caption, heads, rows, note)
+        yield from folded_if(len(rows) > _ROWS_LEFT_OPEN, caption, [table])
+
+    def _cosines(self) -> Iterator[Block]:
+        pairs = self.result.cosines
+        if len(pairs):
+            labelled = pairs.assign(word=pairs["first"] + " and " + pairs["second"])
+            yield from self._by_slice("cosines", "Cosines between words", "Words", labelled)
+        for axis, places in self.result.axes.groupby("axis", sort=False):
+            low, high = map(", ".join, self.result.settings.axes[str(axis)])
+            caption = f"Cosines with the axis {axis}, from “{low}” to “{high}”"
+            yield from self._by_slice(f"axis-{axis}", caption, "Word", places)
+
+    def _by_slice(self, name: str, caption: str, kind: str, table: pd.DataFrame) -> Iterator[Block]:
+        yield from self._plot(name)
+        if lines := table[table.reason == ""].to_dict("records"):
+            rows = ([line["word"], line["slice"], _estimate(line, "cosine")] for line in lines)
+            shown = self._table(name, caption, [kind, "Slice", "Cosine"], rows, "95% intervals.")
+            yield from folded_if(len(lines) > _ROWS_LEFT_OPEN, caption, [shown])
+        reasons = []
+        for (word, reason), own in table[table.reason != ""].groupby(
+            ["word", "reason"], sort=False
+        ):
+            where = f"“{own['slice'].iloc[0]}”" if len(own) == 1 else f"{len(own)} slices"
+            reasons.append(f"“{word}” has no cosine in {where}: {reason}")
+        yield from _some(reasons)
+
+
+def _some(reasons: list[str]) -> list[str]:
+    """A paragraph, if there are any."""
+    more = first_of(_MAX_REASONS, len(reasons), "reasons")
+    return [f"{'. '.join(reasons[:_MAX_REASONS])}.{more}"] if reasons else []
+
+
+def _contexts(typical: Typical) -> str:
+    return ", ".join(word for word, _ in typical.contexts)
+
+
+def _source(sentence: Sentence) -> str:
+    return sentence.source if sentence.is_verbatim else f"{sentence.source}; tokens only"
+
+
+def _estimate(line: Line, key: str) -> Estimate:
+    value, low, high = (None if pd.isna(line[k]) else line[k] for k in (key, "low", "high"))
+    return Estimate(value, low, high)
+
+
+def _chance(value: float) -> Cell:
+    return Number(value, "< 0.001") if value < 0.001 else value

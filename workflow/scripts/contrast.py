@@ -1,0 +1,14 @@
+from ordrum.contrasts.analysis import Analysis
+from ordrum.contrasts.result import Contrast
+from ordrum.contrasts.settings import ContrastSettings
+from ordrum.contrasts.store import tsv
+from ordrum.files import write_text
+from ordrum.study.contrasts import CorpusFiles
+from ordrum.study.job import Running
+
+
+def main(job: Running, text: CorpusFiles, settings: ContrastSettings, seed: int) -> None:
+    corpus = text.read(job.threads, keep_text=True)
+    result = Contrast.of(Analysis.of(corpus, settings, None, seed, job.threads))
+    result.save(job.outputs["record"].parent, figures=False)
+    write_text(job.outputs["table"], tsv(result.table))
