@@ -1,4 +1,4 @@
-"""Every example in the README, the page on Python and the docstrings runs as it is written."""
+"""The examples of the README, the manual and the docstrings run as they are written."""
 
 import doctest
 import importlib
@@ -18,8 +18,11 @@ from sklearn.metrics import roc_auc_score
 import ordrum
 from ordrum.cli.home import HOME
 from ordrum.registry import TASKS
+from ordrum.study.demo.change import CHANGED
 from ordrum.study.demo.ratings import planted_pairs, supersim_table
 from ordrum.study.demo.text import swedish_text
+
+START = "docs/getting-started.md"
 
 
 def blocks(page, language):
@@ -46,10 +49,10 @@ def users_files(tmp_path, monkeypatch, mirrored):
     # A document keeps to one topic, so each party has its own words.
     counts = [len(re.findall("hund|katt|häst|ko\\b", document)) for document in documents]
     parties = ["S" if count > 2 else "M" for count in counts]
-    pd.DataFrame({"year": 2020, "party": parties, "speech": documents}).to_csv("talks.csv")
+    years = [2005, 2015] * 150
+    pd.DataFrame({"year": years, "party": parties, "speech": documents}).to_csv("talks.csv")
     edges = pd.DataFrame({"a": ["hund", "bil"], "b": ["valpen", "bilen"]})
     edges.to_excel("edges.xlsx", index=False)
-    edges.to_csv("edges.tsv", sep="\t", index=False)
     Path("rated.tsv").write_text(supersim_table(Random(1), "similarity", planted_pairs(Random(1))))
 
 
@@ -72,20 +75,26 @@ def test_the_pages_commands(users_files):
     assert "supersim-similarity" in set(pd.read_csv("scores.tsv", sep="\t").task)
 
 
-def test_the_readmes_three_lines_and_commands(users_files, capsys):
-    [example] = blocks("README.md", "python")
+def test_the_readmes_python(users_files, capsys):
+    exec("".join(blocks("README.md", "python")), {})
+    neighbours, table = capsys.readouterr().out.split("\n", 1)
+    assert re.match(r"\[\('\w+', 0\.\d+\)", neighbours) and "distance" in table
+
+
+def test_getting_started_from_python_and_the_command(users_files):
+    [example], (_, commands, _) = blocks(START, "python"), blocks(START, "sh")
     exec(example, {})
-    assert re.match(r"\[\('\w+', 0\.\d+\)", capsys.readouterr().out)
-    assert "supersim-relatedness" in shell(blocks("README.md", "sh")[1])
+    assert "hund" in ordrum.load("vectors.vec")
+    assert "supersim-relatedness" in shell(commands)
 
 
-def test_the_readmes_study(users_files):
-    [study], (_, _, commands) = blocks("README.md", "yaml"), blocks("README.md", "sh")
-    init, run = commands.splitlines()
-    shell(init)
+def test_getting_started_with_a_study(users_files):
+    [study], (_, _, commands) = blocks(START, "yaml"), blocks(START, "sh")
+    shell("ordrum init")
     Path("study.yaml").write_text(f"{study}mirror: {os.environ['ORDRUM_MIRROR']}\n", "utf-8")
-    assert "results/mine/report.html" in shell(run)
+    assert "results/mine/report.html" in shell(commands)
     assert {"pelp"} == set(pd.read_csv("results/mine/comparisons.tsv", sep="\t").model)
+    assert Path("results/mine/vectors/own/pelp/seed1.vec").exists()
 
 
 @pytest.mark.skipif(Path(sys.prefix) != HOME / ".venv", reason="./run would install a .venv")
@@ -97,6 +106,8 @@ def test_the_readmes_first_command(tmp_path, monkeypatch):
     assert "results/demo/report.html" in shell(f'"{HOME}"/{run}')
     page = Path("results/demo/report.html").read_text("utf-8")
     assert "This is a demo" in page and "leaves out" not in page
+    words = pd.read_csv("results/demo/contrasts/periods.tsv", sep="\t")
+    assert words.word[0] == CHANGED and words.q[0] < 0.05 and words.low[0] > words.high[1]
     if shutil.which("pdflatex"):
         assert faults(Path("results/demo/report-files"), tmp_path) == []
 
