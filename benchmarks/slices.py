@@ -19,7 +19,7 @@ from ordrum import Corpus
 from ordrum.contrasts.settings import ContrastSettings
 from ordrum.contrasts.slices import slices_of
 from ordrum.contrasts.tied import SliceTrainer
-from ordrum.contrasts.tied_limits import SliceModel
+from ordrum.contrasts.tied_settings import SliceModel
 from ordrum.models.presets import Size
 from ordrum.training import loop
 from ordrum.training.edges import Edges

@@ -10,7 +10,7 @@ from training_cases import corpus_of, edges_of, topic_text
 
 from ordrum.contrasts.slices import Slices
 from ordrum.contrasts.tied import SliceTrainer, train_slices
-from ordrum.contrasts.tied_limits import SliceModel
+from ordrum.contrasts.tied_settings import SliceModel
 from ordrum.errors import UserError
 from ordrum.graphs.edge_list import Edge, EdgeList
 from ordrum.models.collapse import mean_cosine

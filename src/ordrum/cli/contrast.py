@@ -91,7 +91,7 @@ def _parsed(arguments: list[str]) -> dict[str, Any]:
 
 def _slice_model(text: str) -> dict[str, Any]:
     """Checked now, so that a mistake doesn't wait for the contrast."""
-    from ordrum.contrasts.tied_limits import SliceModel
+    from ordrum.contrasts.tied_settings import SliceModel
     from ordrum.graphs.graph import named_graphs
     from ordrum.settings.explain import checked
 

@@ -188,7 +188,7 @@ class Contrast:
             **keys: The other keys of a model, such as `dim` and `epochs`. `lambda0` is 10 here.
         """
         from ordrum.contrasts.tied import train_slices
-        from ordrum.contrasts.tied_limits import SliceModel
+        from ordrum.contrasts.tied_settings import SliceModel
         from ordrum.graphs.graph import named_graphs
         from ordrum.packages import require
 

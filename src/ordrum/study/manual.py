@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from ordrum.contrasts.tied_limits import SliceModel
+from ordrum.contrasts.tied_settings import SliceModel
 from ordrum.models.settings import ModelSettings
 from ordrum.study.schema.study import Study
 

@@ -3,7 +3,7 @@
 from pydantic import Field
 
 from ordrum.contrasts.settings import ContrastSettings
-from ordrum.contrasts.tied_limits import SliceModel
+from ordrum.contrasts.tied_settings import SliceModel
 from ordrum.settings.fields import Integer, Name
 
 
