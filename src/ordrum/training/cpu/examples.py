@@ -125,7 +125,7 @@ def draw_noise(aliases: NDArray[np.uint64], key: int, noise: NDArray[np.int32]) 
     """
     read = 0
     for row in range(0, min(len(aliases), 8 * len(noise)), 8):
-        read ^= np.int64(aliases[row])
+        read += int(aliases[row] == 0)
     low, high = np.uint64(0xFFFFFFFF), np.uint64(32)
     for index in range(len(noise)):
         bits = _random(key, index)
