@@ -27,8 +27,9 @@ def chosen_cases(patterns: list[str], inputs: Inputs) -> list[Case]:
     cases = [case for family in FAMILIES for case in family.cases(inputs)]
     chosen = []
     for pattern in patterns:
-        if pattern == "targets":
-            found = [case.for_target() for case in cases if case.target]
+        group, _, among = pattern.partition(":")
+        if group == "targets":
+            found = [c.for_target() for c in cases if c.target and c.name.startswith(among)]
         else:
             found = [c for c in cases if fnmatch(c.name, pattern) or c.group == pattern]
         if not found:

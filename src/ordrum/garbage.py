@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -24,4 +25,10 @@ def collector_paused() -> Iterator[None]:
 def collect_seldom() -> None:
     """For a process of our own. It also skips the collections at exit, a third of a second."""
     gc.set_threshold(_ALLOCATIONS)
-    atexit.register(gc.freeze)
+    atexit.register(_skip_last_collections)
+
+
+def _skip_last_collections() -> None:
+    # Triton, which torch may load, prints a page of warnings about what is not collected.
+    if "triton" not in sys.modules:
+        gc.freeze()
