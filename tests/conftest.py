@@ -33,3 +33,9 @@ def own_download_folder(tmp_path_factory, monkeypatch):
 def mirrored(data, own_download_folder, monkeypatch):
     """Downloads come from the real data."""
     monkeypatch.setenv("ORDRUM_MIRROR", str(data / "mirror"))
+
+
+def pytest_make_parametrize_id(val, argname):
+    """Bytes stay out of a test's name. An archive's hold the time, and workers that collect in
+    different seconds would disagree on which tests there are."""
+    return argname if isinstance(val, bytes) else None
