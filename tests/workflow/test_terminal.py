@@ -3,7 +3,7 @@
 import re
 import sys
 
-from workflow_cases import ended, rows, spawn
+from workflow_cases import SAOL, ended, rows, spawn
 
 ONE_MODEL = {
     "name": "s",
@@ -14,6 +14,7 @@ ONE_MODEL = {
     "tests": {"rated": {"language": "sv", "pairs": "rated.tsv"}},
 }
 SNAKEMAKES_OWN = "Building DAG of jobs"
+PART_DONE = "The part that you asked for is done."
 CORPUS = "results/s/corpora/few/ids.npy"
 
 
@@ -57,7 +58,15 @@ def test_snakemakes_own_output_is_there_for_those_who_ask(fresh):
         fresh.run(CORPUS, "--verbose", "--force"),
     ):
         assert SNAKEMAKES_OWN in shown and "rule corpus:" in shown
-    assert "no up-to-date report" in fresh.run(CORPUS)
+    assert PART_DONE in fresh.run(CORPUS)
+
+
+def test_a_run_of_a_part_ends_by_saying_that_it_is_done(fresh):
+    fresh.write(ONE_MODEL | {"models": {"m": {"graphs": ["compound"]}}})
+    for part in (["fetch"], ["--until", "download"]):
+        assert fresh.run(*part).splitlines()[-1].startswith(PART_DONE)
+    assert (fresh.folder / "resources/downloads" / SAOL).exists()
+    assert not (fresh.results / "report.html").exists()
 
 
 def test_a_cause_that_two_jobs_share_is_shown_once(built):

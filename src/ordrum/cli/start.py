@@ -40,7 +40,9 @@ def start(arguments: list[str], usual_study: str | None = None) -> None:
         return main(["--logger", "ordrum", *arguments])
     except SystemExit as end:
         if not end.code and Workflow.latest:
-            print(*Workflow.latest.closing_lines(), sep="\n")
+            targets = set(given["targets"] or ["all"])
+            is_partial = "all" not in targets or bool(given["until"] or given["omit_from"])
+            print(*Workflow.latest.closing_lines(is_partial), sep="\n")
         raise
     finally:
         # Otherwise the process waits a second for those of Snakemake's scheduler.

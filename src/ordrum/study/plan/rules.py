@@ -37,7 +37,8 @@ _COARSEST_DATE_NS = 2_000_000_000
 _NOT_FOR_SNAKEMAKE = re.compile("[{}\udc80-\udcff]")
 _SUMMARIES = ("scores", "report")
 _COSTLY = ("train", "retrofit", "graph", "contrast", "slice_vectors")
-_NO_REPORT = "There is no up-to-date report yet: the run had other targets, or an input changed."
+_PART_DONE = "The part that you asked for is done. Run the whole study to get its report."
+_NO_REPORT = "The report is out of date, perhaps because an input changed. Run the study again."
 
 
 class Workflow:
@@ -128,13 +129,13 @@ class Workflow:
         computed = (job for job in self.jobs if not job.needs_network)
         Freshness(self.layout, self._scripts).set_aside(computed)
 
-    def closing_lines(self) -> list[str]:
+    def closing_lines(self, is_partial: bool) -> list[str]:
         """The finding and where the results are, if they are up to date."""
         freshness = Freshness(self.layout, self._scripts)
         lines = [] if self._has_started else ["Nothing to be done."]
         has_report = self.layout.report.exists() and self.layout.finding.exists()
         if not has_report or any(map(freshness.is_stale, self.jobs)):
-            return [*lines, _NO_REPORT]
+            return [*lines, _PART_DONE if is_partial else _NO_REPORT]
         vectors = [run_job(self.plan, run).outputs["vectors"] for run in self.plan.runs]
         lines += ["", self.layout.finding.read_text("utf-8"), "", f"Report:  {self.layout.report}"]
         lines += [f"Words:   {self.layout.contrast.at(name)}" for name in self.plan.study.contrasts]
