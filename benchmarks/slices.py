@@ -43,7 +43,7 @@ def models(trainer: SliceTrainer, passages: Passages, strength: float) -> Iterat
     plain = SliceRows.of(unsliced, 1, ordered=True).text_of(unsliced)
     yield "one model", in_each_slice(trainer.pooled(plain))
     yield "one model, negatives within slices", in_each_slice(pooled)
-    longer = loop.train(text.pooled(), none, trainer.going_on(pooled, 0), start=pooled)
+    longer = loop.train_further(text.pooled(), none, trainer.going_on(pooled, 0), pooled)
     yield "the same, with as many epochs as tied", in_each_slice(longer)
     yield "untied, from random vectors", loop.train(text, none, settings)
     yield "untied, from the one model", trainer.tied(text, pooled, 0)

@@ -80,7 +80,9 @@ def main() -> None:
         problem = Problem(text, Edges.none(), settings, ThetaLayout.of(text.words, settings))
         theta = initial_theta(problem.layout, seed=1)
         backend, drawer = NumbaBackend(problem, {"theta": theta}), BatchDrawer(problem)
-        table = Storage(initial_theta(problem.layout, seed=1)).table()
+        storage = Storage(initial_theta(problem.layout, seed=1))
+        storage.pack()
+        table = storage.table
         examples = 1 if settings.architecture == "cbow" else 2 * settings.window
         needed = examples * 3 * (1 + settings.negatives) * settings.dim
         times = []

@@ -54,7 +54,8 @@ class Kernel:
 
         processor = binding.get_host_cpu_name(), binding.get_host_cpu_features().flatten()
         key = hashlib.sha256(repr((kinds, processor, numba.__version__, _OPTIONS)).encode())
-        for source in sorted(Path(inspect.getfile(self._function)).parent.glob("*.py")):
+        beside = Path(inspect.getfile(self._function)).parent.glob("*.py")
+        for source in [*sorted(beside), Path(__file__).with_name("prefetch.py")]:
             key.update(source.read_bytes())
         folder = _CACHE / key.hexdigest()[:24]
         if not folder.exists():

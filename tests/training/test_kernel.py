@@ -186,15 +186,16 @@ def test_steps_below_the_last_of_16_bits_add_up(monkeypatch):
     matrix = aligned_zeros(500, 32)
     matrix[:] = before = np.random.default_rng(0).normal(size=matrix.shape).astype(np.float16)
     storage = Storage(matrix)
-    storage.table()
-    np.testing.assert_array_equal(storage.matrix(), before)
+    storage.pack()
+    np.testing.assert_array_equal(storage.unpacked(), before)
+    storage.pack()
 
     # Rounding to the nearest would lose every one of these.
     factors = 1 - np.random.default_rng(1).uniform(0, 2e-4, 100)
     for factor in factors.tolist():
-        shrink(storage.table(), factor, 0, len(matrix))
+        shrink(storage.table, factor, 0, len(matrix))
 
-    ratio = np.abs(storage.matrix()).sum() / np.abs(before).sum(dtype=float)
+    ratio = np.abs(storage.unpacked()).sum() / np.abs(before).sum(dtype=float)
     assert 1 - ratio == pytest.approx(1 - factors.prod(), rel=0.05)
 
 
@@ -202,7 +203,7 @@ def test_rows_stay_in_32_bits_where_numba_may_not_convert_them(monkeypatch):
     """As under NUMBA_CPU_NAME=generic, where the conversion would call a missing function."""
     monkeypatch.setattr("ordrum.training.cpu.storage.MIN_HALVED_BYTES", 0)
     monkeypatch.setattr("numba.config.CPU_FEATURES", "")
-    assert Storage(aligned_zeros(2, 16)).table()["row"].dtype == np.float32
+    assert Storage(aligned_zeros(2, 16)).table["row"].dtype == np.float32
 
 
 def test_measuring_learns_nothing():

@@ -67,7 +67,7 @@ class SliceTrainer:
         graph, ties = self.rows.in_each_slice(self.graph), self.rows.ties()
         edges = Edges.summed([(self.settings.lambda1, graph), (strength, ties)])
         start = Model(pooled.word[self.rows.word_of_vector], pooled.context)
-        return loop.train(text, edges, self.going_on(pooled, strength), start=start)
+        return loop.train_further(text, edges, self.going_on(pooled, strength), start)
 
     def going_on(self, pooled: Model, strength: float) -> Settings:
         """The settings after the pooled training, which may have chosen a back end and a rate."""

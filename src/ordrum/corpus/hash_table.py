@@ -8,14 +8,13 @@ hash, and is compared whole.
 from typing import Any
 
 import numpy as np
-from llvmlite import ir
 from numba import types
-from numba.core import cgutils
 from numba.extending import intrinsic
 from numpy import uint64 as u
 from numpy.typing import NDArray
 
 from ordrum.jit import Kernel, inlined
+from ordrum.prefetch import NEAREST_CACHE, emit_prefetch
 
 GROUP = 256
 """Strings that are looked up together, so that their waits for memory overlap."""
@@ -30,12 +29,7 @@ Blocks = NDArray[np.uint64]
 def _define_prefetch(typing: Any, array: Any, byte: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         data = context.make_array(array)(context, builder, arguments[0]).data
-        at = builder.gep(builder.bitcast(data, cgutils.voidptr_t), [arguments[1]])
-        # For reading, into the nearest cache, of data.
-        operands = [at, *map(cgutils.int32_t, (0, 3, 1))]
-        kind = ir.FunctionType(ir.VoidType(), [operand.type for operand in operands])
-        name = "llvm.prefetch.p0"
-        builder.call(cgutils.get_or_insert_function(builder.module, kind, name), operands)
+        emit_prefetch(builder, data, arguments[1], NEAREST_CACHE, for_writing=False)
 
     return types.void(array, byte), generate
 

@@ -4,8 +4,10 @@ import importlib
 import logging
 import math
 import time
+from collections.abc import Callable
 from contextlib import closing, nullcontext
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -18,7 +20,7 @@ from ordrum.training.checkpoint import Checkpoint, Progress
 from ordrum.training.edges import Edges
 from ordrum.training.model import Diverged, Epoch, Matrix, Model
 from ordrum.training.ngrams import Ngrams
-from ordrum.training.parameters import aligned_zeros, initial_theta
+from ordrum.training.parameters import ThetaLayout, aligned_zeros, initial_theta
 from ordrum.training.schedule import PASSES, passes
 from ordrum.training.settings import Settings
 from ordrum.training.slices import layout_of
@@ -33,44 +35,53 @@ def train(
     settings: Settings,
     checkpoint: Checkpoint | None = None,
     device: str | None = None,
-    start: Matrix | Model | None = None,
+    start: Matrix | None = None,
 ) -> Model:
     """`device` is one that the caller has claimed. Without it, the settings' is claimed here.
 
-    `start` has a first vector for each word, or zeros. It can also be a model to go on from.
+    `start` has a first vector for each word, or zeros.
     """
     layout = layout_of(text, settings)
     if layout.subwords and settings.architecture == "cbow":
         # This model's word vector is alpha, and an edge must tie the vector that is exported.
         edges = edges.with_sides_swapped(layout.words)
+    first_theta = partial(initial_theta, layout, settings.seed, start, settings.threads)
     with nullcontext(device) if device else claimed_device(settings.device) as claimed:
-        return _train(Problem(text, edges, settings, layout, claimed), checkpoint, start)
+        return _train(Problem(text, edges, settings, layout, claimed), first_theta, checkpoint)
+
+
+def train_further(text: Text, edges: Edges, settings: Settings, model: Model) -> Model:
+    """Go on from a model that has both its sides, and no subwords."""
+    layout = layout_of(text, settings)
+    with claimed_device(settings.device) as device:
+        problem = Problem(text, edges, settings, layout, device)
+        return _train(problem, partial(_theta_of, model, layout))
 
 
 def measure(text: Text, model: Model, settings: Settings) -> Totals:
-    """The loss on all of a text. Every model meets the same examples and negatives."""
+    """The loss on all of a text. Every model meets the same examples and negatives.
+
+    A large model is rounded to 16 bits, as in training, so no further kernel is compiled.
+    """
     settings = replace(settings, backend="numba", threads=1)
     problem = Problem(text, Edges.none(), settings, layout_of(text, settings))
-    with closing(_backend(problem, {"theta": _first_theta(problem, model)})) as backend:
+    with closing(_backend(problem, {"theta": _theta_of(model, problem.layout)})) as backend:
         return backend.measure(np.arange(text.pieces))
 
 
-def _first_theta(problem: Problem, start: Matrix | Model | None) -> Matrix:
-    """A model must have both its sides, and no subwords."""
-    layout = problem.layout
-    if not isinstance(start, Model):
-        return initial_theta(layout, problem.settings.seed, start, problem.settings.threads)
+def _theta_of(model: Model, layout: ThetaLayout) -> Matrix:
     theta = aligned_zeros(layout.rows, layout.width)
-    theta[: layout.words, : layout.dim] = start.word
-    theta[layout.words :, : layout.dim] = start.context
+    theta[: layout.words, : layout.dim] = model.word
+    theta[layout.words :, : layout.dim] = model.context
     return theta
 
 
-def _train(problem: Problem, checkpoint: Checkpoint | None, start: Matrix | Model | None) -> Model:
-    settings = problem.settings
-    name = settings.backend_on(problem.device)
+def _train(
+    problem: Problem, first_theta: Callable[[], Matrix], checkpoint: Checkpoint | None = None
+) -> Model:
+    name = problem.settings.backend_on(problem.device)
     resumed = checkpoint.load(name) if checkpoint else None
-    state, progress = resumed or ({"theta": _first_theta(problem, start)}, Progress(backend=name))
+    state, progress = resumed or ({"theta": first_theta()}, Progress(backend=name))
     with closing(_backend(problem, state)) as backend:
         _run(backend, problem, progress, checkpoint)
         theta = backend.theta()

@@ -25,7 +25,7 @@ class NumbaBackend:
     def __init__(self, problem: Problem, state: State) -> None:
         self._settings, self._layout = problem.settings, problem.layout
         self._text, self._storage = problem.text, Storage(state["theta"])
-        self._table = self._storage.table()
+        self._table = self._storage.table
         self._inputs = Inputs.of(self._table, self._layout)
         self._drawer = BatchDrawer(problem)
         self._pool = ThreadPoolExecutor(self._settings.threads)
@@ -44,7 +44,7 @@ class NumbaBackend:
         )
 
     def train(self, part: Pass, progress: Callable[[int], object]) -> Totals:
-        self._storage.table()
+        self._storage.pack()
         batches = self._batches(part.pieces)
         rate = sgd_rate(self._settings)
         rates = [rate * part.decay((index + 0.5) / len(batches)) for index in range(len(batches))]
@@ -61,13 +61,13 @@ class NumbaBackend:
         return Totals.summed(totals)
 
     def measure(self, pieces: NDArray[np.int64]) -> Totals:
-        self._storage.table()
+        self._storage.pack()
         return Totals.summed(
             self._pool.map(self._learn, self._batches(pieces), repeat(0), repeat(0.0))
         )
 
     def theta(self) -> Matrix:
-        return self._storage.matrix()
+        return self._storage.unpacked()
 
     def state(self) -> State:
         return {"theta": self.theta()}

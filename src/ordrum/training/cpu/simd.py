@@ -16,6 +16,7 @@ from numba.core import cgutils
 from numba.extending import models, overload, register_model
 from numpy.typing import NDArray
 
+from ordrum.prefetch import SECOND_CACHE, emit_prefetch
 from ordrum.training.parameters import LANES
 
 Table = NDArray[np.void]
@@ -97,11 +98,6 @@ def _lines(context: Any, builder: Any, kind: Any, value: Any, count: int) -> lis
     return [_splat(builder, context.cast(builder, value, kind, types.float32))] * count
 
 
-def _call(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
-    signature = ir.FunctionType(result, [argument.type for argument in arguments])
-    return builder.call(cgutils.get_or_insert_function(builder.module, signature, name), arguments)
-
-
 @intrinsic
 def load(typing: Any, table: Any, index: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
@@ -134,11 +130,9 @@ def _prefetcher(offsets: Callable[[Any], Iterable[int]]) -> Any:
         def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
             address = _address(context, builder, signature, arguments)
             # Rows are written, so they are claimed from other cores too.
-            for_writing = int(isinstance(array.dtype, types.Record))
-            how = _INT(for_writing), _INT(2), _INT(1)  # into the second cache, of data
+            for_writing = isinstance(array.dtype, types.Record)
             for offset in offsets(array):
-                byte = builder.gep(builder.bitcast(address, cgutils.voidptr_t), [_INT(offset)])
-                _call(builder, "llvm.prefetch.p0", ir.VoidType(), byte, *how)
+                emit_prefetch(builder, address, _INT(offset), SECOND_CACHE, for_writing)
 
         return types.void(array, index), generate
 

@@ -13,22 +13,21 @@ MIN_HALVED_BYTES = 32_000_000
 
 
 class Storage:
-    """Both forms share the matrix's memory, so only the one last asked for holds."""
+    """The table shares the matrix's memory. It holds from `pack` until `unpacked`."""
 
     def __init__(self, matrix: Matrix) -> None:
         self._matrix, self._is_halved = matrix, False
         self._halves = _can_convert() and matrix.nbytes >= MIN_HALVED_BYTES
-        self._table = as_table(matrix, self._halves)
+        self.table = as_table(matrix, self._halves)
 
-    def table(self) -> Table:
+    def pack(self) -> None:
         if self._halves and not self._is_halved:
-            _copy(as_table(self._matrix), self._table, 0, len(self._table), 1)
+            _copy(as_table(self._matrix), self.table, 0, len(self.table), 1)
             self._is_halved = True
-        return self._table
 
-    def matrix(self) -> Matrix:
+    def unpacked(self) -> Matrix:
         if self._is_halved:
-            _copy(self._table, as_table(self._matrix), len(self._table) - 1, -1, -1)
+            _copy(self.table, as_table(self._matrix), len(self.table) - 1, -1, -1)
             self._is_halved = False
         return self._matrix
 
