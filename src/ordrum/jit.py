@@ -37,7 +37,7 @@ class Kernel:
 
     def __init__(self, function: Callable[..., Any]) -> None:
         self._function = function
-        self._compiled: dict[Hashable, Callable[..., Any]] = {}
+        self._compiled: dict[Hashable, Any] = {}
 
     def __call__(self, *arguments: Any) -> Any:
         kinds = _kind(arguments)
@@ -47,7 +47,7 @@ class Kernel:
                     self._compiled[kinds] = self._compile(kinds)
         return self._compiled[kinds](*arguments)
 
-    def _compile(self, kinds: Hashable) -> Callable[..., Any]:
+    def _compile(self, kinds: Hashable) -> Any:
         # Imported here, since it is slow to load and many callers never run a kernel.
         import numba
         from llvmlite import binding
@@ -63,9 +63,12 @@ class Kernel:
         config: Any = numba.config
         usual, config.CACHE_DIR = config.CACHE_DIR, str(folder)
         try:
-            return numba.njit(cache=True, **_OPTIONS)(self._function)
+            compiled: Any = numba.njit(cache=True, **_OPTIONS)(self._function)
         finally:
             config.CACHE_DIR = usual
+        # numba would load its whole compiler before it looks in the cache, which takes 0.3 s.
+        compiled._cache.load_overload = compiled._cache._load_overload
+        return compiled
 
 
 @cache

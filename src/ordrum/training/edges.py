@@ -49,12 +49,15 @@ class Edges:
         Each component's vertices come together, so a sweep finds their rows in the cache.
         """
         from scipy import sparse
-        from scipy.sparse import csgraph
 
         vertices, ends = np.unique(np.concatenate([self.a, self.b]), return_inverse=True)
         weights = sparse.csr_array(
             (np.tile(self.weight, 2), (ends, np.roll(ends, len(self.a)))),
             shape=(len(vertices), len(vertices)),
         )
+        if not len(vertices):
+            return vertices, weights
+        from scipy.sparse import csgraph  # It loads all of scipy's linear algebra.
+
         order = np.argsort(csgraph.connected_components(weights)[1], kind="stable")
         return vertices[order], weights[order][:, order]
