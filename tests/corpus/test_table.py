@@ -132,6 +132,7 @@ def test_a_tsv_keeps_its_quotation_marks_and_quoted_tabs(read):
         ("a.jsonl", '{"text": "a"}\n["b"]\n', "line 2: this is no JSON object"),
         ("a.jsonl", '{"text": "a"}\n{"text": "b', "line 2: this is no JSON object"),
         ("a.jsonl", '{"body": "a"}\n', "line 1: no single column.*'body'"),
+        ("a.jsonl", "{}\n", "line 1: no single column is called .text.. Set `format`"),
         ("a.json", '[{"text": "a"},\n{"text": "b"}', "line 2: this is no JSON object"),
         ("a.json", '[{"text": "a"}\n{"text": "b"}]', "line 2: this is no JSON object"),
         ("a.jsonl", '["a", "b"]\n["c"]', "line 2: this is no JSON object"),

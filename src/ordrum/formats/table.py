@@ -101,9 +101,10 @@ class Table(Format):
         if len(found := self.text_columns(names)) == 1:
             return found[0]
         shown = ", ".join(repr(name[:30]) for name in names[:20])
+        choice = f"`text_column` to one of {shown}, or " if names else ""
         raise UserError(
             f"{self.path}, {place}: no single column is called "
-            f"{self.settings.text_column or 'text'!r}. Set `text_column` to one of {shown}, or "
+            f"{self.settings.text_column or 'text'!r}. Set {choice}"
             "`format` to `text` if the file is no table."
         )
 
