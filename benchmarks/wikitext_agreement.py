@@ -1,4 +1,8 @@
-"""Token precision and recall of the wikitext extractor against the tests' oracle, on all pages."""
+"""Token precision and recall of the wikitext extractor against the tests' oracle, on all pages.
+
+Each page's two texts are compared as bags of words, so words that both readers lose with a template
+don't show. The Swedish sample lost its line breaks at the source, and they are put back by rule.
+"""
 
 import bz2
 import gzip

@@ -24,7 +24,11 @@ _MAX_THREADS = 8
 
 
 class Neighbourhood:
-    """What one graph says that each of its words should point at."""
+    """What one graph says that each of its words should point at.
+
+    A neighbour counts by the logarithm of its frequency. Where many edges make the same change of
+    ending, their mean difference is added to the neighbour, so inflected forms keep their grammar.
+    """
 
     def __init__(self, edges: Edges, words: Sequence[str], counts: NDArray[np.int64]) -> None:
         size = len(words)

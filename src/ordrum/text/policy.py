@@ -152,5 +152,6 @@ def _respelled(parts: list[str], spell: Callable[[str], str]) -> list[str]:
 
 
 def _fasttext_spacing(text: str) -> str:
+    """As fastText's get-wikimedia.sh, except that a comma also stands apart at a line's end."""
     text = text.translate(_FASTTEXT_QUOTES).replace("''", " ")
     return _FASTTEXT_REMOVED.sub(" ", _FASTTEXT_APART.sub(r" \g<0> ", text))
