@@ -58,6 +58,7 @@ def train(text: Text, settings: Settings, scratch: Path) -> Model:
     arguments = _arguments(settings, write_lines(text, settings.seed, scratch / "text.txt").path)
     started = time.perf_counter()
     model = _trained(arguments)
+    # Its threads circle the file until their total is reached, so an epoch is only an average.
     seconds = (time.perf_counter() - started) / settings.epochs
 
     # fastText has a vocabulary of its own: with END_OF_LINE, and without any word (-1) that

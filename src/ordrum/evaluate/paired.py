@@ -83,6 +83,7 @@ def _half_width(parts: Sequence[Part], p: float) -> float:
     shares = [(part.variance / total, part.degrees_of_freedom) for part in parts]
     if any(part.degrees_of_freedom == 1 for part in parts):
         # Two runs agree by luck so often that only Cochran and Cox's mean of quantiles is safe.
+        # The rule below would cover 90% where seeds matter much.
         quantile = sum(
             share * stdtrit(degrees_of_freedom, p / 2) for share, degrees_of_freedom in shares
         )

@@ -71,7 +71,10 @@ def _members(path: Path) -> dict[str, list[str]]:
 
 
 def _synsets(data: list[str], index: list[str]) -> dict[str, Synset]:
-    """Those of one word class, by offset. The pointers that are read stay within a class."""
+    """Those of one word class, by offset. The pointers that are read stay within a class.
+
+    So do the sense numbers: the verb dog is a first sense just as the noun is.
+    """
     offsets = {fields[0]: fields[-int(fields[2]) :] for fields in map(str.split, index)}
     synsets = {}
     for line in data:

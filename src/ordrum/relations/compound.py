@@ -97,7 +97,10 @@ class Compound(Relation):
 
 
 class BaseWords:
-    """Finds the headword behind a part of a compound, from the lexicon alone."""
+    """Finds the headword behind a part of a compound, from the lexicon alone.
+
+    Its errors are parts that are spelled like another headword, as in vill|fara and av|gjord.
+    """
 
     def __init__(self, entries: Sequence[Entry]) -> None:
         self._classes: dict[str, set[str]] = defaultdict(set)

@@ -42,6 +42,7 @@ class QvecSaldo(Qvec):
 
     @collector_paused()
     def prepare(self, output: Path, cache: Cache, threads: int) -> None:
+        """It takes about 15 seconds and 600 MB."""
         saldo, saol = self.paths
         if not (oracle := saldo_forms_oracle(read_senses(saldo), Saol().entries(saol))):
             raise UserError(f"{saldo}: no word's descriptors lead to {ROOT}. Is it cut short?")

@@ -45,6 +45,11 @@ def cbow_log_likelihood(theta: Theta, examples: Iterable[Example]) -> tuple[floa
 
 
 def skipgram_log_likelihood(theta: Theta, examples: Iterable[Example]) -> tuple[float, Theta]:
-    """The target meets each context word on its own."""
+    """The target meets each context word on its own.
+
+    The PELP authors draw negatives for rho, and our back ends for alpha. A window is symmetric and
+    negatives follow the text, so each rho meets each alpha equally often either way. The two part
+    only with a `noise_exponent`, and at the ends of documents, which their windows cross.
+    """
     pairs = (Example(e.target, [word], e.observed) for e in examples for word in e.context)
     return cbow_log_likelihood(theta, pairs)

@@ -50,6 +50,7 @@ def retrofit(
     """Set each word to (its unit vector + pull * the weighted mean of its neighbours) / (1 + pull).
 
     A word has one vector here, so an edge joins two words whichever of their vectors it names.
+    The weights of all ties between two words add up.
     `firsts` has the row of each word's first spelling, whose neighbours pull the others too.
     """
     words = len(vectors)

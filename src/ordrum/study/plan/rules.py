@@ -151,6 +151,8 @@ class Workflow:
 
         It is a folder, since Snakemake overlooks the new date of a file whose content is the same.
         It is only just newer, since a cluster's jobs come here too, while others are finishing.
+        Snakemake has no documented way to call a job out of date. How it treats folders and dates
+        is no promise either, but tests/workflow would show a change.
         """
         date = max(file.lstat().st_mtime_ns for file in outputs) + _COARSEST_DATE_NS
         if date > self._marked:
