@@ -39,8 +39,9 @@ models:
 evaluate: [supersim, qvec-saldo]
 
 # qvec-saldo has the classes of the thesis's QVEC oracle, and takes word forms from SAOL, so it gives
-# no verdict on the model inflection. These lines build an oracle as the thesis describes, from SALDO
-# and a corpus with senses, and the report then sets that beside the thesis's figures:
+# no verdict on the models with the graph compound or inflection. These lines build an oracle as the
+# thesis describes, from SALDO and a corpus with senses, and the report then sets that beside the
+# thesis's figures:
 # tests:
 #   saldo: {language: sv, saldo: saldo20v03.txt, annotated: suc3.xml.bz2}
 
