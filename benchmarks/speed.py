@@ -66,7 +66,10 @@ def main() -> None:
     if options.list:
         return print(*(f"{case.name}: {', '.join(case.sides)}" for case in cases), sep="\n")
 
-    os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[: options.threads])
+    cores = sorted(os.sched_getaffinity(0))
+    if not 1 <= options.threads <= len(cores):
+        parser.error(f"--threads: give 1 to {len(cores)}, the cores that this process may use")
+    os.sched_setaffinity(0, cores[: options.threads])
     work = options.work.resolve()
     release = options.release.resolve() if options.release else checked_out(work / RELEASE)
     runner, results = Runner(work, options.size, release), []

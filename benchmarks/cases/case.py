@@ -13,6 +13,7 @@ from typing import Any, Self
 CHECKOUT = Path(__file__).resolve().parents[2]
 OURS, RELEASE = "ordrum", "0.1.0"
 THREADS = len(os.sched_getaffinity(0))
+"""Only for use inside a side. The process that lists the cases still sees every core."""
 SEED = object()
 """As an argument, it becomes the number of the repeat."""
 

@@ -1,4 +1,4 @@
-"""From the Swedish lexicons to each graph's edges, with the lexicons read anew for each."""
+"""From the Swedish lexicons to each graph's edges. Each case reads its lexicons anew."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -43,6 +43,5 @@ def build_as_released(folder: Path, name: str) -> Figures:
     write_test_pairs(sorted(data().glob("mirror/supersim-*")), policy, tests)
     lexicons = {file.name: file for file in data().glob("mirror/*")}
     files = tests, Path("edges.tsv"), Path("edges.json")
-    return timed(build_graph, BUILT_IN[name], lexicons, folder / "vocabulary.tsv", policy, *files)[
-        1
-    ]
+    vocabulary = folder / "vocabulary.tsv"
+    return timed(build_graph, BUILT_IN[name], lexicons, vocabulary, policy, *files)[1]

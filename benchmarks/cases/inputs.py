@@ -98,6 +98,8 @@ def train_vectors(path: Path, text: Path, language: str) -> None:
 
 
 def convert(path: Path, vectors: Path) -> None:
+    """`.kv` is gensim's own format, which spares its sides ordrum's memory."""
     import ordrum
 
-    ordrum.load(vectors).save(path)
+    loaded = ordrum.load(vectors)
+    (loaded.to_gensim() if path.suffix == ".kv" else loaded).save(str(path))

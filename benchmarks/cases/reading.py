@@ -45,8 +45,7 @@ def cases(inputs: Inputs) -> Iterator[Case]:
     ours, others = both([dump], language="en")
     others["bz2 alone"] = partial(python, "-c", BZ2_ALONE, dump)
     if find_spec("wikiextractor"):
-        options = ["--no-templates", "--quiet", "--processes", THREADS, dump]
-        others["WikiExtractor"] = partial(python, "-m", "wikiextractor.WikiExtractor", *options)
+        others["WikiExtractor"] = partial(wikiextractor, dump)
     yield Case("read/mediawiki", ours, others)
     yield Case("scale/read-1", *both([inputs.text]))
     yield Case("scale/read-10", *both([inputs.tenfold_text]))
@@ -67,6 +66,11 @@ def read_as_released(files: list[Path], **keys: str) -> Figures:
     import_module("ordrum.corpus.build")
     import_module("ordrum.study.corpora")
     return timed(build_as_released, Path("corpus"), files, **keys)[1]
+
+
+def wikiextractor(dump: Path) -> Figures:
+    options = ["--no-templates", "--quiet", "--processes", THREADS, dump]
+    return python("-m", "wikiextractor.WikiExtractor", *options)
 
 
 def read_iterable(text: Path, item_of: Any) -> Figures:

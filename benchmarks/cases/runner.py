@@ -39,14 +39,16 @@ class Runner:
         runs: Runs = {name: [] for name in case.sides}
         for seed in range(1, repeats + 1):
             for name, side in case.sides.items():
-                runs[name].append(self._with_kernels_cached(self._pickled(side, seed), name))
+                runs[name].append(self._with_warm_cache(self._pickled(side, seed), name))
         return runs
 
-    def _with_kernels_cached(self, call: bytes, name: str) -> Figures:
-        """A run that had to compile one is repeated."""
-        kernels = set(self._cache.rglob("*.nbc"))
-        figures = self._run(call, name)
-        return figures if set(self._cache.rglob("*.nbc")) == kernels else self._run(call, name)
+    def _with_warm_cache(self, call: bytes, name: str) -> Figures:
+        """A run that had to compile a kernel, fetch a file or list the fonts is repeated."""
+        before, figures = self._cached(), self._run(call, name)
+        return figures if self._cached() == before else self._run(call, name)
+
+    def _cached(self) -> set[Path]:
+        return set(filter(Path.is_file, self._cache.rglob("*")))
 
     def _pickled(self, side: Side, seed: int) -> bytes:
         made = self._made

@@ -1,7 +1,11 @@
 """An epoch, a whole call, and the quality that each gives."""
 
+import time
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
 from functools import partial
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +22,7 @@ EPOCHS = {
     "cbow-subwords": (THESIS | SUBWORDS, 2),
 }
 """Each with its target."""
+POLL_SECONDS = 0.02
 
 
 def cases(inputs: Inputs) -> Iterator[Case]:
@@ -75,7 +80,7 @@ def train_as_released(corpus: Path, keys: dict[str, Any], seed: int, measure: An
 
 
 def last_epoch(epoch: dict[str, Any], words: list[str], matrix: Any) -> Figures:
-    """With its held-out loss. The first epoch also loads the kernels."""
+    """Its seconds include measuring the held-out loss. The first epoch also loads the kernels."""
     return {"seconds": epoch["seconds"]}
 
 
@@ -122,10 +127,22 @@ def gensim_epoch(tokens: Path, keys: dict[str, Any]) -> Figures:
 
 
 def fasttext(tokens: Path, keys: dict[str, Any]) -> Figures:
-    """It times no epoch, so its start is measured and taken off."""
+    """It times no epoch, so this is the last span in which it has the text open.
+
+    Its start takes seconds, and varies too much to be measured apart and taken off.
+    """
+    import psutil
     from fasttext import train_unsupervised
 
-    own = {"dim": keys["dim"], "ws": keys["window"], "t": keys["subsample"], "thread": THREADS}
-    own |= dict(zip(("minn", "maxn"), keys["subwords"], strict=True))
-    run = partial(timed, train_unsupervised, str(tokens), model="cbow", verbose=0, **own)
-    return {"seconds": run(epoch=1)[1]["seconds"] - run(epoch=0)[1]["seconds"]}
+    own = {"dim": keys["dim"], "ws": keys["window"], "neg": keys["negatives"], "thread": THREADS}
+    own |= dict(zip(("minn", "maxn"), keys["subwords"], strict=True), t=keys["subsample"])
+    own |= {"model": "cbow", "epoch": 1, "verbose": 0}
+    looks, process = [], psutil.Process()
+    with ThreadPoolExecutor(1) as pool:
+        training = pool.submit(train_unsupervised, str(tokens), **own)
+        while not wait([training], POLL_SECONDS).done:
+            is_open = any(file.path == str(tokens) for file in process.open_files())
+            looks.append((is_open, time.perf_counter()))
+        training.result()
+    *_, epoch = (list(span) for is_open, span in groupby(looks, itemgetter(0)) if is_open)
+    return {"seconds": epoch[-1][1] - epoch[0][1]}

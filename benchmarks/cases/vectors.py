@@ -3,6 +3,7 @@
 import random
 from collections.abc import Callable, Iterator
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -13,10 +14,10 @@ QUERIES = 1000
 
 
 def cases(inputs: Inputs) -> Iterator[Case]:
-    text, npz = inputs.vectors(), inputs.vectors(".npz")
+    text, npz, keyed = map(inputs.vectors, (".vec", ".npz", ".kv"))
     for suffix in (".vec", ".vec.gz", ".bin", ".npz"):
         file, name = inputs.vectors(suffix), f"saved{suffix}"
-        loads, saves = partial(load_in_gensim, file), partial(save_in_gensim, npz, name)
+        loads, saves = partial(load_in_gensim, file), partial(save, keyed, name)
         has_peer, target = suffix != ".npz", ("gensim", 3) if suffix == ".vec" else None
         others = {"gensim": loads, RELEASE: partial(load_as_released, file)} if has_peer else None
         yield Case(f"load/{suffix[1:]}", partial(load, file), others, target)
@@ -28,7 +29,7 @@ def cases(inputs: Inputs) -> Iterator[Case]:
         ("neighbours-in-turn", neighbours_in_turn, most_similar, None),
         ("analogies", analogies, analogies_in_gensim, None),
     ):
-        others = {"gensim": partial(ask, npz, theirs, in_gensim=True)}
+        others = {"gensim": partial(ask, keyed, theirs)}
         yield Case(f"query/{name}", partial(ask, npz, ours), others, target)
     yield Case("query/embed", partial(embed, npz, inputs.small_text))
     for question in (["neighbours", text, "fråga"], ["analogy", text, "år", "året", "land"]):
@@ -54,33 +55,34 @@ def load_in_gensim(file: Path) -> Figures:
     return timed(KeyedVectors.load_word2vec_format, str(file), binary=file.suffix == ".bin")[1]
 
 
+def opened(file: Path) -> tuple[Any, list[str]]:
+    """Vectors and their words, by the library whose own format the file has."""
+    if file.suffix == ".kv":
+        keyed = import_module("gensim.models").KeyedVectors.load(str(file))
+        return keyed, keyed.index_to_key
+    vectors = import_module("ordrum").load(file)
+    return vectors, vectors.words
+
+
 def save(file: Path, name: str) -> Figures:
-    from ordrum import load
-
-    return timed(load(file).save, name)[1]
-
-
-def save_in_gensim(file: Path, name: str) -> Figures:
-    from ordrum import load
-
-    return timed(load(file).to_gensim().save_word2vec_format, name, binary=".bin" in name)[1]
+    """With the size, since fewer digits or less compression would also be faster."""
+    vectors, _ = opened(file)
+    write = vectors.save
+    if file.suffix == ".kv":
+        write = partial(vectors.save_word2vec_format, binary=name.endswith(".bin"))
+    return timed(write, name)[1] | {"file MB": Path(name).stat().st_size / 1e6}
 
 
 def embed(file: Path, text: Path) -> Figures:
-    from ordrum import load
-
-    return timed(load(file).embed, text.read_text("utf-8").split("\n\n"))[1]
+    return timed(opened(file)[0].embed, text.read_text("utf-8").split("\n\n"))[1]
 
 
-def ask(file: Path, questions: Callable[..., Any], in_gensim: bool = False) -> Figures:
+def ask(file: Path, questions: Callable[..., Any]) -> Figures:
     """After a few first questions, at which either library measures the vectors' lengths."""
-    from ordrum import load
-
-    vectors = load(file)
-    words = random.Random(1).choices(vectors.words, k=QUERIES)
-    asked = vectors.to_gensim() if in_gensim else vectors
-    questions(asked, words[:3])
-    return timed(questions, asked, words)[1]
+    vectors, known = opened(file)
+    words = random.Random(1).choices(known, k=QUERIES)
+    questions(vectors, words[:3])
+    return timed(questions, vectors, words)[1]
 
 
 def neighbours_at_once(vectors: Any, words: list[str]) -> Any:
