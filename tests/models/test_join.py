@@ -7,8 +7,9 @@ from ordrum.errors import UserError
 from ordrum.models.join import joined
 from ordrum.models.settings import ModelSettings
 from ordrum.models.train import Trainer
-from ordrum.training.checkpoint import Checkpoint
+from ordrum.training.checkpoint import Checkpoint, Progress
 from ordrum.training.cpu.backend import NumbaBackend
+from ordrum.training.model import Diverged, Model
 
 TINY = {"preset": "thesis", "dim": 12, "epochs": 2}
 
@@ -62,6 +63,27 @@ def test_a_killed_model_goes_on_in_each_of_its_trainings(corpus, tmp_path, monke
     np.testing.assert_array_equal(resumed.matrix, unbroken.matrix)
     assert len(passes) == 2 * 16 + 1
     assert not list((tmp_path / "work").iterdir())
+
+
+def test_the_seconds_before_a_kill_count_after_a_retry_at_a_lower_rate(
+    corpus, tmp_path, monkeypatch
+):
+    recipe, kills = ModelSettings(**TINY).recipe(), [KeyboardInterrupt]
+    checkpoint = Checkpoint(tmp_path / "state.npz", "key", interval=0)
+
+    def train(text, edges, settings, own, *_):
+        if not settings.learning_rate:
+            raise Diverged
+        if kills:
+            own.save({"theta": np.zeros((1, 16), np.float32)}, Progress(seconds=1e6))
+            raise kills.pop()
+        assert own.load()
+        return Model(np.ones((len(text.words), settings.dim), np.float32), None, [])
+
+    monkeypatch.setattr("ordrum.training.loop.train", train)
+    with pytest.raises(KeyboardInterrupt):
+        Trainer(corpus).train(recipe, 1, 1, checkpoint)
+    assert Trainer(corpus).train(recipe, 1, 1, checkpoint).record["seconds"] // 1e6 == 1
 
 
 @pytest.mark.parametrize(

@@ -48,16 +48,18 @@ class Native(Engine):
         from ordrum.training.loop import train
         from ordrum.training.schedule import sgd_rate
 
-        checkpoint, is_own_rate = self.checkpoint, not settings.learning_rate
-        retries = MAX_RETRIES if is_own_rate and settings.backend != "torch" else 0
+        may_retry, retries = not settings.learning_rate and settings.backend != "torch", 0
         while True:
+            checkpoint = self.checkpoint and self.checkpoint.beside("-lower" * retries)
             try:
                 return train(text, self.edges, settings, checkpoint, device, self.start), settings
             except Diverged:
-                if not retries:
+                if not may_retry or retries == MAX_RETRIES:
                     raise
-            settings, retries = replace(settings, learning_rate=sgd_rate(settings) / 3), retries - 1
-            checkpoint = checkpoint and checkpoint.beside("-lower")
+            finally:
+                if self.checkpoint and checkpoint:
+                    self.checkpoint.earlier_seconds += checkpoint.earlier_seconds
+            settings, retries = replace(settings, learning_rate=sgd_rate(settings) / 3), retries + 1
             logger.info(f"Training diverged, and starts again at {settings.learning_rate:.2g}.")
 
     @classmethod
