@@ -1,3 +1,4 @@
+import gc
 import logging
 import os
 from pathlib import Path
@@ -5,11 +6,14 @@ from uuid import uuid4
 
 import pytest
 from hypothesis import settings
+from tqdm import tqdm
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 # Whether a kernel is compiled depends on the tests that came before.
 logging.getLogger("ordrum.jit").disabled = True
+# Otherwise the first test to make a bar would leave a thread behind.
+tqdm.monitor_interval = 0
 
 
 @pytest.fixture(scope="session")
@@ -27,6 +31,14 @@ def own_download_folder(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.getbasetemp() / "caches" / uuid4().hex
     monkeypatch.setattr("ordrum.sources.locations.user_cache_path", lambda name: folder)
     monkeypatch.setenv("ORDRUM_MIRROR", str(folder / "no mirror"))
+
+
+@pytest.fixture(autouse=True)
+def usual_garbage_collection():
+    """A command that runs in this process sets it for good, and tests of memory would notice."""
+    thresholds = gc.get_threshold()
+    yield
+    gc.set_threshold(*thresholds)
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
 """`ordrum.train`, and the one function behind all three callers."""
 
 import _thread
+import itertools
 import subprocess
 import sys
 import threading
@@ -45,7 +46,7 @@ def test_files_strings_tokens_and_a_corpus_give_the_same_vectors(text):
 
 @pytest.mark.parametrize("preset", ["general", "thesis"])
 def test_the_defaults_find_planted_topics(preset):
-    vectors = ordrum.train(stem_sentences(), preset=preset)
+    vectors = ordrum.train(stem_sentences(), preset=preset, threads=1)
     for stem in STEMS:
         assert all(word.startswith(stem) for word, _ in vectors.neighbours(stem, 5))
 
@@ -152,24 +153,22 @@ def test_memory_does_not_grow_with_the_tokens_of_a_generator(monkeypatch):
 
 @pytest.mark.parametrize("threads", [1, 2])
 def test_ctrl_c_stops_within_a_batch_a_thread(monkeypatch, threads):
-    learn, batches = NumbaBackend._learn, []
+    learn, batches = NumbaBackend._learn, itertools.count(1)
 
     def interrupted(self, *arguments):
-        batches.append(True)
-        if len(batches) == 20:
+        if next(batches) == 20:
             _thread.interrupt_main()
         return learn(self, *arguments)
 
     monkeypatch.setattr(NumbaBackend, "_learn", interrupted)
-    before = threading.active_count()
+    before = set(threading.enumerate())
     with pytest.raises(KeyboardInterrupt):
         ordrum.train(stem_sentences(), epochs=10_000, threads=threads)
-    assert len(batches) <= 20 + 2 * threads
-    assert threading.active_count() <= before
+    assert next(batches) <= 21 + 2 * threads
+    assert set(threading.enumerate()) <= before
 
 
 def test_ctrl_c_stops_fasttexts_own_threads(monkeypatch):
-    monkeypatch.setattr("tqdm.tqdm.monitor_interval", 0)  # Its thread would stay.
     before, interrupts = set(threading.enumerate()), iter([_thread.interrupt_main])
     monkeypatch.setattr(fasttext, "_read_positions", lambda _: next(interrupts, dict)() or {})
     with pytest.raises(KeyboardInterrupt):
