@@ -1,12 +1,19 @@
 """Input past a limit is refused before its end is read, and so is a file of another format."""
 
 import gzip
+import subprocess
+import sys
+import tarfile
+import zipfile
+from pathlib import Path
 
+import pandas as pd
 import pytest
 
 from ordrum.corpus.corpus import Corpus
 from ordrum.errors import UserError
 from ordrum.files import write_json
+from ordrum.formats.limits import LONGEST_RECORD
 from ordrum.graphs.edge_list import EdgeList
 from ordrum.study.schema.load import load_study
 from ordrum.tables.pairs import read_pair_table
@@ -41,6 +48,56 @@ def test_a_limit_stops_the_reading(tmp_path, name):
     path.write_bytes(gzip.compress(start) + (gzip.compress(b"a" * (1 << 20)) * 40)[:-9])
     with pytest.raises(UserError, match=f"{name}.*{cause}"):
         read(path)
+
+
+UNDER_A_CAP = """
+import resource, sys, ordrum, psutil, pyarrow.parquet
+cap = psutil.Process().memory_info().data + (500 << 20)
+resource.setrlimit(resource.RLIMIT_DATA, (cap, cap))
+for file in sys.argv[1:]:
+    try:
+        ordrum.Corpus.read(file, threads=1)
+    except ordrum.UserError as error:
+        print(error)
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the cap")
+def test_what_is_past_a_limit_is_refused_under_a_memory_cap(tmp_path, monkeypatch):
+    def endless(name, start, piece):
+        block = gzip.compress(piece * ((1 << 22) // len(piece)))
+        Path(name).write_bytes(gzip.compress(start) + block * 500)
+        return name
+
+    def zipped(name, member, content):
+        with zipfile.ZipFile(name, "w", zipfile.ZIP_DEFLATED) as archive:
+            archive.writestr(member, content)
+        return name
+
+    monkeypatch.chdir(tmp_path)
+    header = tarfile.TarInfo("a.txt")
+    header.size = 2 << 30
+    pd.DataFrame({"text": ["a " * (LONGEST_RECORD // 2 + 1)]}).to_parquet("cell.parquet")
+    files = {
+        endless("a.tar.gz", header.tobuf(), b"a "): "unpacks to 2,147 MB",
+        zipped("a.zip", "a.txt", b"a " * (33 << 20)): "200 times its own size",
+        endless("cell.csv.gz", b'n,text\n1,"', b"a " * 500 + b"\n"): "line 2: the row is longer",
+        endless("line.tsv.gz", b"n\ttext\n1\t", b"a "): "line 2: the row is longer",
+        endless("a.jsonl.gz", b'{"text": "a"}\n{"text": "', b"a "): "line 2: the JSON record",
+        endless("a.json.gz", b'[{"text": [', b'"abcdefgh", '): "line 1: the JSON record",
+        endless("a.html.gz", b"<p>", b"a "): "the page is longer",
+        endless("a.conllu.gz", b"1\t", b"a "): "the sentence is longer",
+        endless("wiki.gz", b'<doc id="1" url="">\n', b"a "): "the article is longer",
+        endless("a.xml.gz", b"<text><w>a</w><w>", b"a "): "the element is longer",
+        "cell.parquet": "row 1: the text is longer",
+        zipped("a.docx", "word/document.xml", b" " * (33 << 20)): "32 MiB of XML",
+    }
+    done = subprocess.run(
+        [sys.executable, "-c", UNDER_A_CAP, *files], capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stderr
+    for (file, cause), line in zip(files.items(), done.stdout.splitlines(), strict=True):
+        assert line.startswith(file) and cause in line and "limit" in line
 
 
 def test_names_that_would_make_too_long_a_file_name_are_refused():

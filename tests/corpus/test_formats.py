@@ -3,8 +3,6 @@ import gzip
 import io
 import json
 import os
-import subprocess
-import sys
 import tarfile
 import zipfile
 from itertools import pairwise
@@ -15,7 +13,6 @@ import pandas as pd
 import pytest
 
 from ordrum import Corpus, UserError
-from ordrum.formats.limits import LONGEST_RECORD
 
 TEXTS = ["Fåglarna återvänder.\nDå går färjan.", 'Vägen är stängd, säger "Öberg".', "En högre bro."]
 WORDS = ["fåglarna återvänder då går färjan", "vägen är stängd säger öberg", "en högre bro"]
@@ -158,6 +155,8 @@ def test_conllu_forms_lemmas_and_documents():
     assert words(read(name)) == ["fåglarna återvänder fåglarna återvänder", "del xyz"]
     assert words(read(name, lemmas=True)) == ["fågel återvända fågel återvända", "de el xyz"]
     assert words(read(name, where={"id": "a"})) == words(read(name))[:1]
+    twice = read(save("b.conllu", f"# newdoc\n# newdoc id = b\n{first}"))
+    assert twice.metadata["id"].tolist() == ["b"]
     with pytest.raises(UserError, match="no lemma"):
         read(save("a.conllu", conllu("1 a _")), lemmas=True)
     with pytest.raises(UserError, match=r"a\.conll, line 6: .*no CoNLL-U"):
@@ -358,50 +357,6 @@ def test_a_mistaken_key_is_explained(keys, cause):
 def test_where_warns_of_a_value_that_no_document_has(caplog):
     read(save("a.json", json.dumps(DATED)), where={"tags": ["x", "z"]})
     assert "no document's 'tags' is z" in caplog.text
-
-
-UNDER_A_CAP = """
-import resource, sys, ordrum, psutil, pyarrow.parquet
-cap = psutil.Process().memory_info().data + (500 << 20)
-resource.setrlimit(resource.RLIMIT_DATA, (cap, cap))
-for file in sys.argv[1:]:
-    try:
-        ordrum.Corpus.read(file, threads=1)
-    except ordrum.UserError as error:
-        print(error)
-"""
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the cap")
-def test_what_is_past_a_limit_is_refused_under_a_memory_cap():
-    def endless(name, start, piece):
-        block = gzip.compress(piece * ((1 << 22) // len(piece)))
-        return save(name, gzip.compress(start) + block * 500)
-
-    header = tarfile.TarInfo("a.txt")
-    header.size = 2 << 30
-    pd.DataFrame({"text": ["a " * (LONGEST_RECORD // 2 + 1)]}).to_parquet("cell.parquet")
-    os.rename(packed("a.zip", {"word/document.xml": b" " * (33 << 20)}), "a.docx")  # noqa: PTH104
-    files = {
-        endless("a.tar.gz", header.tobuf(), b"a "): "unpacks to 2,147 MB",
-        packed("a.zip", {"a.txt": b"a " * (33 << 20)}): "200 times its own size",
-        endless("cell.csv.gz", b'n,text\n1,"', b"a " * 500 + b"\n"): "line 2: the row is longer",
-        endless("line.tsv.gz", b"n\ttext\n1\t", b"a "): "line 2: the row is longer",
-        endless("a.jsonl.gz", b'{"text": "a"}\n{"text": "', b"a "): "line 2: the JSON record",
-        endless("a.json.gz", b'[{"text": [', b'"abcdefgh", '): "line 1: the JSON record",
-        endless("a.html.gz", b"<p>", b"a "): "the page is longer",
-        endless("a.conllu.gz", b"1\t", b"a "): "the sentence is longer",
-        endless("wiki.gz", b'<doc id="1" url="">\n', b"a "): "the article is longer",
-        endless("a.xml.gz", b"<text><w>a</w><w>", b"a "): "the element is longer",
-        "cell.parquet": "row 1: the text is longer",
-        "a.docx": "32 MiB of XML",
-    }
-    done = subprocess.run(
-        [sys.executable, "-c", UNDER_A_CAP, *files], capture_output=True, text=True
-    )
-    assert done.returncode == 0, done.stderr
-    for (file, cause), line in zip(files.items(), done.stdout.splitlines(), strict=True):
-        assert line.startswith(file) and cause in line and "limit" in line
 
 
 def test_a_real_table_gives_the_ids_of_its_texts(data):

@@ -32,7 +32,7 @@ class Conllu(Format):
         number, saw_lemma = 0, False
         metadata: Metadata = {}
         for sentence in self._sentences():
-            for key in sentence.metadata.keys() & {"newdoc", "newdoc id", "newdoc_id"}:
+            for key in filter(sentence.metadata.__contains__, ("newdoc", "newdoc id", "newdoc_id")):
                 number, metadata = number + 1, {"id": sentence.metadata[key]}
             words = _lemmas(sentence) if self.settings.lemmas else _forms(sentence)
             saw_lemma = saw_lemma or any(token["lemma"] != NO_VALUE for token in sentence)
