@@ -131,9 +131,7 @@ class ModelSettings(Section):
     def unused_keys(self, language: str, defined: Graphs) -> Iterator[str]:
         """A sentence for each stated key that would do nothing on a corpus in `language`."""
         graphs = self.graphs_in(language, defined)
-        for key in BY_GRAPH:
-            for graph in sorted(getattr(self, key).keys() - set(graphs)):
-                yield f"`{key}` names {graph!r}, which has no lexicon in {language!r}."
+        yield from self._named_outside(graphs, f"has no lexicon in {language!r}")
         settings = self.recipe(language, defined).usual_settings()
         if self.lambda1 and not settings.has_prior(graphs):
             # Without `mix`, a grid may give `lambda1` to models with and without graphs.
@@ -143,6 +141,11 @@ class ModelSettings(Section):
                     f"`{key}` belongs to the prior, and no training has one. That takes a "
                     "`lambda1` above 0, and a graph that `strengths` names or `mix` doesn't."
                 )
+
+    def _named_outside(self, graphs: Sequence[str], cause: str) -> Iterator[str]:
+        for key in BY_GRAPH:
+            for graph in sorted(getattr(self, key).keys() - set(graphs)):
+                yield f"`{key}` names {graph!r}, which {cause}."
 
     @field_validator("subwords")
     @classmethod
@@ -185,9 +188,7 @@ class ModelSettings(Section):
         settings, engine = self.recipe().usual_settings(), ENGINES[self.engine]
         stated = {key for key in self.model_fields_set if getattr(self, key) != _OFF.get(key)}
         stated = {key for key in stated if getattr(self, key)}
-        for key in BY_GRAPH:
-            for graph in sorted(getattr(self, key).keys() - set(self.graphs_in(None))):
-                yield f"`{key}` names {graph!r}, which is not among the model's `graphs`."
+        yield from self._named_outside(self.graphs_in(None), "is not among the model's `graphs`")
         if self.graphs_in(None) != self.graphs and "graphs" not in engine.takes:
             yield f"`preset: {self.preset}` has graphs, and {self.engine} has no prior."
         if settings.remove_top >= settings.dim and not self.has_start:

@@ -84,7 +84,7 @@ def _unknown_baseline(study: Study) -> Iterator[Mistake]:
 
 
 def _unknown_names(study: Study) -> Iterator[Mistake]:
-    for source in study.sources.keys() - SOURCES.keys():
+    for source in sorted(study.sources.keys() - SOURCES.keys()):
         yield f"sources.{source}", f"no download has this name. {nearest(source, SOURCES)}"
     for name, model in study.models.items():
         for corpus in model.corpora or []:
