@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Literal, NamedTuple, Self
 
+from ordrum.errors import UserError
 from ordrum.registry import ENGINES
 from ordrum.text.languages import UNDETERMINED
 from ordrum.training.settings import Settings
@@ -155,6 +156,15 @@ class Recipe:
         changed = {key for training in PRESETS[self.preset].join for key in training}
         everywhere = sorted({*self.everywhere, *changed.intersection(stated)})
         return replace(self, values=values, everywhere=everywhere)
+
+    def from_start(self, dim: int) -> dict[str, int]:
+        """The settings that follow from going on from vectors of `dim` dimensions."""
+        if self.values.get("dim", dim) != dim:
+            raise UserError(f"`start` has {dim} dimensions: remove `dim`.")
+        if self.values.get("remove_top", 0) >= dim:
+            raise UserError(f"`remove_top` must be below the {dim} dimensions of `start`.")
+        # The old vectors have had their cleaning, and the new ones must lie in the same space.
+        return {"dim": dim, "remove_top": self.values.get("remove_top", 0)}
 
     def settings(self, size: Size, **given: Any) -> Settings:
         preset, values = PRESETS[self.preset], {"dim": Settings.dim, **self.values, **given}

@@ -59,7 +59,8 @@ class Trainer:
         if recipe.notice:
             logger.warning(recipe.notice)
         size = Size(len(self.corpus.ids), len(self.corpus.words))
-        settings = recipe.settings(size, seed=seed, threads=threads, **self._from_start(recipe))
+        given = {} if self.start is None else recipe.from_start(self.start.matrix.shape[1])
+        settings = recipe.settings(size, seed=seed, threads=threads, **given)
         # Otherwise the cores of the machine could change how sums are rounded.
         with threadpool_limits(threads):
             vectors, uncounted = self._vectors(recipe, settings, checkpoint)
@@ -69,17 +70,6 @@ class Trainer:
         vectors.record["seconds"] = time.perf_counter() - started + uncounted
         vectors.record["peak_memory_mb"] = peak_memory_mb()
         return vectors
-
-    def _from_start(self, recipe: Recipe) -> dict[str, int]:
-        if self.start is None:
-            return {}
-        dim = self.start.matrix.shape[1]
-        if recipe.values.get("dim", dim) != dim:
-            raise UserError(f"`start` has {dim} dimensions: remove `dim`.")
-        if recipe.values.get("remove_top", 0) >= dim:
-            raise UserError(f"`remove_top` must be below the {dim} dimensions of `start`.")
-        # The old vectors have had their cleaning, and the new ones must lie in the same space.
-        return {"dim": dim, "remove_top": recipe.values.get("remove_top", 0)}
 
     def _start(self) -> "Start | None":
         if self.start is None:

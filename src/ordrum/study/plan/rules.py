@@ -25,6 +25,7 @@ from ordrum.study.plan.plan import Plan
 from ordrum.study.plan.report import report
 from ordrum.study.plan.resources import resources_for
 from ordrum.study.plan.scoring import scores, slow_results
+from ordrum.study.plan.starts import start_mistakes
 from ordrum.study.plan.training import has_subwords, run_job
 from ordrum.study.schema.load import load_study, refuse
 from ordrum.tasks.task import Task
@@ -223,7 +224,8 @@ def _plan(config: Mapping[str, Any], files: Sequence[Path], in_conda: bool) -> P
         print(*left_out_notices(lacking), sep="\n", file=sys.stderr)
         study = load_study(reduced(config, lacking), files)
     plan = Plan(study, files, lacking)
-    refuse([*plan.mistakes(), *(() if in_conda else unmet_needs(plan))], files)
+    unmet = () if in_conda else unmet_needs(plan)
+    refuse([*plan.mistakes(), *start_mistakes(plan), *unmet], files)
     return plan
 
 
