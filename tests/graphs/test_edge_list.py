@@ -29,9 +29,9 @@ def test_a_saved_list_loads_as_it_was(tmp_path, size):
     assert list(loaded.pairs) == [(edge.a, edge.b) for edge in weights]
 
 
-@pytest.mark.parametrize("rows", ["a\tword\tb\n", "a\tword\tb\tword\tx\n", "a", "\n"])
+@pytest.mark.parametrize("rows", ["a\tword\tb\n", "a\tword\tb\tword\tx\n", "a", "\n", ""])
 def test_a_damaged_list_is_named(tmp_path, rows):
-    (tmp_path / "g.tsv").write_text(f"a\ta_vector\tb\tb_vector\tweight\n{rows}")
+    (tmp_path / "g.tsv").write_text(rows and f"a\ta_vector\tb\tb_vector\tweight\n{rows}")
     with pytest.raises(UserError, match=r"g\.tsv: the file is damaged"):
         EdgeList.load(tmp_path / "g.tsv")
 

@@ -81,7 +81,7 @@ def test_a_mistake_shows_no_traceback(fresh):
     with fresh.editing() as study:
         study["modles"] = {}
     shown = fresh.run(fails=True)
-    assert shown.count("Did you mean 'models'?") == 1 and "Traceback" not in shown
+    assert shown.count("Did you mean") == 1 and shown.endswith("Did you mean 'models'?\n")
 
     (fresh.folder / "study.yaml").write_text("name: s", "utf-16")
     expected = "study.yaml: the text is not UTF-8 on line 1. Save it as UTF-8.\n"

@@ -60,13 +60,12 @@ class EdgeList:
         record = path.with_suffix(".json")
         statistics = read_json(record) if record.exists() else {}
         with open_text(path) as lines:
-            next(lines)
-            text = lines.read()
+            header, text = lines.readline(), lines.read()
         cells = text.removesuffix("\n").replace("\n", "\t").split("\t") if text else []
         width = len(Edge._fields) + 1
         try:
             *columns, weights = (cells[place::width] for place in range(width))
-            if len(cells) % width:
+            if not header or len(cells) % width:
                 raise ValueError("A row lacks a cell.")
             return cls([*columns, list(map(float, weights))], statistics)
         except ValueError as error:

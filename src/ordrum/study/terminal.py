@@ -31,6 +31,7 @@ _INTERRUPTED = "Interrupted. The same command goes on from here."
 _EXIT = re.compile(r"Command '.*' (?:returned non-zero exit status|died with) (.*?)\.\n", re.DOTALL)
 _SIGINT = ("130", "<Signals.SIGINT: 2>")
 _SIGKILL = ("137", "<Signals.SIGKILL: 9>")
+_WHERE_RAISED = re.compile(r'^WorkflowError[^\n]*:\n|\n  File ".*Snakefile", line .*\s*$')
 _SAID_ALREADY = re.compile(
     "At least one job did not complete|Exiting because a job|Removing output"
 )
@@ -155,4 +156,4 @@ def _cause(exception: str | None, message: str) -> str:
         return "" if ended[1] == "1" else f"A job ended with status {ended[1]}."
     if _SAID_ALREADY.search(message):
         return ""
-    return re.sub(r"^WorkflowError[^\n]*:\n", "", message).rstrip()
+    return _WHERE_RAISED.sub("", message).rstrip()
