@@ -9,6 +9,7 @@ from scipy.linalg import orthogonal_procrustes
 from scipy.stats import spearmanr
 
 import ordrum
+from ordrum.contrasts.space import schedule
 from ordrum.vectors.units import unit_rows
 
 Periods = list[list[str]]
@@ -32,9 +33,7 @@ def by_procrustes(periods: Periods, words: list[str], seed: int, **keys: int) ->
     models = []
     for lines in periods:
         sentences = [line.split() for line in lines]
-        tokens = sum(map(len, sentences))
-        epochs = round(5 * min(max((5e6 / tokens) ** 0.5, 0.6), 4))
-        sample = max(1e-4, 200 / tokens)
+        epochs, sample = schedule(sum(map(len, sentences))).values()
         keys |= {"vector_size": 100, "workers": 1, "seed": seed}
         models.append(Word2Vec(sentences, epochs=epochs, sample=sample, **keys).wv)
     shared = [word for word in models[0].index_to_key if word in models[1]]

@@ -23,6 +23,7 @@ from ordrum.errors import OUT_OF_ROOM, UserError
 
 EDGES_SUFFIX = ".edges.tsv"
 """Of the file beside vectors that has their edges."""
+_LONGEST_STEM = 200
 DECOMPRESSORS: dict[str, Callable[[Path], Any]] = {
     ".gz": gzip.open,
     ".bz2": partial(open_streams, bz2.BZ2Decompressor),
@@ -180,7 +181,7 @@ def read_json(path: Path, version: int = 1) -> dict[str, Any]:
             record: dict[str, Any] = json.load(stream)
         except json.JSONDecodeError as error:
             raise UserError(f"{path}: the file is damaged ({error}). Delete it.") from error
-    found = record.pop("format", None)
+    found = record.pop("format", None) if isinstance(record, dict) else None
     if found != version:
         raise UserError(
             f"{path}: it has format {found}, and this ordrum reads format {version}. "
@@ -201,6 +202,18 @@ def is_vector_file(path: Path) -> bool:
 
 def edges_beside(vectors: Path) -> Path:
     return vectors.with_name(vectors.name + EDGES_SUFFIX)
+
+
+def new_stem(name: str, taken: set[str]) -> str:
+    """Safe in a path and in LaTeX, and unique also where case is ignored. It joins `taken`."""
+    safe = re.sub(r"[\W_]+", "-", name.lower()).strip("-")
+    stem = base = safe.encode()[:_LONGEST_STEM].decode(errors="ignore") or "unnamed"
+    number = 1
+    while stem in taken:
+        number += 1
+        stem = f"{base}-{number}"
+    taken.add(stem)
+    return stem
 
 
 def as_path(value: object) -> Path:

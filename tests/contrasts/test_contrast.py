@@ -20,6 +20,7 @@ from ordrum import Contrast, Corpus, UserError
 from ordrum.cli.home import HOME
 from ordrum.cli.main import app
 from ordrum.contrasts.sentences import sentence_at
+from ordrum.files import read_json
 
 FRAME = speeches()
 KEYS = {"by": "year", "cuts": [2010], "threads": 1}
@@ -90,6 +91,50 @@ def test_a_list_is_not_taken_for_a_word(result):
     for call in (lambda: result.cosine("mus", ["katt", "ost"]), lambda: result.evidence(["mus"])):
         with pytest.raises(UserError, match="Give one word"):
             call()
+
+
+@pytest.mark.parametrize(
+    ("keys", "message"),
+    [
+        ({"pairs": ["mus", "ost"]}, "pairs.0: give a list of two words for each pair"),
+        ({"pairs": [("mus", "ost", "fil")]}, "pairs.0: give a list of two words for each pair"),
+        ({"axes": {"a": ["ost", "fil", "kod"]}, "show": "mus"}, "axes.a: give two lists of words"),
+    ],
+)
+def test_a_pair_or_an_axis_of_the_wrong_shape_gets_an_example(corpus, keys, message):
+    with pytest.raises(UserError, match=message):
+        ordrum.contrast(corpus, **KEYS, **keys)
+
+
+def test_an_axis_names_the_argument_that_is_empty(result):
+    with pytest.raises(UserError, match=r"^low: give at least 1"):
+        result.axis("mus", [], "dator")
+
+
+def test_top_holds_for_named_words_too_and_a_pair_counts_once(corpus):
+    keys = KEYS | {"words": ["fisk", "mus"], "pairs": [("mus", "ost"), ("Mus", "ost")]}
+    every, first = (ordrum.contrast(corpus, **keys, top=top) for top in (None, 1))
+    assert (list(every.shown), list(first.shown)) == (["mus", "fisk"], ["mus"])
+    assert every.cosines.slice.tolist() == ["before 2010", "from 2010"]
+
+
+def test_a_pair_without_any_cosine_gets_a_warning(corpus, caplog):
+    ordrum.contrast(corpus, **KEYS, words="mus", pairs=[("mus", "ost"), ("mus", "enhörning")])
+    [warning] = [message for message in caplog.messages if message.startswith("pairs:")]
+    assert "enhörning is not among the words" in warning
+
+
+def test_a_word_outside_the_table_says_why_it_has_no_path_or_plot(corpus):
+    result = ordrum.contrast(corpus, **KEYS, words="fisk", min_documents=150)
+    assert str(result.evidence("mus")).startswith("mus (too few documents")
+    for call in (result.path, result.plot):
+        with pytest.raises(UserError, match="since it has too few documents"):
+            call("mus")
+
+
+def test_slice_vectors_refuse_a_key_that_would_do_nothing(result):
+    with pytest.raises(UserError, match="`tie_contexts` belongs to the prior"):
+        result.slice_vectors(tie_contexts=True, strength=1, dim=4)
 
 
 def test_sessions_that_look_like_months_stay_in_order():
@@ -168,6 +213,42 @@ def test_saving_removes_its_own_old_files_and_no_others(corpus, result, tmp_path
         result.save(tmp_path, figures=False)
 
 
+@pytest.mark.parametrize("text", ["[1]", '{"mine": 1}', "mine"])
+def test_a_users_own_json_is_not_taken_for_the_record(result, tmp_path, text):
+    (tmp_path / "contrast.json").write_text(text)
+    with pytest.raises(UserError, match=r"contrast\.json would be lost"):
+        result.save(tmp_path, figures=False)
+    with pytest.raises(UserError, match=r"contrast\.json: "):
+        Contrast.load(tmp_path)
+
+
+def test_the_command_replaces_its_earlier_vectors_and_no_others(corpus, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(Contrast, "plots", lambda _: [])
+    corpus.save("saved")
+
+    def run(options):
+        model = "--slice-vectors '{dim: 4, epochs: 1, strength: 1}'"
+        line = f"contrast saved -o out --by year --words mus --threads 1 {model} {options}"
+        return CliRunner().invoke(app, shlex.split(line))
+
+    assert run("--cuts 2008").exit_code == run("--cuts 2010 --language sv").exit_code == 0
+    files = read_json(Path("out/vectors.json"))["files"]
+    assert files["from 2010"] == "vectors/from-2010.vec"
+    assert set(Path("out").glob("*/*.vec")) == {Path("out", file) for file in files.values()}
+    assert "min_count: the corpus is already read" in run("--min-count 2").output
+    Path("out/vectors/mine.vec").write_text("mine")
+    assert "vectors/mine.vec would be lost" in run("--cuts 2010").output
+
+
+def test_train_takes_a_saved_corpus_as_contrast_does(corpus, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    corpus.save("saved")
+    line = "train saved -o v.vec --preset thesis --dim 4 --epochs 1 --threads 1"
+    assert CliRunner().invoke(app, line.split()).exit_code == 0
+    assert ordrum.load("v.vec").words == corpus.words
+
+
 def test_a_users_text_stays_text(tmp_path):
     texts = "=1+1 <script> $x^$ " + FRAME.speech.str.replace("mus", "../=mus")
     frame = FRAME.assign(
@@ -243,8 +324,11 @@ def test_the_page_and_the_docstrings_run(tmp_path, monkeypatch):
         ("--by party --groups S,M", "has only 'S,M'"),
         ("--by year --slice-vectors ''", "write the keys as"),
         ("--by year --slice-vectors '{strength: ten}'", "strength: "),
+        ("--by year --min-documents 2001", "less than or equal to 2000"),
         ("--by year --pairs a", "write a pair as"),
         ("--by year --axes a,b", "write an axis as"),
+        ("--by year --axes =a..b", "write an axis as"),
+        ("--by year --axes x=a..b x=c..d", "another axis is called 'x'"),
     ],
 )
 def test_the_command_checks_its_options_before_it_reads(options, message, tmp_path):

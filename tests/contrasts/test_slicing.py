@@ -7,9 +7,9 @@ import pandas as pd
 import pytest
 
 from ordrum import Corpus, UserError
-from ordrum.contrasts.design import MAX_DOCUMENTS, Design
+from ordrum.contrasts.design import Design
 from ordrum.contrasts.fit import shortage
-from ordrum.contrasts.settings import ContrastSettings
+from ordrum.contrasts.settings import MAX_DOCUMENTS, ContrastSettings
 from ordrum.contrasts.slices import slices_of
 from ordrum.settings.explain import checked
 
@@ -62,7 +62,7 @@ def test_a_repeat_counts_once_and_only_after_a_document_that_is_used():
 
 def test_a_document_without_its_cluster_is_left_out_with_a_warning(caplog):
     assert sliced([1, 1, 2], others={"who": ["a", None, "b"]}, cluster="who")[1] == [0, -1, 1]
-    assert "1 documents have no 'who'" in caplog.text
+    assert "documents that have no 'who' (1)" in caplog.text
 
 
 @pytest.mark.parametrize(

@@ -1,13 +1,13 @@
 """The distance, the test and the intervals, against formulas and seeded simulations."""
 
-from itertools import combinations
+from itertools import combinations, permutations
 
 import numpy as np
 import pytest
 from contrast_cases import fit_of
 from scipy import stats
 
-from ordrum.contrasts.cosines import Term, cosine
+from ordrum.contrasts.cosines import Term, cosine, pair_variance
 from ordrum.contrasts.distance import Estimate, estimate
 from ordrum.contrasts.permutation import p_value, permutation_test
 
@@ -132,3 +132,24 @@ def test_the_interval_of_a_cosine_keeps_its_level_in_few_shared_documents():
         found = cosine(*([Term(fit_of(x, slices), np.array([1.0, 0]))] for x in (a, b)))
         covered.append(found.low <= 0 <= found.high)
     assert 0.93 <= np.mean(covered) <= 0.97
+
+
+def test_the_variance_of_the_products_is_the_unbiased_u_statistic():
+    """For a mean of n rows it is 2 tr(Σ²) / (n (n - 1)). Clusters of other slices add zeros."""
+    rows = np.random.default_rng(1).normal(3, 1, (6, 40))
+    trace = np.mean([((a - b) @ (c - d)) ** 2 / 4 for a, b, c, d in permutations(rows, 4)])
+    scores = np.vstack([rows - rows.mean(axis=0), np.zeros((3, 40))]) / np.sqrt(6 * 5)
+    assert pair_variance(scores @ scores.T, 6) == pytest.approx(2 * trace / (6 * 5))
+
+
+def test_the_interval_of_a_cosine_is_not_too_wide_in_few_documents_and_many_dimensions():
+    random, slices, found = np.random.default_rng(1), np.arange(16) % 2, []
+    means = np.zeros((2, 1, 400))
+    means[0, 0, 0], means[1, 0, :2] = 1, (0.6, 0.8)
+    for _ in range(300):
+        words = means + random.normal(0, 0.1, (2, 16, 400))
+        found.append(cosine(*([Term(fit_of(x, slices), np.array([1.0, 0]))] for x in words))[:3])
+    values, low, high = np.array(found).T
+    half_width = np.sqrt(np.mean((values - low) ** 2))
+    assert half_width == pytest.approx(stats.t.ppf(0.975, 7) * values.std(), rel=0.15)
+    assert np.mean((low <= 0.6) & (high >= 0.6)) >= 0.93

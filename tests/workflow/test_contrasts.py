@@ -83,6 +83,15 @@ def test_contrasts_alone_score_and_download_nothing(contrasted, monkeypatch):
     assert f"“{SCRIPT}”" in contrasted.shown and "results/s/contrasts/sides.tsv" in contrasted.shown
 
 
+def test_many_slices_multiply_the_memory_of_the_vectors_alone(tmp_path, monkeypatch):
+    """torch takes 2 GB, however many slices there are."""
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "talks.jsonl").write_text("".join(talks()))
+    contrast = {"by": "year", "slice_vectors": {"backend": "torch"}}
+    planned = jobs_of({"name": "s", "corpora": {"talks": CORPUS}, "contrasts": {"c": contrast}})
+    assert 2000 < planned["slice_vectors.c"].cost().mb < 4000
+
+
 def test_the_table_is_that_of_a_call_with_the_lowest_seed(contrasted):
     keys = {key: value for key, value in CORPUS.items() if key != "files"}
     corpus = ordrum.Corpus.read(contrasted.folder / "talks.jsonl", threads=1, **keys)

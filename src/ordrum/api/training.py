@@ -94,7 +94,7 @@ def train(
 
     if start is not None and not isinstance(start, Vectors):
         start = load(start)
-    corpus = _corpus(text, language, reading, settings.threads, start)
+    corpus = as_corpus(text, language, reading, settings.threads, start)
     language = corpus.policy.language
     defined = {name: graph.settings for name, graph in named.items()}
     if unused := list(settings.unused_keys(language, defined)):
@@ -113,9 +113,17 @@ def train(
     return vectors
 
 
-def _corpus(
-    text: Any, language: str | None, keys: dict[str, Any], threads: int, start: Vectors | None
+def as_corpus(
+    text: Any,
+    language: str | None,
+    keys: dict[str, Any],
+    threads: int | None,
+    start: Vectors | None = None,
+    keep_text: bool = False,
 ) -> Corpus:
+    """Any text that `train` takes, or the folder of a saved corpus."""
+    if isinstance(text, list) and len(text) == 1 and isinstance(text[0], PathLike):
+        text = text[0]
     if isinstance(text, Corpus):
         if (
             language
@@ -126,7 +134,7 @@ def _corpus(
             raise UserError(f"{', '.join(keys)}: the corpus is already read. Give it this key.")
         return text
     if isinstance(text, str | PathLike) and isdir(text) and is_corpus(Path(text)):  # noqa: PTH112
-        return _corpus(Corpus.load(text), language, keys, threads, start)
+        return as_corpus(Corpus.load(text), language, keys, threads, start)
     first = text
     if isinstance(text, Iterator):
         peeked = list(islice(text, 1))
@@ -140,8 +148,8 @@ def _corpus(
     if start is not None:
         language, keys = language or start.policy.language, _spelling_of(start) | keys
     if isinstance(text, str) or isinstance(first, PathLike):
-        return Corpus.read(text, language, keep_text=False, threads=threads, **keys)
-    return Corpus.from_texts(text, language, keep_text=False, threads=threads, **keys)
+        return Corpus.read(text, language, keep_text=keep_text, threads=threads, **keys)
+    return Corpus.from_texts(text, language, keep_text=keep_text, threads=threads, **keys)
 
 
 def _spelling_of(vectors: Vectors) -> dict[str, Any]:

@@ -7,7 +7,7 @@ import typer
 
 import ordrum
 from ordrum.cli.messages import on_terminal
-from ordrum.cli.options import mapping, new_parser, parse
+from ordrum.cli.options import corpus_fields, mapping, new_parser, parse
 from ordrum.errors import UserError
 
 _HELP = {
@@ -22,34 +22,28 @@ def contrast(context: typer.Context) -> None:
     """Find the words that are used differently between periods or groups."""
     # Imported here, so that the other commands don't wait for them.
     from ordrum.api.contrasting import CallSettings
-    from ordrum.api.training import CORPUS_KEYS
+    from ordrum.api.training import CORPUS_KEYS, as_corpus
     from ordrum.contrasts.ranking import NUMBERS
-    from ordrum.contrasts.store import check_folder, file_stems
-    from ordrum.corpus.store import is_corpus
+    from ordrum.contrasts.slice_files import check_vectors, save_vectors
+    from ordrum.contrasts.store import check_folder
     from ordrum.settings.explain import checked
 
     with on_terminal():
         keys = _parsed(context.args)
         files, output = keys.pop("files"), keys.pop("output").expanduser()
-        reading = {key: keys.pop(key) for key in ("language", *CORPUS_KEYS) if key in keys}
+        language = keys.pop("language", None)
+        reading = {key: keys.pop(key) for key in CORPUS_KEYS if key in keys}
         threads, vectors = keys.pop("threads", None), keys.pop("vectors", None)
         model = _slice_model(keys.pop("slice_vectors")) if "slice_vectors" in keys else None
         checked(CallSettings, keys)
         check_folder(output)
-        if len(files) == 1 and is_corpus(files[0]):
-            if reading:
-                raise UserError(
-                    f"{', '.join(reading)}: {files[0]} is a corpus that is already read."
-                )
-            corpus = ordrum.Corpus.load(files[0])
-        else:
-            corpus = ordrum.Corpus.read(files, threads=threads, **reading)
+        if model is not None:
+            check_vectors(output)
+        corpus = as_corpus(files, language, reading, threads, keep_text=True)
         result = ordrum.contrast(corpus, vectors=vectors, threads=threads, **keys)
         result.save(output)
         if model is not None:
-            trained = result.slice_vectors(**model).vectors
-            for stem, each in zip(file_stems(list(trained)), trained.values(), strict=True):
-                each.save(output / "vectors" / f"{stem}.vec", threads)
+            save_vectors(output, result.slice_vectors(**model), threads)
 
     table = result.table
     if len(shown := table[table.word.isin(result.shown) | (table.reason != "")]):
@@ -63,8 +57,6 @@ def contrast(context: typer.Context) -> None:
 
 def _parsed(arguments: list[str]) -> dict[str, Any]:
     from ordrum.api.contrasting import CallSettings
-    from ordrum.api.training import CORPUS_KEYS
-    from ordrum.corpus.settings import CorpusSettings
 
     parser = new_parser("contrast", contrast.__doc__)
     parser.add_argument("files", type=Path, nargs="+", help="Tables of documents, or a corpus.")
@@ -78,14 +70,13 @@ def _parsed(arguments: list[str]) -> dict[str, Any]:
         metavar="KEYS",
         help="Also train a .vec for each slice. It takes a model's keys, such as '{dim: 50}'.",
     )
-    fields = dict(CallSettings.model_fields)
-    fields |= {key: CorpusSettings.model_fields[key] for key in ("language", *CORPUS_KEYS)}
+    fields = CallSettings.model_fields | corpus_fields()
     others = ["output", "o", "vectors", "threads", "slice_vectors"]
     keys = parse(parser, fields, _HELP, others, arguments)
     if "pairs" in keys:
         keys["pairs"] = list(map(_pair, keys["pairs"]))
     if "axes" in keys:
-        keys["axes"] = dict(map(_axis, keys["axes"]))
+        keys["axes"] = _axes(keys["axes"])
     return keys
 
 
@@ -106,8 +97,13 @@ def _pair(text: str) -> list[str]:
     return words
 
 
-def _axis(text: str) -> tuple[str, list[list[str]]]:
-    name, _, ends = text.partition("=")
-    if ends.count("..") != 1:
-        raise UserError(f"--axes {text}: write an axis as gender=han,man..hon,kvinna.")
-    return name, [end.split(",") for end in ends.split("..")]
+def _axes(texts: list[str]) -> dict[str, list[list[str]]]:
+    axes: dict[str, list[list[str]]] = {}
+    for text in texts:
+        name, _, ends = text.partition("=")
+        if not name or ends.count("..") != 1:
+            raise UserError(f"--axes {text}: write an axis as gender=han,man..hon,kvinna.")
+        if name in axes:
+            raise UserError(f"--axes {text}: another axis is called {name!r} too.")
+        axes[name] = [end.split(",") for end in ends.split("..")]
+    return axes

@@ -27,6 +27,14 @@ def new_parser(command: str, description: str | None) -> argparse.ArgumentParser
     )
 
 
+def corpus_fields() -> dict[str, "FieldInfo"]:
+    """The keys with which a command reads its files."""
+    from ordrum.api.training import CORPUS_KEYS
+    from ordrum.corpus.settings import CorpusSettings
+
+    return {key: CorpusSettings.model_fields[key] for key in ("language", *CORPUS_KEYS)}
+
+
 def parse(
     parser: argparse.ArgumentParser,
     fields: Mapping[str, "FieldInfo"],

@@ -7,7 +7,7 @@ import typer
 
 import ordrum
 from ordrum.cli.messages import on_terminal
-from ordrum.cli.options import mapping, new_parser, parse
+from ordrum.cli.options import corpus_fields, mapping, new_parser, parse
 
 _OWN_LEXICONS = {"mythes": "synonym", "unimorph": "inflection"}
 _HELP = {
@@ -61,8 +61,7 @@ def train(context: typer.Context) -> None:
 
 
 def _parsed(arguments: list[str]) -> dict[str, Any]:
-    from ordrum.api.training import CORPUS_KEYS, CallSettings
-    from ordrum.corpus.settings import CorpusSettings
+    from ordrum.api.training import CallSettings
 
     parser = new_parser("train", train.__doc__)
     parser.add_argument("files", type=Path, nargs="+", help="Files, folders or glob patterns.")
@@ -74,6 +73,5 @@ def _parsed(arguments: list[str]) -> dict[str, Any]:
         parser.add_argument(
             f"--{key}", type=Path, help=f"Your own lexicon for the graph {relation}."
         )
-    fields = {key: CorpusSettings.model_fields[key] for key in ("language", *CORPUS_KEYS)}
-    fields |= CallSettings.model_fields
+    fields = corpus_fields() | CallSettings.model_fields
     return parse(parser, fields, _HELP, ["output", "o", "plugin", *_OWN_LEXICONS], arguments)

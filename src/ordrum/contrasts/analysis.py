@@ -61,7 +61,8 @@ class Analysis:
 
     @cached_property
     def uses(self) -> Uses:
-        vectors = self.given_vectors or train_space(self.corpus, self.seed, self.threads)
+        if (vectors := self.given_vectors) is None:
+            vectors = train_space(self.corpus, self.seed, self.threads)
         return Uses.of(self.corpus, self.design, vectors, self.settings.window)
 
     @cached_property
@@ -112,11 +113,11 @@ class Analysis:
 
     def cosines(self, pairs: Iterable[tuple[str, str]]) -> pd.DataFrame:
         lines = []
-        for pair in pairs:
+        for pair in dict.fromkeys(tuple(map(self.spelled, pair)) for pair in pairs):
             first, second = map(self._in_slices, pair)
             for name, a, b in zip(self.slices.names, first, second, strict=True):
                 found = _cosine(a, [b]) if isinstance(b, Term) else Cosine(reason=b)
-                lines.append([*map(self.spelled, pair), name, *found])
+                lines.append([*pair, name, *found])
         return pd.DataFrame(lines, columns=COSINE_COLUMNS)
 
     def ends(self, low: Sequence[str], high: Sequence[str]) -> list[list[int]]:

@@ -10,6 +10,8 @@ from scipy.special import stdtrit
 from ordrum.contrasts.distance import LEVEL
 from ordrum.contrasts.fit import MIN_CLUSTERS, Fit, Floats, bundled
 
+_TINY = 1e-9
+
 
 class Term(NamedTuple):
     """A weighted sum of a word's means in its slices."""
@@ -49,17 +51,20 @@ def cosine(first: Sequence[Term], second: Sequence[Term]) -> Cosine:
     """Of two sums of terms, with an interval by the delta method.
 
     Products within a cluster are left out. They would lengthen the mean of a small sample, and
-    make two words seem alike for sharing a sentence.
+    make two words seem alike for sharing a sentence. An interval ends at 1, so for a true cosine
+    near 1 it can miss on one side only, and covers more than its level.
     """
     terms = [*first, *second]
     bundles, count = bundled(np.concatenate([term.fit.clusters for term in terms]))
     borders = np.cumsum([len(term.fit.clusters) for term in terms])
     dim = terms[0].fit.means.shape[1]
     means, scores = np.zeros((2, dim)), np.zeros((2, count, dim))
+    is_used = np.zeros(count, bool)
     for place, ((fit, factors), own) in enumerate(
         zip(terms, np.split(bundles, borders), strict=False)
     ):
         side, weights = int(place >= len(first)), fit.weights @ factors[:, None]
+        is_used[own[np.abs(weights[:, 0]) > _TINY]] = True
         means[side] += factors @ fit.means
         scores[side] += fit.scores(weights, own, count, by=weights)[0][:, 0]
 
@@ -71,11 +76,24 @@ def cosine(first: Sequence[Term], second: Sequence[Term]) -> Cosine:
     gradient = np.array([[-value / aa, cross], [cross, -value / bb]]) / 2
     mixed = np.tensordot(gradient, scores, 1)
     linear = 2 * np.einsum("ad,agd->g", means, mixed)
-    pairs = (scores @ mixed.transpose(0, 2, 1)).sum(axis=0)
-    quadratic = 2 * ((pairs**2).sum() - (pairs.diagonal() ** 2).sum())
+    products = (scores @ mixed.transpose(0, 2, 1)).sum(axis=0)
+    quadratic = pair_variance(products, max(int(is_used.sum()), MIN_CLUSTERS))
     # The linear part is taken at the estimated means, where it holds the quadratic part twice.
     variance = max((linear**2).sum() - quadratic, quadratic)
     # Satterthwaite's. The 3 is the fourth moment of a normal part, so n such parts give n.
     degrees = max(3 * (linear**2).sum() ** 2 / ((linear**4).sum() + 1e-100) - 2, MIN_CLUSTERS - 1)
     half_width = float(stdtrit(degrees, (1 + LEVEL) / 2) * np.sqrt(variance))
     return Cosine(value, max(value - half_width, -1.0), min(value + half_width, 1.0))
+
+
+def pair_variance(products: Floats, count: int) -> float:
+    """The variance of the sum of the errors' products across `count` clusters, from the scores'.
+
+    Scores sum to zero, so their products have a negative mean that the errors' lack. With few
+    clusters in many dimensions, its square would be most of the sum of squares. U-centring
+    (Székely and Rizzo 2014) takes it out.
+    """
+    across = products - np.diag(products.diagonal())
+    sums = across.sum(axis=1)
+    squares = (across**2).sum() - (2 * sums @ sums - sums.sum() ** 2 / (count - 1)) / (count - 2)
+    return max(float(2 * squares * (count - 1) / (count - 3)), 0.0)

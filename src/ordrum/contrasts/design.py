@@ -8,14 +8,12 @@ from numpy.typing import NDArray
 from scipy.sparse.csgraph import connected_components
 
 from ordrum.contrasts.columns import read_column
-from ordrum.contrasts.settings import ContrastSettings
+from ordrum.contrasts.settings import MAX_DOCUMENTS, ContrastSettings
 from ordrum.contrasts.slices import Slices
 from ordrum.corpus.corpus import Corpus
 
 Codes = NDArray[np.int64]
 
-MAX_DOCUMENTS = 2000
-"""Of one word in one slice. More would only narrow an interval that is narrow already."""
 _SMALL_STRATUM = 100
 
 

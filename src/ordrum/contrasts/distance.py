@@ -2,7 +2,8 @@
 
 With `same` for the mean cosine of two uses from one slice and `across` for that of two uses from
 different slices, the distance is (same - across) / same. Uses from one cluster are never paired,
-so neither mean depends on the size of a sample.
+so neither mean depends on the size of a sample. The interval takes the squared difference of the
+means as a noncentral chi-square, whose shape comes from the clusters' residuals.
 """
 
 from typing import Any, NamedTuple
@@ -61,6 +62,8 @@ class Estimate(NamedTuple):
 
         No distance is below 0, so towards 0 all of the 5% moves to the upper tail, in the manner
         of Feldman and Cousins (1998). The interval then keeps its level there, and is never empty.
+        It is a little too narrow for many thin slices, and too wide for few clusters: at a single
+        true distance, 1,000 simulated samples of a design gave 92.8% to 97.3%.
         """
         bounds = []
         for is_high in (False, True):

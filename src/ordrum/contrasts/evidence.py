@@ -11,7 +11,7 @@ from ordrum.contrasts.columns import Column, read_column
 from ordrum.contrasts.design import distinct
 from ordrum.contrasts.fit import Fit, Floats, shortage
 from ordrum.contrasts.path import Timeline
-from ordrum.contrasts.records import Evidence, Sentence, Typical
+from ordrum.contrasts.records import SENTENCES_SHOWN, WORDS_SHOWN, Evidence, Sentence, Typical
 from ordrum.contrasts.sentences import sentence_at
 from ordrum.contrasts.settings import ContrastSettings
 from ordrum.contrasts.slices import Slices
@@ -20,7 +20,6 @@ from ordrum.contrasts.uses import Occurrences, Sample, Uses
 from ordrum.training.ngrams import Matrix
 from ordrum.vectors.units import unit_rows
 
-WORDS_SHOWN, SENTENCES_SHOWN = 8, 3
 _NEAREST = 50
 _LEAST_COUNT = 20
 """Of a neighbour. A rarer word's vector says little."""
@@ -40,8 +39,8 @@ class Explainer:
         design, found = self.uses.design, self.uses.find([row])
         sizes = np.bincount(design.slices[distinct(found.documents)])
         sample = self.uses.sample(found)
-        has_enough = not shortage(design, sample.documents, self.settings.min_documents)
-        fit = Fit(design, sample) if has_enough else None
+        reason = shortage(design, sample.documents, self.settings.min_documents)
+        fit = None if reason else Fit(design, sample)
         found = Occurrences(*(each[:: len(each) // _MAX_USES + 1] for each in found))
         of_slice = dict(self._typical_words(row, found, sample, fit)) if fit else {}
         slices = []
@@ -52,7 +51,7 @@ class Explainer:
             name = self.slices.names[number]
             slices.append(Typical(name, int(sizes[number]), neighbours, contexts, sentences))
         path = self._timeline.path(sample, fit) if fit and self.slices.ordered else []
-        return Evidence(self.uses.corpus.words[row], slices, path)
+        return Evidence(self.uses.corpus.words[row], slices, path, reason)
 
     def _typical_words(
         self, row: int, found: Occurrences, sample: Sample, fit: Fit

@@ -42,6 +42,7 @@ class Timeline:
         return cls(column, slices, np.array(list(map(_time, column.values))), steps)
 
     def path(self, sample: Sample, fit: Fit) -> list[Step]:
+        """The intervals take the line as given."""
         positions, steps = _positions(fit, sample)[:, None], self.steps[sample.documents]
         clusters, path = fit.clusters[fit.cell_of], []
         for step in np.unique(steps):

@@ -21,7 +21,7 @@ _DRAWS_PER_BATCH = 1 << 19
 _TIE = 1e-4
 
 
-class Tally(NamedTuple):
+class ShuffleCount(NamedTuple):
     reached: int
     shuffles: int
 
@@ -39,17 +39,18 @@ def p_value(
     If a cluster lies in several strata, no shuffle keeps both. Whole clusters are then shuffled,
     with the strata's means taken out (Rosenbaum 2002). That is too bold if small strata were
     balanced by design, and the estimate's distribution is if the word is rare, so both must agree.
+    That errs on the safe side, most so where the slices go with the strata.
     """
     least = 0.0
     if levels_in(renumbered(fit.clusters), fit.strata).max() > 1:
         least, cells = float(estimated.upper_tail(0)), np.arange(len(fit.slices))
         pooled = Design(fit.slices, 0 * cells, fit.clusters, np.zeros(len(cells)))
         fit = Fit(pooled, Sample(cells, fit.centred + fit.sizes @ fit.means / len(cells)))
-    tally = permutation_test(fit, limit, random)
-    return max(tally.p, least), tally.reached >= _SETTLED or least >= tally.p
+    count = permutation_test(fit, limit, random)
+    return max(count.p, least), count.reached >= _SETTLED or least >= count.p
 
 
-def permutation_test(fit: Fit, limit: int, random: np.random.Generator) -> Tally:
+def permutation_test(fit: Fit, limit: int, random: np.random.Generator) -> ShuffleCount:
     """Labels move between the cells of a stratum, or of a cluster that has several.
 
     The statistic divides by each slice's own spread. Otherwise a small slice that is merely more
@@ -86,6 +87,6 @@ def permutation_test(fit: Fit, limit: int, random: np.random.Generator) -> Tally
         draws = random.random((min(batch, limit - shuffles), len(slots)), np.float32)
         hits = np.flatnonzero(statistics(draws) >= observed)
         if reached + len(hits) >= ENOUGH:
-            return Tally(ENOUGH, shuffles + int(hits[ENOUGH - reached - 1]) + 1)
+            return ShuffleCount(ENOUGH, shuffles + int(hits[ENOUGH - reached - 1]) + 1)
         reached, shuffles = reached + len(hits), shuffles + len(draws)
-    return Tally(reached, shuffles)
+    return ShuffleCount(reached, shuffles)

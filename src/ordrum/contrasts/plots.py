@@ -1,5 +1,6 @@
 """A contrast's figures. Each function returns None if it has nothing to draw."""
 
+import textwrap
 from itertools import pairwise
 
 import numpy as np
@@ -7,9 +8,10 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from ordrum.contrasts.records import Evidence, Step, Typical
+from ordrum.contrasts.records import WORDS_SHOWN, Evidence, Step, Typical
+from ordrum.contrasts.settings import USUAL_TOP
 from ordrum.errors import UserError
-from ordrum.plots.figures import ARTICLE_WIDTH, BLUE, COLOURS, INK, MUTED, Plot, new_figure
+from ordrum.plots.figures import ARTICLE_WIDTH, BLUE, COLOURS, MUTED, Plot, new_figure
 from ordrum.plots.intervals import Point, interval_plot
 
 _MAX_PANELS = 4
@@ -17,8 +19,8 @@ _MAX_LINES = 4
 _LONGEST_LABEL = 24
 
 
-def ranking_plot(table: pd.DataFrame, count: int) -> Plot | None:
-    top = table[table.reason == ""].head(count or 20)
+def ranking_plot(table: pd.DataFrame, count: int | None) -> Plot | None:
+    top = table[table.reason == ""].head(count or USUAL_TOP)
     points = {
         row.word: Point(row.distance, row.low, row.high, filled=row.q < 0.05)
         for row in top.itertuples()
@@ -38,6 +40,7 @@ def ranking_plot(table: pd.DataFrame, count: int) -> Plot | None:
 def word_plot(evidence: Evidence, by: str) -> Plot | None:
     """Its path, above the context words of some slices: for periods, from the first to the last."""
     slices = [each for each in evidence.slices if each.contexts]
+    count = len(slices)
     if evidence.path and len(slices) > _MAX_PANELS:
         slices = [slices[round(i)] for i in np.linspace(0, len(slices) - 1, _MAX_PANELS)]
     slices = slices[: 2 * _MAX_PANELS]
@@ -45,19 +48,24 @@ def word_plot(evidence: Evidence, by: str) -> Plot | None:
     if not rows:
         return None
     columns = min(max(len(slices), 1), _MAX_PANELS)
-    colours = dict(zip((each.slice for each in slices), COLOURS, strict=False))
+    names = [each.slice for each in evidence.slices]
+    colours = dict(zip(names, COLOURS, strict=False)) if len(names) <= len(COLOURS) else {}
     with new_figure(ARTICLE_WIDTH, 0.3 + 1.9 * rows) as figure:
         parts = figure.subfigures(rows, squeeze=False)[:, 0]
+        parts[0].suptitle(_short(evidence.word), x=0.01, ha="left", size="medium", weight="bold")
         if evidence.path:
             panel = parts[0].add_subplot(xlabel=by, ylabel="earlier use ↔ later use")
-            panel.set_title(_short(evidence.word), fontweight="bold")
-            _draw_path(panel, evidence.path, colours if len(evidence.slices) == len(slices) else {})
+            _draw_path(panel, evidence.path, colours)
         for place, each in enumerate(slices):
             part = parts[bool(evidence.path) + place // columns]
             panel = part.add_subplot(1, columns, place % columns + 1)
-            _draw_contexts(panel, each, colours[each.slice])
+            _draw_contexts(panel, each, colours.get(each.slice, BLUE))
             panel.set_xlim(0, max(z for other in slices for _, z in other.contexts))
     note = "The bars show the words that stand beside it more often in a slice than in the others."
+    if len(slices) < count:
+        note += f" Of the {count} slices that have such words, {len(slices)} are shown."
+    if any(step.low is None for step in evidence.path):
+        note = f"An open dot has too little text for one. {note}"
     if evidence.path:
         note = f"A dot is the mean place of its uses at one time, with a 95% interval. {note}"
     return Plot(figure, f"word-{evidence.word}", f"How “{evidence.word}” is used.", note)
@@ -67,31 +75,32 @@ def cosine_plot(table: pd.DataFrame, ordered: bool) -> Plot | None:
     """Lines over periods if there are few words, and otherwise a panel for each word."""
     if not isinstance(table, pd.DataFrame) or "cosine" not in table:
         raise UserError("Give `plot` a word, or a table from `cosine` or `axis`.")
-    if table.cosine.isna().all():
+    slices, table = list(table.slice.unique()), table.dropna(subset="cosine")
+    if table.empty:
         return None
     if "axis" in table:
-        labels, axis = table.word, table["axis"].iloc[0]
+        labels, (axis, *others) = table.word, table["axis"].unique()
+        if others:
+            raise UserError(f"Plot one axis at a time, such as table[table.axis == {axis!r}].")
         name, measure = f"axis-{axis}", f"cosine with the axis {axis}"
     else:
         labels, name, measure = table["first"] + " and " + table["second"], "cosines", "cosine"
-    slices, caption = (
-        list(table.slice.unique()),
-        f"The {measure} in each slice, with 95% intervals.",
-    )
+    caption = f"The {measure} in each slice, with 95% intervals."
     series = {
-        str(label): {r.slice: Point(r.cosine, r.low, r.high) for r in rows.dropna().itertuples()}
+        str(label): {r.slice: Point(r.cosine, r.low, r.high) for r in rows.itertuples()}
         for label, rows in table.groupby(labels, sort=False)
     }
     if not ordered or len(series) > _MAX_LINES:
-        return interval_plot(series, slices, zero=True, name=name, caption=caption, note="")
+        return interval_plot(
+            series, slices, zero=True, name=name, caption=caption, note="", measure=measure
+        )
     with new_figure(ARTICLE_WIDTH, 2.8) as figure:
         panel, lines = figure.add_subplot(ylabel=_short(measure, 45)), []
-        for number, points in enumerate(series.values()):
-            shift = 0.4 * (number - (len(series) - 1) / 2) / _MAX_LINES
-            places = [slices.index(each) + shift for each in points]
-            values, colour = [point.value for point in points.values()], COLOURS[number]
+        for number, (points, colour) in enumerate(zip(series.values(), COLOURS, strict=False)):
+            places = np.arange(len(slices)) + 0.4 * (number - (len(series) - 1) / 2) / _MAX_LINES
+            # A line breaks at a slice that has no cosine.
+            values, lows, highs = np.array([points.get(s, [np.nan] * 3)[:3] for s in slices]).T
             lines += panel.plot(places, values, "o-", color=colour, markersize=3.5, linewidth=1)
-            lows, highs = ([getattr(p, end) for p in points.values()] for end in ("low", "high"))
             panel.vlines(places, lows, highs, color=colour, linewidth=1)
         every = -(-sum(len(each) + 3 for each in slices) // 70)
         panel.set_xticks(range(0, len(slices), every), slices[::every])
@@ -107,7 +116,8 @@ def _draw_path(panel: Axes, path: list[Step], colours: dict[str, str]) -> None:
         colour = colours.get(step.slice, BLUE)
         if step.low is not None and step.high is not None:
             panel.plot([step.time] * 2, [step.low, step.high], color=colour, linewidth=1, alpha=0.6)
-        panel.plot(step.time, step.position, "o", color=colour, markersize=3.5)
+        fill = "white" if step.low is None else colour
+        panel.plot(step.time, step.position, "o", color=colour, mfc=fill, markersize=3.5)
     for earlier, later in pairwise(path if colours else []):
         if earlier.slice != later.slice:
             panel.axvline((earlier.time + later.time) / 2, color=MUTED, linewidth=0.6, ls=":")
@@ -118,11 +128,14 @@ def _draw_path(panel: Axes, path: list[Step], colours: dict[str, str]) -> None:
 
 
 def _draw_contexts(panel: Axes, typical: Typical, colour: str) -> None:
-    words, scores = zip(*typical.contexts, strict=True)
-    panel.barh(range(len(words)), scores, color=colour, height=0.6)
-    panel.set_yticks(range(len(words)), list(map(_short, words)), color=INK)
-    panel.set(ylim=(7.6, -0.6), xlabel="z", title=_short(typical.slice))
-    panel.tick_params(axis="y", length=0)
+    """The words lie on their bars. Beside them, long ones would leave the bars no room."""
+    for row, (word, z) in enumerate(typical.contexts):
+        panel.barh(row, z, color=colour, alpha=0.3, height=0.85)
+        label = panel.annotate(_short(word), (0, row), (3, -3), textcoords="offset points", size=8)
+        label.set_in_layout(False)
+    panel.set(ylim=(WORDS_SHOWN - 0.4, -0.6), yticks=[], xlabel="z")
+    title = textwrap.fill(_short(typical.slice, 38), 19, break_on_hyphens=False)
+    panel.set_title(title, color=colour)
 
 
 def _short(text: str, longest: int = _LONGEST_LABEL) -> str:

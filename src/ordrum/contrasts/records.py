@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
+WORDS_SHOWN, SENTENCES_SHOWN = 8, 3
+
 
 @dataclass(frozen=True)
 class Sentence:
@@ -48,9 +50,11 @@ class Evidence:
     """Those that have the word."""
     path: list[Step]
     """Empty for groups, and for a word without a distance."""
+    reason: str = ""
+    """Why the word has only sentences."""
 
     def __str__(self) -> str:
-        lines = [self.word]
+        lines = [f"{self.word} ({self.reason})" if self.reason else self.word]
         for each in self.slices:
             lines.append(f"  {each.slice} ({each.documents:,} documents)")
             contexts = [word for word, _ in each.contexts]

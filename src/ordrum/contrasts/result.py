@@ -12,7 +12,7 @@ from threadpoolctl import threadpool_limits
 import ordrum
 from ordrum.contrasts import store
 from ordrum.contrasts.records import Evidence, Step
-from ordrum.contrasts.settings import MAX_SHOWN, ContrastSettings
+from ordrum.contrasts.settings import AxisQuery, ContrastSettings
 from ordrum.errors import UserError
 from ordrum.files import as_path
 from ordrum.settings.explain import checked
@@ -40,7 +40,7 @@ class Contrast:
             counts in each slice, and the `reason` if it has no numbers. Sorted by `low`.
         slices: The documents and tokens of each slice.
         ordered: Whether the slices are periods.
-        shown: The evidence for `words` and `show`, and for the `top` words.
+        shown: The evidence for `show`, and for the `top` words.
         cosines: Those of `pairs`.
         axes: The places of `words` and `show` on the `axes`.
         record: The seed and the version.
@@ -77,14 +77,17 @@ class Contrast:
         with threadpool_limits(1):
             axes = [analysis.places(name, asked, *ends) for name, ends in settings.axes.items()]
             table = analysis.table()
-            tested = table.word[table.reason == ""]
-            top = table.word[:MAX_SHOWN] if settings.words else tested[: settings.top]
+            ranked = table.word if settings.words else table.word[table.reason == ""]
+            top = ranked[: settings.top_count]
             words = dict.fromkeys([*map(analysis.spelled, settings.show), *top])
             explain, rows = analysis.explainer.evidence, analysis.rows
             shown = {word: explain(rows[word]) for word in words if word in rows}
             cosines = analysis.cosines(settings.pairs)
         if table.distance.isna().all():
             logger.warning("No word has enough text in two slices for a distance.")
+        for pair, own in cosines.groupby(["first", "second"], sort=False):
+            if own.cosine.isna().all():
+                logger.warning(f"pairs: no slice has a cosine for {pair}: {own.reason.iloc[0]}.")
         return cls(
             settings,
             table,
@@ -118,7 +121,7 @@ class Contrast:
                 "Only periods have a path, and these slices are groups. Periods are numbers or "
                 "dates such as 2010-09-19, without `groups`."
             )
-        steps = map(asdict, self.evidence(word).path)
+        steps = map(asdict, self._measured(word, "path").path)
         return pd.DataFrame(steps, columns=[field.name for field in fields(Step)])
 
     def cosine(self, first: str, second: str) -> pd.DataFrame:
@@ -136,11 +139,9 @@ class Contrast:
         self, words: str | Iterable[str], low: str | Iterable[str], high: str | Iterable[str]
     ) -> pd.DataFrame:
         """Each word's cosine in each slice with the axis from the words `low` to `high`."""
-        keys = {"by": self.settings.by, "words": words, "axes": {"axis": (low, high)}}
-        asked = checked(ContrastSettings, keys)
-        ends = asked.axes["axis"]
-        name = " to ".join(end[0] for end in ends)
-        return self._needs_corpus("this axis").places(name, asked.words, *ends)
+        asked = checked(AxisQuery, {"words": words, "low": low, "high": high})
+        name = f"{asked.low[0]} to {asked.high[0]}"
+        return self._needs_corpus("this axis").places(name, asked.words, asked.low, asked.high)
 
     def plot(self, what: str | pd.DataFrame | None = None) -> "Figure":
         """A matplotlib figure.
@@ -151,14 +152,16 @@ class Contrast:
         """
         from ordrum.contrasts import plots
 
+        cause = "The table's `reason` says why."
         if what is None:
             plot = plots.ranking_plot(self.table, self.settings.top)
         elif isinstance(what, str):
-            plot = plots.word_plot(self.evidence(what), self.settings.by)
+            plot = plots.word_plot(self._measured(what, "plot"), self.settings.by)
+            cause = f"No word stands beside {what!r} clearly more often in one slice."
         else:
             plot = plots.cosine_plot(what, self.ordered)
         if plot is None:
-            raise UserError("There is nothing to plot. The table's `reason` says why.")
+            raise UserError(f"There is nothing to plot. {cause}")
         return plot.for_article()
 
     def plots(self) -> "list[Plot]":
@@ -197,6 +200,8 @@ class Contrast:
         model = checked(SliceModel, {"threads": analysis.threads, **keys})
         require("This model", *model.needs())
         corpus, defined = analysis.corpus, {name: graph.settings for name, graph in named.items()}
+        if unused := list(model.unused_keys(corpus.policy.language, defined)):
+            raise UserError(" ".join(unused))
         return train_slices(
             corpus,
             analysis.slices,
@@ -216,6 +221,12 @@ class Contrast:
     def load(cls, folder: str | PathLike[str]) -> Self:
         """Open a folder that `save`, `ordrum contrast` or a study wrote."""
         return cls(**store.load(as_path(folder)))
+
+    def _measured(self, word: str, wanted: str) -> Evidence:
+        evidence = self.evidence(word)
+        if evidence.reason:
+            raise UserError(f"{word!r} has no {wanted}, since it has {evidence.reason}.")
+        return evidence
 
     def _needs_corpus(self, wanted: str, advice: str = "") -> "Analysis":
         if self._analysis is None:

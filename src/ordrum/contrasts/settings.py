@@ -11,6 +11,9 @@ from ordrum.settings.fields import Integer, Section
 
 MAX_SLICES = 100
 MAX_SHOWN = 200
+USUAL_TOP = 20
+MAX_DOCUMENTS = 2000
+"""Of one word in one slice. More would only narrow an interval that is narrow already."""
 
 
 def _listed(value: Any) -> Any:
@@ -29,7 +32,28 @@ Values = Annotated[
     ),
 ]
 Words = Annotated[list[str], BeforeValidator(_listed, json_schema_input_type=str | list[str])]
-Pole = Annotated[Words, Field(min_length=1)]
+SomeWords = Annotated[Words, Field(min_length=1)]
+
+
+def _two(advice: str) -> BeforeValidator:
+    def check(value: Any) -> Any:
+        if len(parts := _listed(value)) != 2:
+            raise ValueError(f"give {advice}, and not {value!r:.60}.")
+        return parts
+
+    return BeforeValidator(check)
+
+
+Pair = Annotated[tuple[str, str], _two("a list of two words for each pair, as in [[klimat, hot]]")]
+Ends = Annotated[tuple[SomeWords, SomeWords], _two("two lists of words, as in [[han], [hon]]")]
+
+
+class AxisQuery(Section):
+    """The arguments of `Contrast.axis`."""
+
+    words: SomeWords
+    low: SomeWords
+    high: SomeWords
 
 
 class ContrastSettings(Section):
@@ -49,22 +73,27 @@ class ContrastSettings(Section):
     within: str | None = None
     """A column such as the year. Documents are then compared only with those of the same value."""
     words: Words = []
-    """The words to test. Left out, all that are frequent enough. Up to 200 of them get their
-    evidence."""
+    """The words to test. Left out, all that are frequent enough."""
     show: Words = Field([], max_length=MAX_SHOWN)
     """Further words whose evidence and figure you want, up to 200."""
-    top: Integer = Field(20, ge=0, le=MAX_SHOWN)
-    """Without `words`, so many of the words that differ most get their evidence, up to 200."""
-    pairs: list[tuple[str, str]] = []
+    top: Integer | None = Field(None, ge=0, le=MAX_SHOWN)
+    """So many of the words that differ most get their evidence and figure, up to 200. Left out, 20,
+    or with `words` 200."""
+    pairs: list[Pair] = []
     """Pairs of words whose cosine you want in each slice: `[[klimat, hot]]`."""
-    axes: dict[str, tuple[Pole, Pole]] = {}
+    axes: dict[str, Ends] = {}
     """Axes on which `words` and `show` are placed in each slice. Each has a name, and the words of
     its low and its high end: `{gender: [[han, man], [hon, kvinna]]}`."""
-    min_documents: Integer = Field(20, ge=5)
+    min_documents: Integer = Field(20, ge=5, le=MAX_DOCUMENTS)
     """A word must occur in so many documents of each of two slices; with more slices, in so many
-    outside its largest slice. At least 5."""
+    outside its largest slice. From 5 to 2,000."""
     window: Integer = Field(5, ge=1, le=100)
     """The words on each side that make up a use of a word, up to 100."""
+
+    @property
+    def top_count(self) -> int:
+        usual = MAX_SHOWN if self.words else USUAL_TOP
+        return usual if self.top is None else self.top
 
     @field_validator("groups", "cuts")
     @classmethod

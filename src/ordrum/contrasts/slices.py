@@ -46,10 +46,10 @@ def slices_of(corpus: "Corpus", settings: ContrastSettings) -> Slices:
         if name := getattr(settings, key):
             missing = (column if key == "by" else read_column(corpus, key, name)).of_document < 0
             if count := (missing if key == "by" else missing & (of_document >= 0)).sum():
-                logger.warning(f"{key}: {count:,} documents have no {name!r}, and were left out.")
+                logger.warning(f"{key}: left out the documents that have no {name!r} ({count:,}).")
             of_document[missing] = -1
     if repeats := _repeats(corpus, of_document >= 0):
-        logger.info(f"{len(repeats):,} documents repeat an earlier one, and were left out.")
+        logger.info(f"Left out the documents that repeat an earlier one ({len(repeats):,}).")
         of_document[repeats] = -1
 
     sizes = np.bincount(of_document + 1, minlength=len(names) + 1)[1:]

@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from ordrum.corpus.corpus import Corpus
 from ordrum.errors import UserError
-from ordrum.models.presets import MIN_KEPT, Recipe
+from ordrum.models.presets import Recipe, subsample_for
 from ordrum.models.train import Trainer
 from ordrum.training.ngrams import Matrix
 from ordrum.vectors.vectors import Vectors
@@ -14,12 +14,15 @@ SMOOTHING = 1e-3
 """A word with this share of the text has half the weight of a rare one (Arora et al. 2017)."""
 
 
-def train_space(corpus: Corpus, seed: int, threads: int) -> Vectors:
-    """CBOW on all the text: 5 epochs on 5M tokens, up to 20 on less and down to 3 on more."""
-    tokens = len(corpus.ids)
+def schedule(tokens: int) -> dict[str, float]:
+    """5 epochs on 5M tokens, up to 20 on less and down to 3 on more; and the subsampling."""
     epochs = round(5 * min(max((5e6 / tokens) ** 0.5, 0.6), 4))
-    subsample = min(max(1e-4, MIN_KEPT / tokens), 0.5)
-    keys = {"dim": 96, "window": 8, "export": "sum", "epochs": epochs, "subsample": subsample}
+    return {"epochs": epochs, "subsample": subsample_for(tokens, 1e-4)}
+
+
+def train_space(corpus: Corpus, seed: int, threads: int) -> Vectors:
+    """CBOW on all the text, so that nothing has to be aligned."""
+    keys = {"dim": 96, "window": 8, "export": "sum", **schedule(len(corpus.ids))}
     recipe = Recipe.of("thesis", keys, {}, corpus.policy.language, has_start=False)
     return Trainer(corpus).train(recipe, seed, threads)
 

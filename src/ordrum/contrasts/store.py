@@ -1,7 +1,7 @@
 """A contrast's folder."""
 
-import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import asdict, fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -12,7 +12,7 @@ from pydantic import TypeAdapter
 from ordrum.contrasts.records import Evidence, Step
 from ordrum.contrasts.settings import ContrastSettings
 from ordrum.errors import UserError
-from ordrum.files import read_json, replacing, write_json
+from ordrum.files import new_stem, read_json, replacing, write_json
 from ordrum.tables.formulas import as_text
 
 if TYPE_CHECKING:
@@ -23,20 +23,26 @@ RECORD = "contrast.json"
 _TABLES = {"table": "words", "slices": "slices", "cosines": "cosines", "axes": "axes"}
 _NUMBERS = ("distance", "cosine", "low", "high", "p", "q")
 _SHOWN = TypeAdapter(dict[str, Evidence])
-_LONGEST_STEM = 50
 
 
 def check_folder(folder: Path, names: Iterable[str] = ("words.tsv", "slices.tsv")) -> None:
-    """A user's own files are never overwritten. The default names are those of any contrast."""
+    """The default names are those of any contrast."""
     if folder.is_file():
         raise UserError(f"{folder}: this is a file. Give a folder.")
-    for name in sorted(set(names) - set(_saved_files(folder))):
+    refuse_overwriting(folder, {RECORD, *names} - set(_saved_files(folder)))
+
+
+def refuse_overwriting(folder: Path, names: Iterable[str]) -> None:
+    """A file that no record of ours lists is the user's own."""
+    for name in sorted(names):
         if (folder / name).exists():
             raise UserError(f"{folder}: its {name} would be lost. Give another folder.")
 
 
 def _saved_files(folder: Path) -> list[str]:
-    return read_json(folder / RECORD).get("files", []) if (folder / RECORD).exists() else []
+    with suppress(UserError, KeyError):
+        return [RECORD, *read_json(folder / RECORD)["files"]]
+    return []
 
 
 def save(folder: Path, content: Mapping[str, Any], plots: Sequence["Plot"]) -> None:
@@ -45,7 +51,9 @@ def save(folder: Path, content: Mapping[str, Any], plots: Sequence["Plot"]) -> N
     tables = {stem: content[key] for key, stem in _TABLES.items()}
     tables |= {"evidence": evidence_table(shown), "paths": path_table(shown)}
     files = {f"{s}.tsv": tsv(t).encode() for s, t in tables.items() if len(t) or s == "words"}
-    for stem, plot in zip(file_stems([plot.name for plot in plots]), plots, strict=True):
+    stems: set[str] = set()
+    for plot in plots:
+        stem = new_stem(plot.name, stems)
         files |= {f"{stem}.svg": plot.svg.encode(), f"{stem}.pdf": plot.pdf}
     check_folder(folder, files)
     for name in _saved_files(folder):
@@ -102,19 +110,6 @@ def evidence_table(shown: Sequence[Evidence]) -> pd.DataFrame:
 def path_table(shown: Sequence[Evidence]) -> pd.DataFrame:
     lines = [{"word": each.word, **asdict(step)} for each in shown for step in each.path]
     return pd.DataFrame(lines, columns=["word", *(field.name for field in fields(Step))])
-
-
-def file_stems(names: Sequence[str]) -> list[str]:
-    """Safe in a path, and unique also where letter case is ignored."""
-    stems: list[str] = []
-    for name in names:
-        stem = base = re.sub(r"[\W_]+", "-", name.lower()).strip("-")[:_LONGEST_STEM] or "unnamed"
-        number = 1
-        while stem in stems:
-            number += 1
-            stem = f"{base}-{number}"
-        stems.append(stem)
-    return stems
 
 
 def _plain(table: pd.DataFrame) -> dict[str, list[Any]]:

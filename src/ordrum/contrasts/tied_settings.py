@@ -20,6 +20,8 @@ class SliceModel(ModelSettings):
     strength: Number | None = Field(None, ge=0, le=MAX_STRENGTH)
     """How hard a word's slices are tied, up to a million. Left out, it is chosen on held-out
     text."""
+    # On 2,600 to 224,000 tokens too, 10 had a lower held-out loss than 1. No vectors collapsed: the
+    # mean cosine between words was .64 on the smallest text and .22 on the largest.
     lambda0: Number = Field(10.0, ge=0)
     """How hard the prior pulls every vector towards zero. At a model's 1, the slices overfit."""
 

@@ -45,8 +45,13 @@ class Preset:
     """By relation, for those that are in the prior too."""
 
 
+def subsample_for(tokens: int, least: float) -> float:
+    """`least`, raised on a small corpus so that it spares the words up to `MIN_KEPT`."""
+    return min(max(least, MIN_KEPT / tokens), 0.5)
+
+
 def _subsample(least: float) -> Rule:
-    return lambda size, _: min(max(least, MIN_KEPT / size.tokens), 0.5)
+    return lambda size, _: subsample_for(size.tokens, least)
 
 
 def _epochs(usual: int) -> Rule:

@@ -64,6 +64,11 @@ class Sheet(Figure):
         self.set_size_inches(margin + columns * width, 0.4 + rows * height)
         return columns
 
+    def savefig(self, *arguments: Any, **keys: Any) -> None:
+        """With the fonts that publishers take, also where a user saves it."""
+        with matplotlib.style.context(STYLE):
+            super().savefig(*arguments, **keys)
+
     def _repr_png_(self) -> bytes:
         """A notebook shows a plain figure only once pyplot has been imported."""
         stream = io.BytesIO()

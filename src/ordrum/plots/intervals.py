@@ -8,7 +8,7 @@ from typing import NamedTuple
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from ordrum.plots.figures import BLUE, INK, Plot, new_figure
+from ordrum.plots.figures import BLUE, INK, MUTED, Plot, new_figure
 
 _PANEL_WIDTH, _ROW_HEIGHT, _LETTER_WIDTH = 1.45, 0.19, 0.066
 
@@ -26,8 +26,16 @@ Panels = Mapping[str, Mapping[str, Point]]
 
 
 def interval_plot(
-    panels: Panels, labels: Sequence[str], *, zero: bool, name: str, caption: str, note: str
+    panels: Panels,
+    labels: Sequence[str],
+    *,
+    zero: bool,
+    name: str,
+    caption: str,
+    note: str,
+    measure: str = "",
 ) -> Plot:
+    """With a `measure`, which names the values of all panels, they share their scale."""
     margin = 0.3 + _LETTER_WIDTH * max(map(len, labels))
 
     def fit(room: float) -> None:
@@ -47,6 +55,11 @@ def interval_plot(
             panel.set_title("\n".join(textwrap.fill(line, 20) for line in title.split("\n")))
             if zero:
                 panel.axvline(0, color=INK, linewidth=0.8, zorder=1)
+        if measure:
+            figure.supxlabel(textwrap.fill(measure, 30), color=MUTED, fontsize="medium")
+            for panel in figure.axes[1:]:
+                panel.sharex(figure.axes[0])
+            figure.axes[0].autoscale(axis="x")
         return Plot(figure, name, caption, note, has_phone_layout=zero)
 
 

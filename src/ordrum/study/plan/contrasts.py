@@ -19,6 +19,8 @@ _TABLES = ("words", "slices", "evidence", "paths", "cosines", "axes")
 _MB_A_TOKEN, _SECONDS_A_TOKEN = 1e-4, 3e-5
 _TRAININGS = 10
 """Of vectors over slices, with the search for a strength."""
+_SLICES = 20
+"""Assumed where only the text tells."""
 
 
 @planned
@@ -50,14 +52,14 @@ def slice_vectors(plan: Plan, contrast: str) -> Job:
     at, model = study.corpus_of(contrast), settings.slice_vectors
     assert model
     recipe = model.recipe(plan.language(at), study.graphs)
-    record = plan.layout.slice_vectors.at(contrast)
 
     def cost() -> Cost:
         size = corpus_size(plan, at)
-        mb, seconds = training_cost(recipe.settings(size), size)
-        # A slice has a row only for the words that occur in it.
-        slices = len(settings.groups) or (len(settings.cuts) + 1 if settings.cuts else 20)
-        return Cost(slices * mb, _TRAININGS * seconds)
+        training = recipe.settings(size)
+        slices = len(settings.groups) or (len(settings.cuts) + 1 if settings.cuts else _SLICES)
+        # At most: a slice has a row only for the words that occur in it.
+        mb = training_cost(training, size._replace(words=slices * size.words)).mb
+        return Cost(mb, _TRAININGS * training_cost(training, size).seconds)
 
     return Job(
         "slice_vectors",
@@ -68,12 +70,12 @@ def slice_vectors(plan: Plan, contrast: str) -> Job:
             "graphs": {name: graph(plan, at, name).made("edges") for name in sorted(model.graphs)},
             "recipe": recipe,
             "strength": model.strength,
-            "work": record.with_suffix(""),
         },
-        {"record": record},
+        {"record": plan.layout.slice_vectors.at(contrast)},
         code=_code(recipe.usual_settings()),
         also_reads=corpus(plan, at).also_reads,
         threads=model.threads,
+        worker_mb=WORKER_MB,
         gpus=int(model.device == "cuda"),
         cost=cost,
     )

@@ -88,7 +88,7 @@ class _Part:
         return self._table("slices", f"The slices of “{self.name}”", heads, rows, note)
 
     def _ranking(self) -> Table:
-        result, names = self.result, self._slices_in_columns
+        result, settings, names = self.result, self.result.settings, self._slices_in_columns
         labels = names or ["earliest", "latest"] * result.ordered
 
         def row(line: Line) -> list[Cell]:
@@ -99,10 +99,9 @@ class _Part:
             numbers = _estimate(line, "distance"), _chance(line["q"])
             return [line["word"], *numbers, *(own.get(label) or None for label in labels)]
 
-        chosen = "The words that differ most" + ", and the chosen ones," * bool(
-            result.settings.show
-        )
-        chosen = "The chosen words" if result.settings.words else chosen
+        chosen = "The words that differ most" + ", and the chosen ones," * bool(settings.show)
+        if settings.words and len(self._lines) == result.table.p.count():
+            chosen = "The chosen words"
         note = (
             "The distance is 0 if a word is used alike in all slices, 1 if its uses have nothing "
             "in common, and more if they are opposed. Words are sorted by the low end of its 95% "
@@ -129,8 +128,7 @@ class _Part:
         return self._table("tests", caption, heads, map(row, self._lines), note)
 
     def _evidence(self, evidence: Evidence) -> Iterator[Block]:
-        word, slices = evidence.word, evidence.slices
-        is_tested = any(line["word"] == word for line in self._lines)
+        word, slices, is_tested = evidence.word, evidence.slices, not evidence.reason
         yield from self._plot(f"word-{word}")
         if is_tested:
             yield self._table(

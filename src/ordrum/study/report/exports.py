@@ -2,12 +2,11 @@
 
 import csv
 import io
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from ordrum.files import replacing, write_text
+from ordrum.files import new_stem, replacing, write_text
 from ordrum.plots.figures import Plot
 from ordrum.study.report.contents import WRITTEN, exported_files
 from ordrum.study.report.latex import latex
@@ -15,7 +14,6 @@ from ordrum.study.report.tables import Cell, Circular, Estimate, Number, Table
 from ordrum.tables.formulas import as_text
 
 DEMO_MARK = "Demo data, not a result."
-_LONGEST_STEM = 200
 
 
 class Exports:
@@ -25,19 +23,20 @@ class Exports:
         self._demo = demo
         self._files: dict[str, bytes] = {}
         self._index: list[list[str]] = []
-        self._stems: set[str] = set()
+        self._table_stems: set[str] = set()
+        self._plot_stems: set[str] = set()
 
     def table(self, table: Table) -> str:
         """Returns the stem of its files."""
         if self._demo:
             table = replace(table, caption=f"{DEMO_MARK} {table.caption}")
-        stem = self._stem(table.name, "table")
+        stem = new_stem(table.name, self._table_stems)
         self._add(f"{stem}.tsv", tsv(table).encode(), table)
         self._add(f"{stem}.tex", latex(table, stem).encode(), table)
         return stem
 
     def plot(self, plot: Plot) -> str:
-        stem = self._stem(plot.name, "plot")
+        stem = new_stem(plot.name, self._plot_stems)
         if self._demo:
             plot.mark(DEMO_MARK)
         self._add(f"{stem}.svg", plot.svg.encode(), plot)
@@ -57,17 +56,6 @@ class Exports:
     def _add(self, name: str, content: bytes, shown: Table | Plot) -> None:
         self._files[name] = content
         self._index.append([name, shown.caption, shown.note])
-
-    def _stem(self, name: str, kind: str) -> str:
-        """Safe in a path and in LaTeX, and unique also where letter case is ignored."""
-        safe = re.sub(r"[\W_]+", "-", name.lower()).strip("-")
-        stem = base = safe.encode()[:_LONGEST_STEM].decode(errors="ignore")
-        number = 1
-        while f"{kind}/{stem}" in self._stems:
-            number += 1
-            stem = f"{base}-{number}"
-        self._stems.add(f"{kind}/{stem}")
-        return stem
 
 
 def tsv(table: Table) -> str:
