@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import ordrum
 from ordrum import Corpus, UserError
 from ordrum.corpus import build, workers
 from ordrum.formats import format as batching
@@ -226,6 +227,21 @@ def test_a_saved_corpus_loads_as_itself_and_replaces_the_last(tmp_path):
     Corpus.from_texts(["annan"], **ALL).save("a/b")
     assert Corpus.load("a/b").metadata.shape == (1, 0)
     assert documents(loaded) == documents(first)
+
+
+def test_changed_columns_are_saved_and_moved_rows_are_refused(tmp_path):
+    corpus = Corpus.from_texts(["En bil", "En ö"], metadata={"år": [2, 1], "x": [1, 1]}, **ALL)
+    corpus.metadata["sen"] = corpus.metadata["år"].gt(1).map({True: "ja"})
+    del corpus.metadata["x"]
+    corpus.save(tmp_path)
+    expected = '{"år": 2, "sen": "ja"}\n{"år": 1, "sen": null}\n'
+    assert (tmp_path / "metadata.jsonl").read_text("utf-8") == expected
+
+    corpus.metadata.index = [1, 0]  # As after sorting in place.
+    for use in (lambda: corpus.save(tmp_path), lambda: ordrum.contrast(corpus, by="år")):
+        with pytest.raises(UserError, match="`metadata` were sorted"):
+            use()
+    assert Corpus.load(tmp_path).metadata["år"].tolist() == [2, 1]
 
 
 @pytest.mark.parametrize(

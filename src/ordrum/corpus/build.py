@@ -1,6 +1,5 @@
 """Streaming the text of a corpus into a vocabulary and an array of token ids."""
 
-import json
 import logging
 import tempfile
 from collections.abc import Generator, Iterator
@@ -13,6 +12,7 @@ from numpy.typing import NDArray
 
 from ordrum.corpus import store
 from ordrum.corpus.encoder import BREAK, Encoded
+from ordrum.corpus.metadata import as_line
 from ordrum.corpus.phrases import join_phrases, listed_phrases
 from ordrum.corpus.selection import Selection
 from ordrum.corpus.settings import TextSettings
@@ -125,8 +125,8 @@ def _read(
             for number, row in selection.metadata.items():
                 # The documents of a text file share theirs.
                 if row is not last_row:
-                    last_row, line = row, _METADATA.encode(dict(row)).encode(errors="replace")
-                metadata.write(b"%d %b\n" % (number, line))
+                    last_row, line = row, as_line(row)
+                metadata.write(b"%d %b" % (number, line))
             if not is_checked and (is_checked := selection.tokens >= CHECKED_TOKENS):
                 _check_segmented(origin, settings, tally)
             progress.update(selection.tokens - progress.n)
@@ -151,14 +151,6 @@ def _check_segmented(origin: str, settings: TextSettings, tally: Tally) -> None:
             f"{origin}: its script puts no spaces between words, so each clause would be one "
             "word. Segment the text first, with a tool for its language."
         )
-
-
-def _json_value(value: Any) -> Any:
-    """NumPy's numbers and arrays as Python's, and anything else, such as a date, as text."""
-    return value.tolist() if isinstance(value, np.generic | np.ndarray) else str(value)
-
-
-_METADATA = json.JSONEncoder(ensure_ascii=False, default=_json_value)
 
 
 def _check_sample(origin: str, share: float, selection: Selection) -> None:

@@ -1,6 +1,5 @@
 """Text as a vocabulary and token ids."""
 
-import json
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -12,6 +11,7 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 
 from ordrum.corpus import store
+from ordrum.corpus.metadata import as_line, as_table, check_rows, records
 from ordrum.errors import UserError
 from ordrum.files import as_path, read_json, replacing, write_json, write_text
 from ordrum.machine import thread_count
@@ -167,6 +167,7 @@ class Corpus(Text):
         taken = [name for name in store.FILES if (folder / name).exists()]
         if taken and not store.is_corpus(folder):
             raise UserError(f"{folder}: its {taken[0]} would be lost. Give another folder.")
+        metadata = self._current_metadata_lines()
         rows = (f"{word}\t{count}\n" for word, count in self.vocabulary.items())
         write_text(folder / store.VOCABULARY, "".join(rows))
         for name in store.OPTIONAL:
@@ -174,7 +175,7 @@ class Corpus(Text):
         for name, array in (
             (store.IDS, self.ids),
             (store.DOCUMENTS, self.documents),
-            (store.METADATA, self._metadata_lines),
+            (store.METADATA, metadata),
             (store.TEXT, self._text),
             (store.TEXT_SPANS, self._text_spans),
         ):
@@ -206,12 +207,18 @@ class Corpus(Text):
 
     @cached_property
     def metadata(self) -> "pd.DataFrame":
-        """A row for each document that has a word of the vocabulary."""
-        import pandas as pd
+        """A row for each document that has a word of the vocabulary. You can change its columns."""
+        return self._stored_metadata()
 
+    def _stored_metadata(self) -> "pd.DataFrame":
         lines = b"" if self._metadata_lines is None else self._metadata_lines.tobytes()
-        rows = list(map(json.loads, lines.splitlines()))
-        return pd.DataFrame(rows, index=range(len(self.documents) - 1))
+        return as_table(lines, len(self.documents) - 1)
+
+    def _current_metadata_lines(self) -> "NDArray[np.uint8] | None":
+        if "metadata" not in vars(self) or self.metadata.equals(self._stored_metadata()):
+            return self._metadata_lines
+        check_rows(self.metadata, len(self.documents) - 1)
+        return np.frombuffer(b"".join(map(as_line, records(self.metadata))), np.uint8)
 
     @property
     def vocabulary(self) -> dict[str, int]:

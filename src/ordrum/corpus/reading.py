@@ -9,6 +9,7 @@ from typing import Any
 
 from ordrum.corpus.batches import file_batches
 from ordrum.corpus.build import build_corpus
+from ordrum.corpus.metadata import records
 from ordrum.corpus.selection import Selection
 from ordrum.corpus.settings import CorpusSettings, TextSettings
 from ordrum.corpus.workers import encode_batches
@@ -85,7 +86,7 @@ def _documents(texts: Iterable[Any], metadata: Any) -> Iterator[Document]:
     if metadata is None:
         rows: Iterable[tuple[Any, Any]] = ((text, {}) for text in texts)
     else:
-        rows = zip_longest(texts, _records(metadata), fillvalue=_END)
+        rows = zip_longest(texts, records(metadata), fillvalue=_END)
     missing, are_strings = 0, None
     for number, (text, row) in enumerate(rows):
         if text is _END or row is _END:
@@ -104,19 +105,6 @@ def _documents(texts: Iterable[Any], metadata: Any) -> Iterator[Document]:
         yield Document(text if is_string else _tokens(number, text), row)
     if missing:
         logger.warning(f"{missing:,} texts are missing values, and were left out.")
-
-
-def _records(metadata: Any) -> Iterator[dict[str, Any]]:
-    """Each row of a table, with None for any kind of missing value."""
-    import pandas as pd
-
-    try:
-        table = pd.DataFrame(metadata)
-    except (ValueError, TypeError) as error:
-        raise UserError(f"`metadata` must be a table with a row for each text ({error}).") from None
-    names = list(map(str, table.columns))
-    for _, *cells in table.astype(object).where(table.notna(), None).itertuples(name=None):
-        yield dict(zip(names, cells, strict=True))
 
 
 def _is_missing(text: Any) -> bool:
