@@ -35,6 +35,7 @@ dependencies:
       - humanfriendly==10.1
       - idna==3.22
       - immutables==0.21
+      - isal==1.9.1
       - iso639-lang==2.6.3
       - jinja2==3.1.6
       - jsonschema==4.26.0

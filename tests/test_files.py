@@ -20,6 +20,7 @@ def test_an_archive_is_read_whole_or_refused(tmp_path, suffix):
     for content, cause in [
         (first + second[:-5], "truncated"),
         (first + b"\xff" + second, "damaged"),
+        (first[:10] + b"\xff" * 9 + first[19:], "damaged"),
     ]:
         path.write_bytes(content)
         with pytest.raises(UserError, match=f"text{suffix}.*{cause}"), open_text(path) as stream:

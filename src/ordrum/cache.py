@@ -3,11 +3,12 @@
 import hashlib
 import json
 import shutil
-import zlib
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
+
+from isal.isal_zlib import crc32
 
 from ordrum.errors import UserError
 from ordrum.files import read_json, replacing, write_json
@@ -70,5 +71,5 @@ def _checksum(file: Path) -> int:
     checksum = 0
     with file.open("rb") as stream:
         while block := stream.read(1 << 22):
-            checksum = zlib.crc32(block, checksum)
+            checksum = crc32(block, checksum)
     return checksum

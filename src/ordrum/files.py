@@ -3,7 +3,6 @@
 import bz2
 import codecs
 import glob
-import gzip
 import hashlib
 import io
 import json
@@ -18,6 +17,8 @@ from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
+from isal import igzip, isal_zlib
+
 from ordrum.archives import open_streams
 from ordrum.errors import OUT_OF_ROOM, UserError
 
@@ -25,7 +26,7 @@ EDGES_SUFFIX = ".edges.tsv"
 """Of the file beside vectors that has their edges."""
 _LONGEST_STEM = 200
 DECOMPRESSORS: dict[str, Callable[[Path], Any]] = {
-    ".gz": gzip.open,
+    ".gz": igzip.open,  # Over three times as fast as gzip.
     ".bz2": partial(open_streams, bz2.BZ2Decompressor),
     ".xz": partial(open_streams, lzma.LZMADecompressor),
 }
@@ -79,7 +80,7 @@ def reading(path: Path) -> Iterator[None]:
         raise _not_text(path, "utf-8") from error
     except EOFError as error:
         raise UserError(f"{path}: the archive is truncated. Copy or fetch it again.") from error
-    except (zlib.error, lzma.LZMAError, OSError) as error:
+    except (zlib.error, isal_zlib.error, lzma.LZMAError, OSError) as error:
         # The decompressors raise OSError without a number. A real one, such as a full disk,
         # need not be about this file.
         if getattr(error, "errno", None) is None:
