@@ -30,6 +30,7 @@ DECOMPRESSORS: dict[str, Callable[[Path], Any]] = {
     ".bz2": partial(open_streams, bz2.BZ2Decompressor),
     ".xz": partial(open_streams, lzma.LZMADecompressor),
 }
+_IsalError: Any = isal_zlib.error  # Its stub calls it an instance.
 LONGEST_LINE = 1_000_000
 _NO_TEXT = (".zip", ".tar", ".7z", ".zst", ".pdf", ".docx", ".xlsx", ".ods", ".parquet")
 _PACKED_TAR = {".tgz": ".gz", ".tbz2": ".bz2", ".txz": ".xz"}
@@ -80,7 +81,7 @@ def reading(path: Path) -> Iterator[None]:
         raise _not_text(path, "utf-8") from error
     except EOFError as error:
         raise UserError(f"{path}: the archive is truncated. Copy or fetch it again.") from error
-    except (zlib.error, isal_zlib.error, lzma.LZMAError, OSError) as error:
+    except (zlib.error, _IsalError, lzma.LZMAError, OSError) as error:
         # The decompressors raise OSError without a number. A real one, such as a full disk,
         # need not be about this file.
         if getattr(error, "errno", None) is None:
