@@ -1,5 +1,10 @@
 """The numba kernels against the plain statement of the posterior."""
 
+import os
+import pickle
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 from scipy.special import expit, log_expit
@@ -53,7 +58,7 @@ def all_examples(problem):
 
 
 @pytest.mark.parametrize("architecture", ARCHITECTURES)
-@pytest.mark.parametrize(("dim", "window", "negatives"), [(8, 1, 1), (16, 8, 20), (20, 5, 5)])
+@pytest.mark.parametrize(("dim", "window", "negatives"), [(8, 1, 1), (16, 8, 20), (100, 5, 5)])
 def test_small_steps_follow_the_gradient(architecture, dim, window, negatives):
     rate = 1e-5
     problem = problem_of(
@@ -179,6 +184,31 @@ def test_rows_in_16_bits_learn_what_rows_in_32_do(architecture, subwords, monkey
     exact = moved()
     monkeypatch.setattr("ordrum.training.cpu.storage.MIN_HALVED_BYTES", 0)
     assert 0 < np.linalg.norm(moved() - exact) < 0.02 * np.linalg.norm(exact)
+
+
+def test_tiles_of_columns_learn_what_whole_rows_do(tmp_path):
+    """A processor takes only one of the two ways, so each is forced in a process of its own."""
+    program = """
+import pickle, sys
+from ordrum.training.cpu import storage, tiles
+from ordrum.training.cpu.backend import NumbaBackend
+tiles.TILE_LINES, storage.MIN_HALVED_BYTES = int(sys.argv[1]), 0
+problem, theta, part = pickle.load(sys.stdin.buffer)
+backend = NumbaBackend(problem, {"theta": theta})
+backend.train(part, lambda _: None)
+pickle.dump(backend.theta(), sys.stdout.buffer)"""
+    problem = problem_of(topic_text(2000), dim=40, subwords=(3, 4))
+    before = random_theta(problem.layout, scale=0.1)
+    given = pickle.dumps((problem, before, Pass(0, np.arange(2), KEY, passes=100)))
+
+    def moved(lines):
+        variables = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / lines)}
+        command = [sys.executable, "-c", program, lines]
+        return pickle.loads(subprocess.check_output(command, input=given, env=variables)) - before
+
+    whole = moved("3")
+    # Each tile draws its own bits for rounding.
+    assert 0 < np.linalg.norm(moved("2") - whole) < 0.02 * np.linalg.norm(whole)
 
 
 def test_steps_below_the_last_of_16_bits_add_up(monkeypatch):

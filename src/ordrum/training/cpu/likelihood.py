@@ -13,6 +13,7 @@ from ordrum.jit import Kernel, inlined
 from ordrum.training.cpu.examples import GAP
 from ordrum.training.cpu.inputs import Inputs, add_to_input, input_vector
 from ordrum.training.cpu.simd import Table, as_table, load, prefetch, prefetch_line, store, zero_row
+from ordrum.training.cpu.tiles import tiled
 from ordrum.training.cpu.update import LARGEST_GROUP, Group, update
 from ordrum.training.parameters import aligned_zeros
 
@@ -87,7 +88,39 @@ def _look_ahead(inputs: Any, outputs: Any, batch: Any, entering: Any, turn: Any)
             prefetch_line(outputs, _at(batch.noise, later, k))
 
 
-@inlined
+@tiled
+def _take_step(rows: Any, stream: Any, target: Any) -> None:
+    """The last update left a step, which all but its own target take."""
+    step = load(rows, stream)
+    store(rows, _DRIFT + stream, load(rows, _DRIFT + stream) + step)
+    store(rows, _SUM + stream, load(rows, _SUM + stream) - step)
+    store(rows, target, load(rows, target) - step)
+
+
+@tiled
+def _leave(rows: Any, stream: Any, slot: Any, inputs: Any, word: Any, entry: Any) -> None:
+    current = load(rows, slot)
+    store(rows, _SUM + stream, load(rows, _SUM + stream) - current)
+    moved = current + load(rows, _DRIFT + stream) - load(rows, slot + _ENTERED)
+    add_to_input(inputs, word, entry, moved)
+
+
+@tiled
+def _enter(rows: Any, stream: Any, slot: Any, inputs: Any, word: Any, entry: Any) -> None:
+    current = input_vector(inputs, word, entry)
+    store(rows, slot + _ENTERED, current)
+    current -= load(rows, _DRIFT + stream)
+    store(rows, slot, current)
+    store(rows, _SUM + stream, load(rows, _SUM + stream) + current)
+
+
+@tiled
+def _sum_window(rows: Any, stream: Any, centre: Any, open_words: Any) -> None:
+    others = load(rows, _SUM + stream) - load(rows, centre)
+    store(rows, stream, others + load(rows, _DRIFT + stream) * (open_words - 1))
+
+
+@tiled
 def _rebase(rows: Any, stream: Any, ring: Any, window: Any, open_words: Any) -> None:
     """Hand the drift to the words, before it grows so large that it costs precision."""
     drift = load(rows, _DRIFT + stream)
@@ -114,33 +147,20 @@ def cbow(
         _look_ahead(inputs, outputs, batch, entering, turn)
         size = 0
         for stream in range(words.shape[1]):
-            drift, total = _DRIFT + stream, _SUM + stream
             ring = _RINGS + stream * 2 * (2 * window + 1)
             open_words = rings.open_words[np.uint64(stream)]
             if _at(targets, at - 1, stream) != GAP:
-                # The last update left a step, which all but its own target take.
-                step = load(rows, stream)
-                store(rows, drift, load(rows, drift) + step)
-                store(rows, total, load(rows, total) - step)
-                store(rows, ring + before, load(rows, ring + before) - step)
+                _take_step(rows, stream, ring + before)
             prefetch(inputs.own, _at(words, entering + 1, stream))
             if _at(words, leaving, stream) != GAP:
-                current = load(rows, ring + edge)
-                store(rows, total, load(rows, total) - current)
-                moved = current + load(rows, drift) - load(rows, ring + edge + _ENTERED)
-                add_to_input(inputs, _at(words, leaving, stream), leaving, moved)
+                _leave(rows, stream, ring + edge, inputs, _at(words, leaving, stream), leaving)
                 open_words -= 1
             if _at(words, entering, stream) != GAP:
-                current = input_vector(inputs, _at(words, entering, stream), entering)
-                store(rows, ring + edge + _ENTERED, current)
-                current -= load(rows, drift)
-                store(rows, ring + edge, current)
-                store(rows, total, load(rows, total) + current)
+                _enter(rows, stream, ring + edge, inputs, _at(words, entering, stream), entering)
                 open_words += 1
             prefetch(outputs, _at(targets, at + 1, stream))
             if _at(targets, at, stream) != GAP:
-                others = load(rows, total) - load(rows, ring + centre)
-                store(rows, stream, others + load(rows, drift) * (open_words - 1))
+                _sum_window(rows, stream, ring + centre, open_words)
                 group.members[np.uint64(size)] = stream
                 group.targets[np.uint64(size)] = _at(targets, at, stream)
                 size += 1

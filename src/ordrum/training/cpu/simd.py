@@ -10,7 +10,7 @@ from functools import partial, reduce
 from typing import Any
 
 import numpy as np
-from llvmlite import ir
+from llvmlite import binding, ir
 from numba import extending, types
 from numba.core import cgutils
 from numba.extending import models, overload, register_model
@@ -28,7 +28,9 @@ _FLOATS = ir.VectorType(ir.FloatType(), LANES)
 _HALVES = ir.VectorType(ir.HalfType(), LANES)
 _DROPPED_BITS = 13
 _LINE_BYTES = 4 * LANES
-_LONGEST_CHAIN = 4
+HAS_AVX512 = bool(binding.get_host_cpu_features().get("avx512f"))
+"""Its registers hold 32 cache lines. Those of AVX2 and NEON hold 8."""
+_LONGEST_CHAIN = 4 if HAS_AVX512 else 7
 
 
 def as_table(matrix: NDArray[np.float32], halves: bool = False) -> Table:
@@ -139,7 +141,11 @@ def _prefetcher(offsets: Callable[[Any], Iterable[int]]) -> Any:
     return apply
 
 
-prefetch = _prefetcher(lambda table: range(0, table.dtype.size, _LINE_BYTES))
+def _row_bytes(table: Any) -> int:
+    return _row_of(table).lines * _LINE_BYTES // (1 + _has_halves(table))
+
+
+prefetch = _prefetcher(lambda table: range(0, _row_bytes(table), _LINE_BYTES))
 """A table's row. The index may lie outside it."""
 prefetch_line = _prefetcher(lambda array: [0])
 """The first cache line of any array's element."""

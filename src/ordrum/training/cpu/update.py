@@ -21,6 +21,7 @@ from ordrum.training.cpu.simd import (
     totals,
     where_less,
 )
+from ordrum.training.cpu.tiles import tiled
 from ordrum.training.parameters import LANES, aligned_zeros
 
 LARGEST_GROUP = 12
@@ -57,10 +58,14 @@ class Group(NamedTuple):
 
 @inlined
 def _gains(group: Any, size: Any, scores: Any, rate: Any) -> None:
-    for vector in range((scores + LANES - 1) // LANES):
+    vectors = (scores + LANES - 1) // LANES
+    # Two short loops, so that the processor can overlap the sigmoids of several vectors.
+    for vector in range(vectors):
+        store(group.gain_vectors, vector, totals(group.products, vector * LANES))
+    for vector in range(vectors):
         numbers = lane_numbers() + vector * LANES
         signs = where_less(numbers, size, 1, -1)
-        margins = where_less(numbers, scores, signs * totals(group.products, vector * LANES), SURE)
+        margins = where_less(numbers, scores, signs * load(group.gain_vectors, vector), SURE)
         errors, losses = error_and_loss(margins)
         store(group.gain_vectors, vector, errors * (signs * rate))
         store(group.losses, 0, load(group.losses, 0) + losses)
@@ -72,6 +77,34 @@ def _shared(group: Any, noise: Any, turn: Any, own_targets: Any, k: Any) -> Any:
     if not own_targets and k == 0:
         return np.int32(group.targets[0])
     return noise[np.uint64(turn), np.uint64(k - (not own_targets))]
+
+
+@tiled
+def _move_shared(
+    outputs: Any, row: Any, hidden: Any, members: Any, size: Any, gains: Any, first: Any
+) -> None:
+    output = load(outputs, row)
+    for i in range(size):
+        output += load(hidden, members[i]) * gains[np.uint64(first + i)]
+    store(outputs, row, output)
+
+
+@tiled
+def _move_target(outputs: Any, row: Any, hidden: Any, member: Any, gain: Any) -> None:
+    """The hidden vector is then replaced by the target's part of its step."""
+    target = load(outputs, row)
+    store(outputs, row, target + load(hidden, member) * gain)
+    store(hidden, member, target * gain)
+
+
+@tiled
+def _move_hidden(
+    hidden: Any, member: Any, outputs: Any, shared: Any, gains: Any, first: Any, size: Any
+) -> None:
+    result = load(hidden, member)
+    for k in range(shared):
+        result += load(outputs, k) * gains[np.uint64(first + k * size)]
+    store(hidden, member, result)
 
 
 @inlined
@@ -91,14 +124,15 @@ def update(
     its step, and otherwise it takes that step.
     """
     shared, first = noise.shape[1] + (not own_targets), size if own_targets else 0
+    members, gains = group.members, group.gains
     for i in range(first):
-        product = load(outputs, group.targets[i]) * load(hidden, group.members[i])
+        product = load(outputs, group.targets[i]) * load(hidden, members[i])
         store(group.products, i, folded(product))
     for k in range(shared):
         output = load(outputs, _shared(group, noise, turn, own_targets, k))
         store(group.shared_before, k, output)
         for i in range(size):
-            product = output * load(hidden, group.members[i])
+            product = output * load(hidden, members[i])
             store(group.products, first + k * size + i, folded(product))
 
     _gains(group, size, first + shared * size, rate)
@@ -106,18 +140,8 @@ def update(
     for k in range(shared):
         prefetch(outputs, _shared(group, noise, turn + 1, own_targets, k))
         row = _shared(group, noise, turn, own_targets, k)
-        output = load(outputs, row)
-        for i in range(size):
-            output += load(hidden, group.members[i]) * group.gains[np.uint64(first + k * size + i)]
-        store(outputs, row, output)
+        _move_shared(outputs, row, hidden, members, size, gains, first + k * size)
     for i in range(size):
-        member = group.members[i]
-        result = load(hidden, member)
         if own_targets:
-            row, gain = group.targets[i], group.gains[i]
-            target = load(outputs, row)
-            store(outputs, row, target + result * gain)
-            result = target * gain
-        for k in range(shared):
-            result += load(group.shared_before, k) * group.gains[np.uint64(first + k * size + i)]
-        store(hidden, member, result)
+            _move_target(outputs, group.targets[i], hidden, members[i], gains[i])
+        _move_hidden(hidden, members[i], group.shared_before, shared, gains, first + i, size)

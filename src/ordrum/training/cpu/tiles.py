@@ -1,0 +1,72 @@
+"""Working on a few columns at a time, where whole rows would spill out of the registers."""
+
+import sys
+from collections.abc import Callable
+from typing import Any
+
+from numba import types
+from numba.core import cgutils
+
+from ordrum.jit import inlined
+from ordrum.training.cpu.simd import HAS_AVX512, intrinsic
+from ordrum.training.parameters import LANES
+
+TILE_LINES = sys.maxsize if HAS_AVX512 else 4
+
+
+def tiled(function: Callable[..., None]) -> Any:
+    """Make a part of a kernel that runs once for each tile of columns.
+
+    Its tables, also those within tuples, then have only that tile's columns. So it must treat
+    each column alone, and write to nothing but those tables.
+    """
+    dispatcher = inlined(function)
+
+    @intrinsic
+    def apply(typing: Any, *arguments: Any) -> Any:
+        part, together = types.Dispatcher(dispatcher), types.StarArgTuple.from_types(arguments)
+        lines = _lines(together)
+        tiles = -(-lines // TILE_LINES)
+        size = -(-lines // tiles)
+
+        def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
+            for first in range(0, lines, size):
+                tile = range(first, min(first + size, lines))
+                kinds, narrowed = _narrowed(context, builder, together, values[0], tile)
+                call = context.get_function(part, part.get_call_type(typing, tuple(kinds), {}))
+                call(builder, cgutils.unpack_tuple(builder, narrowed))
+
+        return types.void(together), generate
+
+    return apply
+
+
+def _is_tuple(kind: Any) -> bool:
+    return isinstance(kind, types.BaseTuple)
+
+
+def _lines(kind: Any) -> int:
+    """The width of the widest table in a type, or 0."""
+    if _is_tuple(kind):
+        return max(map(_lines, kind))
+    is_table = isinstance(kind, types.Array) and isinstance(kind.dtype, types.Record)
+    return kind.dtype.typeof("row").nitems // LANES if is_table else 0
+
+
+def _narrowed(context: Any, builder: Any, kind: Any, value: Any, tile: range) -> tuple[Any, Any]:
+    """A type and a value in which every wider table has only the tile's lines."""
+    if _lines(kind) <= len(tile):
+        return kind, value
+    if _is_tuple(kind):
+        members = enumerate(cgutils.unpack_tuple(builder, value))
+        narrowed = (_narrowed(context, builder, kind[i], member, tile) for i, member in members)
+        kinds, values = zip(*narrowed, strict=True)
+        kind = types.BaseTuple.from_types(kinds, getattr(kind, "instance_class", None))
+        return kind, context.make_tuple(builder, kind, values)
+    number = kind.dtype.typeof("row").dtype
+    table = context.make_array(kind)(context, builder, value)
+    table.data = cgutils.pointer_add(builder, table.data, tile.start * LANES * number.bitwidth // 8)
+    # The record keeps its size, which is the distance between rows.
+    row: Any = {"type": types.NestedArray(number, (len(tile) * LANES,)), "offset": 0}
+    record = types.Record([("row", row)], kind.dtype.size, kind.dtype.aligned)
+    return kind.copy(dtype=record), table._getvalue()
