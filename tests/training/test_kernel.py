@@ -187,28 +187,34 @@ def test_rows_in_16_bits_learn_what_rows_in_32_do(architecture, subwords, monkey
 
 
 def test_tiles_of_columns_learn_what_whole_rows_do(tmp_path):
-    """A processor takes only one of the two ways, so each is forced in a process of its own."""
+    """Force each way in a process of its own, since a processor takes only one of them."""
     program = """
 import pickle, sys
 from ordrum.training.cpu import storage, tiles
 from ordrum.training.cpu.backend import NumbaBackend
-tiles.TILE_LINES, storage.MIN_HALVED_BYTES = int(sys.argv[1]), 0
-problem, theta, part = pickle.load(sys.stdin.buffer)
-backend = NumbaBackend(problem, {"theta": theta})
-backend.train(part, lambda _: None)
-pickle.dump(backend.theta(), sys.stdout.buffer)"""
-    problem = problem_of(topic_text(2000), dim=40, subwords=(3, 4))
-    before = random_theta(problem.layout, scale=0.1)
-    given = pickle.dumps((problem, before, Pass(0, np.arange(2), KEY, passes=100)))
+tiles.TILE_LINES, learnt = int(sys.argv[1]), []
+for problem, theta, part, storage.MIN_HALVED_BYTES in pickle.load(sys.stdin.buffer):
+    backend = NumbaBackend(problem, {"theta": theta})
+    backend.train(part, lambda _: None)
+    learnt.append(backend.theta())
+pickle.dump(learnt, sys.stdout.buffer)"""
+    cases = []
+    for architecture, halved_from in (("cbow", 10**9), ("skipgram", 0)):
+        problem = problem_of(topic_text(2000), architecture=architecture, dim=40, subwords=(3, 4))
+        before = random_theta(problem.layout, scale=0.1)
+        cases.append((problem, before, Pass(0, np.arange(2), KEY, passes=100), halved_from))
 
-    def moved(lines):
+    def learnt(lines):
         variables = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / lines)}
-        command = [sys.executable, "-c", program, lines]
-        return pickle.loads(subprocess.check_output(command, input=given, env=variables)) - before
+        command, given = [sys.executable, "-c", program, lines], pickle.dumps(cases)
+        return pickle.loads(subprocess.check_output(command, input=given, env=variables))
 
-    whole = moved("3")
-    # Each tile draws its own bits for rounding.
-    assert 0 < np.linalg.norm(moved("2") - whole) < 0.02 * np.linalg.norm(whole)
+    (whole, whole_halved), (tiled, tiled_halved) = learnt("3"), learnt("2")
+
+    np.testing.assert_array_equal(tiled, whole)
+    # In 16 bits, each tile draws its own bits for rounding.
+    moved = np.linalg.norm(whole_halved - before)
+    assert 0 < np.linalg.norm(tiled_halved - whole_halved) < 0.02 * moved
 
 
 def test_steps_below_the_last_of_16_bits_add_up(monkeypatch):

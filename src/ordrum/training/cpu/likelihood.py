@@ -89,12 +89,12 @@ def _look_ahead(inputs: Any, outputs: Any, batch: Any, entering: Any, turn: Any)
 
 
 @tiled
-def _take_step(rows: Any, stream: Any, target: Any) -> None:
-    """The last update left a step, which all but its own target take."""
+def _take_step(rows: Any, stream: Any, last_centre: Any) -> None:
+    """Give the step that the last update left to the whole window but its centre."""
     step = load(rows, stream)
     store(rows, _DRIFT + stream, load(rows, _DRIFT + stream) + step)
     store(rows, _SUM + stream, load(rows, _SUM + stream) - step)
-    store(rows, target, load(rows, target) - step)
+    store(rows, last_centre, load(rows, last_centre) - step)
 
 
 @tiled

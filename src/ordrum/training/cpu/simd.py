@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 from llvmlite import binding, ir
-from numba import extending, types
+from numba import config, extending, types
 from numba.core import cgutils
 from numba.extending import models, overload, register_model
 from numpy.typing import NDArray
@@ -28,8 +28,17 @@ _FLOATS = ir.VectorType(ir.FloatType(), LANES)
 _HALVES = ir.VectorType(ir.HalfType(), LANES)
 _DROPPED_BITS = 13
 _LINE_BYTES = 4 * LANES
-HAS_AVX512 = bool(binding.get_host_cpu_features().get("avx512f"))
-"""Its registers hold 32 cache lines. Those of AVX2 and NEON hold 8."""
+
+
+def has_feature(name: str, if_unnamed: bool) -> bool:
+    """Whether kernels may use a feature of the processor. numba can be told to use none."""
+    told: Any = config
+    return told.CPU_FEATURES is None and binding.get_host_cpu_features().get(name, if_unnamed)
+
+
+HAS_AVX512 = has_feature("avx512f", if_unnamed=False)
+"""Whether the registers hold 32 cache lines. Those of AVX2 and NEON hold 8."""
+# Each chain takes a line of registers, and 8 lines leave only one beside a row of 7.
 _LONGEST_CHAIN = 4 if HAS_AVX512 else 7
 
 

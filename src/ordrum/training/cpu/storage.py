@@ -1,12 +1,7 @@
 """Theta as the kernels keep it: in 16 bits a number, where it is too large for the cache."""
 
-from typing import Any
-
-from llvmlite import binding
-from numba import config
-
 from ordrum.jit import Kernel
-from ordrum.training.cpu.simd import Table, as_table, load, store
+from ordrum.training.cpu.simd import Table, as_table, has_feature, load, store
 from ordrum.training.model import Matrix
 
 MIN_HALVED_BYTES = 32_000_000
@@ -17,7 +12,8 @@ class Storage:
 
     def __init__(self, matrix: Matrix) -> None:
         self._matrix, self._is_halved = matrix, False
-        self._halves = _can_convert() and matrix.nbytes >= MIN_HALVED_BYTES
+        # Only x86 names F16C, and can lack it.
+        self._halves = has_feature("f16c", if_unnamed=True) and matrix.nbytes >= MIN_HALVED_BYTES
         self.table = as_table(matrix, self._halves)
 
     def pack(self) -> None:
@@ -30,12 +26,6 @@ class Storage:
             _copy(self.table, as_table(self._matrix), len(self.table) - 1, -1, -1)
             self._is_halved = False
         return self._matrix
-
-
-def _can_convert() -> bool:
-    """Only x86 names F16C, and can lack it. numba may also have been told not to use it."""
-    told: Any = config
-    return told.CPU_FEATURES is None and binding.get_host_cpu_features().get("f16c", True)
 
 
 @Kernel

@@ -12,31 +12,36 @@ from ordrum.training.cpu.simd import HAS_AVX512, intrinsic
 from ordrum.training.parameters import LANES
 
 TILE_LINES = sys.maxsize if HAS_AVX512 else 4
+"""The most cache lines in a tile: half of the registers, where those are few."""
 
 
 def tiled(function: Callable[..., None]) -> Any:
     """Make a part of a kernel that runs once for each tile of columns.
 
-    Its tables, also those within tuples, then have only that tile's columns. So it must treat
-    each column alone, and write to nothing but those tables.
+    Its tables, also those within tuples, must be of one width, and then have only that tile's
+    columns. So it must treat each column alone, and write to nothing but those tables.
     """
     dispatcher = inlined(function)
 
     @intrinsic
     def apply(typing: Any, *arguments: Any) -> Any:
-        part, together = types.Dispatcher(dispatcher), types.StarArgTuple.from_types(arguments)
-        lines = _lines(together)
+        part, argument_types = (
+            types.Dispatcher(dispatcher),
+            types.StarArgTuple.from_types(arguments),
+        )
+        [width] = _widths(argument_types)
+        lines = width // LANES
         tiles = -(-lines // TILE_LINES)
         size = -(-lines // tiles)
 
         def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
             for first in range(0, lines, size):
                 tile = range(first, min(first + size, lines))
-                kinds, narrowed = _narrowed(context, builder, together, values[0], tile)
+                kinds, narrowed = _narrowed(context, builder, argument_types, values[0], tile)
                 call = context.get_function(part, part.get_call_type(typing, tuple(kinds), {}))
                 call(builder, cgutils.unpack_tuple(builder, narrowed))
 
-        return types.void(together), generate
+        return types.void(argument_types), generate
 
     return apply
 
@@ -45,17 +50,17 @@ def _is_tuple(kind: Any) -> bool:
     return isinstance(kind, types.BaseTuple)
 
 
-def _lines(kind: Any) -> int:
-    """The width of the widest table in a type, or 0."""
+def _widths(kind: Any) -> set[int]:
+    """Those of the tables in a type."""
     if _is_tuple(kind):
-        return max(map(_lines, kind))
+        return set().union(*map(_widths, kind))
     is_table = isinstance(kind, types.Array) and isinstance(kind.dtype, types.Record)
-    return kind.dtype.typeof("row").nitems // LANES if is_table else 0
+    return {kind.dtype.typeof("row").nitems} if is_table else set()
 
 
 def _narrowed(context: Any, builder: Any, kind: Any, value: Any, tile: range) -> tuple[Any, Any]:
-    """A type and a value in which every wider table has only the tile's lines."""
-    if _lines(kind) <= len(tile):
+    """A type and a value in which every table has only the tile's lines."""
+    if not _widths(kind):
         return kind, value
     if _is_tuple(kind):
         members = enumerate(cgutils.unpack_tuple(builder, value))
@@ -63,10 +68,10 @@ def _narrowed(context: Any, builder: Any, kind: Any, value: Any, tile: range) ->
         kinds, values = zip(*narrowed, strict=True)
         kind = types.BaseTuple.from_types(kinds, getattr(kind, "instance_class", None))
         return kind, context.make_tuple(builder, kind, values)
-    number = kind.dtype.typeof("row").dtype
+    dtype = kind.dtype.typeof("row").dtype
     table = context.make_array(kind)(context, builder, value)
-    table.data = cgutils.pointer_add(builder, table.data, tile.start * LANES * number.bitwidth // 8)
+    table.data = cgutils.pointer_add(builder, table.data, tile.start * LANES * dtype.bitwidth // 8)
     # The record keeps its size, which is the distance between rows.
-    row: Any = {"type": types.NestedArray(number, (len(tile) * LANES,)), "offset": 0}
+    row: Any = {"type": types.NestedArray(dtype, (len(tile) * LANES,)), "offset": 0}
     record = types.Record([("row", row)], kind.dtype.size, kind.dtype.aligned)
     return kind.copy(dtype=record), table._getvalue()

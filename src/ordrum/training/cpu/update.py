@@ -91,7 +91,7 @@ def _move_shared(
 
 @tiled
 def _move_target(outputs: Any, row: Any, hidden: Any, member: Any, gain: Any) -> None:
-    """The hidden vector is then replaced by the target's part of its step."""
+    """Move an example's own target, and replace its hidden vector by that part of its step."""
     target = load(outputs, row)
     store(outputs, row, target + load(hidden, member) * gain)
     store(hidden, member, target * gain)
@@ -99,11 +99,11 @@ def _move_target(outputs: Any, row: Any, hidden: Any, member: Any, gain: Any) ->
 
 @tiled
 def _move_hidden(
-    hidden: Any, member: Any, outputs: Any, shared: Any, gains: Any, first: Any, size: Any
+    hidden: Any, member: Any, before: Any, shared: Any, gains: Any, first: Any, size: Any
 ) -> None:
     result = load(hidden, member)
     for k in range(shared):
-        result += load(outputs, k) * gains[np.uint64(first + k * size)]
+        result += load(before, k) * gains[np.uint64(first + k * size)]
     store(hidden, member, result)
 
 
