@@ -37,6 +37,18 @@ def test_it_reads_what_gensim_writes(tmp_path, options):
     np.testing.assert_array_equal(some.matrix, peer[some.words])
 
 
+def test_a_number_is_read_as_python_reads_it(tmp_path):
+    # The last rounds otherwise if it goes straight to 32 bits.
+    numbers = ["+1.5", ".5", "5.", "-.5e-3", "1E+5", "007", "1e-999", "1.0000000596046447753906251"]
+    vectors = read_vectors(saved(tmp_path, "a " + " \t".join(numbers)))
+    np.testing.assert_array_equal(vectors["a"], np.float32(list(map(float, numbers))))
+
+
+def test_rows_whose_lengths_only_add_up_are_refused(tmp_path):
+    with pytest.raises(UserError, match="line 2: 'a' has 1 numbers"):
+        read_vectors(saved(tmp_path, "2 2\na 1.0\nb 2.0 3.0 4.0\n"))
+
+
 def test_odd_but_valid_rows(tmp_path):
     text = "\ufeff4 2\r\nba\u030at 1 2 \r\n10\u00a0000 3 4\r\n\r\nbåt 9 9\r\n# -5e-1 6"
     (tmp_path / "model.vec.gz").write_bytes(gzip.compress(text.encode()))

@@ -242,7 +242,9 @@ class Vectors:
         """
         index: dict[str, int] = {}
         for row, word in enumerate(self.words):
-            index.setdefault(self.policy.spelling(word), row)
+            spelled = self.policy.spelling(word)
+            # Most words are unchanged, and a copy of each would double their memory.
+            index.setdefault(word if spelled == word else spelled, row)
         if self.is_alphabetical:
             index |= {word: row for row, word in enumerate(self.words) if word in index}
         return index

@@ -1,6 +1,7 @@
 """Reading word2vec's text and binary formats. GloVe's is the text format without a header."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 from itertools import chain, dropwhile, islice
 from pathlib import Path
@@ -76,12 +77,8 @@ def _check_has_words(path: Path, batch: list[Line]) -> None:
 
 
 def _parse(path: Path, batch: list[Line], dim: int, rule: str) -> tuple[list[bytes], Matrix]:
-    try:
-        matrix = np.loadtxt([line[2] for line in batch], np.float32, comments=None, ndmin=2)
-        if matrix.shape == (len(batch), dim):
-            return [line[1] for line in batch], matrix
-    except ValueError:
-        pass
+    with suppress(ValueError):
+        return [line[1] for line in batch], _matrix([line[2] for line in batch], dim)
     if len(batch) > 1:
         words, rows = zip(*(_parse(path, [line], dim, rule) for line in batch), strict=True)
         return list(chain(*words)), np.concatenate(rows)
@@ -95,6 +92,22 @@ def _parse(path: Path, batch: list[Line], dim: int, rule: str) -> tuple[list[byt
     else:
         fault = f"has {len(values)} numbers, and {rule} {dim}"
     raise UserError(f"{path}, line {number}: {shown(word)} {fault}.")
+
+
+def _matrix(rows: list[bytes], dim: int) -> Matrix:
+    """Raises ValueError unless each row is `dim` numbers. Arrow is four times as fast as NumPy."""
+    import pyarrow as pa
+    import pyarrow.compute as pc
+
+    # By buffers, since `pa.array` and `to_numpy` would import pandas.
+    offsets, text = np.cumsum([0, *map(len, rows)]), b"".join(rows)
+    strings = pa.LargeStringArray.from_buffers(len(rows), *map(pa.py_buffer, (offsets, text)))
+    values = pc.ascii_split_whitespace(strings)
+    if (np.diff(np.from_dlpack(values.offsets)) != dim).any():
+        raise ValueError("A row has another length.")
+    # Through 64 bits, so that a value is rounded as other readers round it.
+    numbers = values.flatten().cast(pa.float64()).cast(pa.float32())
+    return np.asarray(np.from_dlpack(numbers), np.float32).reshape(-1, dim)
 
 
 def _is_phrase(rest: list[bytes], values: list[bytes]) -> bool:
