@@ -103,6 +103,12 @@ def write_table(path: Path, step: int) -> None:
                 for text in texts[start : start + 1000]:
                     document.add_paragraph(text)
                 document.save(path / f"{start}.docx")
+        case ".html":
+            # So has a page.
+            path.mkdir()
+            for start in range(0, len(texts), 1000):
+                page = "".join(_marked(text, ".html") for text in texts[start : start + 1000])
+                (path / f"{start}.html").write_text(page, "utf-8")
         case suffix:
             start, end = {".xml": ("<corpus>", "</corpus>")}.get(suffix, ("", ""))
             path.parent.mkdir(exist_ok=True)
