@@ -2,6 +2,7 @@
 
 import _thread
 import itertools
+import signal
 import subprocess
 import sys
 import threading
@@ -151,8 +152,16 @@ def test_memory_does_not_grow_with_the_tokens_of_a_generator(monkeypatch):
     assert peak(100) < peak(10) + 100_000
 
 
+@pytest.fixture
+def interruptible():
+    """A shell's background job starts with Ctrl-C ignored."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
 @pytest.mark.parametrize("threads", [1, 2])
-def test_ctrl_c_stops_within_a_batch_a_thread(monkeypatch, threads):
+def test_ctrl_c_stops_within_a_batch_a_thread(monkeypatch, interruptible, threads):
     learn, batches = NumbaBackend._learn, itertools.count(1)
 
     def interrupted(self, *arguments):
@@ -168,7 +177,7 @@ def test_ctrl_c_stops_within_a_batch_a_thread(monkeypatch, threads):
     assert set(threading.enumerate()) <= before
 
 
-def test_ctrl_c_stops_fasttexts_own_threads(monkeypatch):
+def test_ctrl_c_stops_fasttexts_own_threads(monkeypatch, interruptible):
     before, interrupts = set(threading.enumerate()), iter([_thread.interrupt_main])
     monkeypatch.setattr(fasttext, "_read_positions", lambda _: next(interrupts, dict)() or {})
     with pytest.raises(KeyboardInterrupt):
