@@ -20,10 +20,10 @@ from ordrum.training.backend import Problem
 from ordrum.training.cpu.backend import NumbaBackend
 from ordrum.training.cpu.batches import PIECES_IN_A_BATCH, BatchDrawer
 from ordrum.training.cpu.examples import GAP
-from ordrum.training.cpu.simd import Table, as_table, load, prefetch, store
+from ordrum.training.cpu.simd import Table, load, prefetch, store, zero_table
 from ordrum.training.cpu.storage import Storage
 from ordrum.training.edges import Edges
-from ordrum.training.parameters import ThetaLayout, aligned_zeros, initial_theta
+from ordrum.training.parameters import ThetaLayout, initial_theta
 from ordrum.training.schedule import Pass
 from ordrum.training.settings import Settings
 
@@ -74,13 +74,13 @@ def main() -> None:
     parser.add_argument("corpus", type=Path, help="a folder with ids.npy")
     text = Corpus.load(parser.parse_args().corpus)
     order = np.random.default_rng(0).permutation(text.pieces)
-    arithmetic = partial(multiply_and_add, as_table(aligned_zeros(1, CHAINS)))
+    arithmetic = partial(multiply_and_add, zero_table(1, CHAINS))
     print("ns for a token kept\tarithmetic\tmemory\tkernel")
     for name, settings in ROWS.items():
         problem = Problem(text, Edges.none(), settings, ThetaLayout.of(text.words, settings))
         theta = initial_theta(problem.layout, seed=1)
         backend, drawer = NumbaBackend(problem, {"theta": theta}), BatchDrawer(problem)
-        storage = Storage(initial_theta(problem.layout, seed=1))
+        storage = Storage(initial_theta(problem.layout, seed=1), settings.dim)
         storage.pack()
         table = storage.table
         examples = 1 if settings.architecture == "cbow" else 2 * settings.window

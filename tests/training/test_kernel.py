@@ -58,7 +58,9 @@ def all_examples(problem):
 
 
 @pytest.mark.parametrize("architecture", ARCHITECTURES)
-@pytest.mark.parametrize(("dim", "window", "negatives"), [(8, 1, 1), (16, 8, 20), (100, 5, 5)])
+@pytest.mark.parametrize(
+    ("dim", "window", "negatives"), [(8, 1, 1), (16, 8, 20), (20, 5, 5), (100, 5, 5)]
+)
 def test_small_steps_follow_the_gradient(architecture, dim, window, negatives):
     rate = 1e-5
     problem = problem_of(
@@ -221,7 +223,7 @@ def test_steps_below_the_last_of_16_bits_add_up(monkeypatch):
     monkeypatch.setattr("ordrum.training.cpu.storage.MIN_HALVED_BYTES", 0)
     matrix = aligned_zeros(500, 32)
     matrix[:] = before = np.random.default_rng(0).normal(size=matrix.shape).astype(np.float16)
-    storage = Storage(matrix)
+    storage = Storage(matrix, 32)
     storage.pack()
     np.testing.assert_array_equal(storage.unpacked(), before)
     storage.pack()
@@ -235,11 +237,24 @@ def test_steps_below_the_last_of_16_bits_add_up(monkeypatch):
     assert 1 - ratio == pytest.approx(1 - factors.prod(), rel=0.05)
 
 
+def test_padding_that_kernels_skip_is_zero_again_after_16_bits(monkeypatch):
+    monkeypatch.setattr("ordrum.training.cpu.storage.MIN_HALVED_BYTES", 0)
+    matrix = aligned_zeros(50, 32)
+    matrix[:, :20] = 3
+    storage = Storage(matrix, 20)
+    storage.pack()
+
+    shrink(storage.table, 0.5, 0, len(matrix))
+
+    assert storage.table["row"].shape == (50, 24)
+    np.testing.assert_array_equal(storage.unpacked(), [[1.5] * 20 + [0] * 12] * 50)
+
+
 def test_rows_stay_in_32_bits_where_numba_may_not_convert_them(monkeypatch):
     """As under NUMBA_CPU_NAME=generic, where the conversion would call a missing function."""
     monkeypatch.setattr("ordrum.training.cpu.storage.MIN_HALVED_BYTES", 0)
     monkeypatch.setattr("numba.config.CPU_FEATURES", "")
-    assert Storage(aligned_zeros(2, 16)).table["row"].dtype == np.float32
+    assert Storage(aligned_zeros(2, 16), 16).table["row"].dtype == np.float32
 
 
 def test_measuring_learns_nothing():

@@ -13,18 +13,17 @@ from ordrum.training.backend import Problem, State, Totals
 from ordrum.training.cpu import likelihood, prior
 from ordrum.training.cpu.batches import PIECES_IN_A_BATCH, BatchDrawer
 from ordrum.training.cpu.inputs import Inputs
-from ordrum.training.cpu.simd import as_table
+from ordrum.training.cpu.simd import zero_table
 from ordrum.training.cpu.storage import Storage
 from ordrum.training.cpu.update import Group
 from ordrum.training.model import Matrix
-from ordrum.training.parameters import aligned_zeros
 from ordrum.training.schedule import PASSES, Pass, sgd_rate
 
 
 class NumbaBackend:
     def __init__(self, problem: Problem, state: State) -> None:
         self._settings, self._layout = problem.settings, problem.layout
-        self._text, self._storage = problem.text, Storage(state["theta"])
+        self._text, self._storage = problem.text, Storage(state["theta"], self._layout.dim)
         self._table = self._storage.table
         self._inputs = Inputs.of(self._table, self._layout)
         self._drawer = BatchDrawer(problem)
@@ -33,7 +32,7 @@ class NumbaBackend:
         self._vertices = vertices.astype(np.int32)
         if self._layout.subwords:
             rows = np.arange(len(vertices), dtype=np.int32)
-            self._swept = as_table(aligned_zeros(len(vertices), self._layout.width))
+            self._swept = zero_table(len(vertices), self._layout.dim)
         else:
             rows, self._swept = self._vertices, self._table
         self._graph = prior.Neighbours(
@@ -86,10 +85,10 @@ class NumbaBackend:
         return [pieces[places] for places in sorted(batches, key=lambda places: places[0])]
 
     def _learn(self, pieces: NDArray[np.int64], key: int, rate: float) -> Totals:
-        batch, width = self._drawer.draw(pieces, key), self._layout.width
+        batch, dim = self._drawer.draw(pieces, key), self._layout.dim
         inputs = self._inputs.by_position(batch.words[:, 0], batch.window)
         outputs = self._table[self._layout.outputs :]
-        rings, group = likelihood.Rings.of(width, batch), Group.of(width, self._settings.negatives)
+        rings, group = likelihood.Rings.of(dim, batch), Group.of(dim, self._settings.negatives)
         kernel = likelihood.cbow if self._settings.architecture == "cbow" else likelihood.skipgram
         examples = kernel(inputs, outputs, batch, rings, group, rate)
         return Totals(float(group.losses["row"].sum(dtype=np.float64)), examples, batch.kept)

@@ -12,10 +12,17 @@ from numpy.typing import NDArray
 from ordrum.jit import Kernel, inlined
 from ordrum.training.cpu.examples import GAP
 from ordrum.training.cpu.inputs import Inputs, add_to_input, input_vector
-from ordrum.training.cpu.simd import Table, as_table, load, prefetch, prefetch_line, store, zero_row
+from ordrum.training.cpu.simd import (
+    Table,
+    load,
+    prefetch,
+    prefetch_line,
+    store,
+    zero_row,
+    zero_table,
+)
 from ordrum.training.cpu.tiles import tiled
 from ordrum.training.cpu.update import LARGEST_GROUP, Group, update
-from ordrum.training.parameters import aligned_zeros
 
 STREAMS = 8
 """CBOW reads up to this many stretches of text in step. A group takes one example from each, so
@@ -48,10 +55,10 @@ class Rings(NamedTuple):
     """How many each stream's ring holds."""
 
     @classmethod
-    def of(cls, width: int, batch: Batch) -> "Rings":
+    def of(cls, dim: int, batch: Batch) -> "Rings":
         streams = batch.words.shape[1]
-        rows = aligned_zeros(_RINGS + streams * 2 * (2 * batch.window + 1), width)
-        return cls(as_table(rows), np.zeros(streams, np.int64))
+        rows = zero_table(_RINGS + streams * 2 * (2 * batch.window + 1), dim)
+        return cls(rows, np.zeros(streams, np.int64))
 
 
 @inlined

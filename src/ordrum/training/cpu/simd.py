@@ -17,7 +17,7 @@ from numba.extending import models, overload, register_model
 from numpy.typing import NDArray
 
 from ordrum.prefetch import SECOND_CACHE, emit_prefetch
-from ordrum.training.parameters import LANES
+from ordrum.training.parameters import LANES, aligned_zeros
 
 Table = NDArray[np.void]
 intrinsic: Any = extending.intrinsic  # its own type counts the typing context as an argument
@@ -25,9 +25,9 @@ intrinsic: Any = extending.intrinsic  # its own type counts the typing context a
 _INT = ir.IntType(32)
 _INTS = ir.VectorType(_INT, LANES)
 _FLOATS = ir.VectorType(ir.FloatType(), LANES)
-_HALVES = ir.VectorType(ir.HalfType(), LANES)
 _DROPPED_BITS = 13
 _LINE_BYTES = 4 * LANES
+_HALF_LINE = LANES // 2
 
 
 def has_feature(name: str, if_unnamed: bool) -> bool:
@@ -42,29 +42,43 @@ HAS_AVX512 = has_feature("avx512f", if_unnamed=False)
 _LONGEST_CHAIN = 4 if HAS_AVX512 else 7
 
 
-def as_table(matrix: NDArray[np.float32], halves: bool = False) -> Table:
+def as_table(matrix: NDArray[np.float32], dim: int | None = None, halves: bool = False) -> Table:
     """View a matrix from `parameters.aligned_zeros` as one element a row.
 
+    With `dim`, the rows end at the next half line, since padding would cost whole registers.
     With `halves`, the rows are 16-bit floats, which fill the first half of its memory.
     """
-    row = np.dtype([("row", np.uint16 if halves else np.float32, matrix.shape[1:])])
+    number, width = np.dtype(np.uint16 if halves else np.float32), matrix.shape[1]
+    used = -(-(dim or width) // _HALF_LINE) * _HALF_LINE
+    row: Any = {"names": ["row"], "formats": [(number, used)], "itemsize": width * number.itemsize}
     return matrix.reshape(-1).view(row)[: len(matrix)]
 
 
+def zero_table(rows: int, dim: int) -> Table:
+    return as_table(aligned_zeros(rows, -(-dim // LANES) * LANES), dim)
+
+
 class Row(types.Type):
-    def __init__(self, lines: int) -> None:
-        self.lines = lines
-        super().__init__(name=f"Row({lines})")
+    def __init__(self, width: int) -> None:
+        self.lanes = [min(LANES, width - first) for first in range(0, width, LANES)]
+        """Of each vector. A vector is a cache line, and the last may be half of one."""
+        super().__init__(name=f"Row({width})")
 
 
 @register_model(Row)
 class _RowModel(models.PrimitiveModel):
     def __init__(self, manager: Any, row: Row) -> None:
-        super().__init__(manager, row, ir.LiteralStructType([_FLOATS] * row.lines))
+        vectors = [ir.VectorType(ir.FloatType(), lanes) for lanes in row.lanes]
+        super().__init__(manager, row, ir.LiteralStructType(vectors))
+
+
+def width_of(table: Any) -> int:
+    """The numbers in a row, from the table's numba type."""
+    return int(table.dtype.typeof("row").nitems)
 
 
 def _row_of(table: Any) -> Row:
-    return Row(table.dtype.typeof("row").nitems // LANES)
+    return Row(width_of(table))
 
 
 def _has_halves(table: Any) -> bool:
@@ -81,9 +95,23 @@ def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
 def _addresses(context: Any, builder: Any, signature: Any, arguments: Any) -> list[Any]:
     """Of each vector of a row."""
     table = signature.args[0]
-    vector = _HALVES if _has_halves(table) else _FLOATS
-    first = builder.bitcast(_address(context, builder, signature, arguments), vector.as_pointer())
-    return [builder.gep(first, [_INT(line)]) for line in range(_row_of(table).lines)]
+    number = ir.HalfType() if _has_halves(table) else ir.FloatType()
+    first = builder.bitcast(_address(context, builder, signature, arguments), number.as_pointer())
+    return [
+        builder.bitcast(
+            builder.gep(first, [_INT(line * LANES)]), ir.VectorType(number, lanes).as_pointer()
+        )
+        for line, lanes in enumerate(_row_of(table).lanes)
+    ]
+
+
+def _resized(builder: Any, vector: Any, lanes: int = LANES) -> Any:
+    """Cut short, or padded with -0, since LLVM drops an addition of that."""
+    count = vector.type.count
+    if count == lanes:
+        return vector
+    chosen = ir.VectorType(_INT, lanes)([min(lane, count) for lane in range(lanes)])
+    return builder.shuffle_vector(vector, vector.type([-0.0] * count), chosen)
 
 
 def _rounded(builder: Any, vectors: list[Any]) -> list[Any]:
@@ -91,10 +119,16 @@ def _rounded(builder: Any, vectors: list[Any]) -> list[Any]:
 
     The random bits are a hash of the first vector, which needs no state and repeats exactly.
     """
-    bits = [builder.bitcast(vector, _INTS) for vector in vectors]
+    bits = [builder.bitcast(_resized(builder, vector), _INTS) for vector in vectors]
     dither = builder.lshr(builder.mul(bits[0], _INTS(0x2C1B3C6D)), _INTS(32 - _DROPPED_BITS))
     kept = [builder.and_(builder.add(each, dither), _INTS(-1 << _DROPPED_BITS)) for each in bits]
-    return [builder.fptrunc(builder.bitcast(each, _FLOATS), _HALVES) for each in kept]
+    return [
+        builder.fptrunc(
+            _resized(builder, builder.bitcast(each, _FLOATS), vector.type.count),
+            ir.VectorType(ir.HalfType(), vector.type.count),
+        )
+        for each, vector in zip(kept, vectors, strict=True)
+    ]
 
 
 def _splat(builder: Any, scalar: Any) -> Any:
@@ -102,11 +136,12 @@ def _splat(builder: Any, scalar: Any) -> Any:
     return builder.shuffle_vector(builder.insert_element(vector, scalar, _INT(0)), vector, _INTS(0))
 
 
-def _lines(context: Any, builder: Any, kind: Any, value: Any, count: int) -> list[Any]:
+def _lines(context: Any, builder: Any, kind: Any, value: Any, row: Row) -> list[Any]:
     """A row's vectors. A number stands for a row that is full of it."""
     if isinstance(kind, Row):
-        return [builder.extract_value(value, line) for line in range(count)]
-    return [_splat(builder, context.cast(builder, value, kind, types.float32))] * count
+        return [builder.extract_value(value, line) for line in range(len(row.lanes))]
+    full = _splat(builder, context.cast(builder, value, kind, types.float32))
+    return [_resized(builder, full, lanes) for lanes in row.lanes]
 
 
 @intrinsic
@@ -116,7 +151,9 @@ def load(typing: Any, table: Any, index: Any) -> Any:
             builder.load(at, align=4) for at in _addresses(context, builder, signature, arguments)
         ]
         if _has_halves(table):
-            row = [builder.fpext(vector, _FLOATS) for vector in row]
+            row = [
+                builder.fpext(each, ir.VectorType(ir.FloatType(), each.type.count)) for each in row
+            ]
         return cgutils.make_anonymous_struct(builder, row)
 
     return _row_of(table)(table, index), generate
@@ -125,7 +162,7 @@ def load(typing: Any, table: Any, index: Any) -> Any:
 @intrinsic
 def store(typing: Any, table: Any, index: Any, row: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        vectors = _lines(context, builder, row, arguments[2], row.lines)
+        vectors = _lines(context, builder, row, arguments[2], row)
         if _has_halves(table):
             vectors = _rounded(builder, vectors)
         addresses = _addresses(context, builder, signature, arguments)
@@ -151,7 +188,7 @@ def _prefetcher(offsets: Callable[[Any], Iterable[int]]) -> Any:
 
 
 def _row_bytes(table: Any) -> int:
-    return _row_of(table).lines * _LINE_BYTES // (1 + _has_halves(table))
+    return width_of(table) * (2 if _has_halves(table) else 4)
 
 
 prefetch = _prefetcher(lambda table: range(0, _row_bytes(table), _LINE_BYTES))
@@ -181,7 +218,7 @@ def lane_numbers(typing: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return cgutils.make_anonymous_struct(builder, [_FLOATS(list(map(float, range(LANES))))])
 
-    return Row(1)(), generate
+    return Row(LANES)(), generate
 
 
 @intrinsic
@@ -190,13 +227,13 @@ def where_less(typing: Any, left: Any, right: Any, then: Any, otherwise: Any) ->
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         a, b, *choices = (
-            _lines(context, builder, kind, value, 1)[0]
+            _lines(context, builder, kind, value, Row(LANES))[0]
             for kind, value in zip(signature.args, arguments, strict=True)
         )
         chosen = builder.select(builder.fcmp_ordered("<", a, b), *choices)
         return cgutils.make_anonymous_struct(builder, [chosen])
 
-    return Row(1)(left, right, then, otherwise), generate
+    return Row(LANES)(left, right, then, otherwise), generate
 
 
 @intrinsic
@@ -204,14 +241,15 @@ def folded(typing: Any, row: Any) -> Any:
     """The sum of a row's vectors."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        lines = _lines(context, builder, row, arguments[0], row.lines)
+        vectors = _lines(context, builder, row, arguments[0], row)
+        lines = [_resized(builder, vector) for vector in vectors]
         add = partial(builder.fadd, flags=["contract"])
         # A long row takes several chains, or each addition would wait for the one before.
-        chains = -(-row.lines // _LONGEST_CHAIN)
+        chains = -(-len(lines) // _LONGEST_CHAIN)
         vector = reduce(add, [reduce(add, lines[chain::chains]) for chain in range(chains)])
         return cgutils.make_anonymous_struct(builder, [vector])
 
-    return Row(1)(row), generate
+    return Row(LANES)(row), generate
 
 
 @intrinsic
@@ -233,7 +271,7 @@ def totals(typing: Any, table: Any, first: Any) -> Any:
             ]
         return cgutils.make_anonymous_struct(builder, vectors)
 
-    return Row(1)(table, first), generate
+    return Row(LANES)(table, first), generate
 
 
 def _elementwise(operation: Callable[[Any, Any, Any], Any]) -> Any:
@@ -242,8 +280,8 @@ def _elementwise(operation: Callable[[Any, Any, Any], Any]) -> Any:
         row = left if isinstance(left, Row) else right
 
         def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-            lefts = _lines(context, builder, left, arguments[0], row.lines)
-            rights = _lines(context, builder, right, arguments[1], row.lines)
+            lefts = _lines(context, builder, left, arguments[0], row)
+            rights = _lines(context, builder, right, arguments[1], row)
             results = [operation(builder, a, b) for a, b in zip(lefts, rights, strict=True)]
             return cgutils.make_anonymous_struct(builder, results)
 

@@ -10,20 +10,22 @@ MIN_HALVED_BYTES = 32_000_000
 class Storage:
     """The table shares the matrix's memory. It holds from `pack` until `unpacked`."""
 
-    def __init__(self, matrix: Matrix) -> None:
+    def __init__(self, matrix: Matrix, dim: int) -> None:
         self._matrix, self._is_halved = matrix, False
         # Only x86 names F16C, and can lack it.
         self._halves = has_feature("f16c", if_unnamed=True) and matrix.nbytes >= MIN_HALVED_BYTES
-        self.table = as_table(matrix, self._halves)
+        self.table = as_table(matrix, dim, self._halves)
+        # With the padding, since the two layouts overwrite each other's.
+        self._wide, self._packed = as_table(matrix), as_table(matrix, halves=True)
 
     def pack(self) -> None:
         if self._halves and not self._is_halved:
-            _copy(as_table(self._matrix), self.table, 0, len(self.table), 1)
+            _copy(self._wide, self._packed, 0, len(self.table), 1)
             self._is_halved = True
 
     def unpacked(self) -> Matrix:
         if self._is_halved:
-            _copy(self.table, as_table(self._matrix), len(self.table) - 1, -1, -1)
+            _copy(self._packed, self._wide, len(self.table) - 1, -1, -1)
             self._is_halved = False
         return self._matrix
 

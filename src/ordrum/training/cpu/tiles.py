@@ -8,7 +8,7 @@ from numba import types
 from numba.core import cgutils
 
 from ordrum.jit import inlined
-from ordrum.training.cpu.simd import HAS_AVX512, intrinsic
+from ordrum.training.cpu.simd import HAS_AVX512, intrinsic, width_of
 from ordrum.training.parameters import LANES
 
 TILE_LINES = sys.maxsize if HAS_AVX512 else 4
@@ -25,18 +25,16 @@ def tiled(function: Callable[..., None]) -> Any:
 
     @intrinsic
     def apply(typing: Any, *arguments: Any) -> Any:
-        part, argument_types = (
-            types.Dispatcher(dispatcher),
-            types.StarArgTuple.from_types(arguments),
-        )
+        part = types.Dispatcher(dispatcher)
+        argument_types = types.StarArgTuple.from_types(arguments)
         [width] = _widths(argument_types)
-        lines = width // LANES
+        lines = -(-width // LANES)
         tiles = -(-lines // TILE_LINES)
-        size = -(-lines // tiles)
+        size = -(-lines // tiles) * LANES
 
         def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
-            for first in range(0, lines, size):
-                tile = range(first, min(first + size, lines))
+            for first in range(0, width, size):
+                tile = range(first, min(first + size, width))
                 kinds, narrowed = _narrowed(context, builder, argument_types, values[0], tile)
                 call = context.get_function(part, part.get_call_type(typing, tuple(kinds), {}))
                 call(builder, cgutils.unpack_tuple(builder, narrowed))
@@ -55,11 +53,11 @@ def _widths(kind: Any) -> set[int]:
     if _is_tuple(kind):
         return set().union(*map(_widths, kind))
     is_table = isinstance(kind, types.Array) and isinstance(kind.dtype, types.Record)
-    return {kind.dtype.typeof("row").nitems} if is_table else set()
+    return {width_of(kind)} if is_table else set()
 
 
 def _narrowed(context: Any, builder: Any, kind: Any, value: Any, tile: range) -> tuple[Any, Any]:
-    """A type and a value in which every table has only the tile's lines."""
+    """A type and a value in which every table has only the tile's columns."""
     if not _widths(kind):
         return kind, value
     if _is_tuple(kind):
@@ -70,8 +68,8 @@ def _narrowed(context: Any, builder: Any, kind: Any, value: Any, tile: range) ->
         return kind, context.make_tuple(builder, kind, values)
     dtype = kind.dtype.typeof("row").dtype
     table = context.make_array(kind)(context, builder, value)
-    table.data = cgutils.pointer_add(builder, table.data, tile.start * LANES * dtype.bitwidth // 8)
+    table.data = cgutils.pointer_add(builder, table.data, tile.start * dtype.bitwidth // 8)
     # The record keeps its size, which is the distance between rows.
-    row: Any = {"type": types.NestedArray(dtype, (len(tile) * LANES,)), "offset": 0}
+    row: Any = {"type": types.NestedArray(dtype, (len(tile),)), "offset": 0}
     record = types.Record([("row", row)], kind.dtype.size, kind.dtype.aligned)
     return kind.copy(dtype=record), table._getvalue()

@@ -20,6 +20,7 @@ from ordrum.training.cpu.simd import (
     store,
     totals,
     where_less,
+    zero_table,
 )
 from ordrum.training.cpu.tiles import tiled
 from ordrum.training.parameters import LANES, aligned_zeros
@@ -43,16 +44,16 @@ class Group(NamedTuple):
     """One vector of running sums."""
 
     @classmethod
-    def of(cls, width: int, negatives: int) -> "Group":
+    def of(cls, dim: int, negatives: int) -> "Group":
         gains = aligned_zeros(-(-LARGEST_GROUP * (negatives + 1) // LANES), LANES)
         return cls(
             members=np.zeros(LARGEST_GROUP, np.uint32),
             targets=np.zeros(LARGEST_GROUP, np.uint32),
-            shared_before=as_table(aligned_zeros(negatives + 1, width)),
-            products=as_table(aligned_zeros(gains.size, LANES)),
+            shared_before=zero_table(negatives + 1, dim),
+            products=zero_table(gains.size, LANES),
             gain_vectors=as_table(gains),
             gains=gains.ravel(),
-            losses=as_table(aligned_zeros(1, LANES)),
+            losses=zero_table(1, LANES),
         )
 
 
