@@ -19,7 +19,7 @@ class CallSettings(ContrastSettings):
     """A contrast's keys, and what a study says elsewhere."""
 
     seed: Seed = 1
-    """With one thread, the same seed gives the same bytes."""
+    """With one thread, the same seed gives the same bytes on one kind of processor."""
 
 
 def contrast(
@@ -38,7 +38,7 @@ def contrast(
         by: The column that slices it. Without `groups` or `cuts`, each value is a slice.
         vectors: The space in which uses are compared, or its file. Left out, it is trained on
             the whole corpus.
-        seed: With `threads=1`, the same seed gives the same bytes.
+        seed: With `threads=1`, the same seed gives the same bytes on one kind of processor.
         threads: Left out, all cores.
         **keys: `groups` (the values to compare) or `cuts` (where a new period starts); `cluster`
             (a column whose documents belong together) and `within` (a column to hold equal);

@@ -65,7 +65,7 @@ def train(
         graphs: Each a `Graph`, or the name of a built-in one. They replace the preset's.
         start: Vectors to go on from, or their file. The result has their words and the text's.
         tests: Your own test sets, as `ordrum.score` takes them. No edge then joins their pairs.
-        seed: With `threads=1`, the same seed gives the same bytes.
+        seed: With `threads=1`, the same seed gives the same bytes on one kind of processor.
         threads: Left out, all cores.
         **keys: The other keys of a study's model, such as `dim`, `window` and `epochs`. For text
             that is no `Corpus` yet, also `min_count`, `recipe`, `keep_case`, `phrases`,

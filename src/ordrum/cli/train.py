@@ -19,7 +19,7 @@ _HELP = {
     "tie_contexts": "true if an edge of the prior should also join the context vectors.",
     "subwords": "The shortest and longest character n-gram, such as 3 6, or none.",
     "start": "A file of vectors to go on from.",
-    "seed": "With --threads 1, the same seed gives the same bytes.",
+    "seed": "With --threads 1, the same seed gives the same bytes on one kind of processor.",
     "subsample": "Words with a larger share of the text are thinned out. 0 keeps every token.",
     "threads": "Left out, all cores.",
 }

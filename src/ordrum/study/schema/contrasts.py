@@ -14,7 +14,7 @@ class StudyContrast(ContrastSettings):
     corpus: Name | None = None
     """The corpus to slice. It can be left out if the study has only one."""
     threads: Integer = Field(1, ge=1)
-    """With one thread, the same seed gives the same bytes."""
+    """With one thread, the same seed gives the same bytes on one kind of processor."""
     slice_vectors: SliceModel | None = None
     """Also train vectors for each slice, which the tests don't need. `{}` takes the defaults."""
 
