@@ -16,7 +16,6 @@ dependencies:
       - colorlog==6.12.0
       - conda-inject==1.3.2
       - configargparse==1.10.2
-      - conllu==6.2.6
       - connection-pool==0.0.3
       - contourpy==1.3.3 ; python_full_version < '3.12'
       - contourpy==1.4.0 ; python_full_version >= '3.12'

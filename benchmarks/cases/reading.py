@@ -5,7 +5,7 @@ import html
 import re
 import shutil
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from importlib import import_module
 from importlib.util import find_spec
@@ -95,24 +95,24 @@ def write_table(path: Path, step: int) -> None:
         case ".zip":
             write_table(Path("packed/table.txt"), step)
             shutil.make_archive(path.stem, "zip", "packed")
-        case ".docx":
-            # A Word file has a limit on its size too, so this is a folder of them.
-            path.mkdir()
+        case ".docx" | ".html":
+            # These have a limit on a file's size, so this is a folder of them.
             for start in range(0, len(texts), 1000):
-                document = import_module("docx").Document()
-                for text in texts[start : start + 1000]:
-                    document.add_paragraph(text)
-                document.save(path / f"{start}.docx")
-        case ".html":
-            # So has a page.
-            path.mkdir()
-            for start in range(0, len(texts), 1000):
-                page = "".join(_marked(text, ".html") for text in texts[start : start + 1000])
-                (path / f"{start}.html").write_text(page, "utf-8")
-        case suffix:
-            start, end = {".xml": ("<corpus>", "</corpus>")}.get(suffix, ("", ""))
-            path.parent.mkdir(exist_ok=True)
-            path.write_text(start + "".join(_marked(t, suffix) for t in texts) + end, "utf-8")
+                _write_texts(path / f"{start}{path.suffix}", texts[start : start + 1000])
+        case _:
+            _write_texts(path, texts)
+
+
+def _write_texts(path: Path, texts: Iterable[str]) -> None:
+    path.parent.mkdir(exist_ok=True)
+    if path.suffix == ".docx":
+        document = import_module("docx").Document()
+        for text in texts:
+            document.add_paragraph(text)
+        document.save(path)
+    else:
+        start, end = {".xml": ("<corpus>", "</corpus>")}.get(path.suffix, ("", ""))
+        path.write_text(start + "".join(_marked(t, path.suffix) for t in texts) + end, "utf-8")
 
 
 def _marked(text: str, suffix: str) -> str:

@@ -3,6 +3,7 @@ import gzip
 import io
 import json
 import os
+import random
 import tarfile
 import zipfile
 from itertools import pairwise
@@ -11,6 +12,7 @@ import docx
 import numpy as np
 import pandas as pd
 import pytest
+from conllu import parse as parse_conllu
 
 from ordrum import Corpus, UserError
 
@@ -161,6 +163,39 @@ def test_conllu_forms_lemmas_and_documents():
         read(save("a.conllu", conllu("1 a _")), lemmas=True)
     with pytest.raises(UserError, match=r"a\.conll, line 6: .*no CoNLL-U"):
         read(save("a.conll", first + "Anna\tB-PER\n"))
+
+
+@pytest.mark.parametrize("block", [7, 1000])
+@pytest.mark.parametrize("separator", ["\t", "   "])
+def test_conllu_gives_the_words_that_a_full_parser_finds(monkeypatch, block, separator):
+    monkeypatch.setattr("ordrum.formats.conllu.BLOCK_CHARACTERS", block)
+    pick, text = random.Random(1).choice, ""
+    for _ in range(200):
+        text += pick(["", "", "# newdoc id = a = b\n", "#newdoc\n", "# newdocs = 2\n# 1 x\n"])
+        for number in range(1, pick([2, 3, 12])):
+            form, lemma = pick(["ön", "ha kvar", "#ab"]), pick(["ö", "_", "ta i"])
+            text += pick(["", " "]) + separator.join([str(number), form, lemma, *"X_"]) + "\n"
+        text += pick(["\n", " \t\n", "\n\n\n"])
+    name = save("a.conllu", text.rstrip().replace("\n", "\r\n").encode("utf-8-sig"))
+
+    for column in ("form", "lemma"):
+        documents = [""]
+        for sentence in parse_conllu(text):
+            documents += [""] * any(key in sentence.metadata for key in ("newdoc", "newdoc id"))
+            found = (word[column].strip("_") or word["form"] for word in sentence)
+            documents[-1] += " ".join(found) + "\n"
+        plain = read(save("plain.txt", "\n".join(documents)))
+        corpus = read(name, lemmas=column == "lemma")
+        assert words(corpus) == words(plain)
+        assert set(corpus.metadata["id"].dropna()) == {"a = b"}
+
+
+@pytest.mark.parametrize("row", ["x\ta\ta\tX", "_\ta\ta\tX", "2\ta\ta", "2\ta\ta\t", "2 a a X"])
+def test_conllu_names_the_sentence_with_a_bad_row(monkeypatch, row):
+    monkeypatch.setattr("ordrum.formats.conllu.BLOCK_CHARACTERS", 9)
+    good = conllu("1 ön ö")
+    with pytest.raises(UserError, match=r"a\.conllu, line 7: .*no CoNLL-U"):
+        read(save("a.conllu", f"\n{good}\n{good}{good.strip()}\n{row}\n\n{good}"))
 
 
 def test_conllu_is_known_by_its_start():

@@ -1,17 +1,31 @@
-"""CoNLL-U, with a sentence a line. `# newdoc` starts a document."""
+"""CoNLL-U, with a sentence a line. `# newdoc` starts a document.
+
+Only the first columns are read, a sentence at a time. A full parser takes six times as long.
+"""
 
 import re
 from collections.abc import Iterator
-from typing import Any
+from functools import partial
+from itertools import chain
 
 from ordrum.errors import UserError
-from ordrum.formats.format import Batch, Format, Metadata
-from ordrum.formats.limits import RecordLines
+from ordrum.formats.format import BLOCK_CHARACTERS, Batch, Format, Metadata
+from ordrum.formats.limits import LONGEST_RECORD, too_long
 from ordrum.formats.text import Piece, batched_pieces
 from ordrum.registry import register
 
-FIELDS = ("id", "form", "lemma", "upos")
 NO_VALUE = "_"
+
+Row = tuple[str, str, str, str]
+"""The number, any rest of it (`-2` for a contraction, `.1` for a gap), the form and the lemma."""
+_ROW = re.compile(
+    r"\n[^\S\n]*+(?:([0-9]{1,9})([-.][0-9]{1,9})?\t([^\t\n]*+)\t([^\t\n]*+)\t[^\S\n]*+\S|[^\s#])"
+)
+_NO_ROW = ("", "", "", "")
+"""What a line gives that is neither a word nor a comment."""
+_NEW_DOCUMENT = re.compile(r"\n[^\S\n]*+#[ \t]*+newdoc(?:[ _]id)?[ \t]*+(?:=(.*)|$)", re.MULTILINE)
+_BLANK_LINE = re.compile(r"\n[^\S\n]*+(?=\n)")
+_SPACES = re.compile("  +")
 
 
 @register
@@ -29,50 +43,50 @@ class Conllu(Format):
         return batched_pieces(self._pieces())
 
     def _pieces(self) -> Iterator[Piece]:
-        number, saw_lemma = 0, False
+        number, saw_lemma, lemmas = 0, False, self.settings.lemmas
         metadata: Metadata = {}
-        for sentence in self._sentences():
-            for key in filter(sentence.metadata.__contains__, ("newdoc", "newdoc id", "newdoc_id")):
-                number, metadata = number + 1, {"id": sentence.metadata[key]}
-            words = _lemmas(sentence) if self.settings.lemmas else _forms(sentence)
-            saw_lemma = saw_lemma or any(token["lemma"] != NO_VALUE for token in sentence)
+        for line, sentence in self._sentences():
+            for name in _NEW_DOCUMENT.findall(sentence):
+                number, metadata = number + 1, {"id": name.strip() or None}
+            rows = _ROW.findall(sentence if "\t" in sentence else _SPACES.sub("\t", sentence))
+            if _NO_ROW in rows:
+                raise UserError(
+                    f"{self.path}, line {line}: the sentence is no CoNLL-U (a word lacks its "
+                    "number, form, lemma or part of speech)."
+                )
+            words = _lemmas(rows) if lemmas else _forms(rows)
+            saw_lemma = saw_lemma or (lemmas and any(row[-1] != NO_VALUE for row in rows))
             if text := " ".join(words).strip():
                 yield number, metadata, f"{text}\n"
-        if self.settings.lemmas and not saw_lemma:
+        if lemmas and not saw_lemma:
             raise UserError(f"{self.path}: `lemmas` is set, but its words have no lemma.")
 
-    def _sentences(self) -> Iterator[Any]:
-        from conllu.exceptions import ParseException
-        from conllu.parser import parse_sentences, parse_token_and_metadata
-
+    def _sentences(self) -> Iterator[tuple[int, str]]:
+        """Each with the number of its first line. A line break stands before every line."""
+        line, pending = 1, "\n"
         with self.open_text() as stream:
-            lines: Any = RecordLines(self.path, stream, "sentence")
-            try:
-                for block in parse_sentences(lines):
-                    sentence = parse_token_and_metadata(block, FIELDS)
-                    if any(len(token) < len(FIELDS) or token["id"] is None for token in sentence):
-                        raise ParseException(
-                            "a word lacks its number, form, lemma or part of speech"
-                        )
-                    yield sentence
-                    lines.start_record()
-            except ParseException as error:
-                raise UserError(f"{lines.place}: the sentence is no CoNLL-U ({error}).") from error
+            for block in chain(iter(partial(stream.read, BLOCK_CHARACTERS), ""), ["\n\n"]):
+                if "\0" in block:
+                    raise UnicodeError
+                *whole, pending = _BLANK_LINE.split(pending + block)
+                for sentence in whole:
+                    yield line, sentence
+                    line += sentence.count("\n") + 1
+                if len(pending) > LONGEST_RECORD:
+                    raise too_long(f"{self.path}, line {line}", "sentence")
 
 
-def _lemmas(sentence: Any) -> Iterator[str]:
-    for token in sentence:
-        if isinstance(token["id"], int):
-            yield token["form"] if token["lemma"] == NO_VALUE else token["lemma"]
+def _lemmas(rows: list[Row]) -> list[str]:
+    return [form if lemma == NO_VALUE else lemma for _, rest, form, lemma in rows if not rest]
 
 
-def _forms(sentence: Any) -> Iterator[str]:
+def _forms(rows: list[Row]) -> Iterator[str]:
     """As they were written: Spanish *del*, and not its words *de* and *el*."""
     covered = 0
-    for token in sentence:
-        match token["id"]:
-            case (_, "-", last):
-                covered = last
-                yield token["form"]
-            case int(number) if number > covered:
-                yield token["form"]
+    for first, rest, form, _ in rows:
+        if not rest:
+            if not covered or int(first) > covered:
+                yield form
+        elif rest[0] == "-":
+            covered = int(rest[1:])
+            yield form

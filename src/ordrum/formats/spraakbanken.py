@@ -34,7 +34,7 @@ class Spraakbanken(Format):
         parser = expat.ParserCreate()
         parser.buffer_text = True
         parser.StartElementHandler = reader.start
-        parser.CharacterDataHandler = reader.characters
+        parser.CharacterDataHandler = reader.characters.append
         parser.EndElementHandler = reader.end
         with open_markup(self) as stream:
             try:
@@ -60,34 +60,32 @@ class _Reader:
         self.lemmas = lemmas
         self.saw_token = False
         self.saw_lemma = False
+        self.characters: list[str] = []
+        """Since the last token's start. The parser appends them, which runs no Python."""
         self._pieces: list[Piece] = []
         self._words: list[str] = []
         self._number = 0
         self._metadata: Metadata = {}
-        self._form: list[str] | None = None
+        self._is_in_token = False
         self._lemma: str | None = None
         self._line_has_words = False
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
         if tag in TOKEN_TAGS:
-            self.saw_token = True
-            self._form = []
+            self.saw_token = self._is_in_token = True
+            self.characters.clear()
             if self.lemmas:
                 self.saw_lemma |= any(name in attributes for name in LEMMA_ATTRIBUTES)
                 self._lemma = _lemma(attributes)
         elif tag == "text":
             self._start_document(attributes)
 
-    def characters(self, text: str) -> None:
-        if self._form is not None:
-            self._form.append(text)
-
     def end(self, tag: str) -> None:
-        if tag in TOKEN_TAGS and self._form is not None:
-            if words := (self._lemma or "".join(self._form)).split():
+        if tag in TOKEN_TAGS and self._is_in_token:
+            if words := (self._lemma or "".join(self.characters)).split():
                 self._words.append(" ".join(words) + " ")
                 self._line_has_words = True
-            self._form = None
+            self._is_in_token = False
         elif tag == "sentence" and self._line_has_words:
             self._words.append("\n")
             self._line_has_words = False
