@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cache
+from itertools import islice
 from operator import itemgetter
 from typing import TYPE_CHECKING
 
@@ -34,22 +35,24 @@ def answer_all(vectors: "Vectors", questions: Sequence[Question]) -> tuple[Answe
     spell = cache(vectors.policy.word)
     spelled = {place: tuple(map(spell, q.words)) for place, q in enumerate(questions)}
     needed = {word for words in spelled.values() for word in words if word}
-    candidates = vectors.first(CANDIDATES)
-    frequent, composed = known_vectors(candidates, needed), with_unseen(vectors, needed)
+    candidates = [word for word in needed if vectors.index.get(word, CANDIDATES) < CANDIDATES]
+    frequent, composed = known_vectors(vectors, candidates), with_unseen(vectors, needed)
     # The answer must be a candidate already: adding it would tell the model where to look.
     possible = {place: words for place, words in spelled.items() if words[3] in frequent}
-    with_ngrams = None if composed is None else answer(possible, composed, candidates)
-    return answer(spelled, frequent, candidates), with_ngrams
+    with_ngrams = None if composed is None else answer(possible, composed, vectors)
+    return answer(spelled, frequent, vectors), with_ngrams
 
 
-def answer(spelled: Mapping[int, Words], known: WordVectors, candidates: "Vectors") -> Answers:
+def answer(spelled: Mapping[int, Words], known: WordVectors, vectors: "Vectors") -> Answers:
     rows: dict[str | None, int] = {word: row for row, word in enumerate(sorted(known))}
     covered = [place for place, words in spelled.items() if all(map(rows.__contains__, words))]
     if not covered:
         return {"id": [], "3cosadd": [], "3cosmul": []}
     questions = np.array([itemgetter(*spelled[place])(rows) for place in covered], np.int32)
-    spellings = map(fold, candidates) if candidates.policy.ignores_case else candidates
+    candidates = islice(vectors, CANDIDATES)
+    spellings = map(fold, candidates) if vectors.policy.ignores_case else candidates
     labels = np.array([rows.get(word, -1) for word in spellings], np.int32)
     words = np.array([known[word] for word in sorted(known)], np.float32)
-    add, mul = answers_win(words, questions, candidates.matrix, labels).astype(int).tolist()
+    won = answers_win(words, questions, vectors.matrix[:CANDIDATES], labels)
+    add, mul = won.astype(int).tolist()
     return {"id": covered, "3cosadd": add, "3cosmul": mul}
