@@ -165,16 +165,15 @@ def test_conllu_forms_lemmas_and_documents():
         read(save("a.conll", first + "Anna\tB-PER\n"))
 
 
-@pytest.mark.parametrize("block", [7, 1000])
-@pytest.mark.parametrize("separator", ["\t", "   "])
-def test_conllu_gives_the_words_that_a_full_parser_finds(monkeypatch, block, separator):
-    monkeypatch.setattr("ordrum.formats.conllu.BLOCK_CHARACTERS", block)
+def test_conllu_gives_the_words_that_a_full_parser_finds():
     pick, text = random.Random(1).choice, ""
     for _ in range(200):
-        text += pick(["", "", "# newdoc id = a = b\n", "#newdoc\n", "# newdocs = 2\n# 1 x\n"])
+        text += pick(["", "", "# newdoc id = a = b\n", "#newdoc\n", "# newdocs = 2\n# 1\tx\n"])
         for number in range(1, pick([2, 3, 12])):
             form, lemma = pick(["ön", "ha kvar", "#ab"]), pick(["ö", "_", "ta i"])
-            text += pick(["", " "]) + separator.join([str(number), form, lemma, *"X_"]) + "\n"
+            text += (
+                pick(["", " "]) + pick(["\t", "   "]).join([str(number), form, lemma, *"X_"]) + "\n"
+            )
         text += pick(["\n", " \t\n", "\n\n\n"])
     name = save("a.conllu", text.rstrip().replace("\n", "\r\n").encode("utf-8-sig"))
 
@@ -190,12 +189,47 @@ def test_conllu_gives_the_words_that_a_full_parser_finds(monkeypatch, block, sep
         assert set(corpus.metadata["id"].dropna()) == {"a = b"}
 
 
-@pytest.mark.parametrize("row", ["x\ta\ta\tX", "_\ta\ta\tX", "2\ta\ta", "2\ta\ta\t", "2 a a X"])
-def test_conllu_names_the_sentence_with_a_bad_row(monkeypatch, row):
-    monkeypatch.setattr("ordrum.formats.conllu.BLOCK_CHARACTERS", 9)
+@pytest.mark.parametrize(
+    "row",
+    [
+        "x\ta\ta\tX",
+        "_\ta\ta\tX",
+        "2\ta\ta",
+        "2\ta\ta\t",
+        "2 a a X",
+        "3-1\ta\ta\tX",
+        "# global.columns = FORM",
+    ],
+)
+def test_conllu_names_and_shows_a_bad_row(row):
     good = conllu("1 ön ö")
-    with pytest.raises(UserError, match=r"a\.conllu, line 7: .*no CoNLL-U"):
+    with pytest.raises(UserError, match=r"a\.conllu, line 8: '.+' is no CoNLL-U"):
         read(save("a.conllu", f"\n{good}\n{good}{good.strip()}\n{row}\n\n{good}"))
+
+
+DEL = conllu("1-2 del _", "1 de de", "2 el el")
+
+
+@pytest.mark.parametrize(
+    ("text", "forms", "lemmas"),
+    [
+        (DEL.rstrip() + "\n" + conllu("1 ön ö"), "del ön", "de el ö"),
+        (DEL.replace("\n", "\r\r\n"), "del", "de el"),
+        (f"\ufeff{DEL}\ufeff# text = ön\n{conllu('1 ön ö')}", "del ön", "de el ö"),
+        (conllu("0 ROOT ROOT", "1 ön ö") + "1 \tbron\t\tX\n", "ön bron", "ö bron"),
+        ("# global.columns = ID UPOS LEMMA FORM\n1\tNOUN\tö\tön\n", "ön", "ö"),
+    ],
+)
+def test_conllu_as_tools_and_people_save_it(text, forms, lemmas):
+    name = save("a.conllu", text)
+    assert words(read(name)) + words(read(name, lemmas=True)) == [forms, lemmas]
+
+
+def test_conllu_plus_without_lemmas_does_not_give_its_tags_for_them():
+    name = save("a.conllu", "# global.columns = ID FORM UPOS\n1\tön\tNOUN\n")
+    assert words(read(name)) == ["ön"]
+    with pytest.raises(UserError, match="no lemma"):
+        read(name, lemmas=True)
 
 
 def test_conllu_is_known_by_its_start():

@@ -1,30 +1,22 @@
 """CoNLL-U, with a sentence a line. `# newdoc` starts a document.
 
-Only the first columns are read, a sentence at a time. A full parser takes six times as long.
+Only the number, the form and the lemma are read. A full parser takes several times as long.
 """
 
 import re
-from collections.abc import Iterator
-from functools import partial
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import chain
 
 from ordrum.errors import UserError
-from ordrum.formats.format import BLOCK_CHARACTERS, Batch, Format, Metadata
-from ordrum.formats.limits import LONGEST_RECORD, too_long
+from ordrum.formats.format import Batch, Format, Metadata
+from ordrum.formats.limits import RecordLines
 from ordrum.formats.text import Piece, batched_pieces
 from ordrum.registry import register
 
-NO_VALUE = "_"
-
-Row = tuple[str, str, str, str]
-"""The number, any rest of it (`-2` for a contraction, `.1` for a gap), the form and the lemma."""
-_ROW = re.compile(
-    r"\n[^\S\n]*+(?:([0-9]{1,9})([-.][0-9]{1,9})?\t([^\t\n]*+)\t([^\t\n]*+)\t[^\S\n]*+\S|[^\s#])"
-)
-_NO_ROW = ("", "", "", "")
-"""What a line gives that is neither a word nor a comment."""
-_NEW_DOCUMENT = re.compile(r"\n[^\S\n]*+#[ \t]*+newdoc(?:[ _]id)?[ \t]*+(?:=(.*)|$)", re.MULTILINE)
-_BLANK_LINE = re.compile(r"\n[^\S\n]*+(?=\n)")
+COLUMNS = ("ID", "FORM", "LEMMA", "UPOS")
+NO_VALUE = ("_", "")
+_ID = re.compile(r"([0-9]{1,9})(?:-([0-9]{1,9})|(\.[0-9]+))? *")
 _SPACES = re.compile("  +")
 
 
@@ -43,50 +35,80 @@ class Conllu(Format):
         return batched_pieces(self._pieces())
 
     def _pieces(self) -> Iterator[Piece]:
-        number, saw_lemma, lemmas = 0, False, self.settings.lemmas
-        metadata: Metadata = {}
-        for line, sentence in self._sentences():
-            for name in _NEW_DOCUMENT.findall(sentence):
-                number, metadata = number + 1, {"id": name.strip() or None}
-            rows = _ROW.findall(sentence if "\t" in sentence else _SPACES.sub("\t", sentence))
-            if _NO_ROW in rows:
-                raise UserError(
-                    f"{self.path}, line {line}: the sentence is no CoNLL-U (a word lacks its "
-                    "number, form, lemma or part of speech)."
-                )
-            words = _lemmas(rows) if lemmas else _forms(rows)
-            saw_lemma = saw_lemma or (lemmas and any(row[-1] != NO_VALUE for row in rows))
-            if text := " ".join(words).strip():
-                yield number, metadata, f"{text}\n"
-        if lemmas and not saw_lemma:
+        with self.open_text() as stream:
+            lines = RecordLines(self.path, stream, "sentence")
+            reader = _Reader(self.settings.lemmas)
+            for line in chain(lines, [""]):
+                # Files that were joined have a BOM at each start.
+                if not (line := line.removeprefix("\ufeff").strip()):
+                    if text := reader.end_sentence():
+                        yield reader.document, reader.metadata, f"{text}\n"
+                    lines.start_record()
+                elif not (reader.comment(line) if line[0] == "#" else reader.row(line)):
+                    raise UserError(
+                        f"{self.path}, line {lines.number}: {line[:60]!r} is no CoNLL-U. A row "
+                        "starts with a number, a form, a lemma and a part of speech, between tabs."
+                    )
+        if self.settings.lemmas and not reader.saw_lemma:
             raise UserError(f"{self.path}: `lemmas` is set, but its words have no lemma.")
 
-    def _sentences(self) -> Iterator[tuple[int, str]]:
-        """Each with the number of its first line. A line break stands before every line."""
-        line, pending = 1, "\n"
-        with self.open_text() as stream:
-            for block in chain(iter(partial(stream.read, BLOCK_CHARACTERS), ""), ["\n\n"]):
-                if "\0" in block:
-                    raise UnicodeError
-                *whole, pending = _BLANK_LINE.split(pending + block)
-                for sentence in whole:
-                    yield line, sentence
-                    line += sentence.count("\n") + 1
-                if len(pending) > LONGEST_RECORD:
-                    raise too_long(f"{self.path}, line {line}", "sentence")
+
+class _Reader:
+    """`comment` and `row` return whether the line is valid."""
+
+    def __init__(self, lemmas: bool) -> None:
+        self.document, self.saw_lemma = 0, False
+        self.metadata: Metadata = {}
+        self._lemmas = lemmas
+        self._words: list[str] = []
+        self._name: str | None = None
+        self._inside: Sequence[int] = ()
+        """The words of a multiword token that are still to come."""
+        self._set_columns(list(COLUMNS))
+
+    def comment(self, line: str) -> bool:
+        key, _, value = line[1:].partition("=")
+        if key.strip() in ("newdoc", "newdoc id", "newdoc_id"):
+            self._name = value.strip() or self._name
+            self.document, self.metadata = self.document + 1, {"id": self._name}
+        return key.strip() != "global.columns" or self._set_columns(value.split())
+
+    def row(self, line: str) -> bool:
+        cells = line.split("\t", self._needed) if "\t" in line else _SPACES.split(line)
+        if len(cells) < self._needed or (numbers := _word_numbers(cells[0])) is None:
+            return False
+        if self._lemmas:
+            if len(numbers) == 1:
+                lemma = cells[self._lemma] if self._lemma else ""
+                self.saw_lemma |= lemma not in NO_VALUE
+                self._words.append(cells[self._form] if lemma in NO_VALUE else lemma)
+        # As they were written: Spanish *del*, and not its words *de* and *el*.
+        elif numbers and numbers.start in self._inside:
+            self._inside = self._inside[1:]
+        elif numbers:
+            self._words.append(cells[self._form])
+            self._inside = numbers if len(numbers) > 1 else ()
+        return True
+
+    def end_sentence(self) -> str:
+        words, self._words, self._name = self._words, [], None
+        return " ".join(words).strip()
+
+    def _set_columns(self, names: list[str]) -> bool:
+        """CoNLL-U Plus names its own."""
+        if names[:1] != ["ID"] or "FORM" not in names:
+            return False
+        self._form, self._lemma = names.index("FORM"), "LEMMA" in names and names.index("LEMMA")
+        self._needed = max(self._form + 1, self._lemma + 1, min(len(names), len(COLUMNS)))
+        return True
 
 
-def _lemmas(rows: list[Row]) -> list[str]:
-    return [form if lemma == NO_VALUE else lemma for _, rest, form, lemma in rows if not rest]
-
-
-def _forms(rows: list[Row]) -> Iterator[str]:
-    """As they were written: Spanish *del*, and not its words *de* and *el*."""
-    covered = 0
-    for first, rest, form, _ in rows:
-        if not rest:
-            if not covered or int(first) > covered:
-                yield form
-        elif rest[0] == "-":
-            covered = int(rest[1:])
-            yield form
+@lru_cache(1024)
+def _word_numbers(cell: str) -> range | None:
+    """Several for a multiword token, none for an empty node or the root, and None for no ID."""
+    if not (found := _ID.fullmatch(cell)):
+        return None
+    first, last = int(found[1]), int(found[2] or found[1])
+    if found[2] and last <= first:
+        return None
+    return range(0) if found[3] or not first else range(first, last + 1)
