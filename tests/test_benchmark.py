@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from ordrum.graphs.settings import built_in_graphs
 from ordrum.models.presets import PRESETS
 from ordrum.registry import FORMATS, TASKS
 
@@ -16,12 +17,14 @@ def speed(monkeypatch, tmp_path):
     return import_module("speed")
 
 
-def test_each_format_preset_and_task_has_a_case(speed):
+def test_each_format_preset_graph_and_task_has_a_case(speed):
     names = [case.name for case in speed.chosen_cases(["*"], speed.Inputs(is_large=False))]
     assert len(names) == len(set(names))
     formats = (name for name, kind in FORMATS.items() if "unsupported" not in kind.__module__)
     assert {f"read/{name}" for name in formats} <= set(names)
     assert {f"preset/{name}" for name in PRESETS} <= set(names)
+    timed_graphs = {name.rpartition("-")[0] for name in names}
+    assert {f"graph/{name}" for name in built_in_graphs()} <= timed_graphs
     for name, task in TASKS.items():
         for language in task.downloads.keys() - {"any"}:
             assert f"task/{name}-{language}" in names

@@ -7,6 +7,7 @@ from pathlib import Path
 from cases.case import Case, Figures, command, timed
 from cases.inputs import Inputs
 from cases.reading import table_of
+from cases.studies import run_study
 
 
 def cases(inputs: Inputs) -> Iterator[Case]:
@@ -14,6 +15,11 @@ def cases(inputs: Inputs) -> Iterator[Case]:
     yield Case("contrast/periods", partial(contrast, table))
     options = ["--language", "sv", "--by", "year", "--cuts", 2010, "--output", "contrast"]
     yield Case("command/contrast", partial(command, "contrast", table, *options))
+    study = {
+        "corpora": {"riksdag": {"language": "sv", "files": [table]}},
+        "contrasts": {"periods": {"by": "year", "cuts": [2010]}},
+    }
+    yield Case("study/contrast", partial(run_study, study))
 
 
 def contrast(table: Path) -> Figures:

@@ -1,11 +1,11 @@
-"""From the Swedish lexicons to each graph's edges. Each case reads its lexicons anew."""
+"""From the lexicons to each graph's edges. Each case reads its lexicons anew."""
 
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from cases.case import RELEASE, Case, Figures, timed
-from cases.inputs import Inputs, data
+from cases.case import RELEASE, Case, Figures, Input, timed
+from cases.inputs import Inputs, build_as_released, data
 
 RELEASED = ("definition", "compound", "inflection", "synonym")
 
@@ -13,12 +13,14 @@ RELEASED = ("definition", "compound", "inflection", "synonym")
 def cases(inputs: Inputs) -> Iterator[Case]:
     from ordrum.graphs.settings import built_in_graphs
 
-    names = [name for name, graph in built_in_graphs().items() if graph.serves("sv")]
-    for name in names:
-        others = {RELEASE: partial(build_as_released, inputs.corpus, name)}
-        ours = partial(build, inputs.corpus, [name])
-        yield Case(f"graph/{name}", ours, others if name in RELEASED else None)
-    yield Case("graph/all", partial(build, inputs.corpus, names))
+    english = Input("en-corpus", partial(build_as_released, [inputs.text_in("en")], "en"), RELEASE)
+    for language, corpus in (("sv", inputs.corpus), ("en", english)):
+        names = [name for name, graph in built_in_graphs().items() if graph.serves(language)]
+        for name in names:
+            ours, theirs = partial(build, corpus, [name]), partial(graph_as_released, corpus, name)
+            others = {RELEASE: theirs} if language == "sv" and name in RELEASED else None
+            yield Case(f"graph/{name}-{language}", ours, others)
+        yield Case(f"graph/all-{language}", partial(build, corpus, names))
 
 
 def build(folder: Path, names: list[str]) -> Figures:
@@ -32,7 +34,7 @@ def build(folder: Path, names: list[str]) -> Figures:
     return timed(build_all)[1]
 
 
-def build_as_released(folder: Path, name: str) -> Figures:
+def graph_as_released(folder: Path, name: str) -> Figures:
     from ordrum.graphs.build import build_graph
     from ordrum.study.graphs import BUILT_IN
 

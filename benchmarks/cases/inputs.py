@@ -27,7 +27,7 @@ class Inputs:
     def __init__(self, is_large: bool) -> None:
         self.is_large = is_large
         self.small_text = Input("small.txt", partial(write_text, "sv", False))
-        self.text = Input("sv.txt", partial(write_text, "sv", is_large))
+        self.text = self.text_in("sv")
         self.files = sorted(data().glob("corpus/sv/*.txt.gz")) if is_large else [self.text]
         """The same text as users get it."""
         self.tenfold_text = Input("tenfold.txt", partial(write_copies, self.text, 10))
@@ -38,9 +38,11 @@ class Inputs:
         tenfold = partial(build_as_released, [self.tenfold_text])
         self.tenfold_corpus = Input("tenfold-corpus", tenfold, RELEASE)
 
+    def text_in(self, language: str) -> Input:
+        return Input(f"{language}.txt", partial(write_text, language, self.is_large))
+
     def vectors(self, suffix: str = ".vec", language: str = "sv") -> Input:
-        text = Input(f"{language}.txt", partial(write_text, language, self.is_large))
-        trained = Input(f"{language}.npz", partial(train_vectors, text, language))
+        trained = Input(f"{language}.npz", partial(train_vectors, self.text_in(language), language))
         return trained if suffix == ".npz" else Input(language + suffix, partial(convert, trained))
 
 

@@ -1,4 +1,4 @@
-"""Each task: in Python, by the command, and in a study of a file of vectors."""
+"""Each task in Python and in a study of a file of vectors, and the usual ones by the command."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -28,21 +28,23 @@ def cases(inputs: Inputs) -> Iterator[Case]:
             keys = {"ner": tagger} if task == "ner" else {}
             has_peer = language == "en" and task in ("wordsim", "analogy")
             others = {"gensim": partial(gensim, vectors, task)} if has_peer else None
-            ours = partial(score, vectors, language, task, keys)
+            ours = partial(score, vectors, language, [task], keys)
             yield Case(f"task/{task}-{language}", ours, others)
             if task != "qvec-saldo":
                 sides = in_a_study(vectors, language, keys | {"evaluate": [task]})
                 yield Case(f"study/{task}-{language}", *sides)
+    own = {"tests": {"rated": {"pairs": data() / "mirror/wordsim353.tsv"}}}
+    yield Case("task/pairs-en", partial(score, inputs.vectors(language="en"), "en", [], own))
     yield Case("command/score", partial(command, "score", inputs.vectors(), "--language", "sv"))
     tenfold = Input("tenfold.vec", partial(write_copies, inputs.vectors(), 10))
     for times, vectors in ((1, inputs.vectors()), (10, tenfold)):
         yield Case(f"scale/score-{times}", *in_a_study(vectors, "sv", {}))
 
 
-def score(file: Path, language: str, task: str, keys: dict[str, Any]) -> Figures:
+def score(file: Path, language: str, tasks: list[str], keys: dict[str, Any]) -> Figures:
     from ordrum import load, score
 
-    table, figures = timed(score, load(file, language), [task], **keys)
+    table, figures = timed(score, load(file, language), tasks, **keys)
     shown = table.query("split != 'test'").sort_values("split", kind="stable")
     return figures | {"score": float(shown["value"].iloc[0])}
 

@@ -32,6 +32,9 @@ def cases(inputs: Inputs) -> Iterator[Case]:
     sized = {} if inputs.is_large else {"subsample": 1e-3}
     whole = partial(run_study, study(**sized))
     yield Case("study/whole", whole, {RELEASE: whole}, (RELEASE, 2))
+    for preset in ("general", "best"):
+        alone = {"models": {preset: {"preset": preset}}, "baseline": preset, "seeds": [1, 2]}
+        yield Case(f"study/{preset}", partial(run_study, study() | alone))
     folders = [Input(name, partial(Path.mkdir)) for name in ("study", "study-as-released")]
     for name, arguments in RERUNS.items():
         ours, theirs = (partial(rerun, at, study(epochs=2, **sized), *arguments) for at in folders)

@@ -35,6 +35,7 @@ def cases(inputs: Inputs) -> Iterator[Case]:
     for question in (["neighbours", text, "fråga"], ["analogy", text, "år", "året", "land"]):
         side = partial(command, *question)
         yield Case(f"command/{question[0]}", side, {RELEASE: side})
+    yield Case("command/similarity", partial(command, "similarity", text, "år", "land"))
 
 
 def load(file: Path) -> Figures:
