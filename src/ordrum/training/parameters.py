@@ -42,7 +42,7 @@ class ThetaLayout:
 
     @property
     def width(self) -> int:
-        return -(-self.dim // LANES) * LANES
+        return padded_width(self.dim)
 
     def input_vectors(self, theta: Matrix) -> Matrix:
         """With subwords, the mean of a word's own row and its n-grams' rows."""
@@ -56,6 +56,11 @@ class ThetaLayout:
 
     def output_vectors(self, theta: Matrix) -> Matrix:
         return theta[self.outputs : self.outputs + self.words, : self.dim]
+
+
+def padded_width(dim: int) -> int:
+    """The floats in a row of whole cache lines."""
+    return -(-dim // LANES) * LANES
 
 
 def aligned_zeros(rows: int, width: int) -> Matrix:

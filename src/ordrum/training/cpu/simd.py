@@ -17,7 +17,7 @@ from numba.extending import models, overload, register_model
 from numpy.typing import NDArray
 
 from ordrum.prefetch import SECOND_CACHE, emit_prefetch
-from ordrum.training.parameters import LANES, aligned_zeros
+from ordrum.training.parameters import LANES, aligned_zeros, padded_width
 
 Table = NDArray[np.void]
 intrinsic: Any = extending.intrinsic  # its own type counts the typing context as an argument
@@ -55,7 +55,7 @@ def as_table(matrix: NDArray[np.float32], dim: int | None = None, halves: bool =
 
 
 def zero_table(rows: int, dim: int) -> Table:
-    return as_table(aligned_zeros(rows, -(-dim // LANES) * LANES), dim)
+    return as_table(aligned_zeros(rows, padded_width(dim)), dim)
 
 
 class Row(types.Type):
