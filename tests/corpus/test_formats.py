@@ -3,18 +3,16 @@ import gzip
 import io
 import json
 import os
-import random
 import tarfile
 import zipfile
-from itertools import pairwise
 
 import docx
 import numpy as np
 import pandas as pd
 import pytest
-from conllu import parse as parse_conllu
+from corpus_cases import read, save, words
 
-from ordrum import Corpus, UserError
+from ordrum import UserError
 
 TEXTS = ["Fåglarna återvänder.\nDå går färjan.", 'Vägen är stängd, säger "Öberg".', "En högre bro."]
 WORDS = ["fåglarna återvänder då går färjan", "vägen är stängd säger öberg", "en högre bro"]
@@ -36,22 +34,6 @@ TABLES = {
 def in_folder(tmp_path, monkeypatch):
     (tmp_path / "texts").mkdir()
     monkeypatch.chdir(tmp_path / "texts")
-
-
-def save(name, content):
-    os.makedirs(os.path.dirname(name) or ".", exist_ok=True)  # noqa: PTH103, PTH120
-    with open(name, "wb") as file:  # noqa: PTH123
-        file.write(content.encode() if isinstance(content, str) else content)
-    return name
-
-
-def read(files, **keys):
-    return Corpus.read(files, **{"language": "sv", "min_count": 1, "threads": 1} | keys)
-
-
-def words(corpus):
-    tokens = [corpus.words[index] for index in corpus.ids]
-    return [" ".join(tokens[start:end]) for start, end in pairwise(corpus.documents)]
 
 
 def packed(name, files):
@@ -144,96 +126,6 @@ def test_docx_has_tables_and_insertions_and_no_deletions():
     save("~$a.docx", b"\x05lock\0")
     save("Thumbs.db", b"\0")
     assert words(read(".")) == ["fåglarna återvänder till ön"]
-
-
-def conllu(*rows):
-    return "".join("\t".join([*row.split(), *"____", "0", *"__"]) + "\n" for row in rows) + "\n"
-
-
-def test_conllu_forms_lemmas_and_documents():
-    first = conllu("1 Fåglarna fågel", "2 återvänder återvända", "2.1 tomt tom", "3 . .")
-    second = conllu("1-2 del _", "1 de de", "2 el el", "3 Xyz _")
-    name = save("a.conllu", f"# newdoc id = a\n# text = Annat\n{first}{first}# newdoc\n{second}")
-    assert words(read(name)) == ["fåglarna återvänder fåglarna återvänder", "del xyz"]
-    assert words(read(name, lemmas=True)) == ["fågel återvända fågel återvända", "de el xyz"]
-    assert words(read(name, where={"id": "a"})) == words(read(name))[:1]
-    twice = read(save("b.conllu", f"# newdoc\n# newdoc id = b\n{first}"))
-    assert twice.metadata["id"].tolist() == ["b"]
-    with pytest.raises(UserError, match="no lemma"):
-        read(save("a.conllu", conllu("1 a _")), lemmas=True)
-    with pytest.raises(UserError, match=r"a\.conll, line 6: .*no CoNLL-U"):
-        read(save("a.conll", first + "Anna\tB-PER\n"))
-
-
-def test_conllu_gives_the_words_that_a_full_parser_finds():
-    pick, text = random.Random(1).choice, ""
-    for _ in range(200):
-        text += pick(["", "", "# newdoc id = a = b\n", "#newdoc\n", "# newdocs = 2\n# 1\tx\n"])
-        for number in range(1, pick([2, 3, 12])):
-            form, lemma = pick(["ön", "ha kvar", "#ab"]), pick(["ö", "_", "ta i"])
-            text += (
-                pick(["", " "]) + pick(["\t", "   "]).join([str(number), form, lemma, *"X_"]) + "\n"
-            )
-        text += pick(["\n", " \t\n", "\n\n\n"])
-    name = save("a.conllu", text.rstrip().replace("\n", "\r\n").encode("utf-8-sig"))
-
-    for column in ("form", "lemma"):
-        documents = [""]
-        for sentence in parse_conllu(text):
-            documents += [""] * any(key in sentence.metadata for key in ("newdoc", "newdoc id"))
-            found = (word[column].strip("_") or word["form"] for word in sentence)
-            documents[-1] += " ".join(found) + "\n"
-        plain = read(save("plain.txt", "\n".join(documents)))
-        corpus = read(name, lemmas=column == "lemma")
-        assert words(corpus) == words(plain)
-        assert set(corpus.metadata["id"].dropna()) == {"a = b"}
-
-
-@pytest.mark.parametrize(
-    "row",
-    [
-        "x\ta\ta\tX",
-        "_\ta\ta\tX",
-        "2\ta\ta",
-        "2\ta\ta\t",
-        "2 a a X",
-        "3-1\ta\ta\tX",
-        "# global.columns = FORM",
-    ],
-)
-def test_conllu_names_and_shows_a_bad_row(row):
-    good = conllu("1 ön ö")
-    with pytest.raises(UserError, match=r"a\.conllu, line 8: '.+' is no CoNLL-U"):
-        read(save("a.conllu", f"\n{good}\n{good}{good.strip()}\n{row}\n\n{good}"))
-
-
-DEL = conllu("1-2 del _", "1 de de", "2 el el")
-
-
-@pytest.mark.parametrize(
-    ("text", "forms", "lemmas"),
-    [
-        (DEL.rstrip() + "\n" + conllu("1 ön ö"), "del ön", "de el ö"),
-        (DEL.replace("\n", "\r\r\n"), "del", "de el"),
-        (f"\ufeff{DEL}\ufeff# text = ön\n{conllu('1 ön ö')}", "del ön", "de el ö"),
-        (conllu("0 ROOT ROOT", "1 ön ö") + "1 \tbron\t\tX\n", "ön bron", "ö bron"),
-        ("# global.columns = ID UPOS LEMMA FORM\n1\tNOUN\tö\tön\n", "ön", "ö"),
-    ],
-)
-def test_conllu_as_tools_and_people_save_it(text, forms, lemmas):
-    name = save("a.conllu", text)
-    assert words(read(name)) + words(read(name, lemmas=True)) == [forms, lemmas]
-
-
-def test_conllu_plus_without_lemmas_does_not_give_its_tags_for_them():
-    name = save("a.conllu", "# global.columns = ID FORM UPOS\n1\tön\tNOUN\n")
-    assert words(read(name)) == ["ön"]
-    with pytest.raises(UserError, match="no lemma"):
-        read(name, lemmas=True)
-
-
-def test_conllu_is_known_by_its_start():
-    assert words(read(save("a.txt", "# text = x\n1\tön\tö\tNOUN\t_\t_\t0\troot\t_\t_\n"))) == ["ön"]
 
 
 @pytest.mark.parametrize("threads", [1, 2])
