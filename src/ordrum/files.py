@@ -9,9 +9,10 @@ import json
 import lzma
 import os
 import re
+import shutil
 import uuid
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
@@ -24,6 +25,9 @@ from ordrum.errors import OUT_OF_ROOM, UserError
 
 EDGES_SUFFIX = ".edges.tsv"
 """Of the file beside vectors that has their edges."""
+POLICY_SUFFIX = ".policy.json"
+"""Ends the name of the file beside vectors that has their text policy."""
+_OUTDATED = ".outdated"
 _LONGEST_STEM = 200
 DECOMPRESSORS: dict[str, Callable[[Path], Any]] = {
     ".gz": igzip.open,  # Over three times as fast as gzip.
@@ -151,7 +155,7 @@ def replacing(path: Path) -> Iterator[Path]:
     except (FileExistsError, NotADirectoryError) as error:
         raise UserError(f"{path.parent}: a file is in the way of this folder.") from error
     for stray in path.parent.glob(f".{glob.escape(path.name)}.{'[0-9a-f]' * 8}.part"):
-        stray.unlink(missing_ok=True)
+        _remove(stray)
     scratch = path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}.part")
     try:
         yield scratch
@@ -162,7 +166,81 @@ def replacing(path: Path) -> Iterator[Path]:
             error.filename = str(path)
         raise
     finally:
-        scratch.unlink(missing_ok=True)
+        _remove(scratch)
+
+
+def _remove(path: Path) -> None:
+    if path.is_dir():
+        shutil.rmtree(path, ignore_errors=True)
+    else:
+        path.unlink(missing_ok=True)
+
+
+@contextmanager
+def replacing_together(main: Path, outdated: Iterable[str] = ()) -> Iterator[Path]:
+    """Yield an empty folder, whose files replace those beside `main` all together or not at all.
+
+    One rename commits them. If the process is killed while they are then moved into place,
+    `finish_saving` moves the rest, so a reader calls that first. Other files are left alone.
+
+    Args:
+        main: The file that the others belong to, such as a record.
+        outdated: Files of an earlier save, relative to `main`'s folder. Those that are not
+            written again are removed.
+    """
+    finish_saving(main)
+    try:
+        with replacing(_committed(main)) as scratch:
+            scratch.mkdir()
+            yield scratch
+            written = _files_under(scratch)
+            for name in written:
+                if (main.parent / name).is_dir():
+                    raise UserError(f"{main.parent / name}: a folder is in the way of this file.")
+            write_text(scratch / _OUTDATED, json.dumps(sorted(set(outdated) - set(written))))
+    except OSError as error:
+        if error.errno in OUT_OF_ROOM:
+            error.filename = str(main.parent)
+        raise
+    try:
+        finish_saving(main)
+    except KeyboardInterrupt:
+        finish_saving(main)
+        raise
+
+
+def finish_saving(main: Path) -> None:
+    """Move into place the files that `replacing_together` has committed, if any still wait."""
+    committed, folder = _committed(main), main.parent
+    if not committed.is_dir():
+        return
+    # Another reader may be doing the same.
+    with suppress(FileNotFoundError):
+        for name in json.loads((committed / _OUTDATED).read_text(encoding="utf-8")):
+            _remove_outdated(folder, folder / name)
+        (committed / _OUTDATED).unlink()
+    for name in _files_under(committed):
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        with suppress(FileNotFoundError):
+            (committed / name).replace(folder / name)
+    _remove(committed)
+
+
+def _remove_outdated(folder: Path, file: Path) -> None:
+    # The name comes from a file, which may come from someone else.
+    if file.parent.resolve().is_relative_to(folder.resolve()):
+        file.unlink(missing_ok=True)
+        if file.parent != folder:
+            with suppress(OSError):
+                file.parent.rmdir()
+
+
+def _committed(main: Path) -> Path:
+    return main.with_name(f".{main.name}.new")
+
+
+def _files_under(folder: Path) -> list[str]:
+    return sorted(p.relative_to(folder).as_posix() for p in folder.rglob("*") if p.is_file())
 
 
 def write_text(path: Path, text: str) -> None:

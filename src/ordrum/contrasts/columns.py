@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ordrum.corpus.metadata import check_rows
 from ordrum.corpus.where import MISSING, cell_text, date_parts
 from ordrum.errors import UserError
 from ordrum.formats.table import folded
@@ -28,8 +27,8 @@ class Column(NamedTuple):
 
 def read_column(corpus: "Corpus", key: str, name: str, wanted: list[str] | None = None) -> Column:
     """The column that `key` names. A value that is `wanted`, such as NA, is not missing."""
+    corpus.check_metadata()
     table = corpus.metadata
-    check_rows(table, len(corpus.documents) - 1)
     found = [c for c in table if c == name] or [c for c in table if folded(c) == folded(name)]
     if not found:
         advice = nearest(name, table) if len(table.columns) else "Give the corpus `metadata`."

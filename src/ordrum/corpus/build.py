@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from ordrum.corpus import store
 from ordrum.corpus.encoder import BREAK, Encoded
 from ordrum.corpus.metadata import as_line
-from ordrum.corpus.phrases import join_phrases, listed_phrases
+from ordrum.corpus.phrases import listed_phrases, settled_tokens
 from ordrum.corpus.selection import Selection
 from ordrum.corpus.settings import TextSettings
 from ordrum.corpus.tally import Tally
@@ -70,11 +70,9 @@ def build_corpus(
         selection, tally = _read(encoded, origin, settings, scratch, metadata, texts)
         if settings.sample < 1 and not selection.is_full:
             _check_sample(origin, settings.sample, selection)
-        has_phrases = bool(settings.phrases and selection.tokens)
         scratch.flush()
         metadata.flush()
-        if has_phrases:
-            join_phrases(np.memmap(scratch, np.int32, "r"), joined, tally, settings, listed)
+        tokens = settled_tokens(scratch, joined, tally, settings, listed)
         words, ranked_ids = tally.ranked(settings.min_count)
         counts = tally.counts()
         if not words:
@@ -92,9 +90,7 @@ def build_corpus(
         ranks = np.full(len(counts), _RARE, np.int32)
         ranks[ranked_ids] = np.arange(len(words))
         remain = bytearray() if metadata.tell() or texts else None
-        document_count = _write_ids(
-            joined if has_phrases else scratch, ranks, ids, documents, remain
-        )
+        document_count = _write_ids(tokens, ranks, ids, documents, remain)
         for name in store.OPTIONAL:
             (folder / name).unlink(missing_ok=True)
         if remain and metadata.tell():

@@ -210,6 +210,10 @@ class Corpus(Text):
         """A row for each document that has a word of the vocabulary. You can change its columns."""
         return self._stored_metadata()
 
+    def check_metadata(self) -> None:
+        """Raise a UserError unless `metadata` still has a row for each document, in their order."""
+        check_rows(self.metadata, len(self.documents) - 1)
+
     def _stored_metadata(self) -> "pd.DataFrame":
         lines = b"" if self._metadata_lines is None else self._metadata_lines.tobytes()
         return as_table(lines, len(self.documents) - 1)
@@ -217,7 +221,7 @@ class Corpus(Text):
     def _current_metadata_lines(self) -> "NDArray[np.uint8] | None":
         if "metadata" not in vars(self) or self.metadata.equals(self._stored_metadata()):
             return self._metadata_lines
-        check_rows(self.metadata, len(self.documents) - 1)
+        self.check_metadata()
         return np.frombuffer(b"".join(map(as_line, records(self.metadata))), np.uint8)
 
     @property

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from ordrum.corpus.outputs import is_output
 from ordrum.corpus.reading import read_files
 from ordrum.corpus.settings import CorpusSettings
-from ordrum.corpus.store import is_output
 from ordrum.errors import UserError
 from ordrum.patterns import all_matches, matches
 from ordrum.settings.explain import checked

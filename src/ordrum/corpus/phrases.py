@@ -44,6 +44,20 @@ def listed_phrases(settings: TextSettings) -> list[list[str]] | None:
     return phrases
 
 
+def settled_tokens(
+    scratch: IO[bytes],
+    joined: IO[bytes],
+    tally: Tally,
+    settings: TextSettings,
+    listed: list[list[str]] | None,
+) -> IO[bytes]:
+    """Make the changes that need the whole text's counts. Return the file with the final ids."""
+    if not (settings.phrases and scratch.tell()):
+        return scratch
+    join_phrases(np.memmap(scratch, np.int32, "r"), joined, tally, settings, listed)
+    return joined
+
+
 def join_phrases(
     ids: Ids,
     joined: IO[bytes],

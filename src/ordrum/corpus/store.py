@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from ordrum.files import EDGES_SUFFIX, check_format, is_vector_file
+from ordrum.files import check_format
 
 VOCABULARY = "vocabulary.tsv"
 """`word<TAB>count` without a header, most frequent first. A word's id is its line, from 0."""
@@ -28,13 +28,6 @@ FILES = (VOCABULARY, IDS, DOCUMENTS, *OPTIONAL, STATISTICS)
 
 def is_corpus(folder: Path) -> bool:
     return all((folder / name).is_file() for name in REQUIRED)
-
-
-def is_output(file: Path) -> bool:
-    """Whether the file is of a kind that a user may have saved among the texts."""
-    if file.name in FILES and is_corpus(file.parent):
-        return True
-    return file.name.endswith(EDGES_SUFFIX) or is_vector_file(file)
 
 
 def read_vocabulary(path: Path) -> dict[str, int]:

@@ -56,14 +56,14 @@ class TextPolicy:
 
     def tokens(self, text: str) -> list[str]:
         if _PLAIN_WORD.fullmatch(text):
-            return [self._fold_case(text)]
+            return [self.fold_case(text)]
         chunks = self.join_chunks(text.encode(errors="replace")).split()
         return self._spell(b" ".join(chunks).decode()).split()
 
     def word(self, text: str) -> str | None:
         """The token that a lexicon or test word becomes, or None if it becomes none or several."""
         if _PLAIN_WORD.fullmatch(text):
-            return self._fold_case(text)
+            return self.fold_case(text)
         tokens = self.tokens(text)
         return JOINER.join(tokens) if len(tokens) == 1 or (tokens and self.phrases) else None
 
@@ -72,7 +72,7 @@ class TextPolicy:
         if self.recipe == "tokenised":
             return word
         is_plain = word.isascii() or _PLAIN_WORD.fullmatch(word)
-        word = self._fold_case(word) if is_plain else self._normalise(word) or word
+        word = self.fold_case(word) if is_plain else self._normalise(word) or word
         return word.replace("’", "'").replace(" ", JOINER)
 
     @property
@@ -97,7 +97,7 @@ class TextPolicy:
         # Most chunks are a plain word, with at most some signs around it.
         parts = _OTHER_LINE.split("\n" + chunks)
         plain = "\0".join(parts[::2]).encode().translate(None, _PLAIN_SIGNS.encode()).decode()
-        parts[::2] = self._fold_case(plain).replace("\0", "\n\0").split("\0")
+        parts[::2] = self.fold_case(plain).replace("\0", "\n\0").split("\0")
         return "".join(_respelled(parts, self._spell))[1:]
 
     def _spell(self, chunks: str) -> str:
@@ -127,9 +127,10 @@ class TextPolicy:
         text = unicodedata.normalize("NFC", _INVISIBLE.sub("", plain_letters(text)))
         text = text.replace("\u2010", "-").replace("\u2011", "-")
         # Some letters compose with their accent only in lower case.
-        return unicodedata.normalize("NFC", self._fold_case(text))
+        return unicodedata.normalize("NFC", self.fold_case(text))
 
-    def _fold_case(self, text: str) -> str:
+    def fold_case(self, text: str) -> str:
+        """The text in its language's lower case, unless the policy keeps the case."""
         if not self.ignores_case:
             return text
         if self.language in ("tr", "az"):

@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from ordrum.corpus.store import is_output
+from ordrum.corpus.outputs import is_output
 from ordrum.evaluate.controls import EXTERNAL
 from ordrum.models.presets import Recipe
 from ordrum.patterns import all_matches
