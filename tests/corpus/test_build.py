@@ -311,3 +311,12 @@ def test_real_text(run, data):
     path = data / "corpus/sv/tatoeba.txt.gz"
     expected = plain_documents(gzip.decompress(path.read_bytes()).decode())
     assert documents(run(path, threads=2)) == expected
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_the_files_that_were_read_are_counted_by_format(save, run, threads):
+    files = save(TEXT), save("text\nEn bil\n", "a.csv"), save(TEXT, "b.txt"), save(TEXT, "c.txt")
+    assert statistics(run(*files, threads=threads))["formats"] == {"text": 3, "csv": 1}
+    cut = statistics(run(*files, max_tokens=10, threads=threads))
+    assert cut["formats"] == {"text": 1, "csv": 1}
+    assert Corpus.from_texts([TEXT], min_count=1, threads=1).statistics["formats"] == {}

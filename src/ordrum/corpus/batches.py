@@ -29,10 +29,16 @@ _COLUMNS = re.compile(r"(?:#.*+\n|\s)*+(?:\S[^\t\n]*+\t\S.*+\n++){3}")
 
 
 def file_batches(
-    files: Sequence[Path], settings: CorpusSettings, with_names: bool = True
+    files: Sequence[Path],
+    settings: CorpusSettings,
+    with_names: bool = True,
+    formats: Counter[str] | None = None,
 ) -> Iterator[Batch]:
-    """Batches in the order of the text. `with_names` gives each document `file` and `folder`."""
-    where, counts = Filter(settings.where), Counter[str]()
+    """Batches in the order of the text. `with_names` gives each document `file` and `folder`.
+
+    `formats` counts the files of each format as they are opened.
+    """
+    where, counts = Filter(settings.where), Counter[str]() if formats is None else formats
     for reader in _readers(files, settings):
         counts[reader.name] += 1
         names = file_names(reader.path) if with_names else {}

@@ -2,7 +2,7 @@
 
 import logging
 import tempfile
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Mapping
 from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import IO, Any
@@ -44,10 +44,12 @@ def build_corpus(
     dump: Dump | None = None,
     keep_text: bool = False,
     is_large: bool = False,
+    formats: Mapping[str, int] = {},
 ) -> None:
     """Write the files of `ordrum.corpus.store`: the same bytes for any number of threads.
 
-    `origin` names the text in messages. `is_large` starts the workers at once.
+    `origin` names the text in messages. `is_large` starts the workers at once. `formats` counts
+    the files that `batches` has opened so far.
     """
     listed = listed_phrases(settings)
     folder.mkdir(parents=True, exist_ok=True)
@@ -66,6 +68,9 @@ def build_corpus(
         texts = None
         if keep_text:
             texts = TextWriter(outputs.enter_context(output(store.TEXT).open("wb")), bounds)
+        # Workers read ahead, so past `max_tokens` the last count depends on their number.
+        opened: list[dict[str, int]] = []
+        batches = (opened.append(dict(formats)) or batch for batch in batches)  # type: ignore[func-returns-value]
         encoded = encode_batches(batches, settings.policy, threads, keep_text, is_large)
         selection, tally = _read(encoded, origin, settings, scratch, metadata, texts)
         if settings.sample < 1 and not selection.is_full:
@@ -99,6 +104,7 @@ def build_corpus(
             texts.finish(remain, output(store.TEXT_SPANS))
         figures = _statistics(settings, selection, counts, document_count)
         figures["dump"] = dump.described(selection.dump_files) if dump else None
+        figures["formats"] = opened[selection.batches - 1] if selection.is_full else dict(formats)
         write_json(statistics, figures)
 
 

@@ -1,6 +1,7 @@
 """From files, a Wikipedia or Python's own strings to a corpus folder."""
 
 import logging
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from itertools import chain, repeat, zip_longest
@@ -37,10 +38,11 @@ def read_files(
     """Write the corpus of these files, which may be those of a `dump`."""
     names = ", ".join(map(str, files[:3])) or "No files"
     origin = f"{names} and {len(files) - 3} more" if len(files) > 3 else names
-    batches = file_batches(files, settings, with_names=dump is None)
+    formats = Counter[str]()
+    batches = file_batches(files, settings, dump is None, formats)
     size = sum(file.stat().st_size for file in files if file.is_file())
     is_large = size > LARGE_BYTES and not settings.max_tokens
-    build_corpus(batches, origin, settings, folder, threads, dump, keep_text, is_large)
+    build_corpus(batches, origin, settings, folder, threads, dump, keep_text, is_large, formats)
 
 
 def last_file_needed(

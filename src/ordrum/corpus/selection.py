@@ -16,6 +16,7 @@ class Selection:
     """Takes batches in order. Where they were cut makes no difference to what it keeps."""
 
     def __init__(self, settings: TextSettings) -> None:
+        self.batches = 0
         self.tokens = 0
         self.tokens_seen = 0
         self.documents_seen = 0
@@ -39,6 +40,7 @@ class Selection:
 
     def take(self, batch: Encoded) -> NDArray[np.int32]:
         """The ids to keep, with one BREAK before each document."""
+        self.batches += 1
         ids = np.concatenate([np.full(1, BREAK, np.int32), batch.ids])
         # A piece is the words after a BREAK. The first may go on with the last batch's document.
         lengths = np.diff(np.flatnonzero(ids == BREAK), append=len(ids)) - 1
