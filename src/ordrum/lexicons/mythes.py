@@ -1,18 +1,22 @@
 """MyThes, the format of LibreOffice's thesauri: a user's own file, in any language."""
 
 import codecs
+import logging
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 from ordrum.errors import UserError
 from ordrum.files import open_bytes, open_text, refuse_utf8_as
 from ordrum.lexicons.lexicon import TOP_RATING, Entry, Lexicon
 from ordrum.registry import register
 from ordrum.tables.lines import MAX_BYTES
+
+logger = logging.getLogger(__name__)
 
 # As the English, German, Danish, Polish, Slovene, Russian and Spanish files word them.
 # The Spanish file has lost the encoding of its ó.
@@ -23,9 +27,39 @@ RELATION_NOTE = re.compile(
     r"|(?P<related>(?:similar|related) term|(?:сходный|связанный) термин))\s*[,)]",
     re.IGNORECASE,
 )
+# Notes that leave a word a synonym: its style, its region, or an article or pronoun to go with it.
+USAGE_NOTE = re.compile(
+    r"synonym|sinônimo|синоним|-|\?|fig|vulg|fam|pop|reg|poet|term|slang|informal|formal|colloquial"
+    r"|archaic|ugs|geh|fachspr|hauptform|derb|salopp|abwertend|ironisch|scherzhaft|verhüllend"
+    r"|veralte(?:t|nd)|selten|regional|schweiz|österr|norddeutsch|süddt|ruhrdt|engl|franz|lat"
+    r"|der|die|das|eine?|sich|etwas|jemand(?:e[mns])?|sig|seg|se"
+    r"|daglig tale|fagudtryk|vulgær|muntlig mening|terminologisk"
+    r"|familier|argot|norae|loc|p\. us|figurat|vulgarisme|cultisme|înv|rar|livr"
+    r"|pot|przestarz|książk|żart|specjalist|wulg|oficj|obraźl|nadużyw|euf"
+    r"|hovorovo|archaizmus|poeticky|vulgarizmus|прост|розм|рідше|обл|заст"
+    r"|ekspresivno|zastarelo|starinsko|pogovorno|slabšalno|narečno"
+    r"|neknjižno|strokovno|žargon|nizko|sleng",
+    re.IGNORECASE,
+)
+# A label starts with a word class, and can go on to describe the sense: (s.m. Animale).
+WORD_CLASS = re.compile(
+    r"(?:n|nou?n|nom(?:en)?|s|sb|subst(?:anti[vf]\w*)?|m|f|sam|podst|v|vb|verb[eo]?|tr|intr|prnl|gl"
+    r"|slov|adj\w*|agg|prid|příd|adv(?:erb\w*)?|avv|prisl|přísl|pron\w*|zaim|prep\w*|predl"
+    r"|con[jg]\w*|vez|inter(?:j\w*)?|determinant)\b",
+    re.IGNORECASE,
+)
+SHOWN_NOTES = 5
 BRACKETS = re.compile(r"\((?:[^()]|\([^()]*\))*\)")
 HEADING = re.compile(r"([^|]*)\|\s*([0-9]{1,6})")
 SAMPLE_BYTES = 1 << 20
+
+
+class _Cell(NamedTuple):
+    word: str
+    """Without what stands in brackets."""
+    relation: str | None
+    """The one that a note names."""
+    unknown_note: str | None
 
 
 @register
@@ -37,6 +71,7 @@ class MyThes(Lexicon):
     def entries(self, path: Path) -> Iterator[Entry]:
         """An entry for each sense. Their order says nothing of how common they are."""
         lines, read_cell = _lines(path), cache(_read_cell)
+        skipped: Counter[str] = Counter()
         for number, line in lines:
             if not (heading := HEADING.fullmatch(line)):
                 raise UserError(
@@ -47,7 +82,14 @@ class MyThes(Lexicon):
             if len(senses) < int(heading[2]):
                 raise UserError(f"{path}, line {number}: the file ends before this word's senses.")
             for sense in senses:
-                yield from _entries(read_cell(heading[1])[0], *map(read_cell, sense))
+                yield from _entries(skipped, read_cell(heading[1]).word, *map(read_cell, sense))
+        if skipped:
+            notes = ", ".join(f"{note} {n:,}" for note, n in skipped.most_common(SHOWN_NOTES))
+            logger.warning(
+                f"{path}: entries with an unknown note are not taken as synonyms: "
+                f"{skipped.total():,} in all, most often {notes}. To use such entries, delete the "
+                "note in the file, or replace it with (antonym) or (generic term)."
+            )
 
 
 def _lines(path: Path) -> Iterator[tuple[int, str]]:
@@ -72,20 +114,31 @@ def _lines(path: Path) -> Iterator[tuple[int, str]]:
     return islice(((number, line) for number, line in numbered if line), 1, None)
 
 
-def _read_cell(cell: str) -> tuple[str, str | None]:
-    """Its word without what stands in brackets, and the relation that a note there names."""
-    note = RELATION_NOTE.search(cell)
-    return " ".join(BRACKETS.sub("", cell).split()), note and note.lastgroup
+def _read_cell(cell: str) -> _Cell:
+    named = RELATION_NOTE.search(cell)
+    unknown = next((note for note in BRACKETS.findall(cell) if not _is_known(note)), None)
+    return _Cell(" ".join(BRACKETS.sub("", cell).split()), named and named.lastgroup, unknown)
 
 
-def _entries(
-    headword: str, label: tuple[str, str | None], *cells: tuple[str, str | None]
-) -> Iterator[Entry]:
-    """A label is mostly a word class, but it can name the relation of all the words after it."""
+def _is_known(note: str) -> bool:
+    parts = (part.strip(" .") for part in note[1:-1].split(","))
+    return all(USAGE_NOTE.fullmatch(part) or WORD_CLASS.match(part) for part in parts)
+
+
+def _entries(skipped: Counter[str], headword: str, label: _Cell, *cells: _Cell) -> Iterator[Entry]:
+    """Make the entries of one sense, and count the words that are `skipped`, by their note.
+
+    A label is mostly a word class, but it can name the relation of all the words after it.
+    """
     words: dict[str, list[str]] = defaultdict(list)
-    for word, relation in cells:
-        if word:
-            words[relation or label[1] or "synonym"].append(word)
+    for word, relation, note in cells:
+        if not word:
+            continue
+        relation, note = relation or label.relation, note or label.unknown_note
+        if note and not relation:
+            skipped[note] += 1
+        else:
+            words[relation or "synonym"].append(word)
     headword = _with_capitals(headword, words["synonym"])
     yield Entry(
         headword,
