@@ -43,7 +43,8 @@ def parse(
     arguments: list[str],
 ) -> dict[str, Any]:
     """With an option for each field. `others` names those that the parser already has."""
-    from ordrum.settings.explain import unknown_key
+    from ordrum.models.settings import ModelSettings
+    from ordrum.settings.explain import checked, unknown_key
 
     helps = {**CORPUS_HELP, **helps}
     for key, field in fields.items():
@@ -62,6 +63,8 @@ def parse(
         if argument.startswith("-") and name[:1].isalpha() and name not in options:
             raise UserError(f"{argument}: {unknown_key(name, options)}")
     keys = vars(parser.parse_intermixed_args(arguments))
+    if "threads" in keys:  # A command also uses it after the library's call, to save.
+        keys["threads"] = checked(ModelSettings, {"threads": keys["threads"]}).threads
     if "where" in keys:
         keys["where"] = _conditions(keys["where"])
     return keys
