@@ -225,8 +225,9 @@ def test_edges_are_the_listed_pairs_inside_the_vocabulary_but_for_test_pairs(lis
 @pytest.mark.parametrize(
     ("fields", "cause"),
     [
-        ({}, "exactly one"),
-        ({"relation": "synonym", "file": "x"}, "exactly one"),
+        ({}, "a `relation`, a `file` or both"),
+        ({"relation": "synonym", "file": "x", "mythes": "y"}, "goes with `relation` alone"),
+        ({"relation": "definition", "file": "x", "match_inflected": True}, "not with `file`"),
         ({"relation": "definition", "lexicons": ["saol"]}, "no definitions in saol. Use folkets"),
         ({"file": "x", "lexicons": ["saol"]}, "goes with `relation`"),
         ({"relation": "compound", "match_inflected": True}, "definition` only"),

@@ -8,6 +8,9 @@ import pytest
 from ordrum import Corpus, Graph, UserError
 from ordrum.lexicons.mythes import MyThes
 from ordrum.lexicons.unimorph import UniMorph
+from ordrum.study.plan.graphs import graph as graph_job
+from ordrum.study.plan.plan import Plan
+from ordrum.study.schema.load import load_study
 
 THESAURUS = """UTF-8
 hund|2
@@ -49,6 +52,26 @@ def pairs(*arguments):
 )
 def test_the_notes_of_a_thesaurus_tell_its_relations_apart(relation, expected):
     assert pairs(relation, "mythes", THESAURUS) == expected
+
+
+def test_a_word_with_an_unknown_note_is_no_synonym_and_is_counted(caplog):
+    thesaurus = """UTF-8
+heiß|3
+(Adjectif)|warm (fam.)|kalt (contraire)|kühl(contraire)|(ant.) Katze|Tier (fig., contraire)
+(contraire)|Hund|Dackel (fam.)
+(agg. Caldo)|heißer|Schuft (rarissime) (antonym)
+"""
+    assert pairs("synonym", "mythes", thesaurus) == {"heiß warm", "heiß heißer"}
+    assert "own.txt: entries with an unknown note" in caplog.text
+    assert "6 in all, most often (contraire) 4, (ant.) 1, (fig., contraire) 1." in caplog.text
+    assert pairs("antonym", "mythes", thesaurus) == {"Schuft heiß"}
+
+
+def test_a_list_with_a_relation_ties_as_the_relation_does_and_reads_no_lexicon():
+    corpus = Corpus.from_texts([WORDS], "de", min_count=1, keep_case=True, threads=1)
+    listed = Graph.from_pairs([("Hund", "Tier"), ("Dackel", "Hund")], relation="hypernym")
+    assert listed.within(corpus).weights == edges("hypernym", "mythes", THESAURUS).weights
+    assert not listed.within(corpus).lexicons
 
 
 @pytest.mark.parametrize(
@@ -142,3 +165,22 @@ def test_a_study_builds_the_graph_again_when_its_lexicon_changes():
         Path("deu.tsv").write_text(forms, "utf-8")
         subprocess.run([Path(sys.executable).with_name("ordrum"), "run", table], check=True)
         assert len(table.read_text("utf-8").splitlines()) == 1 + rows
+
+
+def test_a_study_takes_the_relation_of_a_list_from_its_key():
+    Path("text.txt").write_text(f"{WORDS}\n" * 5, "utf-8")
+    Path("a.csv").write_text("warm,kalt\n", "utf-8")
+    study = {
+        "name": "s",
+        "corpora": {"c": {"language": "sv", "files": ["text.txt"]}},
+        "graphs": {"antonym": {"file": "a.csv"}},
+        "models": {"m": {"preset": "best", "graphs": ["antonym"]}},
+    }
+    [(key, cause)] = Plan(load_study(study)).mistakes()
+    assert key == "models.m" and "the list 'antonym' states none" in cause
+
+    study["graphs"]["antonym"]["relation"] = "synonym"
+    plan = Plan(load_study(study))
+    assert not list(plan.mistakes()) and plan.recipe("c", "m").values["mix"]["antonym"] > 0
+    arguments = graph_job(plan, "c", "antonym").arguments
+    assert arguments["downloads"] == arguments["lexicons"] == {}

@@ -45,7 +45,7 @@ def test_general_takes_fewer_epochs_on_more_text_and_keeps_more_of_a_small_one()
 def test_best_weighs_a_graph_by_its_relation_whatever_it_is_called():
     defined = {
         "opposites": GraphSettings(relation="antonym", mythes="th.dat"),
-        "synonym": GraphSettings(file="synonym.tsv"),
+        "synonym": GraphSettings(file="synonym.tsv", relation="synonym"),
         "mine": GraphSettings(file="mine.tsv"),
     }
     model = ModelSettings(preset="best", graphs=list(defined), mix={"mine": 1})
@@ -53,6 +53,24 @@ def test_best_weighs_a_graph_by_its_relation_whatever_it_is_called():
     assert best.mix == {"opposites": -0.2, "synonym": 0.45, "mine": 1}
     assert best.strengths == {"synonym": 50}
     assert ModelSettings(preset="best").graphs_in("de", defined) == ["synonym"]
+
+
+@pytest.mark.parametrize("name", ["antonym", "antonyms", "synonym"])
+def test_best_takes_the_relation_that_a_list_states_and_never_its_name(name, tmp_path):
+    corpus, file = ordrum.Corpus.from_texts(stem_sentences(100)), tmp_path / f"{name}.csv"
+    file.write_text("hund,fisk\n")
+
+    def cosine(graph, **keys):
+        vectors = ordrum.train(corpus, preset="best", graphs=[graph], dim=8, threads=1, **keys)
+        return vectors.similarity("hund", "fisk")
+
+    parted = cosine(ordrum.Graph.read(file, relation="antonym"))
+    assert parted == cosine(ordrum.Graph.from_pairs([("hund", "fisk")], name, relation="antonym"))
+    assert (
+        parted < cosine(file, mix={name: 0}) < cosine(ordrum.Graph.read(file, relation="synonym"))
+    )
+    with pytest.raises(UserError, match=f"the list '{name}' states none. Give it a `relation`"):
+        cosine(file)
 
 
 @pytest.mark.parametrize(

@@ -82,7 +82,8 @@ class Graph:
         Args:
             pairs: The rows, or a DataFrame with those columns.
             name: What messages and `strengths` call it.
-            **keys: `strength` and `ties`, as in a study's graph.
+            **keys: `relation`, `strength` and `ties`, as in a study's graph. The preset `best`
+                weighs a list by its `relation`, such as `synonym` or `antonym`.
         """
         settings, links = checked(GraphSettings, {**keys, "file": name}), list(paired_links(pairs))
         if not links:
@@ -96,7 +97,8 @@ class Graph:
         Args:
             file: Its path.
             name: What messages and `strengths` call it. Left out, the file's name up to the dot.
-            **keys: `columns`, `header`, `format`, `strength` and `ties`, as in a study's graph.
+            **keys: `relation`, `columns`, `header`, `format`, `strength` and `ties`, as in a
+                study's graph.
 
         Example:
             >>> _ = Path("edges.csv").write_text("a;b;weight\\nhund;vovve;0,5\\n")
@@ -127,8 +129,8 @@ class Graph:
         return cls(name or relation, settings)
 
     def save(self, path: File) -> None:
-        """Write your own pairs as a table that `read` takes, without `strength` and `ties`."""
-        if self.settings.relation:
+        """Write your own pairs as a table that `read` takes, without the graph's keys."""
+        if self.settings.lexicon_relation:
             raise UserError("A relation's edges depend on the words. Save `graph.within(corpus)`.")
         write_links(self.links, Path(path).expanduser())
 
@@ -143,8 +145,8 @@ class Graph:
 
         Args:
             words: The `Corpus` or `Vectors`.
-            tests: Files of rated pairs, which no edge may join. A relation never joins a pair of
-                a built-in test set either.
+            tests: Files of rated pairs, which no edge may join. A graph from lexicons never joins
+                a pair of a built-in test set either.
             may_be_empty: Otherwise it is an error if no edge is left.
         """
         if not hasattr(words, "policy"):
@@ -152,8 +154,8 @@ class Graph:
         policy, counts = words.policy, words.vocabulary
         listed = [tests] if isinstance(tests, str | PathLike) else tests or ()
         rated = [f if isinstance(f, TableFile) else Path(f).expanduser() for f in listed]
-        if self.settings.relation:
-            relation = self._relation(self.settings.relation, policy, counts)
+        if self.settings.lexicon_relation:
+            relation = self._relation(self.settings.lexicon_relation, policy, counts)
             links = relation.links(self._entries(policy.language))
             spell: Spell = str if relation.is_spelled else relation.spell
             lexicons = self.settings.fields_read(relation.fields, policy.language)
@@ -181,7 +183,7 @@ class Graph:
         return EdgeList.of(weights, statistics)
 
     def __repr__(self) -> str:
-        relation = self.settings.relation
+        relation = self.settings.lexicon_relation
         content = f"the relation {relation}" if relation else f"{len(self.links):,} pairs"
         return f"<Graph {self.name!r} of {content}>"
 

@@ -50,8 +50,8 @@ class GraphSettings(Section):
 
     relation: Annotated[str, AfterValidator(RELATIONS.checked)] | None = None
     """What joins two words: `definition`, `gloss`, `compound`, `inflection`, `synonym`,
-    `antonym`, `hypernym`, `hyponym`, `descriptor`, `described` or `secondary-descriptor`. Give this
-    or `file`."""
+    `antonym`, `hypernym`, `hyponym`, `descriptor`, `described` or `secondary-descriptor`. With
+    `file`, it says what your pairs are, and no lexicon is read."""
     file: Path | None = None
     """Your own edges: two words and an optional weight a row, or a graph that ordrum wrote."""
     format: Literal["edges", "neighbours"] = "edges"
@@ -81,7 +81,7 @@ class GraphSettings(Section):
     """Multiplies the weight of every edge."""
     ties: Annotated[tuple[Tie, ...], Field(min_length=1)] | None = None
     """Which vectors an edge joins. By default `word-word` for inflection, synonym, antonym and a
-    `file` that doesn't name the vectors itself, and `word-context` for the rest."""
+    `file` without a relation, and `word-context` for the rest. A file can also name the vectors."""
     match_inflected: bool = False
     """For definition: a word also counts when the definition has an inflected form of it."""
 
@@ -94,25 +94,24 @@ class GraphSettings(Section):
 
     @model_validator(mode="after")
     def _check_combination(self) -> Self:
-        if (self.relation is None) == (self.file is None):
-            raise ValueError("give exactly one of `relation` and `file`.")
+        if self.relation is None and self.file is None:
+            raise ValueError("give a `relation`, a `file` or both.")
         if self.match_inflected and not (
             self.relation and RELATIONS[self.relation].reads_inflected
         ):
             raise ValueError("`match_inflected` goes with `relation: definition` only.")
-        if self.relation is None:
-            for key in ("lexicons", "saol_html", "saol_scrape", *self.own_lexicons):
+        if self.lexicon_relation is None:
+            of_lexicons = ("lexicons", "saol_html", "saol_scrape", "match_inflected")
+            for key in (*of_lexicons, *self.own_lexicons):
                 if getattr(self, key):
-                    raise ValueError(f"`{key}` goes with `relation`, not with `file`.")
+                    raise ValueError(f"`{key}` goes with `relation` alone, not with `file`.")
             if self.columns and self.format == "neighbours":
                 raise ValueError("`format: neighbours` reads every column: remove `columns`.")
             TableKeys(self.columns, self.header).check((2, 3), "two words and perhaps a weight")
             return self
         if self.columns or self.header is not None or self.format != "edges":
-            raise ValueError(
-                "`format`, `columns` and `header` go with `file`, not with `relation`."
-            )
-        needed = RELATIONS[self.relation].needs
+            raise ValueError("`format`, `columns` and `header` go with `file`.")
+        needed = RELATIONS[self.lexicon_relation].needs
         for name in self.own_lexicons:
             if needed not in LEXICONS[name].has:
                 raise ValueError(f"`{name}` has no {needed}, which {self.relation} needs.")
@@ -135,6 +134,11 @@ class GraphSettings(Section):
         return [(key, file) for key, file in (files | self.own_lexicons).items() if file]
 
     @property
+    def lexicon_relation(self) -> str | None:
+        """The relation to look up in lexicons. A user's list has its pairs already."""
+        return None if self.file else self.relation
+
+    @property
     def own_lexicons(self) -> dict[str, Path]:
         """The user's files, by the name of the lexicon that reads each, which is also its key."""
         keys = (name for name, lexicon in LEXICONS.items() if not lexicon.file)
@@ -146,12 +150,12 @@ class GraphSettings(Section):
 
     def chosen_lexicons(self, language: str) -> list[str]:
         """Those that are downloaded."""
-        if self.lexicons or self.has_pages or self.own_lexicons or not self.relation:
+        if self.lexicons or self.has_pages or self.own_lexicons or not self.lexicon_relation:
             return sorted(set(self.lexicons or ()))
         return [
             name
             for name, lexicon in LEXICONS.items()
-            if RELATIONS[self.relation].needs in lexicon.has
+            if RELATIONS[self.lexicon_relation].needs in lexicon.has
             if lexicon.file and serves(lexicon.language, language)
         ]
 
@@ -174,7 +178,7 @@ class GraphSettings(Section):
         """Whether it has words of this language. A file of your own can be in any."""
         languages = [LEXICONS[name].language for name in self.all_lexicons(language)]
         languages += [PAGES_LANGUAGE] * self.has_pages
-        return not self.relation or bool(languages and all(serves(x, language) for x in languages))
+        return bool(self.file) or bool(languages and all(serves(x, language) for x in languages))
 
 
 def built_in_graphs() -> dict[str, GraphSettings]:

@@ -17,7 +17,7 @@ MIN_KEPT = 200
 BY_GRAPH = ("strengths", "mix")
 """The keys that have a value for each graph."""
 OTHER_MIX = 0.35
-"""For a graph whose relation a preset that mixes has no weight for."""
+"""The weight of a relation that a preset's `mix` doesn't list, such as `compound`."""
 _OWN_LEXICON = "Give it a graph called `synonym` or `inflection`, from `mythes` or `unimorph`"
 
 
@@ -122,11 +122,11 @@ class Recipe:
         cls,
         name: PresetName,
         stated: Values,
-        relations: Mapping[str, str],
+        relations: Mapping[str, str | None],
         language: str,
         has_start: bool,
     ) -> Self:
-        """`relations` has that of each of the model's graphs."""
+        """Fill in the keys that are left out. `relations` has each graph's relation, if any."""
         notice = ""
         if PRESETS[name].mix and not relations:
             remedy = "Give the `language`" if language == UNDETERMINED else _OWN_LEXICON
@@ -141,6 +141,8 @@ class Recipe:
             values |= {"join": [], "mix_ngrams": 0.0}
         mix = preset.mix | preset.mix_in.get(language, {})
         for graph, relation in relations.items():
+            if relation is None:
+                continue
             if mix:
                 values["mix"][graph] = mix.get(relation, OTHER_MIX)
             # The prior acts in one of the preset's own further trainings.

@@ -8,6 +8,7 @@ from pydantic import AfterValidator, Field, field_validator, model_validator
 from ordrum.device import Device
 from ordrum.errors import UserError
 from ordrum.graphs.settings import GraphSettings
+from ordrum.machine import MAX_THREADS
 from ordrum.models.presets import BY_GRAPH, PRESETS, PresetName, Recipe
 from ordrum.registry import ENGINES
 from ordrum.settings.explain import checked, unknown_key
@@ -83,7 +84,7 @@ class ModelSettings(Section):
     """After training, move each word towards its neighbours in some of the `graphs`, with a weight
     from -1 to 1 against 1 for its own vector: `{synonym: 0.5, antonym: -0.2}`. Such a graph is in
     the prior only if `strengths` names it too."""
-    threads: Integer = Field(Settings.threads, ge=1, le=1024)
+    threads: Integer = Field(Settings.threads, ge=1, le=MAX_THREADS)
     """Threads for one model, up to 1,024. With more than one, a rerun gives other bytes."""
     device: Device = Settings.device
     """`cuda` asks the scheduler for a GPU, and `auto` takes one if the job can see one. Only the
@@ -117,9 +118,9 @@ class ModelSettings(Section):
         """For a corpus in `language`. Without one, the preset has all its graphs."""
         stated = self.model_fields_set & ModelSettings.model_fields.keys() - {"preset", "graphs"}
         values = {key: getattr(self, key) for key in stated}
-        # A list of edges has no relation, but its name may be one.
+        # A graph that the caller doesn't define is built in, and named after its relation.
         own = {name: graph.relation for name, graph in (defined or {}).items()}
-        relations = {name: own.get(name) or name for name in self.graphs_in(language, defined)}
+        relations = {name: own.get(name, name) for name in self.graphs_in(language, defined)}
         return Recipe.of(
             self.preset, values, relations, base_language(language or ""), self.has_start
         )
@@ -129,10 +130,20 @@ class ModelSettings(Section):
         return ENGINES[self.engine].needs(self.recipe().usual_settings())
 
     def unused_keys(self, language: str, defined: Graphs) -> Iterator[str]:
-        """A sentence for each stated key that would do nothing on a corpus in `language`."""
+        """Describe each stated key that would do nothing on a corpus in `language`.
+
+        A list of pairs that the preset can't weigh is described too.
+        """
         graphs = self.graphs_in(language, defined)
         yield from self._named_outside(graphs, f"has no lexicon in {language!r}")
         settings = self.recipe(language, defined).usual_settings()
+        for name in graphs:
+            if PRESETS[self.preset].mix and name not in settings.mix:
+                yield (
+                    f"The preset {self.preset!r} weighs a graph by its relation, and the list "
+                    f"{name!r} states none. Give it a `relation`, such as synonym or antonym (in "
+                    "the command, --graphs antonym=FILE), or give its weight in `mix`."
+                )
         if self.lambda1 and not settings.has_prior(graphs):
             # Without `mix`, a grid may give `lambda1` to models with and without graphs.
             keys = ["tie_contexts", *["lambda1", "strengths"] * bool(settings.mix)]

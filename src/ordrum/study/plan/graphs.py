@@ -52,15 +52,12 @@ def graph(plan: Plan, corpus: str, graph: str) -> Job:
     # The demo's lexicons are read in less time than a job takes to start.
     chosen = settings.chosen_lexicons(language)
     parsed = [] if plan.study.demo else chosen
-    downloads, code = [LEXICONS[name].file for name in chosen if name not in parsed], []
-    if settings.relation:
+    downloads = [LEXICONS[name].file for name in chosen if name not in parsed]
+    if settings.lexicon_relation:
         downloads += rated_pair_downloads(language)
-        code = [
-            RELATIONS[settings.relation],
-            *map(LEXICONS.__getitem__, settings.all_lexicons(language)),
-        ]
-    # A relation leaves out the built-in test sets anyway, so listing one changes nothing.
-    tests = [task for task in plan.rated_pairs(corpus) if task.is_own or not settings.relation]
+    relations = [RELATIONS[settings.relation]] if settings.relation else []
+    # A graph from lexicons leaves out the built-in test sets anyway.
+    tests = [task for task in plan.rated_pairs(corpus) if task.is_own or settings.file]
     return Job(
         "graph",
         "Graphs",
@@ -81,7 +78,7 @@ def graph(plan: Plan, corpus: str, graph: str) -> Job:
             "edges": layout.edges.at(corpus, graph),
             "statistics": layout.graph_statistics.at(corpus, graph),
         },
-        code=code,
+        code=[*relations, *map(LEXICONS.__getitem__, settings.all_lexicons(language))],
         also_reads=[own_file(plan, Path(file)) for _, file in settings.own_files()],
     )
 
