@@ -4,9 +4,10 @@ import hashlib
 import inspect
 import logging
 import os
+import tempfile
 import threading
 from collections.abc import Callable, Hashable
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -14,10 +15,7 @@ import numpy as np
 
 # Kernels allocate nothing, so they need no reference counts.
 _OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "_nrt": False}
-_CACHE = Path(
-    os.environ.get("NUMBA_CACHE_DIR")
-    or Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "ordrum")
-)
+_COMPILING = "Compiling kernels for this processor and these settings. Later runs skip this."
 _compiling = threading.Lock()
 
 
@@ -57,9 +55,11 @@ class Kernel:
         beside = Path(inspect.getfile(self._function)).parent.glob("*.py")
         for source in [*sorted(beside), Path(__file__).with_name("prefetch.py")]:
             key.update(source.read_bytes())
-        folder = _CACHE / key.hexdigest()[:24]
-        if not folder.exists():
-            _announce()
+        try:
+            folder = _cache_folder(key.hexdigest()[:24])
+        except (OSError, RuntimeError) as error:
+            _warn_uncached(error)
+            return numba.njit(**_OPTIONS)(self._function)
         config: Any = numba.config
         usual, config.CACHE_DIR = config.CACHE_DIR, str(folder)
         try:
@@ -68,15 +68,45 @@ class Kernel:
             config.CACHE_DIR = usual
         # numba would load its whole compiler before it looks in the cache, which takes 0.3 s.
         compiled._cache.load_overload = compiled._cache._load_overload
+        compiled._cache.save_overload = partial(_try_saving, compiled._cache.save_overload)
         return compiled
 
 
-@cache
-def _announce() -> None:
-    # A warning, since Python shows no lesser message by default.
-    logging.getLogger(__name__).warning(
-        "Compiling kernels for this processor and these settings. Later runs skip this."
+def _cache_folder(name: str) -> Path:
+    """Make a kernel's folder, and check that it can be written. Without a home, a RuntimeError."""
+    root = os.environ.get("NUMBA_CACHE_DIR") or Path(
+        os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "ordrum"
     )
+    folder = Path(root, name)
+    is_new = not folder.exists()
+    folder.mkdir(parents=True, exist_ok=True)
+    # Otherwise numba would turn to its own cache, beside the source.
+    tempfile.TemporaryFile(dir=folder).close()
+    if is_new:
+        _warn_once(_COMPILING)
+    return folder
+
+
+def _try_saving(save: Callable[..., None], *arguments: Any) -> None:
+    """Save a compiled kernel, if there is room. A home over its quota still takes empty files."""
+    try:
+        save(*arguments)
+    except OSError as error:
+        _warn_uncached(error)
+
+
+def _warn_uncached(error: Exception) -> None:
+    cause = getattr(error, "strerror", None) or "There is no home folder"
+    _warn_once(
+        f"Compiled kernels can't be kept in the cache folder ({cause}), so every run compiles "
+        "them. Set XDG_CACHE_HOME or NUMBA_CACHE_DIR to a folder that you can write in."
+    )
+
+
+@cache
+def _warn_once(message: str) -> None:
+    # A warning, since Python shows no lesser message by default.
+    logging.getLogger(__name__).warning(message)
 
 
 def _kind(value: Any) -> Any:

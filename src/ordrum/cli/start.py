@@ -3,14 +3,17 @@
 import os
 import sys
 import threading
+from contextlib import suppress
 from pathlib import Path
 
+from platformdirs import user_cache_path
 from snakemake.cli import get_argument_parser, main
 from snakemake.exceptions import CliException, WorkflowError
 
 from ordrum.cli.home import HOME
 from ordrum.errors import UserError
 from ordrum.garbage import collect_seldom
+from ordrum.machine import usable_cores
 from ordrum.progress import QUIET
 from ordrum.study.plan.rules import Workflow
 from ordrum.study.schema.syntax import check_syntax
@@ -26,6 +29,7 @@ _ASK_FOR_OUTPUT = (
 
 
 def start(arguments: list[str], usual_study: str | None = None) -> None:
+    _replace_unwritable_cache()
     try:
         arguments = completed(arguments, usual_study)
     except (UserError, CliException, WorkflowError, ValueError) as error:
@@ -51,6 +55,14 @@ def start(arguments: list[str], usual_study: str | None = None) -> None:
                 thread.cancel()
 
 
+def _replace_unwritable_cache() -> None:
+    """Give Snakemake and the jobs a cache in the study's folder, if the home has no usable one."""
+    with suppress(OSError, RuntimeError):
+        if os.access(user_cache_path("snakemake", ensure_exists=True), os.W_OK):
+            return
+    os.environ["XDG_CACHE_HOME"] = str(Path(".snakemake/cache").resolve())
+
+
 def completed(arguments: list[str], usual_study: str | None = None) -> list[str]:
     """Add our arguments, first, so that the user's win and a target isn't read as a study."""
     given, others = get_argument_parser().parse_known_args(arguments)
@@ -68,7 +80,7 @@ def completed(arguments: list[str], usual_study: str | None = None) -> list[str]
         check_syntax(Path(study))
     # This machine's cores must not limit the threads of a job on a cluster.
     if not (given.cores or given.jobs or given.profile or given.executor):
-        ours += ["--cores", "all"]
+        ours += ["--cores", str(usable_cores())]
     return [*ours, "--snakefile", str(HOME / "Snakefile"), *arguments]
 
 

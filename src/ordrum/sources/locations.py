@@ -32,7 +32,10 @@ def place_of(url: str, kind: str) -> Path:
 
 
 def user_downloads() -> Path:
-    return user_cache_path("ordrum") / "downloads"
+    try:
+        return user_cache_path("ordrum") / "downloads"
+    except RuntimeError:  # The user has no home folder.
+        return Path(".cache/ordrum/downloads").resolve()
 
 
 def user_mirror() -> str | None:

@@ -7,7 +7,7 @@ from filelock import FileLock
 
 from ordrum.errors import UserError
 from ordrum.sources.address import join_url, public
-from ordrum.sources.download import mirror_folder
+from ordrum.sources.download import mirror_folder, os_errors_reported
 from ordrum.sources.http import HttpError, UnreachableError
 from ordrum.sources.transfer import sidecar
 from ordrum.wikipedia.dump import Dump
@@ -21,9 +21,11 @@ def choose_dump(server: DumpServer, when: str, downloads: Path, mirror: str | No
         newest = server.latest() if when == "latest" else None
         date = newest.date if newest else when
         shared = downloads / f"{server.wiki}-{date}.json"
-        downloads.mkdir(parents=True, exist_ok=True)
+        with os_errors_reported(shared):
+            downloads.mkdir(parents=True, exist_ok=True)
+            held = FileLock(sidecar(shared, "lock")).acquire()
         # The first list stays, so that a date means the same files in every study.
-        with FileLock(sidecar(shared, "lock")):
+        with held:
             if not shared.exists():
                 dump = newest or _from_mirror(server, shared.name, mirror) or server.dated(date)
                 dump.write(shared)
