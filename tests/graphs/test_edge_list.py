@@ -2,6 +2,7 @@
 
 import gc
 from itertools import product
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -85,3 +86,20 @@ def test_a_lexicons_word_is_spelled_as_in_a_text(recipe):
         tokens = policy.tokens(f"{word} ")  # The space avoids the shortcut for a lone word.
         assert policy.tokens(word) == tokens
         assert policy.word(word) == (tokens[0] if len(tokens) == 1 else None)
+
+
+def test_a_save_that_fails_never_leaves_old_edges_beside_new_statistics(tmp_path, monkeypatch):
+    path, real = tmp_path / "g.tsv", Path.replace
+    old, new = (EdgeList.of({Edge("a", "word", b, "word"): 1.0}, {"b": b}) for b in "bc")
+    old.save(path)
+
+    def replace(file, target):
+        if target == path:
+            raise OSError("Input/output error")
+        return real(file, target)
+
+    with monkeypatch.context() as patch, pytest.raises(OSError, match="Input"):
+        patch.setattr(Path, "replace", replace)
+        new.save(path)
+    found = EdgeList.load(path)
+    assert list(found.pairs) == [("a", found.statistics["b"])]

@@ -1,10 +1,13 @@
 import io
 import re
+from pathlib import Path
 
 import pandas as pd
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from ordrum.study.report.contents import exported_files
 from ordrum.study.report.exports import Exports, tsv
 from ordrum.study.report.latex import escaped, latex
 from ordrum.study.report.tables import Estimate, Marked, Number, Table
@@ -67,3 +70,38 @@ def test_names_that_differ_only_in_case_or_signs_get_files_of_their_own():
     names = ["Å/../b", "å b", "å+b", "å" * 300]
     stems = [exports.table(Table(name, "", ["a"], [])) for name in names]
     assert stems == ["å-b", "å-b-2", "å-b-3", "å" * 100]
+
+
+def export(folder, caption, *names):
+    exports = Exports(demo=False)
+    for name in names:
+        exports.table(Table(name, caption, ["a"], [[caption]]))
+    exports.write(folder / "index.tsv")
+
+
+def content(folder):
+    exported_files(folder / "index.tsv")
+    return {file.name: file.read_bytes() for file in folder.iterdir()}
+
+
+@pytest.mark.parametrize("step", ["write_bytes", "replace"])
+@pytest.mark.parametrize("calls", range(4))
+def test_a_write_that_fails_leaves_the_old_files_or_the_new(step, calls, tmp_path, monkeypatch):
+    old, new, broken = (tmp_path / name for name in ("old", "new", "broken"))
+    for folder in (old, new, broken):
+        export(folder, "old", "kept", "dropped")
+        (folder / "mine.tex").write_text("My own")
+    export(new, "new", "kept", "added")
+    assert "mine.tex" in content(new) and "dropped.tex" not in content(new)
+
+    real, fails = getattr(Path, step), iter([False] * calls)
+
+    def failing(*arguments):
+        if next(fails, True):
+            raise OSError("Input/output error")
+        return real(*arguments)
+
+    with monkeypatch.context() as patch, pytest.raises(OSError, match="Input"):
+        patch.setattr(Path, step, failing)
+        export(broken, "new", "kept", "added")
+    assert content(broken) in (content(old), content(new))

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ordrum.errors import UserError
-from ordrum.files import open_text, read_json, replacing, write_json
+from ordrum.files import finish_saving, open_text, read_json, replacing_together, write_json
 from ordrum.training.edges import Edges
 
 if TYPE_CHECKING:
@@ -57,6 +57,7 @@ class EdgeList:
 
     @classmethod
     def load(cls, path: Path) -> Self:
+        finish_saving(path)
         record = path.with_suffix(".json")
         statistics = read_json(record) if record.exists() else {}
         with open_text(path) as lines:
@@ -76,11 +77,11 @@ class EdgeList:
         path = Path(path).expanduser()
         if path.suffix == ".json":
             raise UserError(f"{path}: that is the name of its statistics. Name the table .tsv.")
-        with replacing(path) as scratch:
-            with scratch.open("w", encoding="utf-8", newline="\n") as table:
+        with replacing_together(path) as scratch:
+            with (scratch / path.name).open("w", encoding="utf-8", newline="\n") as table:
                 print(*Edge._fields, "weight", sep="\t", file=table)
                 table.writelines(map("{}\t{}\t{}\t{}\t{:.12g}\n".format, *self.columns))
-            write_json(path.with_suffix(".json"), self.statistics)
+            write_json(scratch / path.with_suffix(".json").name, self.statistics)
 
     def __repr__(self) -> str:
         return f"<EdgeList of {len(self.columns[0]):,} edges>"

@@ -5,6 +5,8 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict
 
+from ordrum.files import finish_saving
+
 MAX_SHOWN = 48
 """The models of a plot, or of a part of the page that repeats for each."""
 WRITTEN = ".written"
@@ -12,7 +14,8 @@ WRITTEN = ".written"
 
 
 def exported_files(index: Path) -> list[Path]:
-    """Those of the last report, without any that the user put beside them."""
+    """List the files of the last report, without any that the user put beside them."""
+    finish_saving(index)
     notes = index.with_name(WRITTEN)
     names = notes.read_text("utf-8").splitlines() if notes.exists() else []
     return [index.with_name(name) for name in names]

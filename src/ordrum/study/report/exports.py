@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from ordrum.files import new_stem, replacing, write_text
+from ordrum.files import new_stem, replacing_together, write_text
 from ordrum.plots.figures import Plot
 from ordrum.study.report.contents import WRITTEN, exported_files
 from ordrum.study.report.latex import latex
@@ -44,14 +44,13 @@ class Exports:
         return stem
 
     def write(self, index: Path) -> None:
-        """What an earlier report left goes, and what the user put there stays."""
-        for file in exported_files(index):
-            file.unlink(missing_ok=True)
-        write_text(index.with_name(WRITTEN), "\n".join(self._files))
-        for name, content in self._files.items():
-            with replacing(index.with_name(name)) as scratch:
-                scratch.write_bytes(content)
-        write_text(index, tsv(Table("", "", ["File", "Caption", "Note"], self._index)))
+        """Replace the files of the last report, all or none. What the user put there stays."""
+        with replacing_together(index, [file.name for file in exported_files(index)]) as scratch:
+            for name, content in self._files.items():
+                (scratch / name).write_bytes(content)
+            listing = Table("", "", ["File", "Caption", "Note"], self._index)
+            write_text(scratch / index.name, tsv(listing))
+            write_text(scratch / WRITTEN, "\n".join(self._files))
 
     def _add(self, name: str, content: bytes, shown: Table | Plot) -> None:
         self._files[name] = content
