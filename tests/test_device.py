@@ -7,10 +7,15 @@ from types import SimpleNamespace
 
 import pytest
 import torch
+from ner_cases import TINY
+from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from ordrum import device
 from ordrum.device import claimed_device
 from ordrum.errors import UserError
+from ordrum.ner.entities import Sentence
+from ordrum.ner.training import train_tagger
+from ordrum.ner.words import random_table
 
 OLD_DRIVER = RuntimeError("The NVIDIA driver on your system is too old (found version 12040).")
 NO_KERNEL = RuntimeError(
@@ -139,3 +144,30 @@ def test_only_jobs_on_one_slice_of_a_card_wait(cards, monkeypatch, first, second
         monkeypatch.setenv("CUDA_VISIBLE_DEVICES", second)
         with pytest.raises(TimeoutError) if waits else nullcontext(), claimed_device("cuda"):
             pass
+
+
+@pytest.mark.filterwarnings("ignore:Warning only once for all operators")
+@pytest.mark.skipif(not hasattr(torch, "_native"), reason="This torch hands nothing to Triton")
+def test_a_batch_of_one_token_sentences_needs_no_compiler(cards):
+    """torch's own rule for handing a product to Triton is put in force on the CPU."""
+    from torch._native import registry
+    from torch._native.ops.bmm_outer_product.triton_impl import _is_outer_product
+
+    def compile_kernel(*_):
+        raise RuntimeError("Failed to find C compiler")
+
+    def train():
+        words = [Sentence(("Åsa",), ("B-PER",)), Sentence(("hej",), ("O",))]
+        with sdpa_kernel(SDPBackend.MATH):  # As a GPU does for heads of an odd width.
+            return train_tagger(words, words, random_table(words, ["Åsa", "hej"]), TINY, seed=1)
+
+    registry.register_op_override("triton", "aten", "bmm", "CPU", _is_outer_product, compile_kernel)
+    registry._register_all_overrides()
+    try:
+        with claimed_device("cuda"):
+            assert len(train().epochs) == TINY.epochs
+        with pytest.raises(RuntimeError, match="C compiler"):
+            train()
+    finally:
+        registry.deregister_op_overrides(disable_dispatch_keys="CPU")
+    assert len(train().epochs) == TINY.epochs

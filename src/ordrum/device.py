@@ -5,7 +5,7 @@ import logging
 import os
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Literal
 
@@ -71,7 +71,9 @@ def _claimed_gpu() -> Iterator[str]:
             torch.ones(1, device=device).item()
         except RuntimeError as error:
             raise _diagnosis(error, device) from error
-        with torch.cuda.device(index):
+        # torch 2.13 gives outer products, as in attention over one token, to Triton and so to gcc.
+        overrides = getattr(torch.backends, "python_native", None)
+        with torch.cuda.device(index), overrides.triton.disabled() if overrides else nullcontext():
             try:
                 yield device
             finally:
