@@ -8,6 +8,7 @@ import yaml
 from ordrum.corpus.reading import read_files
 from ordrum.corpus.settings import CorpusSettings
 from ordrum.models.presets import Size
+from ordrum.study.plan.contrasts import slice_vectors
 from ordrum.study.plan.corpora import corpus, store_vectors
 from ordrum.study.plan.job import Job
 from ordrum.study.plan.plan import Plan
@@ -132,6 +133,22 @@ def test_a_gpu_job_never_asks_for_more_than_a_day():
     first, second, third, fourth = (ask(gpu, attempt) for attempt in (1, 2, 3, 4))
     assert 4 * first[1] == 2 * second[1] == third[1] < fourth[1] == 1440 < ask(cpu)[1]
     assert fourth[0] == 8 * first[0]
+
+
+def test_slice_vectors_have_no_checkpoint_so_they_get_all_their_time(tmp_path, monkeypatch):
+    monkeypatch.setattr("ordrum.study.plan.contrasts.corpus_size", lambda *_: LARGE)
+    (tmp_path / "text.csv").write_text("year,text\n2000,hund\n")
+    corpora = {"c": {"language": "sv", "files": [str(tmp_path / "text.csv")]}}
+    model = {"architecture": "skipgram", "dim": 300, "epochs": 50}
+    contrasts = {
+        device: {"by": "year", "slice_vectors": model | {"device": device}}
+        for device in ("cpu", "cuda")
+    }
+    plan = Plan(load_study({"name": "s", "corpora": corpora, "contrasts": contrasts}))
+    cpu, gpu = (slice_vectors(plan, name) for name in contrasts)
+    assert (cpu.gpus, gpu.gpus) == (0, 1)
+    first, second, third = (ask(gpu, attempt)[1] for attempt in (1, 2, 3))
+    assert 4 * first == 2 * second == third > 1440
 
 
 def test_a_built_corpus_is_measured(plan, tmp_path):

@@ -59,7 +59,12 @@ def slice_vectors(plan: Plan, contrast: str) -> Job:
         slices = len(settings.groups) or (len(settings.cuts) + 1 if settings.cuts else _SLICES)
         # At most: a slice has a row only for the words that occur in it.
         mb = training_cost(training, size._replace(words=slices * size.words)).mb
-        return Cost(mb, _TRAININGS * training_cost(training, size).seconds)
+        # The job reads the text anew, which no GPU makes quicker.
+        reading = corpus(plan, at).cost
+        assert reading
+        read = reading()
+        seconds = read.seconds + _TRAININGS * training_cost(training, size).seconds
+        return Cost(max(mb, read.mb), seconds)
 
     return Job(
         "slice_vectors",

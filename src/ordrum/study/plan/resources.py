@@ -22,7 +22,9 @@ MEMORY_MARGIN, TIME_MARGIN, MIN_MINUTES = 2, 3, 10
 GPU_AS_THREADS = 16
 """How many CPU threads a GPU is taken to equal in training. An assumption: none was measured."""
 MAX_GPU_MINUTES = 24 * 60
-"""A usual limit of GPU partitions. A training that runs out of time resumes at its retry."""
+"""A usual limit of GPU partitions. It holds only for jobs that resume at their retry."""
+_RESUMING = ("train", "search", "prepare")
+"""The scripts that go on from a checkpoint, or from the last trial of a search."""
 PACKING = 2.5
 """How many times larger a text is than its gzip."""
 BYTES_A_TOKEN = 5.5
@@ -43,9 +45,9 @@ def resources_for(job: Job, threads: int, attempt: int = 1) -> Resources:
     hundreds = math.ceil((PYTHON_MB + MEMORY_MARGIN * (mb + threads * job.worker_mb)) / 100)
     factor = 2 ** (attempt - 1)
     runtime = max(math.ceil(minutes), MIN_MINUTES) * factor
-    return Resources(
-        100 * hundreds * factor, min(runtime, MAX_GPU_MINUTES) if job.gpus else runtime
-    )
+    if job.gpus and job.script in _RESUMING:
+        runtime = min(runtime, MAX_GPU_MINUTES)
+    return Resources(100 * hundreds * factor, runtime)
 
 
 def _speedup(threads: int) -> float:
