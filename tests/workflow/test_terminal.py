@@ -77,3 +77,17 @@ def test_a_cause_that_two_jobs_share_is_shown_once(built):
     assert shown.count("`start` has 2 dimensions") == 1
     assert all(f"logs/train.big.plain.seed{seed}.log" in shown for seed in (1, 2))
     assert "Traceback" not in shown and len(shown.splitlines()) <= 5
+
+
+def test_each_retry_of_a_failed_job_is_shown_and_so_is_the_last_failure(fresh):
+    (fresh.folder / "få ord.txt").write_text("")
+    shown = fresh.run(CORPUS, "--retries", "2", fails=True)
+    steps = re.findall(r"The job (failed)|\[corpus.few\] Trying again: attempt (\d)", shown)
+    assert list(map("".join, steps)) == ["failed", "2", "failed", "3", "failed"]
+
+
+def test_a_study_runs_with_a_home_that_cannot_be_written(fresh):
+    """A file stands in for a read-only folder, in which root could write."""
+    home = str(fresh.folder / "big.txt")
+    assert PART_DONE in fresh.run(CORPUS, HOME=home, XDG_CACHE_HOME=home)
+    assert (fresh.folder / CORPUS).exists()

@@ -8,6 +8,7 @@ import logging
 import re
 import sys
 import threading
+from collections import defaultdict
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -32,6 +33,7 @@ _EXIT = re.compile(r"Command '.*' (?:returned non-zero exit status|died with) (.
 _SIGINT = ("130", "<Signals.SIGINT: 2>")
 _SIGKILL = ("137", "<Signals.SIGKILL: 9>")
 _WHERE_RAISED = re.compile(r'^WorkflowError[^\n]*:\n|\n  File ".*Snakefile", line .*\s*$')
+_RESTART = re.compile(r"Trying to restart job (\d+)\.")
 _SAID_ALREADY = re.compile(
     "At least one job did not complete|Exiting because a job|Removing output"
 )
@@ -54,6 +56,7 @@ class QuietTerminal(LogHandlerBase):
 
     def __post_init__(self) -> None:
         self._logs: dict[int, _Log] = {}
+        self._failures: dict[int, list[_Log]] = defaultdict(list)
         self._printed: set[str] = set()
         self._bar: Any = None
         self._stop = threading.Event()
@@ -75,7 +78,13 @@ class QuietTerminal(LogHandlerBase):
             case LogEvent.JOB_ERROR:
                 if (log := self._finish(fields["jobid"])) and _INTERRUPTED not in self._printed:
                     status = "" if log.is_local else f" {fields.get('rule_msg') or ''}".rstrip()
-                    self._print_once(f"The job failed. Its log is {log.path}{status}")
+                    self._write(f"The job failed. Its log is {log.path}{status}")
+                    self._failures[fields["jobid"]].append(log)
+            case None if restart := _RESTART.fullmatch(record.getMessage()):
+                if failed := self._failures[int(restart[1])]:
+                    self._write(
+                        f"[{failed[-1].path.stem}] Trying again: attempt {len(failed) + 1}."
+                    )
             case _ if record.levelno >= logging.WARNING:
                 self._print_once(_cause(fields.get("exception"), record.getMessage()))
 
