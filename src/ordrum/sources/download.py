@@ -18,7 +18,6 @@ from ordrum.files import read_json, replacing, write_json
 from ordrum.sources.address import file_name, host, join_url, public
 from ordrum.sources.checksum import Checksum, digests
 from ordrum.sources.http import Client, HttpError, UnreachableError
-from ordrum.sources.locations import user_downloads
 from ordrum.sources.table import SOURCES
 from ordrum.sources.transfer import BLOCK, Transfer, discard_partial, is_error_page, sidecar
 
@@ -261,13 +260,7 @@ def os_errors_reported(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        file = Path(error.filename or path)
-        cause, downloads = f"{file}: {error.strerror or error}.", user_downloads()
-        if path.is_relative_to(downloads) and (
-            file.is_relative_to(downloads) or downloads.is_relative_to(file)
-        ):
-            cause += " To keep downloads elsewhere, set XDG_CACHE_HOME to a folder of your own."
-        raise UserError(cause) from error
+        raise UserError(f"{error.filename or path}: {error.strerror or error}.") from error
 
 
 def mirror_folder(mirror: str) -> Path:

@@ -2,12 +2,15 @@
 
 import hashlib
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING
 from urllib.parse import unquote, urlsplit
 
 from platformdirs import user_cache_path
 
+from ordrum.errors import UserError
 from ordrum.files import DECOMPRESSORS
 
 if TYPE_CHECKING:
@@ -38,10 +41,28 @@ def user_downloads() -> Path:
         return Path(".cache/ordrum/downloads").resolve()
 
 
+@contextmanager
+def cache_errors_explained() -> Iterator[None]:
+    """Add the remedy to an error from writing in the user's folder of downloads."""
+    try:
+        yield
+    except (OSError, UserError) as error:
+        cause = error if isinstance(error, OSError) else error.__cause__
+        if isinstance(cause, OSError) and cause.filename:
+            file, downloads = Path(cause.filename), user_downloads()
+            if file.is_relative_to(downloads) or downloads.is_relative_to(file):
+                raise UserError(
+                    f"{file}: {cause.strerror}. To keep downloads elsewhere, set XDG_CACHE_HOME "
+                    "to a folder that you can write in."
+                ) from cause
+        raise
+
+
 def user_mirror() -> str | None:
     return os.environ.get("ORDRUM_MIRROR") or None
 
 
+@cache_errors_explained()
 def fetched_source(name: str) -> Path:
     """A file of the sources table, from the user's cache folder."""
     from ordrum.sources.download import fetch_source
@@ -50,6 +71,7 @@ def fetched_source(name: str) -> Path:
     return user_downloads() / name
 
 
+@cache_errors_explained()
 def fetched_file(file: str, kind: str, checksum: "Checksum | None" = None) -> Path:
     """A user's own path, or the download of their URL."""
     if not is_url(file):

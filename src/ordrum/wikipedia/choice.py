@@ -7,8 +7,9 @@ from filelock import FileLock
 
 from ordrum.errors import UserError
 from ordrum.sources.address import join_url, public
-from ordrum.sources.download import mirror_folder, os_errors_reported
+from ordrum.sources.download import mirror_folder
 from ordrum.sources.http import HttpError, UnreachableError
+from ordrum.sources.locations import cache_errors_explained
 from ordrum.sources.transfer import sidecar
 from ordrum.wikipedia.dump import Dump
 from ordrum.wikipedia.server import DumpServer
@@ -16,16 +17,15 @@ from ordrum.wikipedia.server import DumpServer
 logger = logging.getLogger(__name__)
 
 
+@cache_errors_explained()
 def choose_dump(server: DumpServer, when: str, downloads: Path, mirror: str | None) -> Dump:
     try:
         newest = server.latest() if when == "latest" else None
         date = newest.date if newest else when
         shared = downloads / f"{server.wiki}-{date}.json"
-        with os_errors_reported(shared):
-            downloads.mkdir(parents=True, exist_ok=True)
-            held = FileLock(sidecar(shared, "lock")).acquire()
+        downloads.mkdir(parents=True, exist_ok=True)
         # The first list stays, so that a date means the same files in every study.
-        with held:
+        with FileLock(sidecar(shared, "lock")):
             if not shared.exists():
                 dump = newest or _from_mirror(server, shared.name, mirror) or server.dated(date)
                 dump.write(shared)
