@@ -1,7 +1,9 @@
 """The one exception for mistakes that a user can fix."""
 
 import errno
-from pathlib import Path
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 OUT_OF_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
@@ -23,7 +25,26 @@ def cause_of(error: BaseException) -> str | None:
     if isinstance(error, MemoryError):
         return f"ordrum ran out of memory. {error}"
     if isinstance(error, OSError) and error.errno in OUT_OF_ROOM:
-        return f"{error.filename or Path.cwd()}: {error.strerror}. Make room, and run again."
+        if error.filename:
+            return f"{error.filename}: {error.strerror}. Make room, and run again."
+        return (
+            f"{error.strerror}. Make room in the temporary folder, {tempfile.gettempdir()}, and "
+            "where the output goes. Then run again."
+        )
     if isinstance(error, OSError) and error.filename:
         return f"{error.filename}: {error.strerror}."
     return None
+
+
+@contextmanager
+def writing_temporary_files() -> Iterator[None]:
+    """Name the temporary folder if the block runs out of room, since a write names no file."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno not in OUT_OF_ROOM or error.filename:
+            raise
+        raise UserError(
+            f"{tempfile.gettempdir()}: {error.strerror}. Make room in this temporary folder, or "
+            "set TMPDIR to another."
+        ) from error

@@ -142,9 +142,9 @@ def test_a_column_with_missing_values(dtype, caplog):
     corpus = Corpus.from_texts(frame["text"], metadata=frame[["year", "day"]], **ALL)
     assert documents(corpus) == [["en", "bil"], ["en", "ö"]]
     assert corpus.metadata.isna().to_numpy().tolist() == [[False, True], [True, False]]
-    assert corpus.metadata.year[0] == 2
-    assert pd.Timestamp(corpus.metadata.day[1]) == frame.day[0]
-    assert "2 texts are missing values" in caplog.text
+    assert corpus.metadata.year[5] == 2
+    assert pd.Timestamp(corpus.metadata.day[0]) == frame.day[0]
+    assert "left out 2 of 4 rows: 2 without a word" in caplog.text
 
 
 @pytest.mark.parametrize("join", [" ".join, list], ids=["strings", "tokens"])
@@ -169,15 +169,15 @@ def test_a_worker_of_the_callers_own_pool_can_read(monkeypatch):
 
 
 def kept_plainly(lists, min_count, sample, sample_seed, max_tokens):
-    """Each document that remains, by its number."""
+    """Each document that remains, by its number: without its rare words, and with them."""
     draws, kept, room = np.random.default_rng(sample_seed), {}, max_tokens or 10**9
     for number, tokens in enumerate(lists):
         if tokens and draws.random() < sample:
             kept[number] = tokens[:room]
             room -= len(kept[number])
     counts = Counter(token for tokens in kept.values() for token in tokens)
-    kept = {n: [t for t in tokens if counts[t] >= min_count] for n, tokens in kept.items()}
-    return {number: tokens for number, tokens in kept.items() if tokens}
+    common = {n: [t for t in tokens if counts[t] >= min_count] for n, tokens in kept.items()}
+    return {number: tokens for number, tokens in common.items() if tokens}, kept
 
 
 @pytest.mark.parametrize("source", ["strings", "tokens", "files"])
@@ -191,7 +191,7 @@ def test_metadata_stays_with_its_document(tmp_path, small_batches, seed, source)
         "sample_seed": seed,
         "max_tokens": rng.choice([None, rng.randrange(40, 120)]),
     }
-    expected = kept_plainly(lists, **keys)
+    expected, read = kept_plainly(lists, **keys)
     numbers = list(map(str, range(len(lists))))
     if source == "files":
         # Running text, which has no metadata, lies before, between and after the tables.
@@ -211,7 +211,9 @@ def test_metadata_stays_with_its_document(tmp_path, small_batches, seed, source)
     assert documents(corpus) == list(expected.values())
     found = corpus.metadata.reindex(columns=["n"]).astype(object).fillna("")
     assert found.n.tolist() == [numbers[number] for number in expected]
-    assert list(map(corpus.text, range(len(expected)))) == [" ".join(lists[n]) for n in expected]
+    assert list(map(corpus.text, range(len(expected)))) == [" ".join(read[n]) for n in expected]
+    if source != "files":
+        assert corpus.metadata.index.tolist() == list(expected)
 
 
 def test_a_saved_corpus_loads_as_itself_and_replaces_the_last(tmp_path):

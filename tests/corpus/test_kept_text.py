@@ -51,7 +51,33 @@ def test_strings_keep_their_white_space_and_tokens_are_joined():
 def test_where_and_max_tokens(tmp_path):
     (tmp_path / "a.csv").write_text("party,text\nS,En bil\nM,En ö\nS,Två små hus\nS,Sist\n")
     corpus = Corpus.read(tmp_path, where={"party": "S"}, max_tokens=3, **ALL)
-    assert kept(corpus) == ["En bil", "Två små hus"]
+    assert kept(corpus) == ["En bil", "Två"]
+
+
+@pytest.mark.parametrize(
+    ("text", "keys", "expected"),
+    [
+        ("En bil. En ö.", {"max_tokens": 2}, "En bil."),
+        ("en,bil,en,ö", {"max_tokens": 3}, "en,bil,en,"),
+        ("Om 10 000 år", {"max_tokens": 2}, "Om 10 000"),
+        ("Ett sam-\nband till", {"max_tokens": 2}, "Ett sam-\nband"),
+        ("Titel\nEn bil. En ö", {"max_tokens": 2, "recipe": "fasttext"}, "Titel\nEn bil"),
+        (["New York", " ", "!", "ö"], {"max_tokens": 2}, "New York !"),
+    ],
+)
+def test_max_tokens_cuts_the_text_after_its_last_token(text, keys, expected):
+    assert kept(Corpus.from_texts([text], "sv", **keys, **ALL)) == [expected]
+
+
+@pytest.mark.parametrize("block", [53, 1_000_000])
+@pytest.mark.parametrize("name", ["a.txt", "a.csv"])
+def test_no_text_past_max_tokens_is_saved(tmp_path, monkeypatch, name, block):
+    monkeypatch.setattr(plain_text, "BLOCK_CHARACTERS", block)
+    start = " ".join(["en bil"] * 500)
+    header = "text\n" if name == "a.csv" else ""
+    (tmp_path / name).write_text(header + start + " hemlig" * 5000 + "\n\nhemlig")
+    Corpus.read(tmp_path / name, max_tokens=1000, **ALL).save(tmp_path / "saved")
+    assert (tmp_path / "saved" / store.TEXT).read_text() == start
 
 
 def test_articles_that_a_worker_reads():

@@ -54,7 +54,7 @@ def test_kills_during_download_corpus_building_and_training(fresh, unbroken, sta
 
     # Each kill comes when a job has some of its files in place, and others half made.
     for target, moment in [
-        (CORPUS, "os.rename .vocabulary.tsv"),
+        (CORPUS, "os.rename .statistics.json.new"),
         (PLAIN, "os.rename .seed1.vec"),
         (PEER, "os.remove text.txt"),
     ]:
@@ -74,11 +74,11 @@ def test_kills_during_download_corpus_building_and_training(fresh, unbroken, sta
 
 
 def test_ctrl_c_a_full_disk_and_a_lack_of_memory_need_no_unlock(fresh, unbroken):
-    shown = fresh.run(CORPUS, FAULT="full open .ids.npy", fails=True)
-    assert re.search(r"Error: results/s/corpora/big/\S+: File too large. Make room", shown)
+    shown = fresh.run(CORPUS, FAULT="full open .part/ids.npy", fails=True)
+    assert re.search(r"Error: results/s/corpora/big: File too large. Make room", shown)
     assert not list(fresh.results.glob("corpora/big/*"))
 
-    shown += fresh.run(CORPUS, FAULT="memory os.rename .vocabulary.tsv", fails=True)
+    shown += fresh.run(CORPUS, FAULT="memory os.rename .statistics.json.new", fails=True)
     assert "ran out of memory" in shown
 
     shown += fresh.run(PLAIN, FAULT="SIGINT os.rename .seed1.vec", fails=True)

@@ -4,13 +4,14 @@ import logging
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, islice
 from os import PathLike
-from os.path import isdir, isfile
+from os.path import isdir
 from pathlib import Path
 from typing import Any
 
 from ordrum.api.loading import load
 from ordrum.corpus.corpus import Corpus
 from ordrum.corpus.settings import TextSettings
+from ordrum.corpus.shapes import check_lengths
 from ordrum.corpus.store import is_corpus
 from ordrum.errors import UserError
 from ordrum.graphs.graph import Graph, named_graphs
@@ -95,6 +96,7 @@ def train(
     if start is not None and not isinstance(start, Vectors):
         start = load(start)
     corpus = as_corpus(text, language, reading, settings.threads, start)
+    check_lengths(corpus.statistics.get("tokens", len(corpus.ids)), len(corpus.documents) - 1)
     language = corpus.policy.language
     defined = {name: graph.settings for name, graph in named.items()}
     if unused := list(settings.unused_keys(language, defined)):
@@ -141,10 +143,6 @@ def as_corpus(
         first, text = next(iter(peeked), None), chain(peeked, text)
     elif isinstance(text, list | tuple):
         first = next(iter(text), None)
-    if isinstance(first, str) and first is not text and "." in first and isfile(first):  # noqa: PTH113
-        raise UserError(
-            f"A list of strings is text, and {first!r} names a file. Give a pattern, or Paths."
-        )
     if start is not None:
         language, keys = language or start.policy.language, _spelling_of(start) | keys
     if isinstance(text, str) or isinstance(first, PathLike):

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import compress
 from pathlib import Path
 
 from ordrum.corpus.settings import CorpusSettings
@@ -15,7 +16,15 @@ from ordrum.errors import UserError
 from ordrum.files import DECOMPRESSORS, open_bytes, plain_suffix, refuse_utf8_as
 from ordrum.formats import archive
 from ordrum.formats.csv import Csv
-from ordrum.formats.format import Batch, Document, Documents, Format, Metadata, RunningText
+from ordrum.formats.format import (
+    NO_DOCUMENT,
+    Batch,
+    Document,
+    Documents,
+    Format,
+    Metadata,
+    RunningText,
+)
 from ordrum.formats.table import Table
 from ordrum.formats.text import PlainText
 from ordrum.formats.unsupported import refuse_unsupported
@@ -47,10 +56,7 @@ def file_batches(
                 if where.keeps(metadata := _merged(batch.metadata, names)):
                     yield RunningText(batch.text, metadata)
             elif isinstance(batch, Documents):
-                named = _named(batch, names)
-                yield replace(
-                    named, documents=[d for d in named.documents if where.keeps(d.metadata)]
-                )
+                yield _filtered(_named(batch, names), where)
             elif where.keeps(names):
                 # A member's copy is gone before a worker gets to it.
                 is_member = isinstance(reader.path, archive.Member)
@@ -113,8 +119,19 @@ def _merged(metadata: Metadata, names: Metadata) -> Metadata:
 
 
 def _named(batch: Documents, names: Metadata) -> Documents:
-    named = [Document(text, _merged(metadata, names)) for text, metadata in batch.documents]
+    named = [
+        d if d is NO_DOCUMENT else Document(d.text, _merged(d.metadata, names))
+        for d in batch.documents
+    ]
     return replace(batch, documents=named)
+
+
+def _filtered(batch: Documents, where: Filter) -> Documents:
+    keeps = [d is NO_DOCUMENT or where.keeps(d.metadata) for d in batch.documents]
+    if not batch.are_rows:
+        return replace(batch, documents=list(compress(batch.documents, keeps)))
+    rows = [d if kept else NO_DOCUMENT for d, kept in zip(batch.documents, keeps, strict=True)]
+    return replace(batch, documents=rows, unwanted=[n for n, kept in enumerate(keeps) if not kept])
 
 
 def _read_named(read: Callable[[], Documents], names: Metadata) -> Documents:

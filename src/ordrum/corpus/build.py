@@ -1,26 +1,26 @@
 """Streaming the text of a corpus into a vocabulary and an array of token ids."""
 
 import logging
-import tempfile
-from collections.abc import Generator, Iterator, Mapping
-from contextlib import ExitStack, closing
-from pathlib import Path
+from collections import deque
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import closing
+from dataclasses import dataclass, field
 from typing import IO, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ordrum.corpus import store
-from ordrum.corpus.encoder import BREAK, Encoded
+from ordrum.corpus.encoder import BREAK
 from ordrum.corpus.metadata import as_line
 from ordrum.corpus.phrases import listed_phrases, settled_tokens
+from ordrum.corpus.rows import RowNumbers
 from ordrum.corpus.selection import Selection
 from ordrum.corpus.settings import TextSettings
 from ordrum.corpus.tally import Tally
-from ordrum.corpus.texts import TextWriter
+from ordrum.corpus.texts import TextWriter, cut_texts
 from ordrum.corpus.workers import encode_batches
-from ordrum.errors import UserError
-from ordrum.files import replacing, write_json
+from ordrum.errors import UserError, writing_temporary_files
 from ordrum.formats.format import Batch
 from ordrum.progress import progress_bar
 from ordrum.text.writing import is_unsegmented
@@ -35,93 +35,96 @@ _RARE = -1
 logger = logging.getLogger(__name__)
 
 
+@dataclass(frozen=True)
+class TextSource:
+    """The text that a corpus is built from."""
+
+    batches: Iterator[Batch]
+    origin: str
+    """Names the text in messages."""
+    dump: Dump | None = None
+    is_large: bool = False
+    """Whether to start the workers at once."""
+    formats: Mapping[str, int] = field(default_factory=dict)
+    """How many files of each format `batches` has opened so far."""
+    check: Callable[[Selection], None] | None = None
+    """Called when the text has been read, to refuse one of the wrong shape."""
+
+
 def build_corpus(
-    batches: Iterator[Batch],
-    origin: str,
-    settings: TextSettings,
-    folder: Path,
-    threads: int,
-    dump: Dump | None = None,
-    keep_text: bool = False,
-    is_large: bool = False,
-    formats: Mapping[str, int] = {},
+    source: TextSource, settings: TextSettings, files: store.Files, threads: int, keep_text: bool
 ) -> None:
-    """Write the files of `ordrum.corpus.store`: the same bytes for any number of threads.
-
-    `origin` names the text in messages. `is_large` starts the workers at once. `formats` counts
-    the files that `batches` has opened so far.
-    """
-    listed = listed_phrases(settings)
-    folder.mkdir(parents=True, exist_ok=True)
-    # The scratch file has no name, so not even a killed job leaves it behind.
-    with (
-        tempfile.TemporaryFile(dir=folder) as scratch,
-        tempfile.TemporaryFile(dir=folder) as joined,
-        tempfile.TemporaryFile(dir=folder) as metadata,
-        tempfile.TemporaryFile(dir=folder) as bounds,
-        ExitStack() as outputs,
-    ):
-
-        def output(name: str) -> Path:
-            return outputs.enter_context(replacing(folder / name))
-
-        texts = None
-        if keep_text:
-            texts = TextWriter(outputs.enter_context(output(store.TEXT).open("wb")), bounds)
-        # Workers read ahead, so past `max_tokens` the last count depends on their number.
-        opened: list[dict[str, int]] = []
-        batches = (opened.append(dict(formats)) or batch for batch in batches)  # type: ignore[func-returns-value]
-        encoded = encode_batches(batches, settings.policy, threads, keep_text, is_large)
-        selection, tally = _read(encoded, origin, settings, scratch, metadata, texts)
-        if settings.sample < 1 and not selection.is_full:
-            _check_sample(origin, settings.sample, selection)
-        scratch.flush()
-        metadata.flush()
-        tokens = settled_tokens(scratch, joined, tally, settings, listed)
-        words, ranked_ids = tally.ranked(settings.min_count)
-        counts = tally.counts()
-        if not words:
-            raise UserError(f"{origin}: {_why_no_words(settings, selection, counts)}")
-        if settings.max_tokens and not selection.is_full:
-            logger.warning(
-                f"{origin}: max_tokens asks for {settings.max_tokens:,} tokens, "
-                f"but there are only {selection.tokens:,}."
-            )
-        statistics, vocabulary, ids, documents = map(output, store.REQUIRED)
-        with vocabulary.open("wb") as stream:
-            stream.writelines(
-                b"%b\t%d\n" % row for row in zip(words, counts[ranked_ids].tolist(), strict=True)
-            )
-        ranks = np.full(len(counts), _RARE, np.int32)
-        ranks[ranked_ids] = np.arange(len(words))
-        remain = bytearray() if metadata.tell() or texts else None
-        document_count = _write_ids(tokens, ranks, ids, documents, remain)
-        for name in store.OPTIONAL:
-            (folder / name).unlink(missing_ok=True)
-        if remain and metadata.tell():
-            _write_metadata(metadata, remain, output(store.METADATA))
-        if remain and texts:
-            texts.finish(remain, output(store.TEXT_SPANS))
-        figures = _statistics(settings, selection, counts, document_count)
-        figures["dump"] = dump.described(selection.dump_files) if dump else None
-        figures["formats"] = opened[selection.batches - 1] if selection.is_full else dict(formats)
-        write_json(statistics, figures)
+    """Write the files of a corpus: the same bytes for any number of threads."""
+    origin, listed = source.origin, listed_phrases(settings)
+    scratch, joined, metadata = files.scratch(), files.scratch(), files.scratch()
+    texts = TextWriter(files[store.TEXT], files.scratch()) if keep_text else None
+    rows = RowNumbers(files)
+    selection, tally, formats = _read(source, settings, threads, scratch, metadata, texts, rows)
+    if source.check:
+        source.check(selection)
+    if settings.sample < 1 and not selection.is_full:
+        _check_sample(origin, settings.sample, selection)
+    scratch.flush()
+    tokens = settled_tokens(scratch, joined, tally, settings, listed)
+    words, ranked_ids = tally.ranked(settings.min_count)
+    counts = tally.counts()
+    if not words:
+        raise UserError(f"{origin}: {_why_no_words(settings, selection, counts)}")
+    if settings.max_tokens and not selection.is_full:
+        logger.warning(
+            f"{origin}: max_tokens asks for {settings.max_tokens:,} tokens, "
+            f"but there are only {selection.tokens:,}."
+        )
+    files[store.VOCABULARY].writelines(
+        b"%b\t%d\n" % row for row in zip(words, counts[ranked_ids].tolist(), strict=True)
+    )
+    ranks = np.full(len(counts), _RARE, np.int32)
+    ranks[ranked_ids] = np.arange(len(words))
+    remain = _write_ids(tokens, ranks, files)
+    if metadata.tell():
+        _write_metadata(metadata, remain, files[store.METADATA])
+    if texts:
+        texts.finish(remain, files[store.TEXT_SPANS])
+    rows.finish(remain, origin, settings.min_count)
+    files.statistics = {
+        **_statistics(settings, selection, counts, remain.count(1)),
+        "dump": source.dump.described(selection.dump_files) if source.dump else None,
+        "formats": formats,
+    }
 
 
 def _read(
-    encoded: Generator[Encoded, None, None],
-    origin: str,
+    source: TextSource,
     settings: TextSettings,
+    threads: int,
     scratch: IO[bytes],
     metadata: IO[bytes],
     texts: TextWriter | None,
-) -> tuple[Selection, Tally]:
-    """Count the words, and write every token to `scratch` under the tally's id."""
-    selection, tally, is_checked = Selection(settings), Tally(), False
+    rows: RowNumbers,
+) -> tuple[Selection, Tally, dict[str, int]]:
+    """Count the words and the files, and write every token to `scratch` under the tally's id."""
+    selection, tally, is_checked, origin = Selection(settings), Tally(), False, source.origin
+    # The workers read ahead, so each batch waits here for its result.
+    waiting: deque[tuple[Batch, dict[str, int]]] = deque()
+
+    def batches() -> Iterator[Batch]:
+        # A reader writes nothing but what it unpacks.
+        with writing_temporary_files():
+            for batch in source.batches:
+                waiting.append((batch, dict(source.formats)))
+                yield batch
+
+    encoded = encode_batches(batches(), settings.policy, threads, bool(texts), source.is_large)
     with closing(encoded), progress_bar("Reading", settings.max_tokens, " tokens") as progress:
         for batch in encoded:
+            given, formats = waiting.popleft()
             scratch.write(tally.add(batch, selection.take(batch)).data)
-            if texts:
+            rows.add(given, selection)
+            if texts and selection.is_full:
+                texts.add(
+                    cut_texts(batch.texts, given, selection, settings.policy), selection.pieces
+                )
+            elif texts:
                 texts.add(batch.texts, selection.pieces)
             last_row, line = None, b""
             for number, row in selection.metadata.items():
@@ -141,7 +144,7 @@ def _read(
                 )
     if not is_checked:
         _check_segmented(origin, settings, tally)
-    return selection, tally
+    return selection, tally, formats if selection.is_full else dict(source.formats)
 
 
 def _check_segmented(origin: str, settings: TextSettings, tally: Tally) -> None:
@@ -169,22 +172,13 @@ def _check_sample(origin: str, share: float, selection: Selection) -> None:
         )
 
 
-def _write_ids(
-    scratch: IO[bytes],
-    ranks: NDArray[np.int32],
-    ids_path: Path,
-    documents_path: Path,
-    remain: bytearray | None,
-) -> int:
-    """Renumber the tokens by rank, without rare words. Return how many documents have any left.
-
-    `remain` gets a byte for each document, which says whether it has.
-    """
+def _write_ids(scratch: IO[bytes], ranks: NDArray[np.int32], files: store.Files) -> bytearray:
+    """Renumber the tokens by rank, without rare words. Return a 1 for each document with any."""
     scratch.seek(0)
-    written, documents, last_start = 0, 0, -1
+    written, last_start, is_later = 0, -1, bytearray()
     with (
-        store.growing_array(ids_path, "<i4") as add_ids,
-        store.growing_array(documents_path, "<i8") as add_starts,
+        store.growing_array(files[store.IDS], "<i4") as add_ids,
+        store.growing_array(files[store.DOCUMENTS], "<i8") as add_starts,
     ):
         while block := scratch.read(BLOCK_BYTES):
             tally_ids = np.frombuffer(block, np.int32)
@@ -192,34 +186,28 @@ def _write_ids(
             gaps = np.flatnonzero(ids == _RARE)
             starts = (written + gaps - np.arange(len(gaps)))[tally_ids[gaps] == BREAK]
             is_new = np.diff(starts, prepend=last_start) > 0
-            if remain is not None:
-                remain += is_new.tobytes()
+            is_later += is_new.tobytes()
             starts = starts[is_new]
             add_ids(ids[ids != _RARE])
             add_starts(starts)
             written += len(ids) - len(gaps)
-            documents += len(starts)
             last_start = starts.max(initial=last_start)
-        if remain is not None:
-            # A document has words if the next one starts later.
-            remain[:] = remain[1:] + bytes([int(last_start < written)])
-        if last_start == written:
-            return documents - 1
-        add_starts(np.array([written]))
-        return documents
+        if last_start < written:
+            add_starts(np.array([written]))
+    # A document has words if the next one starts later.
+    return is_later[1:] + bytes([int(last_start < written)])
 
 
-def _write_metadata(numbered: IO[bytes], remain: bytearray, path: Path) -> None:
+def _write_metadata(numbered: IO[bytes], remain: bytearray, file: IO[bytes]) -> None:
     """Write a line for each document that remains, also for one without metadata."""
     numbered.seek(0)
     rows = (line.split(b" ", 1) for line in numbered)
     waiting = next(rows)
-    with path.open("wb") as stream:
-        for number, has_words in enumerate(remain):
-            line = b"{}\n"
-            if int(waiting[0]) == number:
-                line, waiting = waiting[1], next(rows, [b"-1"])
-            stream.write(line * has_words)
+    for number, has_words in enumerate(remain):
+        line = b"{}\n"
+        if int(waiting[0]) == number:
+            line, waiting = waiting[1], next(rows, [b"-1"])
+        file.write(line * has_words)
 
 
 def _statistics(

@@ -1,19 +1,26 @@
 """Text as a vocabulary and token ids."""
 
 import tempfile
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
-from functools import cached_property, partial
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, cast
 
 import numpy as np
 
 from ordrum.corpus import store
-from ordrum.corpus.metadata import as_line, as_table, check_rows, records
+from ordrum.corpus.metadata import (
+    as_line,
+    as_table,
+    check_rows,
+    index_as_bytes,
+    index_from_bytes,
+    records,
+)
 from ordrum.errors import UserError
-from ordrum.files import as_path, read_json, replacing, write_json, write_text
+from ordrum.files import as_path
 from ordrum.machine import thread_count
 from ordrum.text.languages import UNDETERMINED
 from ordrum.text.policy import TextPolicy
@@ -49,6 +56,9 @@ class Corpus(Text):
     _metadata_lines: "NDArray[np.uint8] | None" = None
     _text: "NDArray[np.uint8] | None" = None
     _text_spans: "NDArray[np.int64] | None" = None
+    _rows: "NDArray[np.int64] | None" = None
+    _labels: "pd.Index | NDArray[np.uint8] | None" = None
+    """The rows' own index. That of a saved corpus stays Parquet, so training needs no pandas."""
 
     @classmethod
     def read(
@@ -82,7 +92,15 @@ class Corpus(Text):
         listed = list(files) if isinstance(files, Iterator) else files
         keys = {"recipe": "words", "files": listed, "language": language or UNDETERMINED, **keys}
         keep_text = not keys.get("wikipedia") if keep_text is None else keep_text
-        return cls._built(partial(read_source, keys), keep_text, threads)
+        keep_text, threads = _checked_keep_text(keep_text), thread_count(threads)
+        if keys.get("wikipedia"):
+            # The start of a dump needs a name. On NFS, a mapping keeps the folder from going.
+            with tempfile.TemporaryDirectory(prefix="ordrum-", ignore_cleanup_errors=True) as made:
+                read_source(keys, keep_text, Path(made), threads)
+                return cls.load(made)
+        with store.temporary() as written:
+            read_source(keys, keep_text, cast(Path, written), threads)
+            return cls._mapped(written)
 
     @classmethod
     def from_texts(
@@ -100,7 +118,8 @@ class Corpus(Text):
         Args:
             texts: Strings, or lists of tokens, which are kept as they are.
             language: A code such as `sv`.
-            metadata: A row for each text: a DataFrame, or anything that makes one.
+            metadata: A row for each text: a DataFrame, or anything that makes one. Its index,
+                or that of a Series of texts, becomes the index of the corpus's `metadata`.
             keep_text: Keep each document for `text`, in a temporary file.
             threads: The worker processes. Left out, one for each core.
             **keys: `min_count`, `recipe`, `keep_case`, `phrases`, `max_tokens` and `sample`.
@@ -112,86 +131,91 @@ class Corpus(Text):
         from ordrum.corpus.reading import read_texts
 
         keys = {"language": language or UNDETERMINED, **keys}
-        return cls._built(partial(read_texts, texts, metadata, keys), keep_text, threads)
-
-    @classmethod
-    def _built(
-        cls, write: Callable[[bool, Path, int], None], keep_text: bool, threads: int | None
-    ) -> Self:
-        if not isinstance(keep_text, bool | np.bool_):
-            raise UserError(f"keep_text: give True or False, not {keep_text!r}.")
-        # A mapping outlives its file. On NFS, it keeps the folder from being removed.
-        with tempfile.TemporaryDirectory(prefix="ordrum-", ignore_cleanup_errors=True) as folder:
-            write(keep_text, Path(folder), thread_count(threads))
-            return cls.load(folder)
+        keep_text, threads = _checked_keep_text(keep_text), thread_count(threads)
+        with store.temporary() as written:
+            index = read_texts(texts, metadata, keys, keep_text, written, threads)
+            corpus = cls._mapped(written)
+        return corpus if index is None else replace(corpus, _labels=index.take(corpus._rows))
 
     @classmethod
     def load(cls, folder: str | PathLike[str]) -> Self:
         """Open a folder that `save` or a study wrote."""
         folder = as_path(folder)
-        for name in (store.VOCABULARY, store.IDS, store.DOCUMENTS, store.STATISTICS):
-            if not (folder / name).is_file():
-                raise UserError(f"{folder}: this is no saved corpus, since it lacks {name}.")
         try:
-            vocabulary = store.read_vocabulary(folder / store.VOCABULARY)
-            ids = np.load(folder / store.IDS, mmap_mode="r")
-            documents = np.load(folder / store.DOCUMENTS, mmap_mode="r")
-            text = spans = None
-            if (folder / store.TEXT).exists() and (folder / store.TEXT_SPANS).exists():
-                text = np.memmap(folder / store.TEXT, mode="r")
-                spans = np.load(folder / store.TEXT_SPANS, mmap_mode="r")
+            with store.loading(folder) as files:
+                corpus = cls._mapped(files)
         except (ValueError, EOFError) as error:
             raise UserError(f"{folder}: the corpus is damaged ({error}). Make it again.") from error
-        counts = np.fromiter(vocabulary.values(), np.int64)
         # The kernels trust the ids, so files of different corpora must not get that far.
-        fits = counts.sum() == len(ids) == documents[-1]
+        count, text, spans = len(corpus.documents) - 1, corpus._text, corpus._text_spans
+        fits = corpus.counts.sum() == len(corpus.ids) == corpus.documents[-1]
+        fits &= corpus._rows is None or len(corpus._rows) == count
         if text is not None and spans is not None:
-            fits &= spans.shape == (len(documents) - 1, 2) and spans[-1, 1] <= len(text)
+            fits &= spans.shape == (count, 2) and spans[-1, 1] <= len(text)
         if not fits:
             raise UserError(f"{folder}: its files are not of one corpus. Make it again.")
-        metadata = folder / store.METADATA
+        return corpus
+
+    @classmethod
+    def _mapped(cls, files: store.Files) -> Self:
+        def mapped(name: str) -> Any:
+            if name not in files:
+                return None
+            is_array = name.endswith(".npy")
+            return store.mapped_array(files[name]) if is_array else np.memmap(files[name], mode="r")
+
+        files[store.VOCABULARY].seek(0)
+        rows = (line.rsplit(b"\t", 1) for line in files[store.VOCABULARY])
+        vocabulary = {word.decode(): int(count) for word, count in rows}
         return cls(
             list(vocabulary),
-            counts,
-            ids,
-            documents,
-            read_json(folder / store.STATISTICS),
-            np.memmap(metadata, mode="r") if metadata.exists() else None,
-            text,
-            spans,
+            np.fromiter(vocabulary.values(), np.int64),
+            mapped(store.IDS),
+            mapped(store.DOCUMENTS),
+            files.statistics,
+            *map(mapped, (store.METADATA, store.TEXT, store.TEXT_SPANS, store.ROWS, store.LABELS)),
         )
 
     def save(self, folder: str | PathLike[str]) -> None:
-        """Write the files that `load` opens."""
+        """Write the files that `load` opens. A save that fails leaves the folder as it was."""
         folder = as_path(folder)
         taken = [name for name in store.FILES if (folder / name).exists()]
-        if taken and not store.is_corpus(folder):
+        if not store.is_corpus(folder) and taken:
             raise UserError(f"{folder}: its {taken[0]} would be lost. Give another folder.")
-        metadata = self._current_metadata_lines()
-        rows = (f"{word}\t{count}\n" for word, count in self.vocabulary.items())
-        write_text(folder / store.VOCABULARY, "".join(rows))
-        for name in store.OPTIONAL:
-            (folder / name).unlink(missing_ok=True)
-        for name, array in (
-            (store.IDS, self.ids),
-            (store.DOCUMENTS, self.documents),
-            (store.METADATA, metadata),
-            (store.TEXT, self._text),
-            (store.TEXT_SPANS, self._text_spans),
-        ):
-            if array is not None:
-                with replacing(folder / name) as scratch, scratch.open("wb") as stream:
-                    np.save(stream, array) if name.endswith(".npy") else array.tofile(stream)
-        write_json(folder / store.STATISTICS, self.statistics)
+        labels: Any = self._labels
+        if not (labels is None or isinstance(labels, np.ndarray)):
+            labels = index_as_bytes(labels)
+        contents = {
+            store.IDS: self.ids,
+            store.DOCUMENTS: self.documents,
+            store.METADATA: self._current_metadata_lines(),
+            store.ROWS: self._rows,
+            store.LABELS: labels,
+            store.TEXT: self._text,
+            store.TEXT_SPANS: self._text_spans,
+        }
+        with store.saving(folder) as files:
+            files.statistics = self.statistics
+            rows = (f"{word}\t{count}\n".encode() for word, count in self.vocabulary.items())
+            files[store.VOCABULARY].writelines(rows)
+            for name, content in contents.items():
+                if content is None:
+                    continue
+                # NumPy's own writers don't say why a write failed.
+                if name.endswith(".npy"):
+                    shape = content.shape[1:]
+                    with store.growing_array(files[name], content.dtype.str, *shape) as append:
+                        append(np.ascontiguousarray(content))
+                else:
+                    files[name].write(content)
 
     def text(self, document: int) -> str | None:
         """A document as it was written, or None if the corpus has not kept its text.
 
-        A list of tokens is joined by spaces. `max_tokens` doesn't cut the last document's text
-        where it cuts its tokens.
+        A list of tokens is joined by spaces. `max_tokens` cuts the text where it cuts the tokens.
 
         Args:
-            document: Its row in `metadata`, and its place in `documents`.
+            document: Its position from 0, as in `metadata.iloc`. It is not a label of the index.
 
         Example:
             >>> Corpus.from_texts(["?", "En hund, 2 katter."], min_count=1).text(0)
@@ -207,16 +231,40 @@ class Corpus(Text):
 
     @cached_property
     def metadata(self) -> "pd.DataFrame":
-        """A row for each document that has a word of the vocabulary. You can change its columns."""
+        """A row for each document, in their order. You can change its columns.
+
+        A row keeps the index that it had in its table, so a column of that table can be assigned
+        even if some rows had no word of the vocabulary, and were left out.
+
+        Example:
+            >>> Corpus.from_texts(["En hund.", "", "En katt."], min_count=1).metadata.index.tolist()
+            [0, 2]
+        """
         return self._stored_metadata()
 
     def check_metadata(self) -> None:
         """Raise a UserError unless `metadata` still has a row for each document, in their order."""
-        check_rows(self.metadata, len(self.documents) - 1)
+        check_rows(self.metadata, self._index)
+
+    @cached_property
+    def _index(self) -> "pd.Index":
+        import pandas as pd
+
+        if isinstance(self._labels, np.ndarray):
+            try:
+                return index_from_bytes(self._labels.tobytes())
+            except (ValueError, OSError) as error:
+                raise UserError(
+                    f"The corpus's {store.LABELS} is damaged. Make it again."
+                ) from error
+        if self._labels is not None:
+            return self._labels
+        count = len(self.documents) - 1
+        return pd.RangeIndex(count) if self._rows is None else pd.Index(np.array(self._rows))
 
     def _stored_metadata(self) -> "pd.DataFrame":
         lines = b"" if self._metadata_lines is None else self._metadata_lines.tobytes()
-        return as_table(lines, len(self.documents) - 1)
+        return as_table(lines, self._index)
 
     def _current_metadata_lines(self) -> "NDArray[np.uint8] | None":
         if "metadata" not in vars(self) or self.metadata.equals(self._stored_metadata()):
@@ -240,3 +288,9 @@ class Corpus(Text):
             f"<Corpus of {len(self.ids):,} tokens, {len(self.words):,} words and "
             f"{len(self.documents) - 1:,} documents>"
         )
+
+
+def _checked_keep_text(keep_text: object) -> bool:
+    if not isinstance(keep_text, bool | np.bool_):
+        raise UserError(f"keep_text: give True or False, not {keep_text!r}.")
+    return bool(keep_text)

@@ -16,7 +16,6 @@ class Selection:
     """Takes batches in order. Where they were cut makes no difference to what it keeps."""
 
     def __init__(self, settings: TextSettings) -> None:
-        self.batches = 0
         self.tokens = 0
         self.tokens_seen = 0
         self.documents_seen = 0
@@ -25,6 +24,8 @@ class Selection:
         """Of the last batch, by a document's number among all that were kept."""
         self.pieces: list[int] = []
         """Of the last batch: how many BREAKs stand before each kept document's first word."""
+        self.lengths = self.taken = np.zeros(0, np.intp)
+        """Of the last batch: how many tokens each piece has, and how many of them are kept."""
         self.pages_kept = 0
         self.pages_dropped: Counter[str] = Counter()
         self.dump_files: set[Path] = set()
@@ -40,7 +41,6 @@ class Selection:
 
     def take(self, batch: Encoded) -> NDArray[np.int32]:
         """The ids to keep, with one BREAK before each document."""
-        self.batches += 1
         ids = np.concatenate([np.full(1, BREAK, np.int32), batch.ids])
         # A piece is the words after a BREAK. The first may go on with the last batch's document.
         lengths = np.diff(np.flatnonzero(ids == BREAK), append=len(ids)) - 1
@@ -61,6 +61,7 @@ class Selection:
         if self._max_tokens is not None:
             taken = np.diff(np.cumsum(taken).clip(max=self._max_tokens - self.tokens), prepend=0)
         self.tokens += int(taken.sum())
+        self.lengths, self.taken = lengths, taken
         starts &= taken > 0
         self.pieces = np.flatnonzero(starts).tolist()
         kept = len(self.pieces)

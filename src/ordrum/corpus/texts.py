@@ -1,14 +1,22 @@
 """Keeping the text of each document as it was written."""
 
+import re
+from bisect import bisect_left
 from collections.abc import Sequence
-from pathlib import Path
 from typing import IO
 
 import numpy as np
 
+from ordrum.corpus.selection import Selection
 from ordrum.corpus.store import growing_array
+from ordrum.formats.format import Batch, Documents
+from ordrum.text.policy import TextPolicy
 
 BLOCK_DOCUMENTS = 1 << 10
+# A block ends where no token goes on, as one may after a hyphen or a digit.
+_BLOCK = re.compile(r".{1,500}.*?(?:[^-\u2010\u00ad\s0-9]\s|\Z)", re.DOTALL)
+_LINE = re.compile(".+")
+_SIGNS = re.compile(r"[^\w\s]{0,9}")
 
 
 class TextWriter:
@@ -34,7 +42,7 @@ class TextWriter:
             self._end_documents(list(map(len, whole)))
             self._stays = last in selected[-1:]
 
-    def finish(self, remain: bytearray, spans: Path) -> None:
+    def finish(self, remain: bytearray, spans: IO[bytes]) -> None:
         """Write the spans of the documents that `remain` has a 1 for, and erase the others."""
         self._close_document()
         self._text.truncate()
@@ -60,3 +68,39 @@ class TextWriter:
     def _end_documents(self, lengths: list[int]) -> None:
         self._bounds.write((self._start + np.cumsum(lengths, dtype=np.int64)).data)
         self._start += sum(lengths)
+
+
+def cut_texts(
+    pieces: list[bytes], batch: Batch, selection: Selection, policy: TextPolicy
+) -> list[bytes]:
+    """The pieces of the batch that reached `max_tokens`, up to the last token that is kept."""
+    last = int(np.flatnonzero(selection.taken)[-1])
+    count = int(selection.taken[last])
+    given = batch.documents[last - 1].text if isinstance(batch, Documents) else ""
+    if isinstance(given, str):
+        text = pieces[last].decode()
+        text = text[: _end_of_tokens(text, count, policy)]
+    else:
+        text = " ".join([token for token in given if token.strip()][:count])
+    return [*pieces[:last], text.encode(errors="replace")]
+
+
+def _end_of_tokens(text: str, count: int, policy: TextPolicy) -> int:
+    """Where the first `count` tokens end, with any signs right after them."""
+    drops_lone_tokens = policy.recipe == "fasttext"
+    for block in (_LINE if drops_lone_tokens else _BLOCK).finditer(text):
+        tokens = policy.tokens(block[0])
+        if drops_lone_tokens and len(tokens) == 1:
+            continue
+        if len(tokens) >= count:
+            end = block.start() + _shortest_start(block[0], tokens[:count], policy)
+            signs = _SIGNS.match(text, end)
+            return signs.end() if signs and not policy.tokens(signs[0]) else end
+        count -= len(tokens)
+    return len(text)
+
+
+def _shortest_start(text: str, tokens: list[str], policy: TextPolicy) -> int:
+    """How many characters it takes to give the text's first tokens."""
+    ends = range(len(text))
+    return bisect_left(ends, True, key=lambda n: policy.tokens(text[:n])[: len(tokens)] == tokens)

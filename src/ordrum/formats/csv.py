@@ -42,11 +42,13 @@ class Csv(Table):
             stack.callback(csv.field_size_limit, csv.field_size_limit(LONGEST_RECORD))
             lines = RecordLines(self.path, stream, "row")
             separator, names = self._header(lines)
+            last = ""
+            watched = (last := line for line in lines)
             rows: Iterator[list[str]] = csv.reader(
-                lines, delimiter=separator, skipinitialspace=True, strict=True
+                watched, delimiter=separator, skipinitialspace=True, strict=True
             )
             if separator == "\t" and (len(names) > 1 or plain_suffix(self.path) != ".csv"):
-                rows = _tsv_rows(lines, len(names), self.path)
+                rows = _tsv_rows(watched, len(names), self.path)
             number = lines.number + 1
             lines.start_record()
             try:
@@ -55,6 +57,9 @@ class Csv(Table):
                         if not _fits(cells, len(names)):
                             raise csv.Error(f"{len(cells)} cells under {len(names)} headings")
                         yield f"line {number}", named(cells, names)
+                    # pandas skips a blank line, but counts one with a separator or with quotes.
+                    elif len(cells) > 1 or '"' in last or any(map(str.strip, cells)):
+                        yield f"line {number}", None
                     number += 1 + sum(cell.count("\n") for cell in cells)
                     lines.start_record()
             except csv.Error as error:

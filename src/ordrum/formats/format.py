@@ -12,6 +12,8 @@ from ordrum.files import open_text
 from ordrum.registry import FORMATS, Extension
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from ordrum.corpus.settings import CorpusSettings
 
 BLOCK_CHARACTERS = 1_000_000
@@ -28,6 +30,10 @@ class Document(NamedTuple):
     metadata: Metadata = {}
 
 
+NO_DOCUMENT = Document("")
+"""Holds the place of a row that is left out, so that the rows after it keep their numbers."""
+
+
 @dataclass(frozen=True)
 class Documents:
     documents: list[Document]
@@ -35,6 +41,12 @@ class Documents:
     """The dump whose articles these are."""
     dropped: Counter[str] = field(default_factory=Counter)
     """The dump's other pages, by the reason to drop them."""
+    are_rows: bool = False
+    """Whether there is a document for every row of a table, or item of an iterable."""
+    labels: "pd.Index | None" = None
+    """The rows' labels, if the table stores an index."""
+    unwanted: Sequence[int] = ()
+    """The places of the rows that `where` has left out."""
 
 
 class RunningText(NamedTuple):
@@ -79,7 +91,7 @@ class Format(Extension):
         return batched(self.documents())
 
 
-def batched(documents: Iterable[Document]) -> Iterator[Documents]:
+def batched(documents: Iterable[Document], are_rows: bool = False) -> Iterator[Documents]:
     batch, size = [], 0
     for document in documents:
         batch.append(document)
@@ -87,7 +99,7 @@ def batched(documents: Iterable[Document]) -> Iterator[Documents]:
         size += 10 + len(document.text) * (1 if isinstance(document.text, str) else 10)
         size += sum(len(v) if isinstance(v, str | list) else 10 for v in document.metadata.values())
         if size >= BLOCK_CHARACTERS:
-            yield Documents(batch)
+            yield Documents(batch, are_rows=are_rows)
             batch, size = [], 0
     if batch:
-        yield Documents(batch)
+        yield Documents(batch, are_rows=are_rows)

@@ -10,7 +10,7 @@ from typing import Any
 
 from ordrum.errors import UserError
 from ordrum.formats.cells import without_markup
-from ordrum.formats.format import Document, Format
+from ordrum.formats.format import NO_DOCUMENT, Document, Documents, Format, batched
 from ordrum.formats.limits import LONGEST_RECORD, too_long
 
 logger = logging.getLogger(__name__)
@@ -21,8 +21,8 @@ MAX_WITHOUT_TEXT = 1000
 _NO_HEADING = re.compile(r"[-+]?\d[\d\W]*|\S+(?: +\S+){3,}")
 """A number, a date or a sentence."""
 
-Row = tuple[str, dict[str, Any]]
-"""Its place, such as `line 3`, and its cells by name."""
+Row = tuple[str, dict[str, Any] | None]
+"""Its place, such as `line 3`, and its cells by name. None if it is empty, or the header again."""
 
 
 class Table(Format):
@@ -31,14 +31,22 @@ class Table(Format):
     rank = 2
 
     def rows(self) -> Iterator[Row]:
+        """Every row that pandas would give a number."""
         raise NotImplementedError
 
     def documents(self) -> Iterator[Document]:
+        return (document for document in self._row_documents() if document is not NO_DOCUMENT)
+
+    def batches(self) -> Iterator[Documents]:
+        return batched(self._row_documents(), are_rows=True)
+
+    def _row_documents(self) -> Iterator[Document]:
         has_warned = False
-        for place, column, row in self._rows_with_text():
-            text = row.pop(column)
+        for place, column, row in self._flat_rows():
+            text = row.pop(column, None)
             # Python writes an empty cell as NaN.
             if text is None or text != text:
+                yield NO_DOCUMENT
                 continue
             if not isinstance(text, str):
                 raise UserError(
@@ -57,19 +65,19 @@ class Table(Format):
                 )
             yield Document(plain, row)
 
-    def _rows_with_text(self) -> Iterator[tuple[str, str, dict[str, Any]]]:
-        """Each with its text's column. JSON often leaves out a field that is empty."""
+    def _flat_rows(self) -> Iterator[tuple[str, str, dict[str, Any]]]:
+        """Yield each row with its text's column. JSON often leaves out a field that is empty."""
         names, column, lacking = None, "", 0
         first: tuple[str, list[str]] | None = None
         for place, nested in self.rows():
-            row = self.flat(nested)
-            if names != (found := list(row)):
-                if not self.text_columns(found):
-                    first, lacking = first or (place, found), lacking + 1
+            row = self.flat(nested or {})
+            if nested is not None and names != (found := list(row)):
+                if self.text_columns(found):
+                    names, column = found, self.text_column(place, found)
+                else:
+                    first, lacking, row = first or (place, found), lacking + 1, {}
                     if not column and lacking >= MAX_WITHOUT_TEXT:
                         break
-                    continue
-                names, column = found, self.text_column(place, found)
             yield place, column, row
         if first:
             column = column or self.text_column(*first)
