@@ -91,3 +91,16 @@ def test_a_study_runs_with_a_home_that_cannot_be_written(fresh):
     home = str(fresh.folder / "big.txt")
     assert PART_DONE in fresh.run(CORPUS, HOME=home, XDG_CACHE_HOME=home)
     assert (fresh.folder / CORPUS).exists()
+
+
+def test_a_study_starts_for_a_user_without_a_name_or_a_home(fresh):
+    script = """
+import os, pwd
+from ordrum.cli.start import start
+
+for name in ("HOME", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "USER", "LOGNAME"):
+    os.environ.pop(name, None)
+pwd.getpwuid = {}.__getitem__
+start(["study.yaml", "-n"])
+"""
+    assert "rule corpus:" in ended(spawn([sys.executable, "-c", script], fresh.folder, fresh.home))

@@ -1,5 +1,6 @@
 """`python -m ordrum.cli.start ARGUMENTS`: Snakemake, with this installation's workflow."""
 
+import getpass
 import os
 import sys
 import threading
@@ -29,7 +30,7 @@ _ASK_FOR_OUTPUT = (
 
 
 def start(arguments: list[str], usual_study: str | None = None) -> None:
-    _replace_unwritable_cache()
+    _complete_environment()
     try:
         arguments = completed(arguments, usual_study)
     except (UserError, CliException, WorkflowError, ValueError) as error:
@@ -55,8 +56,16 @@ def start(arguments: list[str], usual_study: str | None = None) -> None:
                 thread.cancel()
 
 
-def _replace_unwritable_cache() -> None:
-    """Give Snakemake and the jobs a cache in the study's folder, if the home has no usable one."""
+def _complete_environment() -> None:
+    """Give Snakemake a user name, a home and a writable cache, where a container has none."""
+    try:
+        getpass.getuser()
+    except (KeyError, OSError):
+        os.environ["USER"] = "unknown"
+    try:
+        Path.home()
+    except RuntimeError:
+        os.environ["HOME"] = str(Path(".snakemake/home").resolve())
     with suppress(OSError, RuntimeError):
         if os.access(user_cache_path("snakemake", ensure_exists=True), os.W_OK):
             return
