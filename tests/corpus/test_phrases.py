@@ -14,6 +14,7 @@ import ordrum
 from ordrum import Corpus, Graph, UserError
 from ordrum.cli.main import app
 from ordrum.corpus import phrases
+from ordrum.formats import text as plain_text
 
 RIGHTS = ["Om mänskliga rättigheter i New York.", "Frihet och mänskliga fel och rättigheter."] * 30
 
@@ -71,6 +72,59 @@ def test_found_phrases_are_those_that_gensim_scores_high(monkeypatch, key, least
     corpus = Corpus.from_texts(texts, phrases=key, min_count=1, threads=1)
     assert len(expected) >= 10
     assert {word for word in corpus.words if "_" in word} == expected
+
+
+@pytest.mark.parametrize("recipe", ["words", "thesis", "fasttext", "tokenised"])
+@pytest.mark.parametrize(
+    "between", [". ", ".\n", " . ", "! ", '?" ', ", ", "; ", ": ", " (", " … ", "। ", "؟ ", "。 "]
+)
+def test_no_phrase_reaches_across_punctuation(recipe, between):
+    texts = [f"{n}a all new{between}york b{n}" for n in "cdefghijklmn"] + ["we like new york"] * 2
+    keys = {"recipe": recipe, "min_count": 1, "threads": 1}
+    assert Corpus.from_texts(texts, phrases=["new york"], **keys).vocabulary["new_york"] == 2
+    found = Corpus.from_texts(texts, phrases=0.1, **keys).words
+    assert not [word for word in found if re.search("new.*_|_york", word)]
+
+
+@pytest.mark.parametrize(
+    ("text", "phrase", "joined"),
+    [
+        ("St. Louis, St Louis", "St. Louis", "st_louis st_louis"),
+        ("St. Louis, St Louis", "St Louis", "st louis st_louis"),
+        ("Washington D.C. Washington, D.C.", "Washington, D.C.", "washington_d_c washington_d_c"),
+        ("St. Louis. Blues, St. Louis Blues", "St. Louis Blues", "st louis blues st_louis_blues"),
+        ('(New\nYork) "New York" new – York', "New York!", "new_york new_york new york"),
+        ("Bose–Einstein, Bose—Einstein", "Bose Einstein", "bose_einstein bose einstein"),
+        ("EU:s råd. EU: råd", "EU:s råd", "eu:s_råd eu råd"),
+        ("Côte d’Azur", "côte d'azur", "côte_d_azur"),
+        ("Νέα Υόρκη νέα\u0387 Υόρκη", "Νέα Υόρκη", "νέα_υόρκη νέα υόρκη"),
+        ("Նյու Յորք նյու: Յորք", "Նյու Յորք", "նյու_յորք նյու յորք"),
+        ("አዲስ፡አበባ አዲስ።አበባ", "አዲስ አበባ", "አዲስ_አበባ አዲስ አበባ"),
+    ],
+)
+def test_a_listed_phrase_may_have_its_own_punctuation(text, phrase, joined):
+    corpus = Corpus.from_texts([text], phrases=[phrase], min_count=1, threads=1)
+    assert documents(corpus) == [joined]
+
+
+def test_no_phrase_is_found_with_a_token_of_punctuation():
+    corpus = Corpus.from_texts([["new", ".", "york", "city"]] * 20, phrases=True, threads=1)
+    assert documents(corpus)[0] == "new . york_city"
+
+
+@pytest.mark.parametrize(("block", "threads"), [*((n, 1) for n in range(8, 20)), (9, 2), (14, 3)])
+def test_punctuation_and_hyphens_count_wherever_the_file_is_cut(
+    tmp_path, monkeypatch, block, threads
+):
+    monkeypatch.setattr(plain_text, "BLOCK_CHARACTERS", block)
+    monkeypatch.setattr(phrases, "BLOCK", 5)
+    text = 'All new.\nYork is new . " " " " " " " " " York. E-\nmail New\nYork, up-\ndo up-do.\n\n'
+    (tmp_path / "a.txt").write_text(text * 3, "utf-8")
+    keys = {"phrases": ["new york"], "min_count": 1, "threads": threads, "max_tokens": 26}
+    assert documents(Corpus.read(tmp_path / "a.txt", recipe="words", **keys)) == [
+        *["all new york is new york e-mail new_york up-do up-do"] * 2,
+        "all new york is",
+    ]
 
 
 def test_a_phrase_under_min_count_keeps_its_words(caplog):

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ordrum.text.policy import RECIPES, TextPolicy
+from ordrum.text.policy import RECIPES, TextPolicy, fold
 
 SENTENCE = "Får EU:s 2 idéer, (i e-post) på Müllers ö?"
 texts = st.text() | st.text("aÅéÖİΣß-:'’., \n019\u0301\u030a\xa0\u2009\xad\u200b()ह्ि")
@@ -58,6 +58,13 @@ def test_a_word_is_one_token_or_none():
 def test_turkish_has_two_letters_i():
     assert TextPolicy("tr").tokens("ISPARTA İzmir") == ["ısparta", "izmir"]
     assert TextPolicy("sv").tokens("ISPARTA İzmir") == ["isparta", "izmir"]
+
+
+@pytest.mark.parametrize("language", ["tr", "az", "az-latn"])
+def test_case_is_folded_by_the_language(language):
+    for written, lower in [("Işık", "ışık"), ("İzmir", "izmir"), ("I\u0307zmir", "izmir")]:
+        assert TextPolicy(language).fold_case(written) == fold(written, language) == lower
+        assert TextPolicy(language, keep_case=True).fold_case(written) == written
 
 
 def test_unknown_recipe():

@@ -1,3 +1,5 @@
+from collections import Counter
+
 import pytest
 
 from ordrum import Corpus, UserError
@@ -32,6 +34,34 @@ def test_text_from_a_pdf_has_its_words(recipe, line_end):
 )
 def test_only_what_print_did_is_undone(written, tokens):
     assert TextPolicy("sv").tokens(written) == tokens.split()
+
+
+@pytest.mark.parametrize(
+    ("broken", "elsewhere", "word"),
+    [
+        ("well-\nknown", "well-known Well-known wellknown", "well-known"),
+        ("to-\nday", "today today to-day", "today"),
+        ("byg-\nga", "", "bygga"),
+        ("state-\nof-the-\nart", "state-of-the-art", "state-of-the-art"),
+        ("well-es-\ntab-\nlished", "well-established", "well-established"),
+        ("col-\nlegi", "col·legi", "col·legi"),
+        ("co\u00ad\nop", "co-op", "coop"),
+        ("EU-\nlandet", "", "eu-landet"),
+        ("e-\npost", "", "e-post"),
+        ("1800-\ntalet", "", "1800-talet"),
+    ],
+)
+def test_a_word_divided_at_a_line_end_is_spelled_as_the_corpus_mostly_has_it(
+    broken, elsewhere, word
+):
+    corpus = Corpus.from_texts([broken] * 4 + [elsewhere], "sv", min_count=1, threads=1)
+    assert [corpus.words[i] for i in corpus.ids[:4]] == [word] * 4
+    assert corpus.vocabulary == Counter([word] * 4 + elsewhere.lower().split())
+
+
+@pytest.mark.parametrize("text", ["EU-\noch", "sommar-\noch", "slut-\nNästa", "1914-\n1918"])
+def test_a_hyphen_that_ends_a_word_joins_nothing(text):
+    assert len(TextPolicy("de", "words").tokens(f"{text} ")) == 2
 
 
 @pytest.mark.parametrize("block", range(16, 40))

@@ -16,12 +16,15 @@ from numpy.typing import NDArray
 
 from ordrum.corpus.interner import NEWLINE, WHITE_SPACE, Interner
 from ordrum.corpus.packing import BLANK_LINES, Job, Packed, pack
-from ordrum.text.policy import TextPolicy
+from ordrum.text.phrases import AFTER_STOP
+from ordrum.text.policy import STOP, TextPolicy
 
 BREAK = 0
 """The id that stands between documents."""
 _END = 1
 """The id that ends a line, or the tokens of a chunk."""
+_STOP = 2
+"""The id of punctuation, if the policy has phrases."""
 # UTF-8 has no such bytes, so no text can be mistaken for them.
 BREAK_MARK = b"\xff"
 _END_MARK = b"\xfe"
@@ -40,6 +43,8 @@ class Encoded:
     new_words: bytes
     """One on a line."""
     ids: Ids
+    """If the policy has phrases, an id may have AFTER_STOP added."""
+    ends_with_stop: bool
     articles: int
     dropped: Counter[str]
     dump_file: Path | None
@@ -117,6 +122,9 @@ class Encoder:
             ids, metadata = self._document_ids(documents), batch.metadata
             written = (t.replace(NEWLINE, b" ") if is_tokens else t for t, is_tokens in documents)
             texts = [b"", *written, b""] if self._keep_text else []
+        ends_with_stop = False
+        if self._policy.phrases:
+            ids, ends_with_stop = flag_stops(ids, _STOP)
         first_new_id, new_words = self._sent_ids, self._words.lines(self._sent_size)
         self._sent_ids, self._sent_size = len(self._words), self._words.size
         return Encoded(
@@ -125,6 +133,7 @@ class Encoder:
             first_new_id,
             new_words.replace(_END_MARK, BREAK_MARK),
             ids,
+            ends_with_stop,
             len(batch.texts) if batch.dump_file else 0,
             batch.dropped,
             batch.dump_file,
@@ -141,14 +150,17 @@ class Encoder:
         return np.concatenate([*parts, np.full(1, BREAK, np.int32)])
 
     def _text_ids(self, text: bytes) -> Ids:
-        text = self._policy.join_chunks(text)
+        text = self._policy.join_chunks(text, provisional=True)
         if self._policy.recipe != "fasttext":
             return self._running.ids(text)
-        return _without_one_token_lines(self._running.ids(text.replace(NEWLINE, _END_LINE)))
+        ids = self._running.ids(text.replace(NEWLINE, _END_LINE))
+        stays = ids == _STOP
+        stays[~stays] = _in_longer_lines(ids[~stays])
+        return ids[stays]
 
     def _forget(self) -> None:
         self._words = Interner(NEWLINE)
-        self._words.add(_BREAK_LINE + _END_LINE)
+        self._words.add(_BREAK_LINE + _END_LINE + STOP.encode())
         self._running = ChunkCache(WHITE_SPACE, self._words, partial(_spelled, self._policy))
         self._given = ChunkCache(NEWLINE, self._words, _as_given)
         self.resend_words()
@@ -167,8 +179,17 @@ def _as_given(tokens: bytes) -> bytes:
     return "\n".join(lines).encode().replace(NEWLINE, _END_LINE)
 
 
-def _without_one_token_lines(ids: Ids) -> Ids:
+def flag_stops(ids: Ids, stop: int) -> tuple[Ids, bool]:
+    """Remove each `stop`, and add AFTER_STOP to the next word. Also say if one came last."""
+    is_stop = ids == stop
+    follows = np.append(False, is_stop)
+    flagged = np.where(follows[:-1] & (ids != BREAK), ids | AFTER_STOP, ids)
+    return flagged[~is_stop], bool(follows[-1])
+
+
+def _in_longer_lines(ids: Ids) -> NDArray[np.bool_]:
+    """False for each end of a line, and for each token that is alone on its line."""
     ends = ids == _END
     alone = np.zeros_like(ends)
     alone[1:-1] = ends[:-2] & ends[2:] & (ids[1:-1] != BREAK)
-    return ids[~(ends | alone)]
+    return ~(ends | alone)

@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 
 from ordrum.corpus.encoder import BREAK, BREAK_MARK, Encoded
 from ordrum.corpus.interner import NEWLINE, Interner
+from ordrum.text.phrases import AFTER_STOP
+from ordrum.text.policy import STOP
 
 
 class Tally:
@@ -17,20 +19,28 @@ class Tally:
         self._words = Interner(NEWLINE)
         self._counts = array("q")
         self._ids_by_encoder: dict[int, array[int]] = {}
-        self.ids([BREAK_MARK])
+        self._is_after_stop = False
+        self.ids([BREAK_MARK, STOP.encode()])
 
     def __len__(self) -> int:
-        return len(self._words) - 1
+        return len(self._words) - 2
 
     def add(self, batch: Encoded, kept: NDArray[np.int32]) -> NDArray[np.int32]:
-        """Count the ids that are kept of a batch, and return them as the tally's own."""
+        """Count the ids that are kept of a batch, and return them as the tally's own.
+
+        They keep their AFTER_STOP, and the first gets one if the last batch ended in punctuation.
+        """
         if batch.is_compiled:
             self._words.compile()
         own_ids = self._ids_by_encoder.setdefault(batch.encoder, array("i"))
         del own_ids[batch.first_new_id :]  # An encoder whose cache was full has started again.
         own_ids.frombytes(self.ids([batch.new_words]).tobytes())
-        ids = np.frombuffer(own_ids, np.int32).take(kept)
+        ids = np.frombuffer(own_ids, np.int32).take(kept & ~AFTER_STOP)
         self.count(ids)
+        ids |= kept & AFTER_STOP
+        if self._is_after_stop and len(ids) and ids[0] != BREAK:
+            ids[0] |= AFTER_STOP
+        self._is_after_stop = batch.ends_with_stop or (self._is_after_stop and not len(batch.ids))
         return ids
 
     def ids(self, words: Iterable[bytes]) -> NDArray[np.int32]:
@@ -42,6 +52,17 @@ class Tally:
     def count(self, ids: NDArray[np.int32]) -> None:
         np.add.at(np.frombuffer(self._counts, np.int64), ids, 1)
         self._counts[BREAK] = 0
+
+    def containing(self, part: bytes) -> NDArray[np.intp]:
+        """The ids of the words that have this part."""
+        before = self._words.lines().split(part)[:-1]
+        return np.unique(np.cumsum([text.count(NEWLINE) for text in before], dtype=np.intp))
+
+    def merge(self, old: NDArray[np.intp], new: NDArray[np.int32]) -> None:
+        """Move the counts of the `old` ids to the `new`."""
+        counts = np.frombuffer(self._counts, np.int64)
+        moved, counts[old] = counts[old], 0
+        np.add.at(counts, new, moved)
 
     def start_again(self) -> None:
         """Set all counts to zero."""

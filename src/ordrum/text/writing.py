@@ -6,12 +6,18 @@ from collections.abc import Iterable
 
 import regex
 
+LINE_END_HYPHEN = "\ufdd0"
+"""Stands for a hyphen that may be the word's own, or the printer's. Unicode reserves the code."""
+
 _LINE_BREAK = r"[ \t\r]*+\n[ \t]*+"
 # In `sommar- och vinterväg` the hyphen stands for the rest of a word.
 _CONJUNCTIONS = "och|eller|samt|till|respektive|and|or|to|og|und|oder|bis|sowie|ja|tai"
-_BROKEN_WORD = regex.compile(
-    rf"[-\u2010\u00ad]{_LINE_BREAK}(?:(?<=\u00ad\s++)(?=\p{{L}})|"
-    rf"(?<=\p{{L}}\p{{Ll}}\p{{M}}*+.\s++)(?=\p{{Ll}})(?!(?:{_CONJUNCTIONS})\s))"
+_REST = rf"{_LINE_BREAK}(?=\p{{Ll}})(?!(?:{_CONJUNCTIONS})\s)"
+_SOFT_BREAK = regex.compile(rf"\u00ad{_LINE_BREAK}(?=\p{{L}})")
+_BROKEN_WORD = regex.compile(rf"[-\u2010](?<=\p{{L}}\p{{Ll}}\p{{M}}*+.){_REST}")
+# No printer divides a word in these places: EU-land, 1800-tal, e-post.
+_BROKEN_COMPOUND = regex.compile(
+    rf"[-\u2010](?<=(?:[\p{{Lu}}\d]|(?<![\w'’])\p{{Ll}})\p{{M}}*+.){_REST}"
 )
 # Each kind of hyphen ends in one of these bytes.
 _AS_HYPHEN = bytes.maketrans(b"\x90\xad", b"--")
@@ -26,13 +32,20 @@ _DIVIDER = regex.compile(rf"\u200b(?<=(?:{_IDEOGRAPH}|{_SOUTHEAST_ASIAN})\u200b)
 _CLAUSE = regex.compile(rf"{_IDEOGRAPH}{{6}}|{_SOUTHEAST_ASIAN}{{20}}")
 
 
-def join_broken_words(text: bytes) -> bytes:
-    """Join the halves of a word that a hyphen divides at the end of a line."""
+def join_broken_words(text: bytes, keeps_hyphens: bool, doubtful: str) -> bytes:
+    """Join the halves of a word that a hyphen divides at the end of a line.
+
+    `keeps_hyphens` also joins compounds, with their hyphen. `doubtful` replaces a hyphen that may
+    be either kind.
+    """
     parts: list[bytes] = []
     done = 0
     for lines in _HYPHENATED_LINES.finditer(text.translate(_AS_HYPHEN)):
         start = text.rfind(b"\n", 0, lines.start()) + 1
-        whole = _BROKEN_WORD.sub("", text[start : lines.end()].decode(errors="surrogateescape"))
+        whole = text[start : lines.end()].decode(errors="surrogateescape")
+        if keeps_hyphens:
+            whole = _BROKEN_COMPOUND.sub("-", whole)
+        whole = _SOFT_BREAK.sub("", _BROKEN_WORD.sub(doubtful, whole))
         parts += text[done:start], whole.encode(errors="surrogateescape")
         done = lines.end()
     return b"".join([*parts, text[done:]])
@@ -40,6 +53,8 @@ def join_broken_words(text: bytes) -> bytes:
 
 def plain_letters(text: str) -> str:
     """With ordinary letters, and a space where a script without spaces has a zero-width one."""
+    if text.isascii():
+        return text
     text = _SHAPES.sub(lambda shapes: unicodedata.normalize("NFKC", shapes[0]), text)
     return _DIVIDER.sub(" ", text)
 
