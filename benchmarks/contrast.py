@@ -1,18 +1,21 @@
 """How well `ordrum.contrast` keeps its promises, on real text. docs/contrast.md has the figures.
 
     python benchmarks/contrast.py DATA calibration [--labels 1:1 years] [--splits 10] [--words 5]
+    python benchmarks/contrast.py DATA controls
+    python benchmarks/contrast.py DATA files [--splits 10]
     python benchmarks/contrast.py DATA coverage [--rounds 1000]
     python benchmarks/contrast.py DATA planted
     python benchmarks/contrast.py DATA change [--methods ordrum] [--seeds 3]
     python benchmarks/contrast.py DATA time [--times 10]
 
-DATA has dated/riksdag.jsonl.gz and checks/change. With `--words`, each split tests only so many
-random words of each band of frequency, which leaves time for many splits.
+DATA has dated/riksdag.jsonl.gz, dated/sotu.jsonl.gz and checks/change. With `--words`, each split
+tests only so many random words of each band of frequency, which leaves time for many splits.
 """
 
 import argparse
 import gzip
 import json
+import re
 import resource
 import subprocess
 import sys
@@ -30,15 +33,24 @@ from threadpoolctl import threadpool_limits
 
 import ordrum
 from ordrum.contrasts.analysis import Analysis
+from ordrum.contrasts.clusters import clusters_of
 from ordrum.contrasts.design import Design
+from ordrum.contrasts.drift import Drift
 from ordrum.contrasts.ranking import Ranking
 from ordrum.contrasts.settings import ContrastSettings
 from ordrum.contrasts.slices import Slices
+from ordrum.contrasts.space import train_space
 
 BANDS = [0, 100, 300, 1000, np.inf]
+AXES = [
+    ("he his man men", "she her woman women"),
+    ("peace friendship", "war enemy"),
+    ("home domestic", "foreign abroad"),
+]
 LABELS = {
     "1:1": {},
     "1:9": {},
+    "drift": {},
     "years": {"cluster": "year"},
     "years-unclustered": {},
     "trend": {"within": "year"},
@@ -50,7 +62,13 @@ def riksdag(data: Path) -> ordrum.Corpus:
     return ordrum.Corpus.read(data / "dated/riksdag.jsonl.gz", "sv", threads=1)
 
 
-def periods(data: Path) -> Analysis:
+def sotu(data: Path) -> ordrum.Corpus:
+    return ordrum.Corpus.read(data / "dated/sotu.jsonl.gz", "en", threads=1)
+
+
+def periods(data: Path, corpus: str = "riksdag") -> Analysis:
+    if corpus == "sotu":
+        return Analysis.of(sotu(data), ContrastSettings(by="year", cuts=[1914]), None, 1, 1)
     return Analysis.of(riksdag(data), ContrastSettings(by="year", cuts=[2010]), None, 1, 1)
 
 
@@ -71,8 +89,19 @@ def dealt(kind: str, metadata: pd.DataFrame, random: np.random.Generator) -> np.
     if kind.startswith(("years", "terms")):
         units = metadata["term" if kind == "terms" else "year"].factorize()[0]
         return random.permutation(np.arange(units.max() + 1) % 2)[units]
-    chance = {"1:1": 0.5, "1:9": 0.1, "trend": 0.1 + 0.8 * (metadata.year - 1994) / 30}[kind]
+    chance = {"1:9": 0.1, "trend": 0.1 + 0.8 * (metadata.year - 1994) / 30}.get(kind, 0.5)
     return np.asarray(random.random(len(metadata)) < chance, int)
+
+
+def drifted(
+    corpus: ordrum.Corpus, is_changed: np.ndarray, share: float, random: np.random.Generator
+) -> ordrum.Corpus:
+    """Twenty words, strewn at random over the changed documents, as this share of their tokens."""
+    chances = np.repeat(share * is_changed, np.diff(corpus.documents))
+    places = np.flatnonzero(random.random(len(chances)) < chances)
+    ids = np.array(corpus.ids)
+    ids[places] = random.choice(random.choice(np.arange(100, 3000), 20), len(places))
+    return replace(corpus, ids=ids, counts=np.bincount(ids, minlength=len(corpus.words)))
 
 
 def null_tables(
@@ -86,11 +115,17 @@ def null_tables(
     for seed in range(options.splits):
         random = np.random.default_rng(seed)
         labels = np.where(analysis.design.slices < 0, -1, dealt(kind, corpus.metadata, random))
-        slices = Slices(["0", "1"], labels, ordered=False)
-        uses = replace(analysis.uses, design=Design.of(corpus, slices, settings, seed))
+        slices = Slices(["0", "1"], labels, False, analysis.slices.order)
+        clusters = clusters_of(corpus, slices, settings.cluster).of_document
+        design = Design.of(corpus, slices, clusters, settings.within, seed)
+        uses = replace(analysis.uses, design=design)
+        if kind == "drift":
+            uses = replace(uses, corpus=drifted(corpus, labels == 1, options.share, random))
         if options.words:
             rows = bands.sample(options.words, random_state=random).to_numpy()
-        ranking = Ranking(uses, slices.names, settings.min_documents, seed, options.threads)
+        ranking = Ranking(
+            uses, Drift.of(uses), slices.names, settings.min_documents, seed, options.threads
+        )
         yield ranking.table(rows).dropna().assign(split=seed)
 
 
@@ -101,7 +136,7 @@ def share(hits: pd.Series, splits: pd.Series) -> str:
 
 
 def calibration(options: argparse.Namespace) -> None:
-    analysis = periods(options.data)
+    analysis = periods(options.data, options.corpus)
     metadata = analysis.corpus.metadata
     metadata["term"] = metadata.party.fillna("-") + ((metadata.year - 1995) // 4).astype(str)
     for kind in options.labels:
@@ -110,6 +145,7 @@ def calibration(options: argparse.Namespace) -> None:
         print(f"{kind}: {options.splits} splits of {len(every) // options.splits:,} words.")
         for band, words in every.groupby(pd.cut(documents_of(every), BANDS, right=False)):
             print(f"  p < .05 in {band} documents: {share(words.p < 0.05, words.split)}")
+        print(f"  p < .05 in all: {share(every.p < 0.05, every.split)}")
         for level in (1e-3, 1e-4):
             print(f"  p <= {level}: {share(every.p <= level, every.split)}")
         counts = np.log(every.filter(regex="^count ").sum(axis=1))
@@ -120,6 +156,40 @@ def calibration(options: argparse.Namespace) -> None:
             f"  Intervals that hold 0: {(every.low == 0).mean():.3f}",
             flush=True,
         )
+
+
+def controls(options: argparse.Namespace) -> None:
+    """The commonest words must stay where they are, however much the whole text drifts."""
+    corpus = sotu(options.data)
+    vectors = train_space(corpus, 1, 1)
+    for cut in (1860, 1914, 1970):
+        result = ordrum.contrast(corpus, "year", cuts=[cut], vectors=vectors, top=0)
+        ranks = result.table.set_index("word").distance.rank(pct=True)
+        print(f"{cut}: {result.describe_drift()}")
+        print("  Rank by distance:", ranks[["the", "of", "and"]].round(3).to_dict())
+        for low, high in AXES:
+            places = result.axis(corpus.words[:200], low.split(), high.split())
+            moves = places.groupby("word").cosine.diff()
+            print(f"  Median move from {low} to {high}: {moves.median():+.3f}", flush=True)
+
+
+def files(options: argparse.Namespace) -> None:
+    """Addresses as files of paragraphs, dealt at random into two folders."""
+    whole, shares = sotu(options.data), []
+    vectors = train_space(whole, 1, 1)
+    for seed in range(options.splits):
+        random = np.random.default_rng(seed)
+        with tempfile.TemporaryDirectory() as folder:
+            for place, number in enumerate(random.choice(len(whole.metadata), 60, replace=False)):
+                file = Path(folder, "ab"[place % 2], f"{number}.txt")
+                file.parent.mkdir(exist_ok=True)
+                file.write_text(re.sub(r"\n+", "\n\n", whole.text(number)), "utf-8")
+            corpus = ordrum.Corpus.read(folder, "en", threads=1)
+        table = ordrum.contrast(corpus, "folder", vectors=vectors, top=0).table
+        shares.append(table.dropna().assign(split=seed))
+    every = pd.concat(shares, ignore_index=True)
+    print(f"p < .05: {share(every.p < 0.05, every.split)}")
+    print(f"Splits with any q < .05: {every.split[every.q < 0.05].nunique()}")
 
 
 def coverage(options: argparse.Namespace) -> None:
@@ -200,12 +270,16 @@ def timing(options: argparse.Namespace) -> None:
 
 
 if __name__ == "__main__":
-    checks = {each.__name__: each for each in (calibration, coverage, planted, change)}
+    checks = {
+        each.__name__: each for each in (calibration, controls, files, coverage, planted, change)
+    }
     checks["time"] = timing
     parser = argparse.ArgumentParser(usage=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("check", choices=checks)
     parser.add_argument("--labels", nargs="+", choices=LABELS, default=list(LABELS))
+    parser.add_argument("--corpus", choices=["riksdag", "sotu"], default="riksdag")
+    parser.add_argument("--share", type=float, default=0.1, help="Of the tokens, for a drift.")
     parser.add_argument("--methods", nargs="+", choices=METHODS, default=list(METHODS))
     defaults = {"splits": 10, "rounds": 1000, "seeds": 3, "times": 1, "threads": 2}
     for name, default in (defaults | {"min-documents": None, "words": None}).items():

@@ -2,10 +2,12 @@
 
 import csv
 import doctest
+import errno
 import importlib
 import re
 import shlex
 from pathlib import Path
+from unittest.mock import Mock
 from xml.etree import ElementTree
 
 import numpy as np
@@ -47,7 +49,7 @@ def test_the_planted_word_is_found(result):
     """The words of the farm and the office differ a little too: `mus` is among their contexts."""
     table = result.table
     assert table.word[0] == "mus" and table.q[0] < 0.02
-    assert table.q[table.word.isin(TOPICS["sea"])].min() > 0.05
+    assert table.p[table.word.isin(TOPICS["sea"])].min() > 0.05 / len(TOPICS["sea"])
     assert table.low[0] > 0.8 and table.distance[1:].max() < 0.1
     assert table.q.dropna().tolist() == pytest.approx(false_discovery_control(table.p.dropna()))
     early = FRAME.speech[FRAME.year < 2010].str.lower().str.count(r"\bkatt\b")
@@ -85,6 +87,27 @@ def test_cosines_and_axes_follow_the_change(result):
     assert "enhörning is not among" in result.cosine("mus", "enhörning").reason[0]
     with pytest.raises(UserError, match="'enhörning' is not among"):
         result.axis("mus", "katt", "enhörning")
+
+
+def test_a_rare_word_at_the_end_of_an_axis_is_left_out_and_named(result, caplog):
+    places = result.axis("mus", ["katt", "enhörning"], "dator")
+    assert places.cosine.equals(result.axis("mus", "katt", "dator").cosine)
+    assert places.low_words[0] == "katt" and "too rare: 'enhörning'" in caplog.text
+
+
+@pytest.mark.parametrize("keys", [{}, {"cluster": "speaker", "within": "party"}])
+def test_the_order_of_the_rows_changes_nothing(keys):
+    frame = pd.concat([FRAME, FRAME[:200].assign(year=4019 - FRAME.year)], ignore_index=True)
+    one, other = (
+        ordrum.contrast(corpus_of(rows), **KEYS, **keys, pairs=[("mus", "ost")], top=1)
+        for rows in (frame.sort_values("year"), frame.sample(frac=1, random_state=1))
+    )
+    for name in ("table", "slices", "cosines"):
+        pd.testing.assert_frame_equal(getattr(one, name), getattr(other, name))
+    assert str(one.evidence("mus")) == str(other.evidence("mus"))
+    pd.testing.assert_frame_equal(one.path("mus"), other.path("mus"))
+    first, second = (r.slice_vectors(dim=4, epochs=1, strength=1).vectors for r in (one, other))
+    assert np.array_equal(first["from 2010"].matrix, second["from 2010"].matrix)
 
 
 def test_a_list_is_not_taken_for_a_word(result):
@@ -206,11 +229,32 @@ def test_saving_removes_its_own_old_files_and_no_others(corpus, result, tmp_path
     (tmp_path / "words.tsv").rename(tmp_path / "mine.tsv")
     result.save(tmp_path, figures=False)
     ordrum.contrast(corpus, **KEYS, top=0).save(tmp_path, figures=False)
-    names = {"mine.tsv", "contrast.json", "words.tsv", "slices.tsv"}
+    names = {"mine.tsv", "contrast.json", "words.tsv", "drift.tsv", "slices.tsv"}
     assert {file.name for file in tmp_path.iterdir()} == names
     (tmp_path / "cosines.tsv").write_text("mine")
     with pytest.raises(UserError, match=r"cosines\.tsv would be lost"):
         result.save(tmp_path, figures=False)
+
+
+def test_a_save_that_fails_leaves_the_earlier_contrast(corpus, result, tmp_path, monkeypatch):
+    result.save(tmp_path, figures=False)
+    before = {file.name: file.read_bytes() for file in tmp_path.iterdir()}
+    other = ordrum.contrast(corpus, "party", top=0, threads=1)
+    monkeypatch.setattr(Path, "write_bytes", Mock(side_effect=OSError(errno.ENOSPC, "Full")))
+    with pytest.raises(OSError, match=re.escape(f"'{tmp_path}'")):
+        other.save(tmp_path, figures=False)
+    assert {file.name: file.read_bytes() for file in tmp_path.iterdir()} == before
+
+
+def test_a_contrast_of_release_0_2_0_opens_and_says_what_it_lacks(tmp_path, caplog):
+    saved = Path(__file__).with_name("release_0_2_0")
+    old, record = Contrast.load(saved), read_json(saved / "contrast.json")
+    assert "left the drift of the whole text in" in caplog.text
+    for name in ("table", "slices", "cosines", "axes"):
+        assert getattr(old, name)[list(record[name])].to_dict("list") == record[name]
+    old.save(tmp_path)
+    assert "↑ dator" in (tmp_path / "axis-work.svg").read_text("utf-8")
+    assert Contrast.load(tmp_path).shown == old.shown and "each document" in repr(old)
 
 
 @pytest.mark.parametrize("text", ["[1]", '{"mine": 1}', "mine"])
@@ -237,6 +281,9 @@ def test_the_command_replaces_its_earlier_vectors_and_no_others(corpus, tmp_path
     assert files["from 2010"] == "vectors/from-2010.vec"
     assert set(Path("out").glob("*/*.vec")) == {Path("out", file) for file in files.values()}
     assert "min_count: the corpus is already read" in run("--min-count 2").output
+    ordrum.contrast(corpus, "party", words="mus", threads=1).save("out")
+    assert not list(Path("out").glob("vectors*"))
+    assert run("--cuts 2010").exit_code == 0
     Path("out/vectors/mine.vec").write_text("mine")
     assert "vectors/mine.vec would be lost" in run("--cuts 2010").output
 

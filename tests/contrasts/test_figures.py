@@ -15,16 +15,28 @@ from ordrum.errors import UserError
 COSINES = {"absent": [np.nan] * 3, "mouse": [0.1, np.nan, 0.3], "cat": [0.7, 0.8, 0.9]}
 PLACES = pd.DataFrame(
     [
-        ["work", word, str(year), value, value - 0.05, value + 0.05]
+        ["work", word, str(year), value, value - 0.05, value + 0.05, 0.02, "cat, cheese", "screen"]
         for word, values in COSINES.items()
         for year, value in enumerate(values, 2001)
     ],
-    columns=["axis", "word", "slice", "cosine", "low", "high"],
+    columns=[
+        "axis",
+        "word",
+        "slice",
+        "cosine",
+        "low",
+        "high",
+        "typical",
+        "low_words",
+        "high_words",
+    ],
 )
 
 
 def texts(plot):
-    return {each.get_text() for each in plot.for_article().findobj(Text)}
+    return {
+        line for each in plot.for_article().findobj(Text) for line in each.get_text().split("\n")
+    }
 
 
 @pytest.mark.parametrize("ordered", [True, False])
@@ -34,8 +46,20 @@ def test_a_plot_of_cosines_names_its_axis_and_only_the_words_that_it_draws(order
     assert "absent" not in shown
 
 
+@pytest.mark.parametrize(("ordered", "low", "high"), [(True, "↓", "↑"), (False, "←", "→")])
+def test_an_axis_says_which_end_is_which_and_where_the_typical_word_lies(ordered, low, high):
+    shown = {" ".join(sorted(text.split())) for text in texts(cosine_plot(PLACES, ordered))}
+    assert {f"cat, cheese {low}", f"screen {high}", "typical word"} <= shown
+
+
+def test_the_frame_of_a_path_holds_every_interval():
+    path = [Step("1", 1, "a", 5, -0.1, -0.9, 0.7), Step("2", 2, "a", 30, 0.2, 0.1, 0.3)]
+    low, high = word_plot(evidence("a", path), "year").figure.axes[0].get_ylim()
+    assert low < -0.9 and high > 0.7
+
+
 def test_a_line_breaks_where_a_period_has_no_cosine():
-    mouse, _ = cosine_plot(PLACES, ordered=True).figure.axes[0].lines
+    mouse, *_ = cosine_plot(PLACES, ordered=True).figure.axes[0].lines
     np.testing.assert_array_equal(mouse.get_ydata(), COSINES["mouse"])
 
 

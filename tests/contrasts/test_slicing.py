@@ -57,7 +57,47 @@ def test_groups_keep_their_order_and_may_be_called_na():
 
 def test_a_repeat_counts_once_and_only_after_a_document_that_is_used():
     texts = [["a", "b"], ["a", "b"], ["a", "b"], ["b", "a"]]
-    assert sliced([None, 1, 2, 2], texts)[1] == [-1, 0, -1, 1]
+    assert sliced([None, 1, 1, 2], texts)[1] in ([-1, 0, -1, 1], [-1, -1, 0, 1])
+
+
+def test_a_text_in_two_slices_goes_to_each_by_its_share_of_the_copies():
+    texts = [[f"w{n}"] for n in range(400)] * 4
+    labels = np.repeat(["a", "b", "b", "b"], 400)
+    kept = np.array(sliced(labels, texts)[1])
+    assert (kept.reshape(4, -1) >= 0).sum(axis=0).tolist() == [1] * 400
+    assert 75 < (kept == 0).sum() < 125
+
+
+@pytest.mark.parametrize(
+    "missing", ["0000-00-00", "0000-00-00 00:00:00", 0, "0.0", -99, -1.0, 9999, "9999-12-31"]
+)
+@pytest.mark.parametrize("keys", [{}, {"cuts": 2010}])
+def test_a_code_for_a_missing_date_is_in_no_period(missing, keys, caplog):
+    assert sliced([2009, 2010, missing], **keys)[1:] == ([0, 1, -1], True)
+    assert "documents that have no 'when' (1)" in caplog.text
+
+
+def test_zero_is_a_value_among_other_numbers_than_years():
+    assert sliced([0, 12, 40, 99], cuts=30)[1] == [0, 0, 1, 1]
+    assert sliced([-99, 0, 400, 1500], cuts=1000)[1] == [0, 0, 0, 1]
+
+
+def test_a_date_without_its_month_lies_in_its_year():
+    assert sliced(["2009-00-00", "2010-00-00"], cuts="2010-01-01")[1] == [0, 1]
+
+
+def test_letter_case_makes_no_group_of_its_own():
+    assert sliced(["S", "s", "m", "V"], groups=["S", "M"])[:2] == (["S", "M"], [0, 0, 1, -1])
+    assert sliced(["s", "M", "S"])[:2] == (["M", "S"], [1, 0, 1])
+    assert sliced(["a", "A"], groups=["A", "a"])[1] == [1, 0]
+
+
+def test_a_column_may_be_named_by_an_integer():
+    assert sliced([1, 1], others={0: ["a", "b"]}, by="0")[0] == ["a", "b"]
+    corpus = Corpus.from_texts(["a", "b"], min_count=1, threads=1)
+    corpus.metadata[0] = [1, 2]
+    with pytest.raises(UserError, match="no document has 'year'"):
+        slices_of(corpus, ContrastSettings(by="year"))
 
 
 def test_a_document_without_its_cluster_is_left_out_with_a_warning(caplog):
@@ -70,6 +110,8 @@ def test_a_document_without_its_cluster_is_left_out_with_a_warning(caplog):
     [
         (["01/02/2010", "03/04/2011"], {"cuts": 2011}, "not both numbers or dates"),
         ([20091231, 20100101], {"cuts": 2010}, "may be a date"),
+        ([0, 200903, 201104], {"cuts": 2010}, "may be a date"),
+        ([0, 1238544000, 1301616000], {"cuts": 2010}, "may be a date"),
         ([2009, 2010], {"cuts": "2010-06-01"}, "2010 lies on both sides"),
         ([2009, 2010], {"cuts": [2010, 2005]}, "rising order"),
         ([2009, 2010], {"cuts": 2020}, "'from 2020' has no document"),

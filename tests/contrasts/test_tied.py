@@ -32,7 +32,9 @@ def changing_corpus(changed=(0, 1), tokens=20_000):
 def trained(corpus, strength, ordered=True, graphs=None, of_document=None, **keys):
     if of_document is None:
         of_document = np.arange(len(corpus.documents) - 1) % 2
-    slices = Slices(["early", "late"], np.array(of_document, np.int32), ordered)
+    slices = Slices(
+        ["early", "late"], np.array(of_document, np.int32), ordered, np.arange(len(of_document))
+    )
     recipe = checked(SliceModel, SMALL | keys | {"strength": strength}).recipe()
     return train_slices(
         corpus, slices, graphs=graphs or {}, recipe=recipe, strength=strength, seed=1, threads=1

@@ -1,7 +1,7 @@
 from ordrum.contrasts.analysis import Analysis
 from ordrum.contrasts.result import Contrast
 from ordrum.contrasts.settings import ContrastSettings
-from ordrum.contrasts.store import tsv
+from ordrum.contrasts.store import save, tsv
 from ordrum.files import write_text
 from ordrum.study.contrasts import CorpusFiles
 from ordrum.study.job import Running
@@ -10,5 +10,6 @@ from ordrum.study.job import Running
 def main(job: Running, text: CorpusFiles, settings: ContrastSettings, seed: int) -> None:
     corpus = text.read(job.threads, keep_text=True)
     result = Contrast.of(Analysis.of(corpus, settings, None, seed, job.threads))
-    result.save(job.outputs["record"].parent, figures=False)
+    # The vectors in the folder belong to another job.
+    save(job.outputs["record"].parent, result)
     write_text(job.outputs["table"], tsv(result.table))

@@ -8,7 +8,8 @@ import numpy as np
 from scipy.special import stdtrit
 
 from ordrum.contrasts.distance import LEVEL
-from ordrum.contrasts.fit import MIN_CLUSTERS, Fit, Floats, bundled
+from ordrum.contrasts.fit import Fit, Floats, bundled
+from ordrum.contrasts.settings import MIN_CLUSTERS
 
 _TINY = 1e-9
 
@@ -54,20 +55,7 @@ def cosine(first: Sequence[Term], second: Sequence[Term]) -> Cosine:
     make two words seem alike for sharing a sentence. An interval ends at 1, so for a true cosine
     near 1 it can miss on one side only, and covers more than its level.
     """
-    terms = [*first, *second]
-    bundles, count = bundled(np.concatenate([term.fit.clusters for term in terms]))
-    borders = np.cumsum([len(term.fit.clusters) for term in terms])
-    dim = terms[0].fit.means.shape[1]
-    means, scores = np.zeros((2, dim)), np.zeros((2, count, dim))
-    is_used = np.zeros(count, bool)
-    for place, ((fit, factors), own) in enumerate(
-        zip(terms, np.split(bundles, borders), strict=False)
-    ):
-        side, weights = int(place >= len(first)), fit.weights @ factors[:, None]
-        is_used[own[np.abs(weights[:, 0]) > _TINY]] = True
-        means[side] += factors @ fit.means
-        scores[side] += fit.scores(weights, own, count, by=weights)[0][:, 0]
-
+    means, scores, count = _moments([first, second])
     (aa, ab), (_, bb) = means @ means.T - np.einsum("agd,bgd->ab", scores, scores)
     if min(aa, bb) <= 0:
         return Cosine(reason="the uses have too little in common to give a direction")
@@ -77,13 +65,36 @@ def cosine(first: Sequence[Term], second: Sequence[Term]) -> Cosine:
     mixed = np.tensordot(gradient, scores, 1)
     linear = 2 * np.einsum("ad,agd->g", means, mixed)
     products = (scores @ mixed.transpose(0, 2, 1)).sum(axis=0)
-    quadratic = pair_variance(products, max(int(is_used.sum()), MIN_CLUSTERS))
+    quadratic = pair_variance(products, max(count, MIN_CLUSTERS))
     # The linear part is taken at the estimated means, where it holds the quadratic part twice.
     variance = max((linear**2).sum() - quadratic, quadratic)
     # Satterthwaite's. The 3 is the fourth moment of a normal part, so n such parts give n.
     degrees = max(3 * (linear**2).sum() ** 2 / ((linear**4).sum() + 1e-100) - 2, MIN_CLUSTERS - 1)
     half_width = float(stdtrit(degrees, (1 + LEVEL) / 2) * np.sqrt(variance))
     return Cosine(value, max(value - half_width, -1.0), min(value + half_width, 1.0))
+
+
+def direction(terms: Sequence[Term]) -> Floats:
+    """A sum of terms, divided by its length without noise. NaN if it is all noise."""
+    [mean], scores, _ = _moments([terms])
+    square = mean @ mean - (scores**2).sum()
+    return np.asarray(mean / np.sqrt(square) if square > 0 else mean * nan)
+
+
+def _moments(sums: Sequence[Sequence[Term]]) -> tuple[Floats, Floats, int]:
+    """Each sum's value, each bundle's part in its error, and the number of bundles with a part."""
+    terms = [(side, *term) for side, own in enumerate(sums) for term in own]
+    bundles, count = bundled(np.concatenate([fit.clusters for _, fit, _ in terms]))
+    borders = np.cumsum([len(fit.clusters) for _, fit, _ in terms])
+    dim = terms[0][1].means.shape[1]
+    means, scores = np.zeros((len(sums), dim)), np.zeros((len(sums), count, dim))
+    is_used = np.zeros(count, bool)
+    for (side, fit, factors), own in zip(terms, np.split(bundles, borders), strict=False):
+        weights = fit.weights @ factors[:, None]
+        is_used[own[np.abs(weights[:, 0]) > _TINY]] = True
+        means[side] += factors @ fit.means
+        scores[side] += fit.scores(weights, own, count, by=weights)[0][:, 0]
+    return means, scores, int(is_used.sum())
 
 
 def pair_variance(products: Floats, count: int) -> float:

@@ -1,6 +1,7 @@
 """Which documents are compared with which."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -8,7 +9,7 @@ from numpy.typing import NDArray
 from scipy.sparse.csgraph import connected_components
 
 from ordrum.contrasts.columns import read_column
-from ordrum.contrasts.settings import MAX_DOCUMENTS, ContrastSettings
+from ordrum.contrasts.settings import MAX_DOCUMENTS
 from ordrum.contrasts.slices import Slices
 from ordrum.corpus.corpus import Corpus
 
@@ -50,24 +51,31 @@ class Design:
     """Random. Where a word has too many documents, those with the lowest are taken."""
 
     @classmethod
-    def of(cls, corpus: Corpus, slices: Slices, settings: ContrastSettings, seed: int) -> Self:
-        count = len(slices.of_document)
-        codes = {"within": np.zeros(count, np.int64), "cluster": np.arange(count)}
-        for key in codes:
-            if name := getattr(settings, key):
-                codes[key] = renumbered(read_column(corpus, key, name).of_document)
-        strata, lots = codes["within"], np.random.default_rng(seed).random(count)
+    def of(
+        cls, corpus: Corpus, slices: Slices, clusters: Codes, within: str | None, seed: int
+    ) -> Self:
+        strata = np.zeros(len(clusters), np.int64)
+        if within:
+            strata = renumbered(read_column(corpus, "within", within).of_document)
+        draws = np.random.default_rng(seed).random(len(clusters))
         # A small stratum is taken whole, or its documents would lose those they are compared with.
-        lots = np.where(np.bincount(strata)[strata] <= _SMALL_STRATUM, lots[strata], lots)
-        return cls(slices.of_document.astype(np.int64), strata, codes["cluster"], lots)
+        is_small = (np.bincount(strata)[strata] <= _SMALL_STRATUM) & bool(within)
+        lots = draws[np.where(is_small, strata, slices.order.argsort())]
+        return cls(slices.of_document.astype(np.int64), strata, clusters, lots)
 
-    def capped(self, documents: Codes) -> Codes:
+    @cached_property
+    def cells(self) -> Codes:
+        """A number for each combination of slice, stratum and cluster, rising in that order."""
+        return crossed(crossed(self.slices, self.strata), self.clusters)
+
+    def capped(self, documents: Codes, most: int = MAX_DOCUMENTS) -> Codes:
+        """At most so many of the documents from each slice, chosen by lot."""
         slices = self.slices[documents]
         is_kept = np.ones(len(documents), bool)
-        for crowded in np.flatnonzero(np.bincount(slices) > MAX_DOCUMENTS):
+        for crowded in np.flatnonzero(np.bincount(slices) > most):
             places = np.flatnonzero(slices == crowded)
-            by_lot = np.argsort(self.lots[documents[places]], kind="stable")
-            is_kept[places[by_lot[MAX_DOCUMENTS:]]] = False
+            own = documents[places]
+            is_kept[places[np.lexsort((self.clusters[own], self.lots[own]))[most:]]] = False
         return documents[is_kept]
 
     def comparable(self, documents: Codes) -> Codes:

@@ -8,7 +8,8 @@ import numpy as np
 from scipy import sparse
 
 from ordrum.contrasts.columns import Column, read_column
-from ordrum.contrasts.design import distinct
+from ordrum.contrasts.design import Codes, distinct
+from ordrum.contrasts.drift import Drift
 from ordrum.contrasts.fit import Fit, Floats, shortage
 from ordrum.contrasts.path import Timeline
 from ordrum.contrasts.records import SENTENCES_SHOWN, WORDS_SHOWN, Evidence, Sentence, Typical
@@ -32,6 +33,7 @@ _MAX_USES = 50_000
 @dataclass(frozen=True, eq=False)
 class Explainer:
     uses: Uses
+    drift: Drift
     slices: Slices
     settings: ContrastSettings
 
@@ -40,8 +42,9 @@ class Explainer:
         sizes = np.bincount(design.slices[distinct(found.documents)])
         sample = self.uses.sample(found)
         reason = shortage(design, sample.documents, self.settings.min_documents)
-        fit = None if reason else Fit(design, sample)
-        found = Occurrences(*(each[:: len(each) // _MAX_USES + 1] for each in found))
+        fit = None if reason else self.drift.fit(sample)
+        spaced = np.argsort(self._ranks[found.documents], kind="stable")
+        found = Occurrences(*(each[spaced[:: len(each) // _MAX_USES + 1]] for each in found))
         of_slice = dict(self._typical_words(row, found, sample, fit)) if fit else {}
         slices = []
         for number in np.flatnonzero(sizes).tolist():
@@ -50,7 +53,7 @@ class Explainer:
             sentences = list(self._sentences(own, direction))
             name = self.slices.names[number]
             slices.append(Typical(name, int(sizes[number]), neighbours, contexts, sentences))
-        path = self._timeline.path(sample, fit) if fit and self.slices.ordered else []
+        path = self._timeline.path(sample, self.drift) if fit and self.slices.ordered else []
         return Evidence(self.uses.corpus.words[row], slices, path, reason)
 
     def _typical_words(
@@ -111,6 +114,10 @@ class Explainer:
             yield Sentence(text, document, ", ".join(values), is_verbatim)
 
     @cached_property
+    def _ranks(self) -> Codes:
+        return self.slices.order.argsort()
+
+    @cached_property
     def _candidates(self) -> Matrix:
         """The vocabulary starts with the most frequent words."""
         count = max((self.uses.corpus.counts >= _LEAST_COUNT).sum(), 1)
@@ -120,7 +127,11 @@ class Explainer:
     def _columns(self) -> dict[str, Column]:
         names = {key: getattr(self.settings, key) for key in ("by", "cluster", "within")}
         corpus, wanted = self.uses.corpus, self.settings.groups
-        return {name: read_column(corpus, key, name, wanted) for key, name in names.items() if name}
+        return {
+            name: read_column(corpus, key, name, wanted if key == "by" else ())
+            for key, name in names.items()
+            if name
+        }
 
     @cached_property
     def _timeline(self) -> Timeline:

@@ -7,11 +7,11 @@ from numpy.typing import NDArray
 
 from ordrum.contrasts.design import Codes, Design, crossed, levels_in, renumbered
 from ordrum.contrasts.kernels.sums import group_means, group_sums, outer_sums
+from ordrum.contrasts.settings import MIN_CLUSTERS
 from ordrum.contrasts.uses import Sample
 
 Floats = NDArray[np.float64]
 
-MIN_CLUSTERS = 5
 MAX_BUNDLES = 128
 _TINY = 1e-9
 
@@ -46,7 +46,8 @@ class Fit:
         strata, clusters = renumbered(design.strata[documents]), design.clusters[documents]
         self.cell_of = crossed(crossed(slices, strata), clusters)
         """For each document."""
-        first = np.unique(self.cell_of, return_index=True)[1]
+        self.first = first = np.unique(self.cell_of, return_index=True)[1]
+        """Each cell's first document, as a place in the sample."""
         self.slices, self.strata, self.clusters = slices[first], strata[first], clusters[first]
         self.sizes = np.bincount(self.slices)
         cells = group_means(sample.vectors, self.cell_of)
@@ -63,6 +64,13 @@ class Fit:
         """Of each cell in each slice's mean."""
         self.means = self.weights.T @ cells
         self.residuals = self.centred - self._basis @ (self._basis.T @ self.centred)
+
+    def remove_noise(self, noise: Floats) -> None:
+        """Subtract a row from each cell's residual, and leave the slices' means as they are."""
+        noise = noise - group_means(noise, self.strata)[self.strata]
+        noise -= self._basis @ (self._basis.T @ noise)
+        self.centred -= noise
+        self.residuals -= noise
 
     def scores(self, weights: Floats, bundles: Codes, count: int, by: Floats) -> tuple[Any, Any]:
         """Each bundle's part in the error of `weights.T @ cells`, and its scale.

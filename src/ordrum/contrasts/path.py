@@ -9,16 +9,17 @@ from scipy.special import stdtrit
 from ordrum.contrasts.columns import Column
 from ordrum.contrasts.design import Codes, crossed, renumbered
 from ordrum.contrasts.distance import LEVEL
+from ordrum.contrasts.drift import Drift
 from ordrum.contrasts.fit import Fit, Floats
 from ordrum.contrasts.kernels.sums import group_means, group_sums
 from ordrum.contrasts.records import Step
+from ordrum.contrasts.settings import MIN_CLUSTERS
 from ordrum.contrasts.slices import Slices
 from ordrum.contrasts.uses import Sample
-from ordrum.corpus.where import date_parts
+from ordrum.corpus.values import date_parts
 
 MAX_STEPS = 40
 _BINS = 24
-_LEAST_CLUSTERS = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,15 +42,17 @@ class Timeline:
         steps = crossed(slices.of_document.astype(np.int64), bins[column.of_document])
         return cls(column, slices, np.array(list(map(_time, column.values))), steps)
 
-    def path(self, sample: Sample, fit: Fit) -> list[Step]:
-        """The intervals take the line as given."""
+    def path(self, sample: Sample, drift: Drift) -> list[Step]:
+        """A word's place at each step, less that step's drift. Intervals take the line as given."""
+        sample = drift.removed(sample, self.steps)
+        fit = Fit(drift.design, sample)
         positions, steps = _positions(fit, sample)[:, None], self.steps[sample.documents]
         clusters, path = fit.clusters[fit.cell_of], []
         for step in np.unique(steps):
             documents = sample.documents[steps == step]
             means = group_means(positions[steps == step], renumbered(clusters[steps == step]))
             position, low, high = float(means.mean()), None, None
-            if len(means) >= _LEAST_CLUSTERS:
+            if len(means) >= MIN_CLUSTERS:
                 error = means.std(ddof=1) / np.sqrt(len(means))
                 half_width = float(stdtrit(len(means) - 1, (1 + LEVEL) / 2) * error)
                 low, high = position - half_width, position + half_width
@@ -63,9 +66,9 @@ class Timeline:
 
 def _time(value: str) -> float:
     """A number as it is, and a date as a year with a fraction."""
-    if len(parts := date_parts(value)) < 2:
+    if not (parts := date_parts(value)):
         return float(value)
-    year, month, day = (*parts, 1)[:3]
+    year, month, day = (*parts, 1, 1)[:3]
     if not 1 <= month <= 12:
         # A session or a season, such as 1994-95.
         return year

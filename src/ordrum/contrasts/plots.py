@@ -2,6 +2,7 @@
 
 import textwrap
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,14 +13,21 @@ from ordrum.contrasts.records import WORDS_SHOWN, Evidence, Step, Typical
 from ordrum.contrasts.settings import USUAL_TOP
 from ordrum.errors import UserError
 from ordrum.plots.figures import ARTICLE_WIDTH, BLUE, COLOURS, MUTED, Plot, new_figure
-from ordrum.plots.intervals import Point, interval_plot
+from ordrum.plots.intervals import REFERENCE_STYLE, Point, Reference, interval_plot
 
 _MAX_PANELS = 4
 _MAX_LINES = 4
 _LONGEST_LABEL = 24
+_TYPICAL = "typical word"
+_ABOVE_RIGHT: dict[str, Any] = {
+    "loc": "lower right",
+    "bbox_to_anchor": (1, 1),
+    "borderpad": 0,
+    "fontsize": 8,
+}
 
 
-def ranking_plot(table: pd.DataFrame, count: int | None) -> Plot | None:
+def ranking_plot(table: pd.DataFrame, count: int | None, drift: pd.DataFrame) -> Plot | None:
     top = table[table.reason == ""].head(count or USUAL_TOP)
     points = {
         row.word: Point(row.distance, row.low, row.high, filled=row.q < 0.05)
@@ -34,6 +42,7 @@ def ranking_plot(table: pd.DataFrame, count: int | None) -> Plot | None:
         name="words",
         caption="The words that differ most, with 95% intervals.",
         note="0 is the same use in all slices, and 1 nothing in common. A filled dot has q < .05.",
+        reference=Reference(_TYPICAL, dict.fromkeys(points, drift.typical.max())),
     )
 
 
@@ -75,7 +84,8 @@ def cosine_plot(table: pd.DataFrame, ordered: bool) -> Plot | None:
     """Lines over periods if there are few words, and otherwise a panel for each word."""
     if not isinstance(table, pd.DataFrame) or "cosine" not in table:
         raise UserError("Give `plot` a word, or a table from `cosine` or `axis`.")
-    slices, table = list(table.slice.unique()), table.dropna(subset="cosine")
+    typical = table.groupby("slice", sort=False).typical.first()
+    slices, table = list(typical.index), table.dropna(subset="cosine")
     if table.empty:
         return None
     if "axis" in table:
@@ -83,8 +93,11 @@ def cosine_plot(table: pd.DataFrame, ordered: bool) -> Plot | None:
         if others:
             raise UserError(f"Plot one axis at a time, such as table[table.axis == {axis!r}].")
         name, measure = f"axis-{axis}", f"cosine with the axis {axis}"
+        ends = [_short(table[end].iloc[0], 30) for end in ("low_words", "high_words")]
+        reference = Reference(_TYPICAL, dict(typical))
     else:
         labels, name, measure = table["first"] + " and " + table["second"], "cosines", "cosine"
+        ends, reference = [], Reference("two typical words", dict(typical))
     caption = f"The {measure} in each slice, with 95% intervals."
     series = {
         str(label): {r.slice: Point(r.cosine, r.low, r.high) for r in rows.itertuples()}
@@ -92,7 +105,15 @@ def cosine_plot(table: pd.DataFrame, ordered: bool) -> Plot | None:
     }
     if not ordered or len(series) > _MAX_LINES:
         return interval_plot(
-            series, slices, zero=True, name=name, caption=caption, note="", measure=measure
+            series,
+            slices,
+            zero=True,
+            name=name,
+            caption=caption,
+            note="",
+            measure=measure,
+            ends=ends,
+            reference=reference,
         )
     with new_figure(ARTICLE_WIDTH, 2.8) as figure:
         panel, lines = figure.add_subplot(ylabel=_short(measure, 45)), []
@@ -106,12 +127,18 @@ def cosine_plot(table: pd.DataFrame, ordered: bool) -> Plot | None:
         panel.set_xticks(range(0, len(slices), every), slices[::every])
         panel.set_xlim(-0.5, len(slices) - 0.5)
         panel.grid(axis="y")
-        figure.legend(lines, list(map(_short, series)), loc="outside upper left", ncols=2)
+        for end, arrow, height, side in zip(ends, "↓↑", (0, 1), ("bottom", "top"), strict=False):
+            panel.text(0.01, height, f"{arrow} {end}", va=side, transform=panel.transAxes)
+        panel.margins(y=0.12)
+        names = list(map(_short, series))
+        if typical.notna().any():
+            lines += panel.plot(typical.to_numpy(), marker="_", **REFERENCE_STYLE)
+            names.append(reference.name)
+        figure.legend(lines, names, loc="outside upper left", ncols=3)
     return Plot(figure, name, caption)
 
 
 def _draw_path(panel: Axes, path: list[Step], colours: dict[str, str]) -> None:
-    panel.axhline(0, color=MUTED, linewidth=0.6)
     for step in path:
         colour = colours.get(step.slice, BLUE)
         if step.low is not None and step.high is not None:
@@ -121,9 +148,11 @@ def _draw_path(panel: Axes, path: list[Step], colours: dict[str, str]) -> None:
     for earlier, later in pairwise(path if colours else []):
         if earlier.slice != later.slice:
             panel.axvline((earlier.time + later.time) / 2, color=MUTED, linewidth=0.6, ls=":")
-    # The wide interval of a thin step would flatten all the others.
-    limit = 1.6 * max(0.05, *(abs(step.position) for step in path))
+    reach = (abs(end or 0) for step in path for end in (step.position, step.low, step.high))
+    limit = 1.1 * max(0.07, *reach)
     panel.set_ylim(-limit, limit)
+    level = panel.axhline(0, **REFERENCE_STYLE)
+    panel.legend([level], ["a word that follows the whole text"], **_ABOVE_RIGHT)
     panel.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
 
 

@@ -12,7 +12,8 @@ from scipy.stats import false_discovery_control
 
 from ordrum.contrasts.design import Codes, distinct
 from ordrum.contrasts.distance import Estimate, estimate
-from ordrum.contrasts.fit import Fit, shortage
+from ordrum.contrasts.drift import Drift
+from ordrum.contrasts.fit import shortage
 from ordrum.contrasts.permutation import p_value
 from ordrum.contrasts.uses import Uses
 from ordrum.progress import progress_bar
@@ -36,6 +37,7 @@ class Measured:
 @dataclass(frozen=True)
 class Ranking:
     uses: Uses
+    drift: Drift
     names: list[str]
     min_documents: int
     seed: int
@@ -90,7 +92,7 @@ class Ranking:
         sample = self.uses.sample(found)
         if reason := shortage(design, sample.documents, self.min_documents):
             return measured(reason)
-        fit = Fit(design, sample)
+        fit = self.drift.fit(sample)
         estimated = estimate(fit)
         random = np.random.default_rng([self.seed, row])
         return measured("", estimated, *p_value(fit, estimated, limit, random))

@@ -10,7 +10,7 @@ WORDS_SHOWN, SENTENCES_SHOWN = 8, 3
 class Sentence:
     text: str
     document: int
-    """Its row in the corpus's `metadata`."""
+    """Its place in the corpus, for `text` and `metadata.iloc`."""
     source: str
     """The document's values for `by`, `cluster` and `within`."""
     is_verbatim: bool

@@ -13,6 +13,7 @@ import ordrum
 from ordrum.contrasts import store
 from ordrum.contrasts.records import Evidence, Step
 from ordrum.contrasts.settings import AxisQuery, ContrastSettings
+from ordrum.contrasts.slice_files import saved_vectors
 from ordrum.errors import UserError
 from ordrum.files import as_path
 from ordrum.settings.explain import checked
@@ -38,7 +39,11 @@ class Contrast:
     Attributes:
         table: A line for each word: `distance`, its 95% interval `low` to `high`, `p`, `q`, the
             counts in each slice, and the `reason` if it has no numbers. Sorted by `low`.
-        slices: The documents and tokens of each slice.
+        drift: One line. `distance`, `low` and `high` are the size of what the slices do to all
+            words alike, which every other number is without. `typical` is the median distance
+            of common words.
+        slices: The documents and tokens of each slice, the `unit` that counts as one observation,
+            and the number of `units`.
         ordered: Whether the slices are periods.
         shown: The evidence for `show`, and for the `top` words.
         cosines: Those of `pairs`.
@@ -58,6 +63,7 @@ class Contrast:
 
     settings: ContrastSettings
     table: pd.DataFrame
+    drift: pd.DataFrame
     slices: pd.DataFrame
     ordered: bool
     shown: dict[str, Evidence]
@@ -82,15 +88,16 @@ class Contrast:
             words = dict.fromkeys([*map(analysis.spelled, settings.show), *top])
             explain, rows = analysis.explainer.evidence, analysis.rows
             shown = {word: explain(rows[word]) for word in words if word in rows}
-            cosines = analysis.cosines(settings.pairs)
+            cosines, drift = analysis.cosines(settings.pairs), analysis.drift_table()
         if table.distance.isna().all():
             logger.warning("No word has enough text in two slices for a distance.")
         for pair, own in cosines.groupby(["first", "second"], sort=False):
             if own.cosine.isna().all():
                 logger.warning(f"pairs: no slice has a cosine for {pair}: {own.reason.iloc[0]}.")
-        return cls(
+        result = cls(
             settings,
             table,
+            drift,
             analysis.sizes(),
             analysis.slices.ordered,
             shown,
@@ -99,12 +106,37 @@ class Contrast:
             {"seed": analysis.seed, "ordrum": ordrum.__version__},
             analysis,
         )
+        level = logging.INFO if drift.distance.notna().all() else logging.WARNING
+        logger.log(level, result.describe_drift())
+        logger.info(result.describe_units())
+        return result
 
     def __repr__(self) -> str:
         return (
             f"<Contrast of {len(self.slices)} slices by {self.settings.by}: "
-            f"{(self.table.q < 0.05).sum():,} of {self.table.p.count():,} words have q < .05>"
+            f"{(self.table.q < 0.05).sum():,} of {self.table.p.count():,} words have q < .05, "
+            f"with one observation for each {' or '.join(self.slices.unit.unique())}>"
         )
+
+    def describe_units(self) -> str:
+        """A sentence that says what counts as one observation."""
+        units = " or ".join(self.slices.unit.unique())
+        return f"Each {units} counts as one observation in a slice."
+
+    def describe_drift(self) -> str:
+        """A sentence on what the slices do to all words alike."""
+        if self.drift.empty:
+            return (
+                "This contrast is from a release that left the drift of the whole text in every "
+                "word's numbers. Run it again before you rely on them."
+            )
+        distance, low, high, typical = self.drift.iloc[0]
+        if pd.isna(distance):
+            return "The slices share too few words to tell a drift of the whole text from a word's."
+        return (
+            f"The drift of the whole text has the distance {distance:z.3f} ({low:.3f} to "
+            f"{high:.3f}), and words are measured without it."
+        ) + f" The typical word then has {typical:z.3f}." * bool(pd.notna(typical))
 
     def evidence(self, word: str) -> Evidence:
         """The neighbours, context words and sentences that are typical of each slice. Print it."""
@@ -154,7 +186,7 @@ class Contrast:
 
         cause = "The table's `reason` says why."
         if what is None:
-            plot = plots.ranking_plot(self.table, self.settings.top)
+            plot = plots.ranking_plot(self.table, self.settings.top, self.drift)
         elif isinstance(what, str):
             plot = plots.word_plot(self._measured(what, "plot"), self.settings.by)
             cause = f"No word stands beside {what!r} clearly more often in one slice."
@@ -170,7 +202,7 @@ class Contrast:
 
         tables = [self.cosines, *(table for _, table in self.axes.groupby("axis", sort=False))]
         drawn = [
-            plots.ranking_plot(self.table, self.settings.top),
+            plots.ranking_plot(self.table, self.settings.top, self.drift),
             *(plots.word_plot(evidence, self.settings.by) for evidence in self.shown.values()),
             *(plots.cosine_plot(table, self.ordered) for table in tables),
         ]
@@ -213,14 +245,20 @@ class Contrast:
         )
 
     def save(self, folder: str | PathLike[str], figures: bool = True) -> None:
-        """Write the tables as TSV, the figures as PDF and SVG, and the file that `load` opens."""
-        kept = {f.name: getattr(self, f.name) for f in fields(self) if f.name != "_analysis"}
-        store.save(as_path(folder), kept, self.plots() if figures else [])
+        """Write the tables as TSV, the figures as PDF and SVG, and the file that `load` opens.
+
+        They replace all the files of an earlier contrast in the folder, also its slices' vectors.
+        """
+        folder = as_path(folder)
+        store.save(folder, self, self.plots() if figures else [], saved_vectors(folder))
 
     @classmethod
     def load(cls, folder: str | PathLike[str]) -> Self:
         """Open a folder that `save`, `ordrum contrast` or a study wrote."""
-        return cls(**store.load(as_path(folder)))
+        result = cls(**store.load(as_path(folder)))
+        if result.drift.empty:
+            logger.warning(f"{folder}: {result.describe_drift()}")
+        return result
 
     def _measured(self, word: str, wanted: str) -> Evidence:
         evidence = self.evidence(word)

@@ -6,10 +6,11 @@ from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
-from ordrum.corpus.where import cell_text
+from ordrum.corpus.values import cell_text
 from ordrum.settings.fields import Integer, Section
 
 MAX_SLICES = 100
+MIN_CLUSTERS = 5
 MAX_SHOWN = 200
 USUAL_TOP = 20
 MAX_DOCUMENTS = 2000
@@ -69,7 +70,8 @@ class ContrastSettings(Section):
     the time from then on."""
     cluster: str | None = None
     """A column whose documents are not independent of each other, such as the speaker. Each of its
-    values then counts as one observation in a slice."""
+    values then counts as one observation in a slice. Left out, each document does. In plain text
+    each file does, or a long run of paragraphs if a slice has fewer than five files."""
     within: str | None = None
     """A column such as the year. Documents are then compared only with those of the same value."""
     words: Words = []

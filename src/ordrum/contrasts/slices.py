@@ -2,6 +2,7 @@
 
 import hashlib
 import logging
+import tempfile
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import TYPE_CHECKING
@@ -11,7 +12,7 @@ from numpy.typing import NDArray
 
 from ordrum.contrasts.columns import Column, read_column
 from ordrum.contrasts.settings import MAX_SLICES, ContrastSettings
-from ordrum.corpus.where import date_parts, excess
+from ordrum.corpus.values import date_parts, excess, refuse_year_for
 from ordrum.errors import UserError
 from ordrum.settings.spelling import nearest
 
@@ -30,6 +31,9 @@ class Slices:
     """A place in `names`, or -1 for a document that is left out or repeats another."""
     ordered: bool
     """Whether they are periods in a chain, as against groups."""
+    order: NDArray[np.int64]
+    """The documents, sorted by their content. Whatever is drawn or trained follows this order, so
+    that no result depends on that of the rows."""
 
 
 def slices_of(corpus: "Corpus", settings: ContrastSettings) -> Slices:
@@ -42,14 +46,21 @@ def slices_of(corpus: "Corpus", settings: ContrastSettings) -> Slices:
     else:
         names, of_value = column.values, _each_value(column, settings)
     of_document = np.array([*of_value, -1], np.int32)[column.of_document]
+    codes = []
+    if others := ((of_document < 0) & (column.of_document >= 0)).sum():
+        logger.info(f"groups: left out the documents of other groups ({others:,}).")
     for key in ("by", "cluster", "within"):
         if name := getattr(settings, key):
-            missing = (column if key == "by" else read_column(corpus, key, name)).of_document < 0
+            codes.append((column if key == "by" else read_column(corpus, key, name)).of_document)
+            missing = codes[-1] < 0
             if count := (missing if key == "by" else missing & (of_document >= 0)).sum():
                 logger.warning(f"{key}: left out the documents that have no {name!r} ({count:,}).")
             of_document[missing] = -1
-    if repeats := _repeats(corpus, of_document >= 0):
-        logger.info(f"Left out the documents that repeat an earlier one ({len(repeats):,}).")
+    digests = _digests(corpus)
+    order = np.lexsort((*codes, *digests.T))
+    used = order[of_document[order] >= 0]
+    if len(repeats := used[_is_repeat(digests[used])]):
+        logger.info(f"Left out the documents that repeat another ({len(repeats):,}).")
         of_document[repeats] = -1
 
     sizes = np.bincount(of_document + 1, minlength=len(names) + 1)[1:]
@@ -61,7 +72,20 @@ def slices_of(corpus: "Corpus", settings: ContrastSettings) -> Slices:
         )
     places = np.append(np.cumsum(sizes > 0) - 1, -1).astype(np.int32)
     ordered = bool(settings.cuts) or (column.ordered and not settings.groups)
-    return Slices([name for name in names if name not in empty], places[of_document], ordered)
+    names = [name for name in names if name not in empty]
+    return Slices(names, places[of_document], ordered, order)
+
+
+def in_order(corpus: "Corpus", order: NDArray[np.int64]) -> "Corpus":
+    """A copy to train on, with the documents in this order and without their metadata or text."""
+    bounds = np.asarray(corpus.documents)
+    ids, starts, ends = np.asarray(corpus.ids), bounds[order].tolist(), bounds[order + 1].tolist()
+    with tempfile.TemporaryFile() as file:
+        file.writelines(ids[start:end].data for start, end in zip(starts, ends, strict=True))
+        file.flush()
+        ids = np.memmap(file, ids.dtype, "r")
+    documents = np.append(0, np.cumsum(np.diff(bounds)[order]))
+    return type(corpus)(corpus.words, corpus.counts, ids, documents, corpus.statistics)
 
 
 def _each_value(column: Column, settings: ContrastSettings) -> list[int]:
@@ -96,6 +120,8 @@ def _periods(column: Column, settings: ContrastSettings) -> tuple[list[str], lis
     try:
         if not all(excess(later, earlier) > 0 for earlier, later in pairwise(cuts)):
             raise UserError(f"cuts: give them in rising order, not as {', '.join(cuts)}.")
+        for cut in cuts:
+            refuse_year_for(column.values, cut)
         of_value = [sum(_is_from(value, cut) for cut in cuts) for value in column.values]
     except ValueError as error:
         raise UserError(f"cuts: {settings.by!r} can't be cut: {error}.") from None
@@ -111,14 +137,21 @@ def _is_from(value: str, cut: str) -> bool:
     return side >= 0
 
 
-def _repeats(corpus: "Corpus", is_used: NDArray[np.bool_]) -> list[int]:
-    """The documents with the same tokens as an earlier one that is used."""
-    ids, starts = np.asarray(corpus.ids), corpus.documents.tolist()
-    first: dict[bytes, int] = {}
-    repeats = []
-    for document in np.flatnonzero(is_used).tolist():
-        tokens = ids[starts[document] : starts[document + 1]]
-        digest = hashlib.blake2b(tokens.data, digest_size=16).digest()
-        if first.setdefault(digest, document) != document:
-            repeats.append(document)
-    return repeats
+def _digests(corpus: "Corpus") -> NDArray[np.uint64]:
+    """Two numbers for each document, which are the same only for the same tokens."""
+    ids, bounds = np.asarray(corpus.ids), pairwise(corpus.documents.tolist())
+    digests = (hashlib.blake2b(ids[a:b].data, digest_size=16).digest() for a, b in bounds)
+    return np.frombuffer(b"".join(digests), "<u8").reshape(-1, 2)
+
+
+def _is_repeat(digests: NDArray[np.uint64]) -> NDArray[np.bool_]:
+    """For sorted digests: true for all but one of each text's copies.
+
+    The digest draws the one. Any fixed choice would gather the stock phrases in one slice.
+    """
+    is_new = np.append(True, (digests[1:] != digests[:-1]).any(axis=1))[: len(digests)]
+    starts = np.flatnonzero(is_new)
+    copies = np.diff(starts, append=len(digests)).astype(np.uint64)
+    is_repeat = np.ones(len(digests), bool)
+    is_repeat[starts + (digests[starts, 0] % copies).astype(np.int64)] = False
+    return is_repeat

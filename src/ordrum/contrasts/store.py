@@ -1,8 +1,9 @@
 """A contrast's folder."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import asdict, fields
+from math import nan
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,16 +13,23 @@ from pydantic import TypeAdapter
 from ordrum.contrasts.records import Evidence, Step
 from ordrum.contrasts.settings import ContrastSettings
 from ordrum.errors import UserError
-from ordrum.files import new_stem, read_json, replacing, write_json
+from ordrum.files import finish_saving, new_stem, read_json, replacing_together, write_json
 from ordrum.tables.formulas import as_text
 
 if TYPE_CHECKING:
+    from ordrum.contrasts.result import Contrast
     from ordrum.plots.figures import Plot
 
 RECORD = "contrast.json"
 """Has all that the other files show, unrounded, and their names."""
-_TABLES = {"table": "words", "slices": "slices", "cosines": "cosines", "axes": "axes"}
-_NUMBERS = ("distance", "cosine", "low", "high", "p", "q")
+_TABLES = {
+    "table": "words",
+    "drift": "drift",
+    "slices": "slices",
+    "cosines": "cosines",
+    "axes": "axes",
+}
+_NUMBERS = ("distance", "cosine", "low", "high", "p", "q", "typical")
 _SHOWN = TypeAdapter(dict[str, Evidence])
 
 
@@ -40,15 +48,18 @@ def refuse_overwriting(folder: Path, names: Iterable[str]) -> None:
 
 
 def _saved_files(folder: Path) -> list[str]:
+    finish_saving(folder / RECORD)
     with suppress(UserError, KeyError):
         return [RECORD, *read_json(folder / RECORD)["files"]]
     return []
 
 
-def save(folder: Path, content: Mapping[str, Any], plots: Sequence["Plot"]) -> None:
-    """`content` has the fields of a `Contrast`. What an earlier one wrote here is removed."""
-    shown = content["shown"].values()
-    tables = {stem: content[key] for key, stem in _TABLES.items()}
+def save(
+    folder: Path, result: "Contrast", plots: Sequence["Plot"] = (), outdated: Iterable[str] = ()
+) -> None:
+    """Write a contrast in place of the files of an earlier one, and of the `outdated` ones."""
+    shown = list(result.shown.values())
+    tables = {stem: getattr(result, key) for key, stem in _TABLES.items()}
     tables |= {"evidence": evidence_table(shown), "paths": path_table(shown)}
     files = {f"{s}.tsv": tsv(t).encode() for s, t in tables.items() if len(t) or s == "words"}
     stems: set[str] = set()
@@ -56,36 +67,49 @@ def save(folder: Path, content: Mapping[str, Any], plots: Sequence["Plot"]) -> N
         stem = new_stem(plot.name, stems)
         files |= {f"{stem}.svg": plot.svg.encode(), f"{stem}.pdf": plot.pdf}
     check_folder(folder, files)
-    for name in _saved_files(folder):
-        (folder / Path(name).name).unlink(missing_ok=True)
     record = {
-        **content,
-        **{key: _plain(content[key]) for key in _TABLES},
-        "settings": content["settings"].model_dump(mode="json"),
-        "shown": _SHOWN.dump_python(content["shown"], mode="json"),
+        "files": list(files),
+        "settings": result.settings.model_dump(mode="json"),
+        **{key: _plain(getattr(result, key)) for key in _TABLES},
+        "ordered": result.ordered,
+        "shown": _SHOWN.dump_python(result.shown, mode="json"),
+        "record": result.record,
     }
-    write_json(folder / RECORD, {"files": list(files), **record})
-    for name, written in files.items():
-        with replacing(folder / name) as scratch:
-            scratch.write_bytes(written)
+    with replacing_together(folder / RECORD, [*_saved_files(folder), *outdated]) as scratch:
+        write_json(scratch / RECORD, record)
+        for name, written in files.items():
+            (scratch / name).write_bytes(written)
 
 
 def load(folder: Path) -> dict[str, Any]:
+    finish_saving(folder / RECORD)
     if not (folder / RECORD).is_file():
         raise UserError(f"{folder}: this is no saved contrast, since it lacks {RECORD}.")
     record = read_json(folder / RECORD)
     try:
-        tables = {key: pd.DataFrame(record[key]) for key in _TABLES}
+        settings = ContrastSettings.model_validate(record["settings"])
+        tables = {key: pd.DataFrame(({"drift": {}} | record)[key]) for key in _TABLES}
+        if tables["drift"].empty:
+            _add_newer_columns(tables, settings)
         return {
             **{k: t.astype({c: float for c in _NUMBERS if c in t}) for k, t in tables.items()},
             **{key: record[key] for key in ("ordered", "record")},
-            "settings": ContrastSettings.model_validate(record["settings"]),
+            "settings": settings,
             "shown": _SHOWN.validate_python(record["shown"]),
         }
     except (KeyError, TypeError, ValueError) as error:
         raise UserError(
             f"{folder / RECORD}: the file is damaged. Run the contrast again."
         ) from error
+
+
+def _add_newer_columns(tables: dict[str, pd.DataFrame], settings: ContrastSettings) -> None:
+    """Give the tables of release 0.2.0, which measured no drift, the columns that they lack."""
+    tables["slices"]["unit"] = settings.cluster or "document"
+    for key in ("drift", "cosines", "axes"):
+        tables[key]["typical"] = nan
+    for end, column in enumerate(("low_words", "high_words")):
+        tables["axes"][column] = [", ".join(settings.axes[a][end]) for a in tables["axes"]["axis"]]
 
 
 def tsv(table: pd.DataFrame) -> str:

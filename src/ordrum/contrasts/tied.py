@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from ordrum.contrasts.slices import Slices
+from ordrum.contrasts.slices import Slices, in_order
 from ordrum.engines.native import Native
 from ordrum.errors import UserError
 from ordrum.graphs.edge_list import EdgeList, union
@@ -113,7 +113,7 @@ def train_slices(
 
     Without a `strength`, it is chosen on held-out text. The vectors are of all the text.
     """
-    passages = Passages.of(corpus, slices.of_document)
+    passages = Passages.of(in_order(corpus, slices.order), slices.of_document[slices.order])
     rows = SliceRows.of(passages, len(slices.names), slices.ordered)
     for name, words in zip(slices.names, np.diff(rows.starts), strict=True):
         if not words:

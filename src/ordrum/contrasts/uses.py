@@ -52,10 +52,16 @@ class Uses:
     window: int
 
     @classmethod
-    def of(cls, corpus: Corpus, design: Design, vectors: Vectors, window: int) -> Self:
+    def of(
+        cls, corpus: Corpus, design: Design, order: Codes, vectors: Vectors, window: int
+    ) -> Self:
+        """Whiten the contexts, by uses that are evenly spaced over the documents in `order`."""
         plain = cls(corpus, design, context_vectors(corpus, vectors), window)
-        positions = np.unique(np.linspace(0, len(corpus.ids) - 1, _WHITENING_USES, dtype=np.int64))
-        usual = plain.vectors(Occurrences(positions, plain._documents_of(positions)))
+        places = np.unique(np.linspace(0, len(corpus.ids) - 1, _WHITENING_USES, dtype=np.int64))
+        ends = np.cumsum(np.diff(corpus.documents)[order])
+        ranks = ends.searchsorted(places, "right")
+        positions = corpus.documents[order[ranks] + 1] - (ends[ranks] - places)
+        usual = plain.vectors(Occurrences(positions, order[ranks]))
         return replace(plain, contexts=plain.contexts @ half_whitening(usual))
 
     def find(self, rows: Sequence[int]) -> Occurrences:
@@ -75,7 +81,7 @@ class Uses:
             yield some, np.split(keys, np.cumsum(counts[batch_of == batch])[:-1])
 
     def at(self, positions: Codes) -> Occurrences:
-        documents = self._documents_of(positions)
+        documents = np.searchsorted(self.corpus.documents, positions, "right") - 1
         has_slice = self.design.slices[documents] >= 0
         return Occurrences(positions[has_slice], documents[has_slice])
 
@@ -108,6 +114,3 @@ class Uses:
         return np.concatenate(
             [at + np.flatnonzero(is_wanted[ids[at : at + _TOKENS_PER_SCAN]]) for at in starts]
         )
-
-    def _documents_of(self, positions: Codes) -> Codes:
-        return np.searchsorted(self.corpus.documents, positions, "right") - 1

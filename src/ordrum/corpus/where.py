@@ -2,18 +2,23 @@
 
 import logging
 import os
-import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Mapping
-from contextlib import suppress
 from datetime import date
-from math import nan
 from pathlib import Path
 from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, model_validator
 
+from ordrum.corpus.values import (
+    cell_text,
+    excess,
+    is_code,
+    is_missing,
+    missing_dates,
+    refuse_year_for,
+)
 from ordrum.errors import UserError
 from ordrum.formats.format import Metadata
 from ordrum.formats.table import folded
@@ -22,12 +27,8 @@ from ordrum.settings.fields import Section
 logger = logging.getLogger(__name__)
 
 MAX_SHOWN = 20
-MISSING = ("", "na", "n/a", "null", "none")
-_YEAR = r"(?:1[89]|20)\d\d"
-_COMPACT_DATE = re.compile(rf"({_YEAR})(0[1-9]|1[0-2])([0-3]\d)")
-# The second is in milliseconds, as pandas writes dates to JSON.
-_LONG_DATE = re.compile(rf"{_COMPACT_DATE.pattern}|\d{{9,10}}000")
-_DATE = re.compile(r"(\d{4})(?:$|-(\d\d?)(?:-(\d\d?)(?: (\d\d?):(\d\d)(?::(\d\d))?)?)?(?!\d))")
+CHECKED_VALUES = 100
+"""So many different values tell what kind of column a range is set on."""
 
 
 def file_names(path: Path) -> Metadata:
@@ -35,16 +36,6 @@ def file_names(path: Path) -> Metadata:
     names = {"file": path.name, "folder": path.parent.name}
     decoded = {key: os.fsencode(name).decode(errors="replace") for key, name in names.items()}
     return {key: unicodedata.normalize("NFC", name) for key, name in decoded.items()}
-
-
-def cell_text(value: Any) -> str:
-    """One spelling for 1998, 1998.0 and "1998", since a CSV file has no types."""
-    text = "" if value is None else unicodedata.normalize("NFC", str(value).strip())
-    if text.lower() in ("true", "false"):
-        return text.lower()
-    if text[:1].isdigit():
-        return text.removesuffix(".0").replace("T", " ", 1).removesuffix(" 00:00:00")
-    return text
 
 
 def _plain(value: Any) -> Any:
@@ -83,29 +74,6 @@ class Range(Section):
         return is_high and (self.max is None or excess(text, self.max) <= 0)
 
 
-def excess(text: str, bound: float | str) -> float:
-    """Its sign says on which side of the bound a value is. The day 2010-12-31 is within 2010."""
-    if text.lower() in MISSING:
-        return nan
-    limit = cell_text(bound)
-    if _LONG_DATE.fullmatch(text) and re.fullmatch(_YEAR, limit):
-        raise ValueError(
-            f"{text} may be a date, and {limit} a year. Write the bound as the values are written"
-        )
-    with suppress(ValueError):
-        return float(text) - float(bound)
-    ours, theirs = date_parts(text), date_parts(limit)
-    if not (ours and theirs):
-        raise ValueError(f"{text[:40]!r} and {limit!r} are not both numbers or dates as 2010-12-31")
-    return next((a - b for a, b in zip(ours, theirs, strict=False) if a != b), 0)
-
-
-def date_parts(text: str) -> list[int]:
-    """The year, and as much as there is of the month, the day and the time."""
-    found = _COMPACT_DATE.fullmatch(text) or _DATE.match(text)
-    return [int(part) for part in found.groups() if part] if found else []
-
-
 Value = str | float | bool | None
 Condition = Annotated[
     list[str] | Range,
@@ -118,11 +86,12 @@ class Filter:
 
     def __init__(self, conditions: Mapping[str, list[str] | Range]) -> None:
         self._conditions = {
-            name: set(wanted) if isinstance(wanted, list) else wanted
+            name: set(map(str.casefold, wanted)) if isinstance(wanted, list) else wanted
             for name, wanted in conditions.items()
         }
         self._columns: dict[str, None] = {}
         self._examples: dict[str, set[str]] = defaultdict(set)
+        self._ranged: dict[str, set[str]] = defaultdict(set)
         self._met: dict[str, set[str]] = defaultdict(set)
         self._lacking: set[str] = set()
         self._has_kept = False
@@ -143,6 +112,8 @@ class Filter:
             if name not in self._examples:
                 columns = ", ".join(map(repr, self._columns))
                 raise UserError(f"where: no document has {name!r}. They have {columns}.")
+            if isinstance(wanted, Range):
+                self._check_range(name, wanted)
             examples = ", ".join(repr(value[:40]) for value in sorted(self._examples[name]))
             if name not in self._met:
                 raise UserError(
@@ -164,13 +135,33 @@ class Filter:
         if len(self._examples[name]) < MAX_SHOWN:
             self._examples[name].update(texts[:MAX_SHOWN])
         if isinstance(wanted, set):
-            if found := wanted.intersection(texts):
+            if found := wanted.intersection(map(str.casefold, texts)):
                 self._met[name] |= found
             return bool(found)
         try:
             is_met = any(map(wanted.holds, texts))
         except ValueError as error:
             raise UserError(f"where: {name} in {cells.get('file')}: {error}.") from None
+        seen = self._ranged[name]
+        if len(seen) < CHECKED_VALUES:
+            seen.update(text for text in texts if not is_missing(text))
+            if len(seen) >= CHECKED_VALUES:
+                self._check_range(name, wanted)
         if is_met:
-            self._met.setdefault(name, set())
+            self._met[name].update(text for text in texts if is_code(text) and wanted.holds(text))
         return is_met
+
+    def _check_range(self, name: str, wanted: Range) -> None:
+        """Refuse a range that only seems to choose years."""
+        bounds = wanted.min, wanted.max
+        seen, kept = self._ranged[name], self._met.get(name, set())
+        try:
+            for bound in filter(None, bounds):
+                refuse_year_for(seen, bound)
+        except ValueError as error:
+            raise UserError(f"where: {name}: {error}.") from None
+        if None in bounds and (codes := missing_dates(seen | kept) & kept):
+            raise UserError(
+                f"where: the range would keep the documents whose {name!r} is {min(codes)}, which "
+                "among these years means that it is missing. Give both `min` and `max`."
+            )

@@ -2,15 +2,17 @@
 
 import textwrap
 from collections.abc import Mapping, Sequence
-from math import ceil
-from typing import NamedTuple
+from math import ceil, isnan, nan
+from typing import Any, NamedTuple
 
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from ordrum.plots.figures import BLUE, INK, MUTED, Plot, new_figure
 
 _PANEL_WIDTH, _ROW_HEIGHT, _LETTER_WIDTH = 1.45, 0.19, 0.066
+REFERENCE_STYLE: dict[str, Any] = {"color": MUTED, "linestyle": "--", "linewidth": 0.9}
 
 
 class Point(NamedTuple):
@@ -19,6 +21,14 @@ class Point(NamedTuple):
     high: float | None
     colour: str = BLUE
     filled: bool = True
+
+
+class Reference(NamedTuple):
+    """A level to compare with, which every panel shows."""
+
+    name: str
+    values: Mapping[str, float]
+    """By the row's label."""
 
 
 Panels = Mapping[str, Mapping[str, Point]]
@@ -34,15 +44,23 @@ def interval_plot(
     caption: str,
     note: str,
     measure: str = "",
+    ends: Sequence[str] = (),
+    reference: Reference | None = None,
 ) -> Plot:
-    """With a `measure`, which names the values of all panels, they share their scale."""
+    """Draw the panels side by side.
+
+    With a `measure`, which names the values of all panels, they share their scale. `ends` then says
+    what its low and its high values mean.
+    """
+    levels = [reference.values.get(label, nan) for label in labels] if reference else []
+    lines = len(labels) + len(ends) + bool(reference)
     margin = 0.3 + _LETTER_WIDTH * max(map(len, labels))
 
     def fit(room: float) -> None:
         most = max(1, (room - margin) // _PANEL_WIDTH)
         rows = ceil(len(panels) / most)
         width = min(2.3, max(_PANEL_WIDTH, (room - margin) / ceil(len(panels) / rows)))
-        columns = figure.arrange(most, margin, width, 0.7 + _ROW_HEIGHT * len(labels))
+        columns = figure.arrange(most, margin, width, 0.7 + _ROW_HEIGHT * lines)
         for place, panel in enumerate(figure.axes):
             shown = () if place % columns else labels
             panel.set_yticks(range(len(shown)), shown, color=INK)
@@ -55,8 +73,18 @@ def interval_plot(
             panel.set_title("\n".join(textwrap.fill(line, 20) for line in title.split("\n")))
             if zero:
                 panel.axvline(0, color=INK, linewidth=0.8, zorder=1)
+            if reference and not all(map(isnan, levels)):
+                rows = np.arange(len(labels) + 1) - 0.5
+                line = panel.stairs(
+                    levels, rows, orientation="horizontal", baseline=None, **REFERENCE_STYLE
+                )
+                if not figure.legends:
+                    figure.legend([line], [reference.name], loc="outside upper right", fontsize=8)
         if measure:
-            figure.supxlabel(textwrap.fill(measure, 30), color=MUTED, fontsize="medium")
+            sides = [f"← {ends[0]}", f"{ends[1]} →"] if ends else []
+            figure.supxlabel(
+                "\n".join([*textwrap.wrap(measure, 30), *sides]), color=MUTED, fontsize="medium"
+            )
             for panel in figure.axes[1:]:
                 panel.sharex(figure.axes[0])
             figure.axes[0].autoscale(axis="x")

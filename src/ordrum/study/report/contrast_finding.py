@@ -49,7 +49,7 @@ def compared(result: Contrast, corpus: str) -> str:
     text = f"The corpus {corpus} is sliced by {settings.by}"
     if settings.within:
         text += f", and compared only within each {settings.within}"
-    return f"{text}. Each {settings.cluster or 'document'} counts as one observation in a slice."
+    return f"{text}. {result.describe_units()}"
 
 
 def _between(result: Contrast) -> str:

@@ -42,6 +42,7 @@ class _Part:
         result, found = self.result, contrast_finding(self.result)
         yield Heading(self.name)
         yield f"{compared(result, self.corpus)} {found.sentence} {found.support}"
+        yield result.describe_drift()
         yield Folded("The size of each slice", [self._sizes()])
         yield from self._plot("words")
         if self._lines:
@@ -83,7 +84,7 @@ class _Part:
 
     def _sizes(self) -> Table:
         rows = self.result.slices[["slice", "documents", "tokens"]].to_numpy().tolist()
-        note = "A document that repeats an earlier one is left out, as is one that lacks a value."
+        note = "A text that is repeated counts once. A document that lacks a value is left out."
         heads = ["Slice", "Documents", "Tokens"]
         return self._table("slices", f"The slices of “{self.name}”", heads, rows, note)
 
@@ -153,15 +154,19 @@ class _Part:
             labelled = pairs.assign(word=pairs["first"] + " and " + pairs["second"])
             yield from self._by_slice("cosines", "Cosines between words", "Words", labelled)
         for axis, places in self.result.axes.groupby("axis", sort=False):
-            low, high = map(", ".join, self.result.settings.axes[str(axis)])
+            low, high = places[["low_words", "high_words"]].iloc[0]
             caption = f"Cosines with the axis {axis}, from “{low}” to “{high}”"
             yield from self._by_slice(f"axis-{axis}", caption, "Word", places)
 
     def _by_slice(self, name: str, caption: str, kind: str, table: pd.DataFrame) -> Iterator[Block]:
         yield from self._plot(name)
         if lines := table[table.reason == ""].to_dict("records"):
-            rows = ([line["word"], line["slice"], _estimate(line, "cosine")] for line in lines)
-            shown = self._table(name, caption, [kind, "Slice", "Cosine"], rows, "95% intervals.")
+            rows = (
+                [line["word"], line["slice"], _estimate(line, "cosine"), _known(line["typical"])]
+                for line in lines
+            )
+            note = "95% intervals. The typical value is the median over common words."
+            shown = self._table(name, caption, [kind, "Slice", "Cosine", "Typical"], rows, note)
             yield from folded_if(len(lines) > _ROWS_LEFT_OPEN, caption, [shown])
         reasons = []
         for (word, reason), own in table[table.reason != ""].groupby(
@@ -187,8 +192,12 @@ def _source(sentence: Sentence) -> str:
 
 
 def _estimate(line: Line, key: str) -> Estimate:
-    value, low, high = (None if pd.isna(line[k]) else line[k] for k in (key, "low", "high"))
+    value, low, high = (_known(line[k]) for k in (key, "low", "high"))
     return Estimate(value, low, high)
+
+
+def _known(value: float) -> float | None:
+    return None if pd.isna(value) else value
 
 
 def _chance(value: float) -> Cell:
