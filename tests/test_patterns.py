@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from ordrum.patterns import all_matches
+from ordrum.corpus.finding import text_files
 
 COMPRESS = {".gz": gzip.compress, ".bz2": bz2.compress, ".xz": lzma.compress}
 
@@ -24,14 +24,14 @@ def write(*names, seed=0, start=""):
 
 
 def found(*patterns, **keys):
-    return list(map(str, all_matches(patterns, **keys)))
+    return list(map(str, text_files(patterns, **keys)))
 
 
 @pytest.mark.parametrize(
     "copy",
     [
-        *("a.txt.gz", "a.txt.BZ2", "a.txt.xz", "a.txt.zip", "a.txt.zst", "a.txt.bak.gz"),
-        *("a.txt~", "a.txt.~2~", "#a.txt#", "a.txt.bak", "a.txt.orig", "a.txt.old"),
+        *("a.txt.gz", "a.txt.BZ2", "a.txt.xz", "a.txt.bak.gz"),
+        *("a.txt.bak", "a.txt.orig", "a.txt.old"),
         *("a copy.txt", "a copy 2.txt", "a - Kopia (2).txt", "a (copy).txt"),
     ],
 )
@@ -39,9 +39,20 @@ def test_a_copy_is_skipped_and_named_unless_it_is_the_only_one(copy, caplog):
     write(copy)
     assert found("*") == [copy]
     assert not caplog.text
-    write("a.txt", start="Edited since. ")
+    write("a.txt")
     assert found("*") == found(copy, "a.txt") == ["a.txt"]
     assert f"{copy} (of a.txt)" in caplog.text
+    write("a.txt", start="Edited since. ")
+    assert found("*") == sorted([copy, "a.txt"])
+    assert f"since their content differs: {copy} (beside a.txt)" in caplog.text
+
+
+@pytest.mark.parametrize("backup", ["a.txt~", "a.txt.~2~", "#a.txt#"])
+def test_an_editors_backup_is_read_only_when_it_is_named(backup):
+    write(backup)
+    write("a.txt", start="Edited since. ")
+    assert found("*") == found(".") == ["a.txt"]
+    assert found(backup) == [backup]
 
 
 def test_of_copies_alone_one_is_read():
@@ -53,7 +64,7 @@ def test_a_similar_name_is_not_enough():
     names = ["hard.txt", "hard.txt.gz", "hard copy.txt", "hard.txt.old"]
     for seed, name in enumerate(names):
         write(name, seed=seed)
-    elsewhere = ["hard.md", "hard.txt.1", "other/hard.txt~"]
+    elsewhere = ["hard.md", "hard.txt.1", "other/hard.txt.bak"]
     write(*elsewhere)
     Path("hard.txt.xz").write_text("damaged, which its reader will say")
     assert found(".") == sorted([*names, *elsewhere, "hard.txt.xz"])

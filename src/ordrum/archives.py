@@ -8,7 +8,6 @@ import io
 import lzma
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from pathlib import Path
 from typing import IO, Any
 
 CHUNK_BYTES = 1 << 20
@@ -31,13 +30,12 @@ def decompress(
         raise EOFError
 
 
-def open_streams(kind: Decompressor, path: Path) -> IO[bytes]:
-    return io.BufferedReader(_Decompressed(path.open("rb"), kind))
+def open_streams(kind: Decompressor, file: IO[bytes]) -> IO[bytes]:
+    return io.BufferedReader(_Decompressed(file, kind))
 
 
 class _Decompressed(io.RawIOBase):
     def __init__(self, file: IO[bytes], kind: Decompressor) -> None:
-        self._file = file
         self._pieces = filter(None, decompress(iter(partial(file.read, CHUNK_BYTES), b""), kind))
         self._rest = memoryview(b"")
 
@@ -49,7 +47,3 @@ class _Decompressed(io.RawIOBase):
         count = min(len(buffer), len(self._rest))
         buffer[:count], self._rest = self._rest[:count], self._rest[count:]
         return count
-
-    def close(self) -> None:
-        self._file.close()
-        super().close()

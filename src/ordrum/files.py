@@ -13,7 +13,7 @@ import shutil
 import uuid
 import zlib
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from functools import partial
 from pathlib import Path
 from typing import IO, Any
@@ -27,9 +27,10 @@ EDGES_SUFFIX = ".edges.tsv"
 """Of the file beside vectors that has their edges."""
 POLICY_SUFFIX = ".policy.json"
 """Ends the name of the file beside vectors that has their text policy."""
+VECTOR_SUFFIXES = (".vec", ".bin", ".npz")
 _OUTDATED = ".outdated"
 _LONGEST_STEM = 200
-DECOMPRESSORS: dict[str, Callable[[Path], Any]] = {
+DECOMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {
     ".gz": igzip.open,  # Over three times as fast as gzip.
     ".bz2": partial(open_streams, bz2.BZ2Decompressor),
     ".xz": partial(open_streams, lzma.LZMADecompressor),
@@ -37,6 +38,7 @@ DECOMPRESSORS: dict[str, Callable[[Path], Any]] = {
 _IsalError: Any = isal_zlib.error  # Its stub calls it an instance.
 LONGEST_LINE = 1_000_000
 _NO_TEXT = (".zip", ".tar", ".7z", ".zst", ".pdf", ".docx", ".xlsx", ".ods", ".parquet")
+_VECTOR_MAGIC = {".npz": b"PK\3\4", ".bin": b"\xba\x16\x4f\x2f"}  # The second is fastText's.
 _PACKED_TAR = {".tgz": ".gz", ".tbz2": ".bz2", ".txz": ".xz"}
 
 codecs.register_error("ordrum.nul", lambda error: ("\0", error.end))
@@ -97,11 +99,12 @@ def reading(path: Path) -> Iterator[None]:
 def open_bytes(path: Path) -> Iterator[IO[bytes]]:
     """Open a file, plain or compressed as its suffix says."""
     suffix = path.suffix.lower()
+    decompressed = DECOMPRESSORS.get(_PACKED_TAR.get(suffix, suffix), nullcontext)
     try:
-        opened = DECOMPRESSORS.get(_PACKED_TAR.get(suffix, suffix), partial(open, mode="rb"))(path)
+        file = path.open("rb")
     except OSError as error:
         raise UserError(f"{path}: {error.strerror}.") from error
-    with reading(path), opened as stream:
+    with reading(path), file, decompressed(file) as stream:
         yield stream
 
 
@@ -271,12 +274,21 @@ def read_json(path: Path, version: int = 1) -> dict[str, Any]:
 
 
 def is_vector_file(path: Path) -> bool:
-    """By its name, or for a .txt by word2vec's header and a first row that fits it."""
-    if plain_suffix(path) != ".txt":
-        return plain_suffix(path) in (".vec", ".bin", ".npz")
-    with suppress(UserError), open_bytes(path) as stream:
-        header = re.fullmatch(rb"\d+ (\d+)\s*", stream.readline(100))
-        return bool(header and len(stream.readline(1 << 20).split()) == int(header[1]) + 1)
+    """Whether the file has vectors, by its name or, for a .txt, by its start."""
+    suffix = plain_suffix(path)
+    return suffix in VECTOR_SUFFIXES or (suffix == ".txt" and starts_as_vectors(path))
+
+
+def starts_as_vectors(path: Path) -> bool:
+    """Whether the file starts as vectors do that ordrum saves under such a name."""
+    with suppress(UserError, ValueError), open_bytes(path) as stream:
+        first = stream.readline(100)
+        if not (header := re.fullmatch(rb"\d+ (\d+)\s*", first)):
+            return first.startswith(_VECTOR_MAGIC.get(plain_suffix(path), ()))
+        if plain_suffix(path) == ".bin":
+            return True
+        numbers = list(map(float, stream.readline(4 << 20).split()[1:]))
+        return len(numbers) == int(header[1]) > 0
     return False
 
 

@@ -1,11 +1,13 @@
 """Finding the files of a path, a folder or a glob pattern."""
 
 import glob
+import hashlib
 import logging
 import os
 import re
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from functools import cache
 from itertools import takewhile
 from pathlib import Path
 
@@ -14,25 +16,26 @@ from ordrum.files import open_bytes
 
 logger = logging.getLogger(__name__)
 
-COMPARED_BYTES = 1 << 16
-PHRASE_WORDS = 8
-# An editor's backup, or an archive. Beside its original it is never wanted.
-_BACKUP = r"\.~\d+~$|~$|^#(?=.*#$)|#$|\.(?:bak|backup|orig|save|zip|zst|7z)$"
-# These may also be other texts, so their content decides.
-_PERHAPS_COPY = r"\.(?:gz|bz2|xz|old)$|(?: - | \(?)(?:copy|kopia)\)?(?: \(?\d+\)?)?(?=\.|$)"
-_SYSTEM_FILE = re.compile(r"\.|~\$|(?:__MACOSX|Thumbs\.db|desktop\.ini|Icon\r)\Z", re.IGNORECASE)
-_ARCHIVE = re.compile(r"\.(?:zip|tar|tgz|tar\.\w+)$", re.IGNORECASE)
+# A name only says which files to compare. Their content decides.
+_COPY_MARK = re.compile(
+    r"(?:\.~\d+)?~$|\.(?:bak|backup|orig|save|old|gz|bz2|xz)$"
+    r"|(?: - | \(?)(?:copy|kopia)\)?(?: \(?\d+\)?)?(?=\.|$)",
+    re.IGNORECASE,
+)
+_SYSTEM_FILE = re.compile(
+    r"\.|~\$|(?:.+~|#.+#|__MACOSX|Thumbs\.db|desktop\.ini|Icon\r)\Z", re.IGNORECASE
+)
 
 
 def is_system_file(name: str) -> bool:
-    """Whether a file or folder is hidden, Office's lock file, or left by Windows or macOS."""
+    """Whether a file or folder is hidden, or left by an editor, Office, Windows or macOS."""
     return _SYSTEM_FILE.match(name) is not None
 
 
 def matches(
     pattern: str | Path, expected: Collection[Path] = (), excluded: Collection[Path] = ()
 ) -> list[Path]:
-    """The files of one path or pattern, in the order of their names. See `all_matches`."""
+    """The files of one path or pattern, in the order of their names. See `unique_matches`."""
     path = Path(pattern).expanduser()
     if path.is_file() or path in expected:
         return [path]
@@ -48,38 +51,27 @@ def matches(
     return [file for file in found if not barred or barred.isdisjoint(_with_parents(file))]
 
 
-def all_matches(
-    patterns: Iterable[str],
-    expected: Collection[Path] = (),
-    excluded: Collection[Path] = (),
-    is_output: Callable[[Path], bool] = lambda _: False,
+def unique_matches(
+    patterns: Iterable[str], expected: Collection[Path] = (), excluded: Collection[Path] = ()
 ) -> list[Path]:
-    """The files of several paths or patterns, without backups and compressed copies of each other.
+    """The files of several paths or patterns. One that is reached twice is listed once.
 
     Args:
         patterns: Files, folders and glob patterns.
         expected: Files that need not exist yet.
         excluded: Files and folders that a pattern or a folder never matches, unless its fixed
             part lies inside them.
-        is_output: Tells ordrum's own files, which are skipped unless they are named outright.
     """
     unique: dict[Path, Path] = {}
     for pattern in patterns:
-        found = matches(pattern, expected, excluded)
-        if found != [Path(pattern).expanduser()] and (made := set(filter(is_output, found))):
-            logger.warning(f"Skipped as vectors or saved corpora: {_some(sorted(map(str, made)))}.")
-            found = [file for file in found if file not in made]
-        for file in found:
+        for file in matches(pattern, expected, excluded):
             unique.setdefault(file.resolve(), file)
-    copies = _copies(unique.values())
-    if copies:
-        shown = [f"{copy} (of {original.name})" for copy, original in copies.items()]
-        logger.warning(f"Skipped as copies of other files: {_some(shown)}.")
-    return [file for file in unique.values() if file not in copies]
+    return list(unique.values())
 
 
-def _some(names: list[str]) -> str:
-    return ", ".join(names[:5]) + (f" and {len(names) - 5:,} more" if len(names) > 5 else "")
+def all_matches(patterns: Iterable[str]) -> list[Path]:
+    """The files of several paths or patterns, without copies of each other."""
+    return without_copies(unique_matches(patterns))
 
 
 def _forms(path: Path) -> set[Path]:
@@ -91,49 +83,59 @@ def _with_parents(path: Path) -> set[Path]:
     return {place for form in _forms(path) for place in (form, *form.parents)}
 
 
-def _copies(files: Iterable[Path]) -> dict[Path, Path]:
-    """Each copy, with the file or the unpacked folder beside it that is read instead."""
-    namesakes = defaultdict(list)
-    for file in files:
-        namesakes[file.parent.resolve(), original_name(file.name)].append(file)
-    folders = {folder for parent, _ in namesakes for folder in (parent, *parent.parents)}
-    copies = {}
-    for (parent, _), group in namesakes.items():
-        for file in filter(lambda file: _ARCHIVE.search(file.name), group):
-            if (unpacked := parent / _ARCHIVE.sub("", file.name)) in folders and unpacked != parent:
-                copies[file] = unpacked
-    for group in namesakes.values():
-        kept: list[Path] = []
-        for file in sorted(group, key=lambda file: (is_backup(file), len(file.name), file.name)):
-            originals = (other for other in kept if is_backup(file) or _start_alike(file, other))
-            if original := next(originals, None):
-                copies[file] = original
-            else:
-                kept.append(file)
-    return copies
+def without_copies(files: Sequence[Path]) -> list[Path]:
+    """Skip each file that only repeats the file beside it, such as a.txt.gz beside a.txt."""
+    copies = Copies(content_digest)
+    for file in sorted(files, key=lambda file: (len(file.name), file.name)):
+        copies.add(file, file.parent.resolve())
+    copies.tell()
+    return [file for file in files if file not in copies.originals]
 
 
-def original_name(name: str) -> str:
-    """Without what marks a backup, a copy or a compressed file."""
-    shorter = re.sub(f"{_BACKUP}|{_PERHAPS_COPY}", "", name, flags=re.IGNORECASE)
-    return name if shorter == name else original_name(shorter)
+class Copies:
+    """Finds the files that have an earlier one's content, and its name but for a copy's mark."""
+
+    def __init__(self, digest: Callable[[Path], str]) -> None:
+        self.originals: dict[Path, Path] = {}
+        """By copy, the file that it repeats."""
+        self._digest = cache(digest)
+        self._kept: dict[tuple[Path, str], list[Path]] = defaultdict(list)
+
+    def add(self, file: Path, folder: Path) -> None:
+        namesakes = self._kept[folder, _original_name(file.name)]
+        for earlier in namesakes:
+            if self._digest(earlier) == self._digest(file):
+                self.originals[file] = earlier
+                return
+        namesakes.append(file)
+
+    def tell(self) -> None:
+        tell_copies(self.originals)
+        if similar := [f"{b} (beside {a.name})" for a, *rest in self._kept.values() for b in rest]:
+            logger.warning(
+                f"Named as copies, but read, since their content differs: {some_of(similar)}."
+            )
 
 
-def is_backup(file: Path) -> bool:
-    return re.search(_BACKUP, file.name, re.IGNORECASE) is not None
+def _original_name(name: str) -> str:
+    shorter = _COPY_MARK.sub("", name)
+    return name if shorter == name else _original_name(shorter)
 
 
-def _start_alike(one: Path, other: Path) -> bool:
-    """Whether most of one's start is in the other's, as it still is after some edits."""
-    fewer, more = sorted(map(_first_phrases, (one, other)), key=len)
-    return 2 * len(fewer & more) > len(fewer)
-
-
-def _first_phrases(file: Path) -> set[tuple[bytes, ...]]:
+def content_digest(file: Path) -> str:
+    """A checksum of the decompressed content. A file that can't be read equals no other."""
     try:
         with open_bytes(file) as stream:
-            words = stream.read(COMPARED_BYTES).split()
+            return hashlib.file_digest(stream, "sha256").hexdigest()  # type: ignore[arg-type]
     except UserError:
-        return set()  # It is kept, and its reader says what is wrong.
-    starts = range(max(len(words) - PHRASE_WORDS, 0) + 1)
-    return {tuple(words[start : start + PHRASE_WORDS]) for start in starts}
+        return str(file)  # Its reader says what is wrong.
+
+
+def tell_copies(originals: Mapping[Path, Path]) -> None:
+    if shown := [f"{copy} (of {original.name})" for copy, original in originals.items()]:
+        logger.warning(f"Skipped as copies of other files: {some_of(shown)}.")
+
+
+def some_of(names: Sequence[object]) -> str:
+    more = f" and {len(names) - 5:,} more" if len(names) > 5 else ""
+    return ", ".join(map(str, names[:5])) + more

@@ -41,6 +41,29 @@ def test_a_models_keys_are_options():
     assert KeyedVectors.load_word2vec_format("more.vec.gz").vectors.shape == (60, 8)
 
 
+@pytest.mark.parametrize("pattern", ["*.txt", "*"])
+def test_a_second_run_with_the_shells_pattern_gives_the_same_vectors(pattern):
+    Path("my edges.csv").unlink()
+    saved = []
+    for output in ("vectors.txt", "vectors.txt", "other.txt"):
+        names = sorted(map(str, Path().glob(pattern)))
+        done = run("train", *names, "-o", output, "--dim", "8", "--threads", "1")
+        assert done.exit_code == 0, done.output
+        saved.append(Path(output).read_bytes())
+    assert saved[0] == saved[1] == saved[2]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [("a.vec", "en text"), ("a.bin", "en text"), ("a.txt", "2010 2\nen kort text\n")],
+)
+def test_an_input_is_never_overwritten(name, content):
+    Path(name).write_text(content)
+    done = run("train", "text.txt", name, "-o", name, "--dim", "8")
+    assert (done.exit_code, Path(name).read_text()) == (1, content)
+    assert "would be lost" in done.stderr
+
+
 def test_a_table_is_filtered_by_where():
     rows = "1998;S;ett\n2004;M;två\n2004;V;tre\n2015;S;på ön\n"
     Path("tal.csv").write_text(f"år;parti;tal\n{rows}", "cp1252")

@@ -8,6 +8,7 @@ import typer
 import ordrum
 from ordrum.cli.messages import on_terminal
 from ordrum.cli.options import corpus_fields, mapping, new_parser, parse
+from ordrum.errors import UserError
 
 _OWN_LEXICONS = {"mythes": "synonym", "unimorph": "inflection"}
 _HELP = {
@@ -39,6 +40,7 @@ def train(context: typer.Context) -> None:
             load_plugin(file)
         files, output = keys.pop("files"), keys.pop("output").expanduser()
         check_name(output)
+        _refuse_overwriting(output, files)
         if "graphs" in keys:
             is_file = {
                 g: g not in built_in_graphs() and ("." in g or Path(g).exists())
@@ -58,6 +60,19 @@ def train(context: typer.Context) -> None:
         vectors = ordrum.train(files, **keys)
         vectors.save(output, keys.get("threads") and int(keys["threads"]))
     typer.echo(f"Wrote {len(vectors):,} words of {vectors.matrix.shape[1]} dimensions to {output}.")
+
+
+def _refuse_overwriting(output: Path, inputs: list[Path]) -> None:
+    """An input may be the output only if it holds vectors, which are not read as text."""
+    from ordrum.files import starts_as_vectors
+    from ordrum.patterns import matches
+
+    if output.is_file() and output.stat().st_size and not starts_as_vectors(output):
+        for pattern in inputs:
+            if any(map(output.samefile, matches(pattern))):
+                raise UserError(
+                    f"{output}: this is an input, and would be lost. Give another name."
+                )
 
 
 def _parsed(arguments: list[str]) -> dict[str, Any]:

@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from ordrum.corpus.outputs import is_output
+from ordrum.corpus.finding import text_files
 from ordrum.corpus.reading import read_files
 from ordrum.corpus.settings import CorpusSettings
 from ordrum.errors import UserError
-from ordrum.patterns import all_matches, matches
+from ordrum.patterns import matches, some_of
 from ordrum.settings.explain import checked
 from ordrum.settings.spelling import nearest_path
 from ordrum.sources.locations import user_downloads, user_mirror
@@ -31,7 +31,11 @@ def read_source(keys: Mapping[str, Any], keep_text: bool, folder: Path, threads:
             )
         if not matches(pattern, excluded=excluded):
             raise UserError(f"No file matches {pattern!r}. {nearest_path(Path(pattern))}")
-    files = all_matches(settings.files, (), excluded, is_output)
+    if not (files := text_files(settings.files, excluded=excluded)):
+        raise UserError(
+            f"{some_of(settings.files)}: there is no text here, only vectors or other files that "
+            "ordrum saves. If one of them is text after all, give it another name."
+        )
     return read_files(files, settings, folder, threads, keep_text=keep_text)
 
 

@@ -2,7 +2,6 @@
 
 import json
 import logging
-import os
 import re
 import subprocess
 import sys
@@ -26,15 +25,21 @@ def sheet_rows(path: Path) -> Iterator[list[str]]:
                 raise _too_large(path)
     except (zipfile.BadZipFile, NotImplementedError, OSError, ValueError) as error:
         raise _damaged(path, error) from error
-    command = [sys.executable, "-P", SCRIPT, os.fspath(path)]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+    command, pipe = [sys.executable, "-P", SCRIPT], subprocess.PIPE
+    # Unlike Path.open, this gives an archive's member a descriptor that a process can inherit.
+    with (
+        open(path, "rb") as book,  # noqa: PTH123
+        subprocess.Popen(command, stdin=book, stdout=pipe, stderr=pipe) as process,
+    ):
         assert process.stdout and process.stderr
         rows = (json.loads(line) for line in process.stdout if line.endswith(b"\n"))
-        sheets, tables = next(rows, ([], []))
+        sheets, tables, hidden = next(rows, ([], [], []))
         if len(tables) > 1:
             raise UserError(f"{path}: it has the sheets {', '.join(tables)}. Save one alone.")
         if len(sheets) > 1:
             logger.info(f"{path}: the sheet {tables[0]} is read, since no other has a table.")
+        if hidden:
+            logger.info(f"{path}: hidden sheets are not read: {', '.join(hidden)}.")
         yield from rows
         cause = process.stderr.read().decode(errors="replace").strip()
     if process.returncode:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from ordrum.files import EDGES_SUFFIX, POLICY_SUFFIX
 from ordrum.settings.explain import Mistake
 from ordrum.study.layout import Layout
 from ordrum.study.plan.freshness import aside
@@ -21,9 +22,7 @@ def overwritten_inputs(jobs: Sequence[Job], layout: Layout) -> Iterator[Mistake]
     for path, place in inputs.items():
         if place in written or folders.intersection(place.parents):
             cause = "this study replaces or removes that file, so it can't also read it."
-            yield (
-                str(path),
-                f"{cause} Copy it and any .edges.tsv to another folder, and name the copy.",
-            )
+            beside = f"any {EDGES_SUFFIX} and {POLICY_SUFFIX}"
+            yield str(path), f"{cause} Copy it and {beside} to another folder, and name the copy."
         elif place.is_dir() and layout.folder.resolve().is_relative_to(place):
             yield str(path), "this study writes in that folder. Give the files one of their own."

@@ -6,10 +6,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from ordrum.corpus.outputs import is_output
+from ordrum.corpus.finding import text_files
 from ordrum.evaluate.controls import EXTERNAL
 from ordrum.models.presets import Recipe
-from ordrum.patterns import all_matches
 from ordrum.settings.explain import Mistake
 from ordrum.study.layout import Layout
 from ordrum.study.report.grouping import grouped
@@ -61,7 +60,7 @@ class Plan:
         ]
         excluded = [path.expanduser() for path in excluded]
         return {
-            name: all_matches(corpus.files, study.generated, excluded, is_output)
+            name: text_files(corpus.files, study.generated, excluded)
             for name, corpus in study.corpora.items()
         }
 
@@ -154,7 +153,7 @@ class Plan:
         for corpus, files in self.texts.items():
             if study.corpora[corpus].files and not files:
                 cause = "it matches only ordrum's own files and the study's other inputs."
-                yield f"corpora.{corpus}.files", f"{cause} Name a file in full to read it."
+                yield f"corpora.{corpus}.files", f"{cause} Give files of text."
         by_model = grouped(self.runs, lambda run: run.model)
         for name, settings in study.models.items():
             spoken = {self.language(*run[:2]) for run in by_model.get(name, ())}
