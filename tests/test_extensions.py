@@ -118,6 +118,14 @@ SAMPLES = {
         "wiki_00",
         "".join(f'<doc id="1" url="" title="A">\nEn {w}.\n</doc>\n' for w in ("hund", "katt")),
     ),
+    "wikiextractor-json": (
+        "wiki_00",
+        "".join(
+            f'{{"id": "1", "revid": "2", "url": "", "text": "En {w}."}}\n' for w in ("hund", "katt")
+        ),
+    ),
+    "vertical": ("a.vrt", "<text>\nEn\nhund\n</text>\n<text>\nEn\nkatt\n</text>\n"),
+    "sparv-csv": ("a.csv", "token\n# text\nEn\nhund\n\n# text\nEn\nkatt\n"),
     "spraakbanken": (
         "a.xml",
         "<corpus><text><w>En</w><w>hund</w></text><text><w>En</w><w>katt</w></text></corpus>",

@@ -126,7 +126,7 @@ def content_digest(file: Path) -> str:
     """A checksum of the decompressed content. A file that can't be read equals no other."""
     try:
         with open_bytes(file) as stream:
-            return hashlib.file_digest(stream, "sha256").hexdigest()  # type: ignore[arg-type]
+            return hashlib.file_digest(stream, "sha256").hexdigest()  # type: ignore[call-overload]
     except UserError:
         return str(file)  # Its reader says what is wrong.
 

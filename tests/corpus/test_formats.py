@@ -1,5 +1,6 @@
 import datetime
 import gzip
+import html
 import io
 import json
 import os
@@ -8,11 +9,12 @@ import zipfile
 
 import docx
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
 from corpus_cases import read, save, words
 
-from ordrum import UserError
+from ordrum import Graph, UserError
 
 TEXTS = ["Fåglarna återvänder.\nDå går färjan.", 'Vägen är stängd, säger "Öberg".', "En högre bro."]
 WORDS = ["fåglarna återvänder då går färjan", "vägen är stängd säger öberg", "en högre bro"]
@@ -90,6 +92,35 @@ def test_wikiextractor():
     assert corpus.metadata["title"].tolist() == ['Ön "Ven"', "Väg & bro", "Sida"]
     with pytest.raises(UserError, match=r"wiki_00, line \d+: .*cut short"):
         read(save("wiki_00", content[:-7]))
+
+
+@pytest.mark.parametrize("as_json", [False, True])
+def test_the_tags_that_wikiextractor_leaves_are_no_words(as_json):
+    text = html.escape(
+        '<templatestyles src="Mall:Ruta/styles.css" />__NOTOC__\n<poem>Bron<br>bär</poem> '
+        "<chem>H2O</chem>formula_1 <onlyinclude>om</onlyinclude> x<y <!-- annars inte",
+        quote=False,
+    )
+    content = f'<doc id="7" url="x" title="Bro">\nBro\n\n{text}\n</doc>\n'
+    if as_json:
+        content = json.dumps({"id": "7", "revid": "8", "url": "x", "title": "Bro", "text": text})
+    corpus = read(save("wiki_00", content))
+    assert words(corpus) == ["bron bär om x y annars inte"]
+    assert corpus.metadata["title"].tolist() == ["Bro"]
+
+
+@pytest.mark.parametrize("state", ["hidden", "veryHidden"])
+def test_a_hidden_sheet_is_not_read(state):
+    book = openpyxl.Workbook()
+    for row in [["text", "dold"], ["fel", "ord"]]:
+        book.active.append(row)
+    shown = book.create_sheet("synlig")
+    for row in [["text", "liknande"], ["båt", "skepp"]]:
+        shown.append(row)
+    book.active.sheet_state, book.active = state, shown
+    book.save("a.xlsx")
+    assert words(read("a.xlsx")) == ["båt"]
+    assert [link[:2] for link in Graph.read("a.xlsx", header=True).links] == [("båt", "skepp")]
 
 
 PAGE = """<!DOCTYPE html><html><head>{}<title>Titel</title><style>p {{color: red}}</style>

@@ -135,9 +135,7 @@ def test_a_copy_in_an_archive_is_not_counted_again(copy):
         for name in (f"t/{copy}", "t/a.txt", "u/a.txt"):
             archive.writestr(name, "ord")
         archive.extractall("unpacked")
-    with pytest.raises(UserError, match=r"a\.zip/t/.* may be copies of one text\. Unpack a\.zip"):
-        read("a.zip")
-    assert read("unpacked") == "ord ord"
+    assert read("a.zip") == read("unpacked") == "ord ord"
 
 
 @pytest.mark.parametrize(
@@ -149,6 +147,15 @@ def test_a_copy_in_an_archive_is_not_counted_again(copy):
         (r"<p>ett\n</p>\nto", "ett to", True),
         (r"\nu och \beta", "nu och beta", False),
         ("<unk> a<b & c>d </s>", "unk a b c d s", False),
+        ("ett<br>om x<y gäller, annars inte", "ett om x y gäller annars inte", True),
+        ("<p>a<b och c>d, x<y z=w>v, <a@ö.se>", "a b och c d x y z w v a ö se", True),
+        ("ett<br>med <script> eller <!-- eller <?", "ett med script eller eller", True),
+        ('<p>ett<!-- x --><script>y</script><o:p>to</o:p><img alt="<z">', "ett to", True),
+        (
+            "<p>ett <td nowrap>to</td> List<Ord> <textarea> tre",
+            "ett to list ord textarea tre",
+            True,
+        ),
     ],
 )
 def test_html_and_escapes_in_a_cell_are_no_words(caplog, cell, words, is_told):

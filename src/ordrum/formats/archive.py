@@ -34,7 +34,7 @@ class Member(PosixPath):
 
     scratch: IO[bytes]
 
-    def open(self, mode: str = "r", buffering: int = -1, *text: Any, **keys: Any) -> Any:  # type: ignore[override]
+    def open(self, mode: str = "r", buffering: int = -1, *text: Any, **keys: Any) -> Any:
         stream = io.BufferedReader(_Cursor(self.scratch))
         return stream if "b" in mode else io.TextIOWrapper(stream, *text, **keys)
 

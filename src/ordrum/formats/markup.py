@@ -1,12 +1,21 @@
-"""Opening XML and HTML, which say what their encoding is."""
+"""Decoding XML and HTML: the encoding that they declare, and their entities."""
 
 import codecs
+import html
+import re
 from contextlib import AbstractContextManager
 from typing import IO
 
 from ordrum.errors import UserError
 from ordrum.files import open_bytes, open_text, refuse_utf8_as
 from ordrum.formats.format import BLOCK_CHARACTERS, START_BYTES, Format
+
+_ENTITY = re.compile(r"&#?\w{1,32};")
+
+
+def without_entities(text: str) -> str:
+    """Decode only those with a semicolon, so that `&copy=1` in an address stays."""
+    return _ENTITY.sub(lambda found: html.unescape(found[0]), text) if "&" in text else text
 
 
 def declared_encoding(file: Format, is_html: bool = False) -> str | None:

@@ -6,9 +6,10 @@ from pathlib import Path
 from xml.parsers import expat
 
 from ordrum.errors import UserError
-from ordrum.formats.format import Batch, Format, Metadata
+from ordrum.formats.format import Batch, Format
 from ordrum.formats.limits import LONGEST_RECORD, too_long
 from ordrum.formats.markup import open_markup
+from ordrum.formats.structure import Structure, first_lemma
 from ordrum.formats.text import Piece, batched_pieces
 from ordrum.registry import register
 
@@ -42,7 +43,7 @@ class Spraakbanken(Format):
                 while block := stream.read(BLOCK_CHARACTERS):
                     parser.Parse(block)
                     _check_content(self.path, reader)
-                    pieces = reader.take()
+                    pieces = reader.structure.take()
                     without_words = 0 if pieces else without_words + len(block)
                     if without_words > LONGEST_RECORD:
                         raise too_long(f"{self.path}, line {parser.CurrentLineNumber}", "element")
@@ -52,7 +53,7 @@ class Spraakbanken(Format):
                 raise UserError(
                     f"{self.path}: the XML is damaged or cut short ({error})."
                 ) from error
-        yield from reader.take()
+        yield from reader.structure.take()
 
 
 class _Reader:
@@ -62,13 +63,9 @@ class _Reader:
         self.saw_lemma = False
         self.characters: list[str] = []
         """Since the last token's start. The parser appends them, which runs no Python."""
-        self._pieces: list[Piece] = []
-        self._words: list[str] = []
-        self._number = 0
-        self._metadata: Metadata = {}
+        self.structure = Structure(document_tags={"text"})
         self._is_in_token = False
         self._lemma: str | None = None
-        self._line_has_words = False
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
         if tag in TOKEN_TAGS:
@@ -76,45 +73,16 @@ class _Reader:
             self.characters.clear()
             if self.lemmas:
                 self.saw_lemma |= any(name in attributes for name in LEMMA_ATTRIBUTES)
-                self._lemma = _lemma(attributes)
-        elif tag == "text":
-            self._start_document(attributes)
+                self._lemma = first_lemma(attributes.get(name, "") for name in LEMMA_ATTRIBUTES)
+        else:
+            self.structure.open(tag, attributes)
 
     def end(self, tag: str) -> None:
-        if tag in TOKEN_TAGS and self._is_in_token:
-            if words := (self._lemma or "".join(self.characters)).split():
-                self._words.append(" ".join(words) + " ")
-                self._line_has_words = True
+        if tag not in TOKEN_TAGS:
+            self.structure.close(tag)
+        elif self._is_in_token:
+            self.structure.add(self._lemma or "".join(self.characters))
             self._is_in_token = False
-        elif tag == "sentence" and self._line_has_words:
-            self._words.append("\n")
-            self._line_has_words = False
-        elif tag == "text":
-            self._start_document({})
-
-    def take(self) -> list[Piece]:
-        self._end_piece()
-        pieces, self._pieces = self._pieces, []
-        return pieces
-
-    def _start_document(self, metadata: Metadata) -> None:
-        self._end_piece()
-        self._number, self._metadata, self._line_has_words = self._number + 1, metadata, False
-
-    def _end_piece(self) -> None:
-        if self._words:
-            self._pieces.append((self._number, self._metadata, "".join(self._words)))
-            self._words.clear()
-
-
-def _lemma(attributes: dict[str, str]) -> str | None:
-    """The first one-word lemma in a set such as `|komma|komma ihåg|` or `|bil..1:0.9|`."""
-    for name in LEMMA_ATTRIBUTES:
-        for value in attributes.get(name, "").split("|"):
-            lemma = value.partition("..")[0]
-            if lemma and " " not in lemma and "_" not in lemma:
-                return lemma
-    return None
 
 
 def _check_content(path: Path, reader: _Reader) -> None:

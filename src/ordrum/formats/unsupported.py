@@ -7,7 +7,7 @@ from ordrum.errors import UserError
 
 _EXPORT = "Export its text as UTF-8."
 _TABLE = "Save it as CSV, JSON Lines or Parquet."
-_UNPACK = "Unpack it first."
+_UNPACK = "Unpack it, and name what it held."
 _LEAVE_OUT = "Leave it out, with a pattern such as texts/*.txt."
 
 # Its name, its suffixes, how it starts, and the advice.
@@ -26,7 +26,6 @@ FORMATS = [
     ("LaTeX", ".tex", None, _EXPORT),
     ("subtitles", ".srt .vtt", r"WEBVTT\s|1\n\d\d:\d\d:\d\d,\d{3} --> ", _EXPORT),
     ("a notebook", ".ipynb", None, _LEAVE_OUT),
-    ("a vertical file of the Corpus Workbench", ".vrt", None, "Convert it to CoNLL-U."),
     ("a database", ".sqlite .db", "SQLite format 3\0", _TABLE),
     ("a data file", ".feather .arrow .pkl .pickle .rds .rdata .sav .dta .npy .npz", None, _TABLE),
     ("a 7z, RAR or Zstandard archive", ".7z .rar .zst", None, _UNPACK),

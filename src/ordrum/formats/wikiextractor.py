@@ -1,4 +1,4 @@
-"""WikiExtractor's output: each article between `<doc ...>` and `</doc>`. It is no XML."""
+"""WikiExtractor's output: JSON, or each article between `<doc ...>` and `</doc>`."""
 
 import html
 import re
@@ -6,12 +6,15 @@ from collections.abc import Iterator
 
 from ordrum.errors import UserError
 from ordrum.formats.format import Document, Format
+from ordrum.formats.json import Json
 from ordrum.formats.limits import RecordLines
+from ordrum.formats.wiki.wikitext import without_tags
 from ordrum.registry import register
 
 # A title may hold bare quotation marks.
 ATTRIBUTE = re.compile(r' (\w+)="(.*?)"(?= \w+="|>)')
-LINK_TAG = re.compile(r'<a href="[^"]*+">|</a>')
+# What it writes in place of a formula or of code.
+PLACEHOLDER = re.compile(r"(?:formula|codice)_\d+")
 
 
 @register
@@ -33,7 +36,7 @@ class WikiExtractor(Format):
         body: list[str] = []
         for line in lines if tag.startswith("<doc ") else ():
             if line.strip() == "</doc>":
-                text = LINK_TAG.sub("", html.unescape("".join(body)))
+                text = _prose(html.unescape("".join(body)))
                 title, _, rest = text.partition("\n")
                 return Document(rest if title.strip() == metadata.get("title") else text, metadata)
             if line.startswith("<doc id="):
@@ -43,3 +46,24 @@ class WikiExtractor(Format):
             f"{lines.place}: the article lacks its <doc> or </doc>. The file is cut short, or is "
             "not WikiExtractor's."
         )
+
+
+@register
+class WikiExtractorJson(Json):
+    name = "wikiextractor-json"
+    signature = re.compile(r'\{"id": "\d++", (?:"revid": "\d*+", "url"|"url": "[^"]*\?curid=)')
+    rank = 1
+
+    @classmethod
+    def recognises(cls, suffix: str, start: str) -> bool:
+        """Only its start tells it from other JSON."""
+        return super().recognises("", start)
+
+    def _row_documents(self) -> Iterator[Document]:
+        for document in super()._row_documents():
+            yield document._replace(text=_prose(str(document.text))) if document.text else document
+
+
+def _prose(text: str) -> str:
+    text = without_tags(text)
+    return PLACEHOLDER.sub(" ", text) if "_" in text else text

@@ -75,7 +75,7 @@ def plain_text(wikitext: str, wiki: Wiki = Wiki()) -> str:  # noqa: B008
     text = _rewrite_nested(text, "{|", "|}", lambda table: "\n")
     text = _resolve_links(text, wiki.hidden_namespaces)
     text = TEMPLATE_ROW.sub("", text)
-    text = TAG.sub(lambda tag: " " if tag[1] else "", EXPONENT.sub(" ", text))
+    text = _drop_tags(text)
     for pattern in (BARE_ADDRESS, EMPHASIS, SWITCH):
         text = pattern.sub("", text)
     if LOST in text:
@@ -85,6 +85,20 @@ def plain_text(wikitext: str, wiki: Wiki = Wiki()) -> str:  # noqa: B008
     return ENTITY.sub(
         lambda entity: _unescape(f"&{entity[1]};" if entity[1] else entity[0]), text
     ).strip()
+
+
+def without_tags(text: str) -> str:
+    """Drop the tags and switches that another extractor has left in a page's prose."""
+    if "<" in text:
+        # In prose, a comment that never ends is no comment.
+        before, end, after = text.rpartition("-->")
+        text = _drop_comments_and_opaque_tags(before + end + after.replace("<!--", " "))
+        text = _drop_tags(TABLE_TAG.sub(" ", text)).replace(GAP, " ")
+    return SWITCH.sub("", text)
+
+
+def _drop_tags(text: str) -> str:
+    return TAG.sub(lambda tag: " " if tag[1] else "", EXPONENT.sub(" ", text))
 
 
 _unescape = lru_cache(maxsize=1024)(html.unescape)
