@@ -76,6 +76,11 @@ def test_a_path_does_not_follow_a_drift_that_grows_inside_the_periods(vectors):
     assert np.sign(result.path("mover").position).tolist() == [-1] * 4 + [1] * 4
 
 
+def test_a_word_that_rises_everywhere_is_no_context_word(drifted):
+    contexts = [dict(drifted.evidence(word).slices[1].contexts) for word in NAMES[::6]]
+    assert sum("lo" in found for found in contexts) <= 2
+
+
 def test_more_of_one_topic_is_no_drift_of_the_words_of_the_others(vectors):
     """Less each period's mean use, every word would seem to leave that topic."""
     table = contrast(vectors, late_topics=[0.1] * 7 + [0.3]).table.set_index("word")

@@ -162,6 +162,16 @@ def test_a_key_reruns_only_what_it_shapes_and_the_text_reruns_all(copied):
     assert {"contrast.sides", "slice_vectors.sides"} <= copied.due()
 
 
+def test_vectors_of_other_slices_do_not_stay_beside_a_new_contrast(copied):
+    folder = copied.results / "contrasts/sides"
+    assert list(folder.glob("vectors/*.vec"))
+    with copied.editing() as study:
+        del study["contrasts"]["sides"]["slice_vectors"]
+        study["contrasts"]["sides"]["window"] = 3
+    copied.run()
+    assert all("outdated" in file.name for file in folder.rglob("*vec*") if file.is_file())
+
+
 def test_a_new_contrast_trains_and_scores_no_model(built):
     with built.editing() as study:
         study["contrasts"] = {"new": {"corpus": "big", "by": "file"}}

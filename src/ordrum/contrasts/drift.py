@@ -14,6 +14,7 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 
 from ordrum.contrasts.design import Codes, Design
@@ -21,6 +22,7 @@ from ordrum.contrasts.distance import LEAST_SAME, Estimate, estimate
 from ordrum.contrasts.fit import Fit, Floats
 from ordrum.contrasts.kernels.sums import group_sums
 from ordrum.contrasts.uses import Occurrences, Sample, Uses
+from ordrum.training.ngrams import Matrix
 
 MIN_WORDS = 50
 """If the slices share fewer common words, the change of one would pass for a drift of all."""
@@ -120,8 +122,20 @@ class Drift:
         return found._replace(scale=np.float64(scale))
 
 
-def _common_uses(uses: Uses, documents: Codes) -> Iterator[tuple[Occurrences, Codes, Floats]]:
-    """Chunks of evenly spaced uses of the commonest words, with their words and vectors."""
+def word_shares(uses: Uses) -> sparse.csr_array:
+    """Each word's share of the tokens in each slice, as a mean over documents."""
+    design = uses.design
+    documents = design.capped(np.flatnonzero(design.slices >= 0), _DOCUMENTS)
+    positions, owners = map(np.concatenate, zip(*_spaced(uses, documents), strict=True))
+    slices = design.slices[owners]
+    weights = 1 / np.bincount(owners)[owners]
+    weights /= np.bincount(slices, weights)[slices]
+    shape = design.slices.max() + 1, len(uses.corpus.words)
+    return sparse.csr_array((weights, (slices, uses.corpus.ids[positions])), shape=shape)
+
+
+def _spaced(uses: Uses, documents: Codes) -> Iterator[Occurrences]:
+    """Chunks of tokens that are evenly spaced in each of the documents."""
     bounds, slices = np.asarray(uses.corpus.documents), uses.design.slices[documents]
     lengths = np.diff(bounds)[documents]
     strides = (np.bincount(slices, lengths).astype(np.int64) // _USES + 1)[slices]
@@ -133,13 +147,17 @@ def _common_uses(uses: Uses, documents: Codes) -> Iterator[tuple[Occurrences, Co
         numbers = np.arange(first, min(first + _CHUNK, ends[-1]))
         of = ends.searchsorted(numbers, "right")
         offsets = starts[of] + (numbers - ends[of] + taken[of]) * strides[of]
-        positions = bounds[documents[of]] + offsets
+        yield Occurrences(bounds[documents[of]] + offsets, documents[of])
+
+
+def _common_uses(uses: Uses, documents: Codes) -> Iterator[tuple[Codes, Codes, Matrix]]:
+    """Chunks of uses of the commonest words: each one's document, word and vector."""
+    for positions, owners in _spaced(uses, documents):
         words = uses.corpus.ids[positions].astype(np.int64)
-        is_common = words < _WORDS
-        found = Occurrences(positions[is_common], documents[of[is_common]])
-        vectors = uses.vectors(found)
-        has = vectors.any(axis=1)
-        yield Occurrences(*(each[has] for each in found)), words[is_common][has], vectors[has]
+        kept = np.flatnonzero(words < _WORDS)
+        vectors = uses.vectors(Occurrences(positions[kept], owners[kept]))
+        has_context = vectors.any(axis=1)
+        yield owners[kept[has_context]], words[kept[has_context]], vectors[has_context]
 
 
 def _half_of(design: Design, documents: Codes) -> Codes:
@@ -156,9 +174,9 @@ def _word_means(uses: Uses, documents: Codes) -> tuple[Floats, Floats, Floats]:
     design, count, dim = uses.design, uses.design.slices.max() + 1, uses.contexts.shape[1]
     by_word, by_slice = np.zeros((2 * _WORDS, dim)), np.zeros((count, dim))
     counts = np.zeros((2 * _WORDS, count))
-    for found, words, vectors in _common_uses(uses, documents):
-        rows = _half_of(design, found.documents) * _WORDS + words
-        slices = design.slices[found.documents]
+    for owners, words, vectors in _common_uses(uses, documents):
+        rows = _half_of(design, owners) * _WORDS + words
+        slices = design.slices[owners]
         by_word += group_sums(vectors, rows, len(by_word))
         by_slice += group_sums(vectors, slices, count)
         np.add.at(counts, (rows, slices), 1)
@@ -171,7 +189,12 @@ def _word_means(uses: Uses, documents: Codes) -> tuple[Floats, Floats, Floats]:
 
 
 def _deviations(
-    uses: Uses, documents: Codes, is_usable: Codes, centre: Floats, halves: Floats, shifts: Floats
+    uses: Uses,
+    documents: Codes,
+    is_usable: NDArray[np.bool_],
+    centre: Floats,
+    halves: Floats,
+    shifts: Floats,
 ) -> Sample:
     """Each document's mean deviation from its words' means, and two more columns for the gain.
 
@@ -181,12 +204,11 @@ def _deviations(
     design, dim = uses.design, len(centre)
     usual, expected = halves.mean(axis=0) + centre, (halves[0] * halves[1]).sum(axis=1)
     sums = np.zeros((len(documents), dim + 3))
-    for found, words, vectors in _common_uses(uses, documents):
-        own = vectors - (centre + shifts)[design.slices[found.documents]]
-        along = np.einsum("ij,ij->i", own, halves[1 - _half_of(design, found.documents), words])
+    for owners, words, vectors in _common_uses(uses, documents):
+        own = vectors - (centre + shifts)[design.slices[owners]]
+        along = np.einsum("ij,ij->i", own, halves[1 - _half_of(design, owners), words])
         rows = np.column_stack([vectors - usual[words], along, expected[words], np.ones(len(own))])
-        owners = documents.searchsorted(found.documents)
-        entries = is_usable[words] * 1.0, (owners, np.arange(len(rows)))
+        entries = is_usable[words] * 1.0, (documents.searchsorted(owners), np.arange(len(rows)))
         sums += sparse.csr_array(entries, shape=(len(sums), len(rows))) @ rows
     kept = documents.searchsorted(design.comparable(documents[sums[:, -1] > 0]))
     return Sample(documents[kept], sums[kept, :-1] / sums[kept, -1:])

@@ -9,7 +9,7 @@ from scipy import sparse
 
 from ordrum.contrasts.columns import Column, read_column
 from ordrum.contrasts.design import Codes, distinct
-from ordrum.contrasts.drift import Drift
+from ordrum.contrasts.drift import Drift, word_shares
 from ordrum.contrasts.fit import Fit, Floats, shortage
 from ordrum.contrasts.path import Timeline
 from ordrum.contrasts.records import SENTENCES_SHOWN, WORDS_SHOWN, Evidence, Sentence, Typical
@@ -69,7 +69,9 @@ class Explainer:
             nearest.sort(key=lambda r: there[r] - here[r])
 
             label = fit.labels[:, place]
-            z = label @ shares / (spread * np.linalg.norm(label))
+            # Less what any word would have, since the slices have their own common words.
+            usual = np.bincount(fit.slices, label * shares.sum(axis=1)) @ self._shares[fit.present]
+            z = (label @ shares - usual) / (spread * np.linalg.norm(label))
             z[(shares[fit.slices == place] > 0).sum(axis=0) < _LEAST_CELLS] = 0
             # As in the distance, a frequent word counts for less.
             clear = np.flatnonzero(z >= _LEAST_Z)
@@ -112,6 +114,10 @@ class Explainer:
             text, is_verbatim = sentence_at(self.uses.corpus, document, found.positions[best])
             values = (f"{k} {c.values[c.of_document[document]]}" for k, c in self._columns.items())
             yield Sentence(text, document, ", ".join(values), is_verbatim)
+
+    @cached_property
+    def _shares(self) -> sparse.csr_array:
+        return word_shares(self.uses)
 
     @cached_property
     def _ranks(self) -> Codes:

@@ -129,7 +129,7 @@ def cosine_plot(table: pd.DataFrame, ordered: bool) -> Plot | None:
         panel.grid(axis="y")
         for end, arrow, height, side in zip(ends, "↓↑", (0, 1), ("bottom", "top"), strict=False):
             panel.text(0.01, height, f"{arrow} {end}", va=side, transform=panel.transAxes)
-        panel.margins(y=0.12)
+        panel.margins(y=0.15)
         names = list(map(_short, series))
         if typical.notna().any():
             lines += panel.plot(typical.to_numpy(), marker="_", **REFERENCE_STYLE)
@@ -149,10 +149,10 @@ def _draw_path(panel: Axes, path: list[Step], colours: dict[str, str]) -> None:
         if earlier.slice != later.slice:
             panel.axvline((earlier.time + later.time) / 2, color=MUTED, linewidth=0.6, ls=":")
     reach = (abs(end or 0) for step in path for end in (step.position, step.low, step.high))
-    limit = 1.1 * max(0.07, *reach)
+    limit = 1.1 * max(0.15, *reach)
     panel.set_ylim(-limit, limit)
     level = panel.axhline(0, **REFERENCE_STYLE)
-    panel.legend([level], ["a word that follows the whole text"], **_ABOVE_RIGHT)
+    panel.legend([level], ["typical word, which follows the whole text"], **_ABOVE_RIGHT)
     panel.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
 
 

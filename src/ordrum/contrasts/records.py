@@ -26,7 +26,7 @@ class Typical:
     neighbours: list[str]
     """Words that lie near these uses, and nearer than to the others."""
     contexts: list[tuple[str, float]]
-    """Words that stand beside it more often here, each with its z-score."""
+    """Words that stand beside it more often here, beyond their rise in the slice, with z-scores."""
     sentences: list[Sentence]
 
 

@@ -222,27 +222,11 @@ class Contrast:
             strength: How hard a word's slices are tied. Left out, it is chosen on held-out text.
             **keys: The other keys of a model, such as `dim` and `epochs`. `lambda0` is 10 here.
         """
-        from ordrum.contrasts.tied import train_slices
-        from ordrum.contrasts.tied_settings import SliceModel
-        from ordrum.graphs.graph import named_graphs
-        from ordrum.packages import require
+        from ordrum.contrasts.tied import slice_training
 
-        analysis, named = self._needs_corpus("vectors for its slices"), named_graphs(graphs)
-        keys |= {"graphs": list(named), "strength": strength}
-        model = checked(SliceModel, {"threads": analysis.threads, **keys})
-        require("This model", *model.needs())
-        corpus, defined = analysis.corpus, {name: graph.settings for name, graph in named.items()}
-        if unused := list(model.unused_keys(corpus.policy.language, defined)):
-            raise UserError(" ".join(unused))
-        return train_slices(
-            corpus,
-            analysis.slices,
-            graphs={name: graph.within(corpus) for name, graph in named.items()},
-            recipe=model.recipe(corpus.policy.language, defined),
-            strength=model.strength,
-            seed=analysis.seed,
-            threads=model.threads,
-        )
+        analysis = self._needs_corpus("vectors for its slices")
+        keys = {"threads": analysis.threads, "strength": strength, **keys}
+        return slice_training(analysis.corpus, graphs, **keys)(analysis.slices, seed=analysis.seed)
 
     def save(self, folder: str | PathLike[str], figures: bool = True) -> None:
         """Write the tables as TSV, the figures as PDF and SVG, and the file that `load` opens.

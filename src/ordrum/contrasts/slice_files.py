@@ -5,7 +5,6 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ordrum.contrasts.store import refuse_overwriting
 from ordrum.errors import UserError
 from ordrum.files import (
     EDGES_SUFFIX,
@@ -22,6 +21,13 @@ if TYPE_CHECKING:
 
 RECORD = "vectors.json"
 _FOLDER = "vectors"
+
+
+def refuse_overwriting(folder: Path, names: Iterable[str]) -> None:
+    """A file that no record of ours lists is the user's own."""
+    for name in sorted(names):
+        if (folder / name).exists():
+            raise UserError(f"{folder}: its {name} would be lost. Give another folder.")
 
 
 def saved_vectors(folder: Path) -> list[str]:

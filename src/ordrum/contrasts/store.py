@@ -12,6 +12,7 @@ from pydantic import TypeAdapter
 
 from ordrum.contrasts.records import Evidence, Step
 from ordrum.contrasts.settings import ContrastSettings
+from ordrum.contrasts.slice_files import refuse_overwriting
 from ordrum.errors import UserError
 from ordrum.files import finish_saving, new_stem, read_json, replacing_together, write_json
 from ordrum.tables.formulas import as_text
@@ -38,13 +39,6 @@ def check_folder(folder: Path, names: Iterable[str] = ("words.tsv", "slices.tsv"
     if folder.is_file():
         raise UserError(f"{folder}: this is a file. Give a folder.")
     refuse_overwriting(folder, {RECORD, *names} - set(_saved_files(folder)))
-
-
-def refuse_overwriting(folder: Path, names: Iterable[str]) -> None:
-    """A file that no record of ours lists is the user's own."""
-    for name in sorted(names):
-        if (folder / name).exists():
-            raise UserError(f"{folder}: its {name} would be lost. Give another folder.")
 
 
 def _saved_files(folder: Path) -> list[str]:

@@ -1,21 +1,26 @@
 """PELP over slices: a vector for each word in each slice, all in one space."""
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import asdict, dataclass, replace
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
 from ordrum.contrasts.slices import Slices, in_order
+from ordrum.contrasts.tied_settings import SliceModel
 from ordrum.engines.native import Native
 from ordrum.errors import UserError
 from ordrum.graphs.edge_list import EdgeList, union
+from ordrum.graphs.graph import Graph, named_graphs
 from ordrum.models.collapse import collapse
 from ordrum.models.export import exported
 from ordrum.models.presets import Recipe, Size
+from ordrum.packages import require
+from ordrum.settings.explain import checked
 from ordrum.training import loop
 from ordrum.training.edges import Edges
 from ordrum.training.model import Model
@@ -97,6 +102,26 @@ class SliceTrainer:
                 losses[strength] = loss
             best = STRENGTHS.index(min(losses, key=losses.__getitem__))
         return dict(sorted(losses.items()))
+
+
+def slice_training(
+    corpus: "Corpus", graphs: Iterable[str | Graph] = (), **keys: Any
+) -> Callable[..., SliceVectors]:
+    """Check the keys of a `SliceModel`, and return `train_slices` for the slices and a seed."""
+    named, language = named_graphs(graphs), corpus.policy.language
+    model = checked(SliceModel, {**keys, "graphs": list(named)})
+    require("This model", *model.needs())
+    defined = {name: graph.settings for name, graph in named.items()}
+    if unused := list(model.unused_keys(language, defined)):
+        raise UserError(" ".join(unused))
+    return partial(
+        train_slices,
+        corpus,
+        graphs={name: graph.within(corpus) for name, graph in named.items()},
+        recipe=model.recipe(language, defined),
+        strength=model.strength,
+        threads=model.threads,
+    )
 
 
 def train_slices(

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from ordrum.contrasts.slice_files import saved_vectors
 from ordrum.engines.native import Native
 from ordrum.registry import FORMATS
 from ordrum.study.plan.code import Code
@@ -14,7 +15,7 @@ from ordrum.study.plan.resources import training_cost
 from ordrum.training.settings import Settings
 
 STAGE = "Contrasts"
-_TABLES = ("words", "slices", "evidence", "paths", "cosines", "axes")
+_TABLES = ("words", "drift", "slices", "evidence", "paths", "cosines", "axes")
 """In a contrast's folder, where it has anything for them."""
 _MB_A_TOKEN, _SECONDS_A_TOKEN = 1e-4, 3e-5
 _TRAININGS = 10
@@ -32,6 +33,9 @@ def contrast(plan: Plan, contrast: str) -> Job:
         return Cost(300 + _MB_A_TOKEN * tokens, 60 + _SECONDS_A_TOKEN * tokens)
 
     settings = plan.study.contrasts[contrast]
+    obsolete = [f"{name}.tsv" for name in _TABLES]
+    if not settings.slice_vectors:
+        obsolete += saved_vectors(record.parent)
     return Job(
         "contrast",
         STAGE,
@@ -39,7 +43,7 @@ def contrast(plan: Plan, contrast: str) -> Job:
         {"table": plan.layout.contrast.at(contrast), "record": record},
         code=_code(Settings()),
         also_reads=corpus(plan, at).also_reads,
-        obsolete=[record.with_name(f"{name}.tsv") for name in _TABLES],
+        obsolete=[record.parent / name for name in obsolete],
         threads=settings.threads,
         worker_mb=WORKER_MB,
         cost=cost,
