@@ -13,6 +13,7 @@ import openpyxl
 import pandas as pd
 import pytest
 from corpus_cases import read, save, words
+from table_cases import workbook
 
 from ordrum import Graph, UserError
 
@@ -121,6 +122,12 @@ def test_a_hidden_sheet_is_not_read(state):
     book.save("a.xlsx")
     assert words(read("a.xlsx")) == ["båt"]
     assert [link[:2] for link in Graph.read("a.xlsx", header=True).links] == [("båt", "skepp")]
+
+
+def test_a_spreadsheets_rows_keep_the_numbers_that_pandas_gives_them():
+    workbook("a.xlsx", [["text", "n"], ["båt", 1], [], [None, 2], ["bro", 3]])
+    expected = pd.read_excel("a.xlsx", engine="openpyxl").dropna().index.tolist()
+    assert read("a.xlsx").metadata.index.tolist() == expected == [0, 3]
 
 
 PAGE = """<!DOCTYPE html><html><head>{}<title>Titel</title><style>p {{color: red}}</style>

@@ -26,5 +26,4 @@ class Xlsx(Table):
         else:
             raise self.no_header("row", above)
         for number, cells in rows:
-            if is_data(cells, names):
-                yield f"row {number}", named(cells, names)
+            yield f"row {number}", named(cells, names) if is_data(cells, names) else None
