@@ -4,6 +4,7 @@ import pytest
 from training_cases import stem_sentences
 from typer.testing import CliRunner
 
+import ordrum
 from ordrum.cli.main import app
 
 
@@ -27,3 +28,16 @@ def test_a_whole_number_with_a_decimal_point_works_to_the_end():
 def test_a_fraction_of_a_thread_is_refused_before_the_text_is_read():
     done = CliRunner().invoke(app, ["train", "missing.txt", "-o", "v.vec", "--threads", "1.5"])
     assert done.exit_code == 1 and done.stderr.startswith("Error: threads: ")
+
+
+def test_a_file_of_pairs_states_its_relation():
+    Path("a=b.csv").write_text("hund,fisk\n", "utf-8")
+
+    def best(graph):
+        options = ["--preset", "best", "--dim", "8", "--graphs", graph]
+        return CliRunner().invoke(app, ["train", "text.txt", "-o", "v.npz", *options])
+
+    assert "the list 'a=b' states none" in best("a=b.csv").stderr
+    assert "Did you mean 'antonym'" in best("antonyms=a=b.csv").stderr
+    assert best("antonym=a=b.csv").exit_code == 0
+    assert ordrum.load("v.npz").record["settings"]["mix"] == {"a=b": -0.2}

@@ -7,6 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from ordrum.study.layout import Layout
+from ordrum.study.plan.freshness import Freshness
+from ordrum.study.plan.job import Job
 from ordrum.study.report.contents import exported_files
 from ordrum.study.report.exports import Exports, tsv
 from ordrum.study.report.latex import escaped, latex
@@ -105,3 +108,13 @@ def test_a_write_that_fails_leaves_the_old_files_or_the_new(step, calls, tmp_pat
         patch.setattr(Path, step, failing)
         export(broken, "new", "kept", "added")
     assert content(broken) in (content(old), content(new))
+
+
+def test_outdated_files_are_set_aside_also_when_a_failed_job_has_lost_their_index(tmp_path):
+    layout = Layout(tmp_path)
+    export(layout.report_index.parent, "old", "scores")
+    layout.report_index.unlink()
+    freshness = Freshness(layout, tmp_path)
+    freshness.is_outdated = lambda _: True
+    freshness.set_aside([Job("report", "", {}, {"index": layout.report_index})])
+    assert [file.parent.name for file in tmp_path.rglob("scores.tex")] == ["report-files.outdated"]

@@ -26,6 +26,7 @@ def contrast(context: typer.Context) -> None:
     from ordrum.contrasts.ranking import NUMBERS
     from ordrum.contrasts.slice_files import check_vectors, save_vectors
     from ordrum.contrasts.store import check_folder
+    from ordrum.contrasts.tied import slice_training
     from ordrum.settings.explain import checked
 
     with on_terminal():
@@ -40,6 +41,8 @@ def contrast(context: typer.Context) -> None:
         if model is not None:
             check_vectors(output)
         corpus = as_corpus(files, language, reading, threads, keep_text=True)
+        if model is not None:
+            slice_training(corpus, **model)  # So that a mistake doesn't wait for the contrast.
         result = ordrum.contrast(corpus, vectors=vectors, threads=threads, **keys)
         result.save(output)
         if model is not None:

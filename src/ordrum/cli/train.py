@@ -13,7 +13,8 @@ from ordrum.errors import UserError
 _OWN_LEXICONS = {"mythes": "synonym", "unimorph": "inflection"}
 _HELP = {
     "preset": "general (the default), best or thesis. It gives the options that are left out.",
-    "graphs": "Built-in graphs, such as synonym, or files with two words a row.",
+    "graphs": "Built-in graphs, such as synonym, or files with two words a row. A file can state "
+    "its relation, as in antonym=opposites.csv.",
     "strengths": "Factors on the weights of some graphs, such as synonym=10.",
     "mix": "Weights for mixing some graphs in after training, such as synonym=0.5.",
     "join": "Further trainings, each as its differing keys, such as '{window: 2}'; or none.",
@@ -29,7 +30,6 @@ _HELP = {
 def train(context: typer.Context) -> None:
     """Train vectors on text files, and save them."""
     # Imported here, so that the other commands don't wait for them.
-    from ordrum.graphs.settings import built_in_graphs
     from ordrum.models.presets import BY_GRAPH
     from ordrum.registry import load_plugin
     from ordrum.vectors.saving import check_name
@@ -42,11 +42,7 @@ def train(context: typer.Context) -> None:
         check_name(output)
         _refuse_overwriting(output, files)
         if "graphs" in keys:
-            is_file = {
-                g: g not in built_in_graphs() and ("." in g or Path(g).exists())
-                for g in keys["graphs"]
-            }
-            keys["graphs"] = [Path(g) if is_file[g] else g for g in keys["graphs"]]
+            keys["graphs"] = list(map(_graph, keys["graphs"]))
         for key, relation in _OWN_LEXICONS.items():
             if key in keys:
                 graph = ordrum.Graph.from_lexicons(relation, **{key: keys.pop(key)})
@@ -73,6 +69,16 @@ def _refuse_overwriting(output: Path, inputs: list[Path]) -> None:
                 raise UserError(
                     f"{output}: this is an input, and would be lost. Give another name."
                 )
+
+
+def _graph(text: str) -> "str | Path | ordrum.Graph":
+    """Read a value of --graphs: a built-in graph's name, a file, or RELATION=FILE."""
+    from ordrum.registry import RELATIONS
+
+    relation, is_stated, file = text.partition("=")
+    if is_stated and not Path(text).exists():
+        return ordrum.Graph.read(file, relation=relation)
+    return Path(text) if text not in RELATIONS and ("." in text or Path(text).exists()) else text
 
 
 def _parsed(arguments: list[str]) -> dict[str, Any]:

@@ -144,7 +144,8 @@ class Contrast:
         if word in self.shown:
             return self.shown[word]
         analysis = self._needs_corpus(f"the evidence for {word!r}", nearest(word, self.shown))
-        return analysis.explainer.evidence(analysis.row_of(word))
+        with threadpool_limits(1):
+            return analysis.explainer.evidence(analysis.row_of(word))
 
     def path(self, word: str) -> pd.DataFrame:
         """Where the word's uses lie at each time, from its earlier to its later use."""
@@ -165,7 +166,10 @@ class Contrast:
                     return kept.assign(first=first, second=second).reset_index(drop=True)
         saved = self.cosines["first"] + " with " + self.cosines["second"]
         advice = nearest(f"{first} with {second}", saved)
-        return self._needs_corpus(f"{first!r} with {second!r}", advice).cosines([(first, second)])
+        with threadpool_limits(1):
+            return self._needs_corpus(f"{first!r} with {second!r}", advice).cosines(
+                [(first, second)]
+            )
 
     def axis(
         self, words: str | Iterable[str], low: str | Iterable[str], high: str | Iterable[str]
@@ -173,7 +177,8 @@ class Contrast:
         """Each word's cosine in each slice with the axis from the words `low` to `high`."""
         asked = checked(AxisQuery, {"words": words, "low": low, "high": high})
         name = f"{asked.low[0]} to {asked.high[0]}"
-        return self._needs_corpus("this axis").places(name, asked.words, asked.low, asked.high)
+        with threadpool_limits(1):
+            return self._needs_corpus("this axis").places(name, asked.words, asked.low, asked.high)
 
     def plot(self, what: str | pd.DataFrame | None = None) -> "Figure":
         """A matplotlib figure.

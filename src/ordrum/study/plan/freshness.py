@@ -88,9 +88,11 @@ class Freshness:
                     edges_beside(aside(file)).unlink(missing_ok=True)
 
     def _set_exports_aside(self, index: Path, is_outdated: bool) -> None:
-        if index.exists() and is_outdated:
+        # A failed job leaves the files without their index, which Snakemake deletes.
+        files = [file for file in [*exported_files(index), index] if file.exists()]
+        if files and is_outdated:
             aside(index.parent).mkdir(exist_ok=True)
-            for file in [*exported_files(index), index]:
+            for file in files:
                 _move(file, aside(index.parent) / file.name)
         elif index.exists():
             shutil.rmtree(aside(index.parent), ignore_errors=True)
