@@ -56,7 +56,8 @@ def file_batches(
                 if where.keeps(metadata := _merged(batch.metadata, names)):
                     yield RunningText(batch.text, metadata)
             elif isinstance(batch, Documents):
-                yield _filtered(_named(batch, names), where)
+                named = _named(batch, names)
+                yield _filtered(named, where) if settings.where else named
             elif where.keeps(names):
                 # A member's copy is gone before a worker gets to it.
                 is_member = isinstance(reader.path, archive.Member)
