@@ -105,6 +105,7 @@ def test_a_mistake_names_its_cause(keys, message):
 
 def test_the_command_prints_the_table_of_the_call():
     VECTORS.save("v.bin")
+    Path("v.bin.policy.json").unlink()
     arguments = ["score", "v.bin", "--pairs", "rated.tsv", "--analogies", "asked.txt"]
     refused = CliRunner().invoke(app, arguments)
     assert (refused.exit_code, refused.stdout) == (1, "")

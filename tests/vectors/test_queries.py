@@ -5,6 +5,7 @@ from itertools import product
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 from gensim.models import KeyedVectors
 from gensim.models.fasttext import load_facebook_vectors
@@ -116,6 +117,54 @@ def test_changing_a_looked_up_vector_leaves_the_vectors_alone():
 def test_a_mistake_names_its_cause(mistake, message):
     with pytest.raises(UserError, match=message):
         mistake()
+
+
+FRAME = pd.DataFrame({"year": [1, 2], "text": ["hund", "En hund och en katt."]})
+
+
+@pytest.mark.parametrize(
+    ("texts", "message"),
+    [
+        (FRAME[["text"]].values, "'En hund och en katt.' is no token. Give each text as a string"),
+        ([["en katt"], []], "'en katt' is no token"),
+        ([["Rubrik", "En hund och en katt."]] * 2, "is no token"),
+        (FRAME.values, "Text 0 is .* Give a string or a list of tokens"),
+        (FRAME.to_dict("records"), "Text 0 is"),
+        ([[["en", "hund"]]], "Text 0 is"),
+        ([b"en hund"], "Text 0 is"),
+        (FRAME, "one column of a table"),
+        ({"a": "en hund"}, r"the `values\(\)` of a dict"),
+    ],
+)
+def test_texts_of_the_wrong_shape_are_refused(texts, message):
+    for ngrams in (None, ordrum.load(FASTTEXT).ngrams):
+        with pytest.raises(UserError, match=message):
+            Vectors(["hund"], np.ones((1, 10)), ngrams=ngrams).embed(texts)
+
+
+def test_a_table_is_no_list_of_words():
+    with pytest.raises(UserError, match="Give a list of words"):
+        SMALL.neighbours(pd.DataFrame({"hund": ["Katt"]}))
+
+
+def test_a_token_can_be_a_name():
+    assert SMALL.embed([["hund", "New York"], ["Katt"]]).tolist() == [[1, 0], [0, 1]]
+    assert Vectors(["New York"], [[2, 0]]).embed([["New York"]]).tolist() == [[1, 0]]
+
+
+@pytest.mark.parametrize(
+    ("place", "factor"), [(np.s_[:], 5), (np.s_[700], 0.01), (np.s_[:, 1:], 0), (np.s_[3], 0)]
+)
+def test_answers_and_files_follow_a_change_in_place(tmp_path, place, factor):
+    matrix = np.random.default_rng(1).normal(size=(1000, 8)).astype(np.float32)
+    vectors = Vectors(list(map(str, range(1000))), matrix, sides={"word": matrix.copy()})
+    vectors.neighbours("0")
+    matrix[place] *= factor
+    fresh = Vectors(vectors.words, matrix.copy())
+    vectors.save(tmp_path / "v.npz")
+    for each in (vectors, ordrum.load(tmp_path / "v.npz")):
+        assert each.neighbours(["0", "1"], 999) == fresh.neighbours(["0", "1"], 999)
+    np.testing.assert_allclose(vectors.lengths, np.linalg.norm(matrix, axis=1), rtol=1e-5)
 
 
 def test_an_unknown_word_is_also_a_key_error():

@@ -6,6 +6,7 @@ import zipfile
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 from gensim.models import KeyedVectors
 from gensim.test.utils import datapath
@@ -149,6 +150,42 @@ def test_an_archive_of_several_files_needs_a_choice(tmp_path):
 def test_other_faults_name_their_cause(tmp_path, content, message):
     with pytest.raises(UserError, match=f"model.vec.*{message}"):
         read_vectors(saved(tmp_path, content))
+
+
+@pytest.mark.parametrize("options", [{}, {"binary": True}, {"write_header": False}])
+@pytest.mark.parametrize("key", ["\t", " ", "  ", "\n", "\r", ""])
+@pytest.mark.parametrize("place", [0, 1, 2])
+def test_a_word_of_white_space_is_left_out_and_counted(tmp_path, caplog, options, key, place):
+    words = ["the", "cat"]
+    words.insert(place, key)
+    peer = KeyedVectors(2)
+    peer.add_vectors(words, np.random.default_rng(0).normal(size=(3, 2)))
+    peer.save_word2vec_format(str(tmp_path / "peer.bin"), **options)
+    vectors = read_vectors(tmp_path / "peer.bin")
+    assert vectors.words == ["the", "cat"]
+    np.testing.assert_array_equal(vectors.matrix, peer[vectors.words])
+    assert "1 blank words were left out" in caplog.text
+
+
+def test_an_indented_word_is_a_word(tmp_path):
+    assert read_vectors(saved(tmp_path, " hund 1 2\n 7 3 4\n")).words == ["hund", "7"]
+
+
+@pytest.mark.parametrize("gap", ["\t", " "])
+@pytest.mark.parametrize("label", ["word", None, False])
+@pytest.mark.parametrize("columns", [range(2), range(3), range(1, 4), ["V1", "V2", "V3"]])
+def test_a_tables_header_is_skipped_and_named(tmp_path, caplog, gap, label, columns):
+    values = np.random.default_rng(0).normal(size=(3, len(columns))).astype(np.float32)
+    table = pd.DataFrame(values, ["the", "word", "cat"], columns)
+    vectors = read_vectors(saved(tmp_path, table.to_csv(sep=gap, index_label=label)))
+    assert (vectors.words, vectors.matrix.tolist()) == (list(table.index), values.tolist())
+    assert "model.vec, line 1" in caplog.text and "names columns" in caplog.text
+
+
+def test_a_tables_row_numbers_are_not_taken_for_parts_of_its_words(tmp_path):
+    table = pd.DataFrame([["the", 0.5, 0.1], ["cat", 0.2, 0.3]], columns=["word", 0, 1])
+    with pytest.raises(UserError, match="index=False"):
+        read_vectors(saved(tmp_path, table.to_csv(sep="\t")))
 
 
 CASED = "Rom 1 0\nhund 2 0\nhund 9 9\nrom 3 0\nÅR 4 0\nHund 5 0\n"

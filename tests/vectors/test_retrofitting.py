@@ -24,8 +24,8 @@ def test_every_spelling_of_a_word_ends_at_faruquis_fixed_point(foreign):
     neighbours = {
         "Hund": (fitted["vovve"] + 3 * fitted["VALP"]) / 4,
         "hund": (fitted["vovve"] + 3 * fitted["VALP"]) / 4,
-        "vovve": fitted["Hund"],
-        "VALP": fitted["Hund"],
+        "vovve": fitted["hund"],
+        "VALP": fitted["hund"],
     }
     assert fitted.words == foreign.words
     for word, own in zip(foreign, start, strict=True):

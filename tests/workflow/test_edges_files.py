@@ -1,4 +1,4 @@
-"""The edges beside a .vec are an input and an output like any other."""
+"""The files beside a .vec are inputs and outputs like any other."""
 
 import gzip
 import shutil
@@ -47,12 +47,14 @@ def test_edges_of_vectors_from_elsewhere_are_untouched_for_every_model(fresh, se
     assert compared() == {"mine-untouched": str(9 * 8)}
 
 
-def test_a_model_that_comes_back_from_the_cache_has_its_edges(built):
+def test_a_model_that_comes_back_from_the_cache_has_its_edges_and_policy(built):
     vectors = built.results / "vectors/big/tuned/seed1.vec"
-    edges = ordrum.load(vectors).edges
+    edges, policy = ordrum.load(vectors).edges, ordrum.load(vectors.with_suffix(".npz")).policy
+    assert ordrum.load(vectors).policy == policy
     shutil.rmtree(vectors.parent)
     built.run(vectors.relative_to(built.folder))
     assert len(edges) and (ordrum.load(vectors).edges == edges).all()
+    assert ordrum.load(vectors).policy == policy
 
 
 def test_a_task_gives_no_verdict_on_vectors_that_used_its_lexicon(fresh):

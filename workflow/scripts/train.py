@@ -5,7 +5,7 @@ from ordrum.files import read_json
 from ordrum.models.presets import Recipe
 from ordrum.models.train import Trainer
 from ordrum.study.job import Running
-from ordrum.study.stored import TrainingInputs, restore_edges, save_run
+from ordrum.study.stored import TrainingInputs, keep_run, save_run
 from ordrum.training.checkpoint import Checkpoint
 
 
@@ -24,5 +24,4 @@ def main(
         )
         checkpoint.remove()
 
-    if job.keep(cache, train):
-        restore_edges(job)
+    keep_run(job, cache, train)

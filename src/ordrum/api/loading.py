@@ -1,6 +1,6 @@
 """`ordrum.load`."""
 
-from dataclasses import asdict, replace
+from dataclasses import replace
 from numbers import Integral
 from os import PathLike, fspath
 from typing import Any
@@ -11,6 +11,7 @@ from ordrum.settings.spelling import nearest_path
 from ordrum.sources.locations import VECTORS, fetched_file
 from ordrum.text.languages import UNDETERMINED
 from ordrum.vectors.read import checked_digest, read_vectors
+from ordrum.vectors.saving import finish_saving_vectors
 from ordrum.vectors.settings import VectorSettings
 from ordrum.vectors.vectors import Vectors
 
@@ -23,7 +24,8 @@ def load(
     Args:
         file: A path, or a URL, which is fetched once to the user's cache folder. It can be
             compressed.
-        language: A code such as `sv`, for test sets and built-in graphs. An `.npz` knows its own.
+        language: A code such as `sv`, for test sets and built-in graphs. Left out, the one that
+            ordrum saved with the file, if any. The same goes for the rest of the text policy.
         first: Read only this many words, the most frequent.
         **keys: The other keys of a study's `vectors`, such as `keep_case`, `member` and `edges`.
 
@@ -45,6 +47,7 @@ def load(
     given |= {key: fspath(value) for key, value in keys.items() if isinstance(value, PathLike)}
     settings = checked(VectorSettings, given)
     path = fetched_file(settings.file, VECTORS, settings.expected)
+    finish_saving_vectors(path)
     # The path can go on into a zip archive.
     on_disk = next((part for part in (path, *path.parents) if part.is_file()), None)
     if on_disk is None:
@@ -56,7 +59,5 @@ def load(
         checked_digest(on_disk, settings.expected)
     edges = fetched_file(settings.edges, VECTORS) if settings.edges else None
     vectors = read_vectors(path / (settings.member or ""), first, settings.skip_undecodable, edges)
-    stated = {*keys, *(["language"] if language else [])}
-    changes = {key: value for key, value in asdict(settings.policy).items() if key in stated}
     ngrams = vectors.ngrams if settings.subwords else None
-    return replace(vectors, policy=replace(vectors.policy, **changes), ngrams=ngrams)
+    return replace(vectors, policy=settings.policy_over(vectors.policy), ngrams=ngrams)

@@ -94,6 +94,12 @@ def score(
         logger.warning(notice)
     vectors = replace(vectors, policy=replace(vectors.policy, language=chosen.language))
     scores = Result.concatenate(_results(vectors, list(map(_with_paths, sets)))).scores
+    covered = {score.task for score in scores if score.covered}
+    if uncovered := [test for task in sets for test in task.titles if test not in covered]:
+        logger.warning(
+            f"{vectors.origin}: no item of {', '.join(uncovered)} is covered. The first words are "
+            f"{', '.join(map(repr, vectors.words[:3]))}. Are the language and spelling the same?"
+        )
     for note in dict.fromkeys(
         f"{s.task}: {s.note}." for s in scores if s.note not in ("", CIRCULAR) and s.split != "dev"
     ):

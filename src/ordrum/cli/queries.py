@@ -14,24 +14,39 @@ Count = Annotated[int, typer.Option("--count", "-n", min=1, help="How many words
 First = Annotated[
     int | None, typer.Option(min=1, help="Read only this many words, the most frequent.")
 ]
+Language = Annotated[
+    str | None, typer.Option(help="Such as sv. A file that ordrum saved knows its own.")
+]
 
 
-def neighbours(vectors: File, word: str, count: Count = 10, first: First = None) -> None:
+def neighbours(
+    vectors: File, word: str, count: Count = 10, first: First = None, language: Language = None
+) -> None:
     """Show the words nearest to WORD, with their cosines."""
     with on_terminal():
-        _show(ordrum.load(vectors, first=first).neighbours(word, count))
+        _show(ordrum.load(vectors, language, first=first).neighbours(word, count))
 
 
-def analogy(vectors: File, a: str, b: str, c: str, count: Count = 10, first: First = None) -> None:
+def analogy(
+    vectors: File,
+    a: str,
+    b: str,
+    c: str,
+    count: Count = 10,
+    first: First = None,
+    language: Language = None,
+) -> None:
     """A is to B as C is to what? Show the words nearest to B - A + C."""
     with on_terminal():
-        _show(ordrum.load(vectors, first=first).analogy(a, b, c, count))
+        _show(ordrum.load(vectors, language, first=first).analogy(a, b, c, count))
 
 
-def similarity(vectors: File, a: str, b: str, first: First = None) -> None:
+def similarity(
+    vectors: File, a: str, b: str, first: First = None, language: Language = None
+) -> None:
     """Show the cosine between the words A and B."""
     with on_terminal():
-        typer.echo(f"{ordrum.load(vectors, first=first).similarity(a, b):.3f}")
+        typer.echo(f"{ordrum.load(vectors, language, first=first).similarity(a, b):.3f}")
 
 
 def _show(nearest: list[tuple[str, float]]) -> None:

@@ -8,7 +8,7 @@ import typer
 
 import ordrum
 from ordrum.cli.messages import on_terminal
-from ordrum.cli.queries import File
+from ordrum.cli.queries import File, Language
 from ordrum.registry import load_plugin
 
 Files = list[Path] | None
@@ -16,7 +16,7 @@ Files = list[Path] | None
 
 def score(
     vectors: File,
-    language: Annotated[str | None, typer.Option(help="Such as sv. An .npz knows its own.")] = None,
+    language: Language = None,
     task: Annotated[
         list[str] | None,
         typer.Option(help="supersim, wordsim, analogy and qvec (the default), qvec-saldo or ner."),

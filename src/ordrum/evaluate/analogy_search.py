@@ -23,20 +23,22 @@ TIE = 2e-6
 
 
 def answers_win(
-    words: Matrix, questions: Labels, candidates: Matrix, labels: Labels
+    words: Matrix, questions: Labels, asked: Labels, candidates: Matrix, labels: Labels
 ) -> NDArray[np.bool_]:
     """A row for 3CosAdd and one for 3CosMul, with a column for each question.
 
-    A question is four rows of `words`. `labels` gives the row of the word that each candidate
-    spells, or -1. No spelling of a, b or c competes, and any spelling of d is right.
+    A question is four rows of `words`. All spellings of a word have one of these rows as their
+    label. `asked` has the questions' labels, and `labels` each candidate's, or -1.
+    No spelling of a, b or c competes, and any spelling of d is right.
     """
     words = _unit(words)
     bars = _answer_scores(words, questions, candidates, labels)
     bars -= TIE * np.maximum(np.abs(bars), 1)
-    winning = np.isfinite(bars) & (questions[:, :3] != questions[:, 3:]).all(axis=1)
+    winning = np.isfinite(bars) & (asked[:, :3] != asked[:, 3:]).all(axis=1)
     for start in range(0, len(candidates), BLOCK_ROWS):
         block = _unit(candidates[start : start + BLOCK_ROWS])
-        _drop_beaten(words @ block.T, labels[start : start + BLOCK_ROWS], questions, bars, winning)
+        some = labels[start : start + BLOCK_ROWS]
+        _drop_beaten(words @ block.T, some, questions, asked, bars, winning)
     return winning
 
 
@@ -72,12 +74,18 @@ def _cos_mul(a: Any, b: Any, c: Any) -> Any:
 
 @Kernel
 def _drop_beaten(
-    cosines: Matrix, labels: Labels, questions: Labels, bars: Matrix, winning: NDArray[np.bool_]
+    cosines: Matrix,
+    labels: Labels,
+    questions: Labels,
+    asked: Labels,
+    bars: Matrix,
+    winning: NDArray[np.bool_],
 ) -> None:
     for q in range(len(questions)):
         if winning[0, q] or winning[1, q]:
-            a, b, c, d = questions[q, 0], questions[q, 1], questions[q, 2], questions[q, 3]
-            to_a, to_b, to_c = cosines[a], cosines[b], cosines[c]
+            a, b, c, d = asked[q, 0], asked[q, 1], asked[q, 2], asked[q, 3]
+            to_a, to_b = cosines[questions[q, 0]], cosines[questions[q, 1]]
+            to_c = cosines[questions[q, 2]]
             add_bar, mul_bar = bars[0, q], bars[1, q]
             add_lost = mul_lost = False
             # Without a branch, so that it compiles to vector instructions.

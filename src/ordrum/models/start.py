@@ -5,17 +5,23 @@ them can't be restored. Instead a model of the new text starts from them, and it
 back to their space. Each old word then moves by as much as the new text knows about it.
 """
 
+import logging
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 
 from ordrum.errors import UserError
 from ordrum.training.ngrams import Matrix
 from ordrum.training.sampling import keep_probabilities
 from ordrum.training.text import Text
+from ordrum.vectors.queries import row_of_spelling
 from ordrum.vectors.units import unit_rows
 from ordrum.vectors.vectors import Vectors
+
+logger = logging.getLogger(__name__)
 
 START_OCCURRENCES = 300
 """An old vector weighs as much as this many occurrences in the new text."""
@@ -30,10 +36,7 @@ class Start:
     def __init__(self, old: Vectors, text: Text) -> None:
         """`old` has the text policy of `text`."""
         self._old, self._counts = old, text.counts
-        # Token lists are kept as they are, so their words may not be spelled as the policy would.
-        is_spelled = all(word == old.policy.spelling(word) for word in text.words)
-        index = old.index if is_spelled else old.rows
-        self.rows = np.array([index.get(word, -1) for word in text.words])
+        self.rows = _old_rows(old, text.words)
         """Of the text's words in the merged vectors."""
         self._is_new = self.rows < 0
         self._is_known = ~self._is_new & (old.lengths[self.rows] > 0)
@@ -66,8 +69,9 @@ class Start:
 
         share = self._counts / (self._counts + START_OCCURRENCES)
         share = np.where(known, share, np.maximum(share, 0.5))[:, None]
-        lengths = np.full(len(new), np.median(old.lengths[self.rows[known]]))
-        lengths[known] = old.lengths[self.rows[known]]
+        old_lengths = old.lengths[self.rows[known]]
+        lengths = np.full(len(new), np.median(old_lengths))
+        lengths[known] = old_lengths
         direction = unit_rows((1 - share) * self._first + share * trained)
         moved = self._distances * direction + self._centre
         added = [word for word, is_new in zip(new, self._is_new, strict=True) if is_new]
@@ -106,3 +110,23 @@ class Start:
             near += sparse.csr_array((keep[around], ends), near.shape)
         usual = np.average(self._first, axis=0, weights=keep * text.counts)
         return unit_rows(near @ self._first - near.sum(axis=1)[:, None] * usual)
+
+
+def _old_rows(old: Vectors, words: Sequence[str]) -> NDArray[np.int64]:
+    """Each word's own row, or else another spelling's that no other word has, or else -1."""
+    rows = [old.rows.get(word, -1) for word in words]
+    taken = set(rows)
+    for place, word in enumerate(words):
+        # A token list can have words that the policy would spell otherwise. They stay apart.
+        if rows[place] < 0 and word == old.policy.spelling(word):
+            row = row_of_spelling(old, word)
+            if row is not None and row not in taken:
+                rows[place] = row
+                taken.add(row)
+    moved = np.isin(np.arange(len(old)), rows)
+    if others := np.isin(old.shared_rows[~moved], old.shared_rows[moved]).sum():
+        logger.info(
+            f"{old.origin}: {others:,} other spellings of the text's words keep their vectors. "
+            "With `keep_case`, each moves by its own uses."
+        )
+    return np.array(rows)

@@ -3,14 +3,14 @@
 from collections.abc import Iterable
 
 from ordrum.errors import UserError
-from ordrum.evaluate.lookup import known_vectors, with_unseen
+from ordrum.evaluate.lookup import known_vectors, spelling_in, with_unseen
 from ordrum.ner.words import Words, frozen_table
 from ordrum.vectors.vectors import Vectors
 
 
 def token_vectors(tokens: Iterable[str], vectors: Vectors) -> Words:
     """A model with subwords also gives vectors to the words that it never saw."""
-    spellings = {token: vectors.policy.tokens(token) for token in tokens}
+    spellings = {token: _words(token, vectors) for token in tokens}
     wanted = {word for words in spellings.values() for word in words}
     found = with_unseen(vectors, wanted) or known_vectors(vectors, wanted)
     if not found:
@@ -18,3 +18,8 @@ def token_vectors(tokens: Iterable[str], vectors: Vectors) -> Words:
             f"{vectors.origin}: no word of the NER data is there. Is the language right?"
         )
     return frozen_table(spellings, found)
+
+
+def _words(token: str, vectors: Vectors) -> list[str]:
+    words = [token] if token in vectors.rows else vectors.policy.tokens(token)
+    return [spelling_in(vectors, word) or word for word in words]

@@ -10,11 +10,11 @@ from ordrum.errors import UserError
 from ordrum.files import write_json
 from ordrum.models.collapse import collapse_notice
 from ordrum.sources.checksum import Checksum
-from ordrum.vectors.edges_file import read_edges
 from ordrum.vectors.formats import format_of
 from ordrum.vectors.npz import read_npz
 from ordrum.vectors.read import checked_digest, distinct_words, file_rows, read_vectors
 from ordrum.vectors.rows import Matrix
+from ordrum.vectors.sidecars import read_edges, read_sidecars
 from ordrum.vectors.store import write_store
 
 
@@ -41,7 +41,8 @@ def store_vectors(
         batches = [(saved["words"], saved["matrix"])]
         ngrams, edges_of = saved.get("ngrams"), lambda _: saved
     else:
-        (rows, ngrams), edges_of = file_rows(path), partial(read_edges, path, file=edges)
+        rows, ngrams = file_rows(path)
+        edges_of = partial(read_edges, edges or read_sidecars(path)[1])
         batches = distinct_words(path, rows, None, skip_undecodable, left_out)
     ngrams = ngrams if subwords else None
     words, dim = write_store(store, batches, ngrams, edges_of)

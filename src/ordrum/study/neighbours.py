@@ -8,8 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ordrum.text.languages import base_language
-from ordrum.text.policy import fold
-from ordrum.vectors.queries import ranked
+from ordrum.vectors.queries import ranked, row_of
 from ordrum.vectors.vectors import Vectors
 
 CANDIDATES = 300_000
@@ -66,14 +65,14 @@ class _Space:
     def __init__(self, vectors: Vectors) -> None:
         self._vectors = vectors
         self._candidates = vectors if vectors.is_alphabetical else vectors.first(CANDIDATES)
-        self.words = self._candidates.words
+        self.words, self.fold = self._candidates.words, vectors.fold
 
     def knows(self, *words: str) -> bool:
         return all(self.query_vector(word) is not None for word in words)
 
     def query_vector(self, word: str) -> Floats | None:
         """The unit vector of a word as the user typed it."""
-        row = self._vectors.index.get(self._vectors.policy.word(word) or "")
+        row = row_of(self._vectors, word)
         return None if row is None or not self._vectors.matrix[row].any() else self._unit(row)
 
     def unit_vector(self, word: str) -> Floats:
@@ -86,13 +85,14 @@ class _Space:
         if not self.knows(*words):
             return []
         target = np.array(signs, np.float32) @ np.array([self.query_vector(word) for word in words])
-        seen = {fold(self._vectors.policy.word(word) or "") for word in words}
+        rows = (row_of(self._vectors, word) for word in words)
+        seen = {self.fold(self._vectors.words[row]) for row in rows if row is not None}
         answers: list[tuple[str, float]] = []
         for word, cosine in ranked(self._candidates, target):
             if len(answers) == count:
                 break
-            if fold(word) not in seen:
-                seen.add(fold(word))
+            if self.fold(word) not in seen:
+                seen.add(self.fold(word))
                 answers.append((word, round(cosine, 4)))
         return answers
 
@@ -118,10 +118,10 @@ def _map(space: _Space, near: dict[str, list[tuple[str, float]]]) -> list[dict[s
     """The words and their closest neighbours, each once, with the word that brought it."""
     points: dict[str, tuple[str, str, Floats | None]] = {}
     for word in filter(space.knows, near):
-        points.setdefault(fold(word), (word, word, space.query_vector(word)))
+        points.setdefault(space.fold(word), (word, word, space.query_vector(word)))
     for word, neighbours in near.items():
         for other, _ in neighbours[:ON_THE_MAP]:
-            points.setdefault(fold(other), (other, word, space.unit_vector(other)))
+            points.setdefault(space.fold(other), (other, word, space.unit_vector(other)))
     if not points:
         return []
     places = flatten(np.array([vector for *_, vector in points.values()], np.float64))

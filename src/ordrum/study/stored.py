@@ -1,18 +1,19 @@
 """The vectors and corpora of a study, as jobs read and write them."""
 
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from ordrum.cache import Cache
 from ordrum.corpus.corpus import Corpus
-from ordrum.files import write_json
+from ordrum.files import finish_saving, write_json
 from ordrum.graphs.edge_list import EdgeList
 from ordrum.study.job import Running
 from ordrum.text.policy import TextPolicy
-from ordrum.vectors.edges_file import write_edges
 from ordrum.vectors.fasttext_file import FastTextFile
 from ordrum.vectors.npz import read_npz
+from ordrum.vectors.sidecars import replacing_vectors, write_edges, write_policy
 from ordrum.vectors.store import read_store
 from ordrum.vectors.vectors import Vectors
 
@@ -86,8 +87,14 @@ def save_run(job: Running, vectors: Vectors, record: dict[str, Any]) -> None:
     write_json(job.outputs["record"], record)
 
 
-def restore_edges(job: Running) -> None:
-    """Write the edges beside a run's files. The cache has them only in the .npz."""
-    saved = read_npz(job.outputs["matrices"], with_sides=False)
-    for name in job.outputs.keys() & {"vectors", "fasttext_bin"}:
-        write_edges(job.outputs[name], saved["words"], saved["edges"], saved["lexicons"])
+def keep_run(job: Running, cache: Cache, train: Callable[[], None]) -> None:
+    """Call `train`, or else put back a run's files and write their sidecars from the .npz."""
+    # Otherwise the files of a killed save could later replace those that are put back.
+    for file in job.outputs.values():
+        finish_saving(file)
+    if job.keep(cache, train):
+        saved = read_npz(job.outputs["matrices"], with_sides=False)
+        for name in job.outputs.keys() & {"vectors", "fasttext_bin"}:
+            with replacing_vectors(job.outputs[name]) as scratch:
+                write_policy(scratch, saved["policy"], job.outputs[name])
+                write_edges(scratch, saved["words"], saved["edges"], saved["lexicons"])

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from ordrum.cache import Cache
 from ordrum.evaluate.bootstrap import Floats
-from ordrum.evaluate.lookup import WordVectors, known_vectors, with_unseen
+from ordrum.evaluate.lookup import WordVectors, known_vectors, spelling_in, with_unseen
 from ordrum.evaluate.paired import Runs
 from ordrum.evaluate.resampling import Columns, Incomparable, ItemTable, Sample, linear
 from ordrum.evaluate.result import Items, Result, Score
@@ -83,7 +83,7 @@ class Qvec(Task):
         oracle = read_oracle(context.prepared)
         entries: dict[str, list[str]] = defaultdict(list)
         for entry in sorted(oracle):
-            if word := vectors.policy.word(entry):
+            if word := spelling_in(vectors, entry):
                 entries[word].append(entry)
         result = Result()
         sides = {False: known_vectors(vectors, entries), True: with_unseen(vectors, entries)}

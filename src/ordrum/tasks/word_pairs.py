@@ -3,7 +3,7 @@
 import logging
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 import numpy as np
@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from ordrum.evaluate.bootstrap import CONFIDENCE, Floats, Statistic, bca_interval
 from ordrum.evaluate.dyads import Dyads
-from ordrum.evaluate.lookup import WordVectors, known_vectors, with_unseen
+from ordrum.evaluate.lookup import WordVectors, known_vectors, spelling_in, with_unseen
 from ordrum.evaluate.paired import Runs
 from ordrum.evaluate.resampling import (
     MIN_ITEMS,
@@ -106,7 +106,7 @@ class WordPairs(Task):
     def score(self, vectors: "Vectors", context: Context) -> Result:
         whole, untouched = Result(), Result()
         for test, files in self.parts_of(self.tables).items():
-            pairs = read_rated_pairs(files, vectors.policy)
+            pairs = [_spelled(vectors, pair) for pair in read_rated_pairs(files, vectors.policy)]
             needed = {word for pair in pairs for word in pair.words or ()}
             leaked = _joined_in_training(vectors, pairs, test)
             apart = {place for place, pair in enumerate(pairs) if not context.touches(pair.written)}
@@ -143,12 +143,19 @@ class WordPairs(Task):
         result.add(variant, scores, _columns(covered))
 
 
+def _spelled(vectors: "Vectors", pair: RatedPair) -> RatedPair:
+    a, b = (spelling_in(vectors, word) for word in pair.written)
+    return replace(pair, words=(a, b) if a and b else None)
+
+
 def _joined_in_training(vectors: "Vectors", pairs: Sequence[RatedPair], test: str) -> set[int]:
     """The pairs whose answer the vectors were told. A study keeps such edges out beforehand."""
     if not len(vectors.edges):
         return set()
-    rows = [[vectors.index.get(word, -1) for word in pair.words or ("", "")] for pair in pairs]
-    among = vectors.edges[np.isin(vectors.edges, rows).all(axis=1)]
+    shared = np.append(vectors.shared_rows, -1)
+    places = [[vectors.rows.get(word, -1) for word in pair.words or ("", "")] for pair in pairs]
+    rows, edges = shared[places].tolist(), shared[vectors.edges]
+    among = edges[np.isin(edges, rows).all(axis=1)]
     joined = set(map(frozenset, among.tolist()))
     leaked = {place for place, ends in enumerate(rows) if frozenset(ends) in joined}
     if leaked:

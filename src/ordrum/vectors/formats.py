@@ -1,5 +1,6 @@
 """Opening a vector file and telling its format."""
 
+import os
 import re
 import struct
 import zipfile
@@ -9,10 +10,11 @@ from pathlib import Path, PurePosixPath
 from typing import IO, Literal, NamedTuple
 
 from ordrum.errors import UserError
-from ordrum.files import EDGES_SUFFIX, edges_beside, open_bytes, plain_suffix, reading
+from ordrum.files import EDGES_SUFFIX, POLICY_SUFFIX, open_bytes, plain_suffix, reading
 
 Format = Literal["text", "word2vec", "fasttext", "store", "npz"]
 
+SIDECAR_SUFFIXES = EDGES_SUFFIX, POLICY_SUFFIX
 BOM = b"\xef\xbb\xbf"
 STORE_MAGIC = b"\x00ordrum\x01"
 FASTTEXT_MAGIC = struct.pack("<i", 793712314)
@@ -59,24 +61,29 @@ def open_vectors(path: Path) -> Iterator[IO[bytes]]:
         with open_bytes(path) as stream:
             yield stream
         return
+    with _opened(archive) as files, files.open(_member(files, archive, path)) as stream:
+        yield stream
+
+
+def find_sidecar(path: Path, suffix: str) -> Path | None:
+    """The file with this suffix beside the vectors. Beside a zip archive's member it is another."""
+    if archive := _archive(path):
+        with _opened(archive) as files:
+            if (name := _member(files, archive, path).filename + suffix) in files.namelist():
+                return archive / name
+    # Unlike Path's method, this takes a name that the suffix has made too long.
+    return Path(file) if os.path.isfile(file := f"{path}{suffix}") else None  # noqa: PTH113
+
+
+@contextmanager
+def _opened(archive: Path) -> Iterator[zipfile.ZipFile]:
     try:
         with reading(archive), zipfile.ZipFile(archive) as files:
-            member = _member(files, archive, path)
-            with files.open(member) as stream:
-                yield stream
+            yield files
     except zipfile.BadZipFile as error:
         raise UserError(f"{archive}: the archive is damaged ({error}).") from error
     except NotImplementedError as error:
         raise UserError(f"{archive}: {error}. Unpack it, and give the file.") from error
-
-
-def find_edges(path: Path) -> Path | None:
-    """The file of edges beside the vectors, which for a member of a zip archive is another."""
-    if archive := _archive(path):
-        with zipfile.ZipFile(archive) as files:
-            if (name := _member(files, archive, path).filename + EDGES_SUFFIX) in files.namelist():
-                return archive / name
-    return edges_beside(path) if edges_beside(path).is_file() else None
 
 
 def _archive(path: Path) -> Path | None:
@@ -91,7 +98,7 @@ def _member(files: zipfile.ZipFile, archive: Path, path: Path) -> zipfile.ZipInf
         for info in files.infolist()
         if not info.is_dir() and not PurePosixPath(info.filename).name.startswith(".")
     }
-    choices = [name for name in members if not name.endswith(EDGES_SUFFIX)]
+    choices = [name for name in members if not name.endswith(SIDECAR_SUFFIXES)]
     name = choices[0] if len(choices) == 1 and path == archive else str(path.relative_to(archive))
     if name not in members:
         raise UserError(
@@ -119,7 +126,7 @@ def format_of(path: Path) -> Format:
         raise UserError(f"{path}: the file is a tar archive. Unpack it, and give the vector file.")
     line, _, rest = head.partition(b"\n")
     if shape := word2vec_header(line):
-        numbers = rest.lstrip().partition(b"\n")[0].split()[1:]
+        numbers = rest.lstrip().partition(b"\n")[0].split()[-shape[1] :]
         is_text = len(numbers) == shape[1] and all(map(is_number, numbers))
         looks_binary = _CONTROL.search(rest) or plain_suffix(path) == ".bin"
         return "word2vec" if looks_binary and not is_text else "text"

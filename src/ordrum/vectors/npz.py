@@ -2,6 +2,8 @@
 
 import json
 import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
@@ -43,6 +45,36 @@ def write_npz(stream: IO[bytes], vectors: "Vectors") -> None:
 
 def read_npz(path: Path, with_sides: bool = True) -> dict[str, Any]:
     """The fields of `Vectors`."""
+    with _opened(path) as (saved, about):
+        names = ("word", "context") if with_sides else ()
+        sides = {name: saved[name] for name in names if name in saved}
+        shown = "exported" if "exported" in saved else "word"
+        fields = {
+            "words": about["words"],
+            "matrix": sides[shown] if shown in sides else saved[shown],
+            "policy": TextPolicy(**about["policy"]),
+            "counts": saved.get("counts"),
+            "record": {"settings": about["settings"]} if about["settings"] else {},
+            "sides": sides,
+            "edges": saved["edges"],
+            "lexicons": frozenset(about.get("lexicons", ())),
+        }
+        if about["ngrams"]:
+            shortest, longest, buckets = about["ngrams"]
+            tables = saved["ngrams"], saved.get("buckets"), saved.get("transform")
+            fields["ngrams"] = Ngrams((shortest, longest), buckets, *tables)
+        return fields
+
+
+def read_npz_policy(path: Path) -> TextPolicy:
+    """Read the text policy, and none of the arrays."""
+    with _opened(path) as (_, about):
+        return TextPolicy(**about["policy"])
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[tuple[Any, dict[str, Any]]]:
+    """Yield the arrays, which are read on demand, and `about`."""
     try:
         with path.open("rb") as stream, np.load(stream) as saved:
             if "about" not in saved:
@@ -50,23 +82,6 @@ def read_npz(path: Path, with_sides: bool = True) -> dict[str, Any]:
             about = json.loads(saved["about"].tobytes())
             if about["format"] != FORMAT:
                 raise UserError(f"{path}: it has format {about['format']}. Upgrade ordrum.")
-            names = ("word", "context") if with_sides else ()
-            sides = {name: saved[name] for name in names if name in saved}
-            shown = "exported" if "exported" in saved else "word"
-            fields = {
-                "words": about["words"],
-                "matrix": sides[shown] if shown in sides else saved[shown],
-                "policy": TextPolicy(**about["policy"]),
-                "counts": saved.get("counts"),
-                "record": {"settings": about["settings"]} if about["settings"] else {},
-                "sides": sides,
-                "edges": saved["edges"],
-                "lexicons": frozenset(about.get("lexicons", ())),
-            }
-            if about["ngrams"]:
-                shortest, longest, buckets = about["ngrams"]
-                tables = saved["ngrams"], saved.get("buckets"), saved.get("transform")
-                fields["ngrams"] = Ngrams((shortest, longest), buckets, *tables)
-            return fields
+            yield saved, about
     except (zipfile.BadZipFile, EOFError, ValueError, KeyError) as error:
         raise UserError(f"{path}: the file is damaged, or no .npz ({error}).") from error

@@ -2,8 +2,10 @@
 
 import logging
 import math
+import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from difflib import get_close_matches
 from itertools import islice
 from pathlib import Path
@@ -13,7 +15,7 @@ import numpy as np
 
 from ordrum.errors import UnknownWordError, UserError
 from ordrum.text.phrases import Phrases
-from ordrum.text.policy import JOINER, fold
+from ordrum.text.policy import JOINER
 from ordrum.training.ngrams import Matrix, Ngrams
 from ordrum.vectors.search import nearest_rows
 from ordrum.vectors.units import unit_rows
@@ -24,19 +26,32 @@ if TYPE_CHECKING:
 logger = logging.getLogger(__name__)
 
 _SUGGESTED_AMONG = 300_000
+_SUGGESTIONS = 5
 _SPELLINGS = 3
 """A word seldom has more, such as rom, Rom and ROM."""
+_LONGEST_NAME = 3
+"""In words. Most texts can't have a longer token unless they were never split."""
+_WITHOUT_JOINERS = dict.fromkeys(map(ord, "\u200c\u200d"))
 
 
 def row_of(vectors: "Vectors", word: str) -> int | None:
+    """The row of a word as it is written, or else as the text policy spells it."""
     if not isinstance(word, str):
         raise UserError(f"A word is a string, not {word!r}.")
     for written in (word, unicodedata.normalize("NFC", word.strip())):
         if written in vectors.rows:
             return vectors.rows[written]
-    row = vectors.index.get(vectors.policy.spelling(written))
-    # A .vec doesn't say whether it has phrases.
-    return vectors.index.get(JOINER.join(vectors.policy.tokens(word))) if row is None else row
+    row = row_of_spelling(vectors, vectors.policy.spelling(written))
+    if row is None:
+        # Other people's vectors don't say whether they have phrases.
+        return row_of_spelling(vectors, JOINER.join(vectors.policy.tokens(word)))
+    return row
+
+
+def row_of_spelling(vectors: "Vectors", spelled: str) -> int | None:
+    """The row of a token's first spelling. Many vectors have lost their zero-width joiners."""
+    row = vectors.index.get(spelled)
+    return vectors.index.get(spelled.translate(_WITHOUT_JOINERS)) if row is None else row
 
 
 def vector_of(vectors: "Vectors", word: str) -> Matrix:
@@ -63,14 +78,14 @@ def direction(vectors: "Vectors", word: str) -> Matrix:
 def nearest(
     vectors: "Vectors", questions: Sequence[Sequence[str]], signs: Sequence[int], count: int
 ) -> list["Neighbours"]:
-    """The answers to each question. Its own words are none, in any letter case."""
+    """The answers to each question, without the question's words in any letter case."""
     if not isinstance(count, int | np.integer) or count < 0:
         raise UserError(f"`count` is a number of words, not {count!r}.")
     units = [direction(vectors, word) for words in questions for word in words]
     shape = len(questions), len(signs), vectors.matrix.shape[1]
     targets = np.array(signs, np.float32) @ np.array(units, np.float32).reshape(shape)
     depth, answers = min(int(count), len(vectors)) + _SPELLINGS * len(signs), []
-    rankings = _rankings(vectors, targets, depth)
+    rankings, fold = _rankings(vectors, targets, depth), vectors.fold
     for words, target, best in zip(questions, targets, rankings, strict=True):
         rows = (row_of(vectors, word) for word in words)
         query = {fold(vectors.words[row]) for row in rows if row is not None}
@@ -99,20 +114,19 @@ def _rankings(vectors: "Vectors", targets: Matrix, depth: int) -> Iterator["Neig
         )
 
 
+def refuse_table(given: Any, items: str) -> None:
+    """Iterating over a table or a dict would give its column names or keys."""
+    if hasattr(given, "columns") or isinstance(given, Mapping):
+        raise UserError(
+            f'Give a list of {items}, such as one column of a table, `frame["column"]`, or the '
+            f"`values()` of a dict, not a {type(given).__name__}."
+        )
+
+
 def embed(vectors: "Vectors", texts: Iterable[Any]) -> Matrix:
     from scipy import sparse
 
-    if isinstance(texts, str) or not isinstance(texts, Iterable) or hasattr(texts, "columns"):
-        raise UserError("Give a list of texts, or one column of a table.")
-    columns: dict[str, int] = {}
-    tokens: list[int] = []
-    ends = [0]
-    for number, text in enumerate(texts):
-        if not isinstance(text, Iterable):
-            raise UserError(f"Text {number} is {text!r}. Give a string or a list of tokens.")
-        words = vectors.policy.tokens(text) if isinstance(text, str) else text
-        tokens += (columns.setdefault(word, len(columns)) for word in words)
-        ends.append(len(tokens))
+    columns, tokens, ends = _tokenised(vectors, texts)
     if vectors.policy.phrases:
         tokens, ends = _with_phrases(vectors, columns, tokens, ends)
 
@@ -123,39 +137,99 @@ def embed(vectors: "Vectors", texts: Iterable[Any]) -> Matrix:
             unseen[word] = column
         else:
             table[column] = vectors.matrix[row]
-    if vectors.ngrams and unseen:
-        table[list(unseen.values())] = _from_ngrams(vectors, vectors.ngrams, unseen)
     shape = len(ends) - 1, len(columns)
     counts = sparse.csr_array((np.ones(len(tokens), np.float32), tokens, ends), shape)
-    sums = counts @ unit_rows(table)
-    return np.asarray(sums / np.maximum(counts @ table.any(axis=1, keepdims=True), 1), np.float32)
+    _refuse_unsplit(unseen, counts)
+    if vectors.ngrams and unseen:
+        table[list(unseen.values())] = _from_ngrams(vectors, vectors.ngrams, unseen)
+    has_vector = table.any(axis=1, keepdims=True)
+    unknown = np.bincount(counts.indices, minlength=len(columns)) * ~has_vector[:, 0]
+    if 2 * unknown.sum() > len(tokens):
+        word = list(columns)[unknown.argmax()]
+        logger.warning(
+            f"{vectors.origin}: {unknown.sum():,} of the texts' {len(tokens):,} tokens have no "
+            f"vector, such as {word!r}, and a text with only such tokens gets zeros."
+            + _hint(_with_tags(vectors, word))
+        )
+    return np.asarray(counts @ unit_rows(table) / np.maximum(counts @ has_vector, 1), np.float32)
+
+
+def _tokenised(
+    vectors: "Vectors", texts: Iterable[Any]
+) -> tuple[dict[str, int], list[int], list[int]]:
+    """A column for each distinct token, the column of each token, and where each text ends."""
+    refuse_table(texts, "texts")
+    if isinstance(texts, str | bytes) or not isinstance(texts, Iterable):
+        raise UserError("Give a list of texts, or one column of a table.")
+    # Among vectors with capitals, a token must keep its own to find its own row.
+    policy = replace(vectors.policy, keep_case=not vectors.is_lower_case)
+    columns: dict[str, int] = {}
+    tokens: list[int] = []
+    ends = [0]
+    for number, text in enumerate(texts):
+        is_list = isinstance(text, Iterable) and not isinstance(text, str | Mapping)
+        words = list(text) if is_list else policy.tokens(text) if isinstance(text, str) else None
+        if words is None or (is_list and not all(isinstance(word, str) for word in words)):
+            raise UserError(f"Text {number} is {text!r:.80}. Give a string or a list of tokens.")
+        tokens += (columns.setdefault(word, len(columns)) for word in words)
+        ends.append(len(tokens))
+    return columns, tokens, ends
+
+
+def _refuse_unsplit(unseen: dict[str, int], counts: Any) -> None:
+    """Refuse lists of whole texts. A token may be a name, unless no text has a second token."""
+    are_single = np.diff(counts.indptr).max(initial=0) == 1
+    most_words = 1 if are_single else _LONGEST_NAME
+    unsplit = [word for word in unseen if len(word.split(maxsplit=most_words)) > most_words]
+    found = np.isin(counts.indices, [unseen[word] for word in unsplit]).sum() if unsplit else 0
+    if found > (0 if are_single else counts.shape[0] / 2):
+        raise UserError(
+            f"An inner list is one text's tokens, but {str(unsplit[0])!r:.80} is no token. "
+            'Give each text as a string: `frame["text"]`, not `frame[["text"]].values`.'
+        )
 
 
 def _with_phrases(
     vectors: "Vectors", columns: dict[str, int], tokens: list[int], ends: list[int]
 ) -> tuple[list[int], list[int]]:
     """The texts with their phrases joined, each of which gets a column."""
+    numbers: dict[str, int] = {}
+    spelled = [numbers.setdefault(vectors.policy.spelling(word), len(numbers)) for word in columns]
     parts = {name: name.split(JOINER) for name in vectors.index if JOINER in name}
-    names = [name for name, words in parts.items() if all(word in columns for word in words)]
-    phrases = Phrases([[columns[word] for word in parts[name]] for name in names])
-    new_ids = np.array([columns.setdefault(name, len(columns)) for name in names], np.int32)
+    names = [name for name, words in parts.items() if all(word in numbers for word in words)]
+    phrases = Phrases([[numbers[word] for word in parts[name]] for name in names])
+    found = phrases.find(np.insert(np.array(spelled, np.int32)[tokens], ends, len(numbers)))
+    written = (vectors.words[vectors.token_rows[name]] for name in names)
+    new_ids = np.array([columns.setdefault(name, len(columns)) for name in written], np.int32)
     between = len(columns)
-    ids = np.insert(np.array(tokens, np.int32), ends, between)
-    ids = phrases.replace(ids, *phrases.find(ids), new_ids)
+    ids = phrases.replace(np.insert(np.array(tokens, np.int32), ends, between), *found, new_ids)
     return ids[ids != between].tolist(), np.cumsum(ids != between)[ids == between].tolist()
 
 
 def _from_ngrams(vectors: "Vectors", ngrams: Ngrams, words: Iterable[str]) -> Matrix:
     written = [unicodedata.normalize("NFC", word.strip()) for word in words]
     # A model of lower-case text has never seen an n-gram with a capital.
-    return ngrams.means(list(map(fold, written)) if vectors.is_lower_case else written)
+    return ngrams.means(list(map(vectors.fold, written)) if vectors.is_lower_case else written)
 
 
 def _suggestion(vectors: "Vectors", word: str) -> str:
-    close = get_close_matches(fold(word), list(islice(vectors.index, _SUGGESTED_AMONG)), 5, 0.7)
-    spellings = ", ".join(repr(vectors.words[vectors.index[other]]) for other in close)
-    hint = f" Near spellings: {spellings}." if close else ""
+    among = list(islice(vectors.index, _SUGGESTED_AMONG))
+    close = get_close_matches(vectors.fold(word), among, _SUGGESTIONS, 0.7)
+    hint = _hint([*_with_tags(vectors, word), *(vectors.words[vectors.index[w]] for w in close)])
     model = Path(vectors.origin.removesuffix(".vec") + ".bin")
     if vectors.origin.endswith(".vec") and model.is_file():
         hint += f" {model.name} may have an n-gram vector for it."
     return hint
+
+
+def _with_tags(vectors: "Vectors", word: str) -> list[str]:
+    """The shortest words that are this one with a tag, such as `/c/sv/hund` and `hund_NOUN`."""
+    spelled = vectors.policy.spelling(word)
+    whole = re.compile(rf"(?<![^\W_]){re.escape(spelled)}(?![^\W_])")
+    found = [key for key in vectors.index if spelled and spelled in key and whole.search(key)]
+    return [vectors.words[vectors.index[key]] for key in sorted(found, key=len)[:_SUGGESTIONS]]
+
+
+def _hint(words: list[str]) -> str:
+    spellings = ", ".join(map(repr, islice(dict.fromkeys(words), _SUGGESTIONS)))
+    return f" Near spellings: {spellings}." if words else ""

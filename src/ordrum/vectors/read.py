@@ -4,6 +4,7 @@ import logging
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from string import whitespace
 from typing import Any
 
 import numpy as np
@@ -11,11 +12,11 @@ import numpy as np
 from ordrum.errors import UserError
 from ordrum.sources.checksum import Checksum, digests
 from ordrum.training.ngrams import Ngrams
-from ordrum.vectors.edges_file import read_edges
 from ordrum.vectors.fasttext_file import FastTextFile
 from ordrum.vectors.formats import format_of
 from ordrum.vectors.npz import read_npz
 from ordrum.vectors.rows import Matrix, Rows
+from ordrum.vectors.sidecars import read_edges, read_sidecars
 from ordrum.vectors.store import read_store
 from ordrum.vectors.vectors import Vectors
 from ordrum.vectors.word2vec import binary_rows, text_rows
@@ -43,7 +44,10 @@ def read_vectors(
                 dim = block.shape[1]
             matrix = np.frombuffer(values, np.float32).reshape(len(words), dim)
             fields = {"words": words, "matrix": matrix, "ngrams": ngrams}
-            fields |= read_edges(path, words, edges)
+            policy, saved_edges = read_sidecars(path)
+            fields |= read_edges(edges or saved_edges, words)
+            if policy:
+                fields["policy"] = policy
     if first and first <= len(fields["words"]):
         kept = Vectors(**fields, origin=f"The first {first:,} words of {path}").first(first)
         if kept.is_alphabetical:
@@ -81,7 +85,7 @@ def distinct_words(
     skip_undecodable: bool = False,
     left_out: Counter[str] | None = None,
 ) -> Iterator[tuple[list[str], Matrix]]:
-    """Check each row. Of two equal words the first stays, and `left_out` counts the other."""
+    """Check each row. `left_out` counts the repeated, undecodable and blank words that go."""
     seen: set[str] = set()
     left_out = Counter() if left_out is None else left_out
     for batch in batches:
@@ -89,12 +93,16 @@ def distinct_words(
         for row, word in enumerate(batch.checked_words(skip_undecodable)):
             if len(seen) == first:
                 break
-            if word is not None and word not in seen:
+            if word is None:
+                left_out["undecodable"] += 1
+            elif not word.strip(whitespace):
+                left_out["blank"] += 1
+            elif word in seen:
+                left_out["repeated"] += 1
+            else:
                 seen.add(word)
                 words.append(word)
                 rows.append(row)
-            else:
-                left_out["undecodable" if word is None else "repeated"] += 1
         yield words, batch.matrix[rows]
         if len(seen) == first:
             break

@@ -24,15 +24,12 @@ def retrofitted(
     pull: float,
     iterations: int,
 ) -> "Vectors":
-    edges = union(graphs, vectors.index, len(vectors), strengths)
+    edges = union(graphs, vectors.token_rows, len(vectors), strengths)
     how = {"pull": pull, "iterations": iterations, "strengths": dict(strengths)}
     settings = vectors.record.get("settings", {}) | {"retrofit": how}
-    firsts = None
-    if len(vectors.index) < len(vectors.rows):
-        firsts = np.array([vectors.index[vectors.policy.spelling(word)] for word in vectors])
     return replace(
         vectors,
-        matrix=retrofit(vectors.matrix, edges, pull, iterations, firsts),
+        matrix=retrofit(vectors.matrix, edges, pull, iterations, vectors.shared_rows),
         record=vectors.record | {"settings": settings},
         sides={},
         edges=np.concatenate([vectors.edges, edges.rows(len(vectors))]),
@@ -45,13 +42,13 @@ def retrofit(
     edges: Edges,
     pull: float,
     iterations: int,
-    firsts: NDArray[np.int64] | None = None,
+    shared: NDArray[np.int64] | None = None,
 ) -> Matrix:
     """Set each word to (its unit vector + pull * the weighted mean of its neighbours) / (1 + pull).
 
     A word has one vector here, so an edge joins two words whichever of their vectors it names.
     The weights of all ties between two words add up.
-    `firsts` has the row of each word's first spelling, whose neighbours pull the others too.
+    `shared` has the row that stands for each word's spellings, whose neighbours pull them all.
     """
     words = len(vectors)
     a, b = edges.a % words, edges.b % words
@@ -64,9 +61,10 @@ def retrofit(
     start, moved = result[tied], result[tied]
     for _ in range(iterations):
         moved[:] = start / (1 + pull) + means.astype(np.float32) @ moved * (pull / (1 + pull))
-    if firsts is not None:
-        rows = np.flatnonzero(np.isin(firsts, tied))
-        pulls = (moved - start / (1 + pull))[np.searchsorted(tied, firsts[rows])]
+    if shared is not None:
+        rows = np.flatnonzero(np.isin(shared, tied) & (shared != np.arange(words)))
+        places = np.searchsorted(tied, shared[rows])
+        pulls = moved[places] - start[places] / (1 + pull)
         result[rows] = result[rows] / (1 + pull) + pulls
     result[tied] = moved
     return result

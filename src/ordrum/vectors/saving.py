@@ -13,10 +13,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ordrum.errors import UserError
-from ordrum.files import is_vector_file, plain_suffix, replacing
-from ordrum.vectors.edges_file import write_edges
+from ordrum.files import finish_saving, is_vector_file, plain_suffix
 from ordrum.vectors.fasttext_write import write_fasttext
 from ordrum.vectors.npz import write_npz
+from ordrum.vectors.sidecars import replacing_vectors, write_edges, write_policy
 from ordrum.vectors.write import write_binary, write_text_format
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ _COMPRESSORS: dict[str, Any] = {
     ".xz": partial(lzma.LZMAFile, mode="wb"),
 }
 MAX_NAME_BYTES = 220
-"""Leaves room for the names of the scratch file and the edges."""
+"""Leaves room for the names of the sidecars, and of their scratch files and folder."""
 _UNWRITABLE = re.compile(r"[\0\t-\r ]|^$")
 
 
@@ -54,6 +54,12 @@ def _is_replaceable(path: Path) -> bool:
     return not path.stat().st_size or is_vector_file(path)
 
 
+def finish_saving_vectors(path: Path) -> None:
+    """Complete a save to `path` that was killed while its files were moved into place."""
+    if 0 < len(os.fsencode(path.name)) <= MAX_NAME_BYTES:
+        finish_saving(path)
+
+
 def save_vectors(vectors: "Vectors", path: Path, threads: int) -> None:
     check_name(path)
     suffix = plain_suffix(path)
@@ -62,9 +68,17 @@ def save_vectors(vectors: "Vectors", path: Path, threads: int) -> None:
         raise UserError(f"{path}: this format can't hold the word {word!r}. Save an .npz.")
     if not np.isfinite([vectors.matrix.min(initial=0), vectors.matrix.max(initial=0)]).all():
         raise UserError(f"{path}: the vectors have a value that is not finite.")
+    with replacing_vectors(path) as scratch:
+        _write(vectors, scratch, threads)
+        if suffix != ".npz":
+            write_policy(scratch, vectors.policy, scratch)
+            write_edges(scratch, vectors.words, vectors.edges, vectors.lexicons)
+
+
+def _write(vectors: "Vectors", path: Path, threads: int) -> None:
+    suffix = plain_suffix(path)
     with (
-        replacing(path) as scratch,
-        scratch.open("wb") as file,
+        path.open("wb") as file,
         _COMPRESSORS.get(path.suffix.lower(), nullcontext)(file) as stream,
     ):
         if suffix == ".npz":
@@ -75,5 +89,3 @@ def save_vectors(vectors: "Vectors", path: Path, threads: int) -> None:
             write_fasttext(stream, vectors, vectors.ngrams)
         else:
             write_binary(stream, vectors.words, vectors.matrix)
-        if suffix != ".npz":
-            write_edges(path, vectors.words, vectors.edges, vectors.lexicons)

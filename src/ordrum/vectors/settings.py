@@ -1,6 +1,8 @@
 """The keys for reading vectors from elsewhere, and for retrofitting."""
 
 import re
+from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Literal, Self, cast
 
@@ -9,7 +11,11 @@ from pydantic import AfterValidator, Field, model_validator
 from ordrum.settings.fields import Integer, Language, Number, PathOrUrl, Section
 from ordrum.sources.checksum import HEX_DIGITS, Algorithm, Checksum
 from ordrum.sources.locations import is_url
+from ordrum.text.languages import UNDETERMINED
 from ordrum.text.policy import TextPolicy
+from ordrum.vectors.formats import format_of
+from ordrum.vectors.npz import read_npz_policy
+from ordrum.vectors.sidecars import read_sidecars
 
 _ALGORITHMS = {digits: algorithm for algorithm, digits in HEX_DIGITS.items()}
 
@@ -39,10 +45,11 @@ class VectorSettings(Section):
     checksum: Annotated[str, AfterValidator(_with_algorithm)] | None = None
     """The sha256, sha1 or md5 that `file` must have, such as `sha256:9f86…`."""
     recipe: Literal["thesis", "fasttext", "words", "tokenised"] = "words"
-    """How test words are spelled for these vectors, as by a corpus's `recipe`."""
+    """How test words are spelled for these vectors, as by a corpus's `recipe`. Left out, this,
+    `keep_case` and `phrases` are those that ordrum saved with the file at a path, if any."""
     keep_case: bool = False
-    """Look test words up with their capitals, as the recipe `tokenised` always does. Otherwise
-    case is ignored, and a word gets the vector of its first spelling in the file."""
+    """Look test words up only with their capitals, as the recipe `tokenised` always does.
+    Otherwise a word that the file lacks gets the vector of its first spelling in any case."""
     phrases: bool = False
     """Look up a test item of several words as one, with _ between them."""
     subwords: bool = True
@@ -75,10 +82,23 @@ class VectorSettings(Section):
         files = {"file": self.file, "edges": self.edges}
         return [(key, Path(file)) for key, file in files.items() if file and not is_url(file)]
 
-    @property
+    @cached_property
     def policy(self) -> TextPolicy:
-        keep_case = self.keep_case or self.recipe == "tokenised"
-        return TextPolicy(self.language, self.recipe, keep_case, self.phrases)
+        """The text policy in a study, which is planned before any URL is fetched."""
+        saved, file = None, Path(self.file).expanduser()
+        if not self.is_url and file.is_file():
+            path = file / (self.member or "")
+            saved = read_npz_policy(path) if format_of(path) == "npz" else read_sidecars(path)[0]
+        return self.policy_over(saved or TextPolicy(self.language, self.recipe))
+
+    def policy_over(self, saved: TextPolicy) -> TextPolicy:
+        """A file's own text policy, changed by the keys that were given."""
+        given = self.model_dump(include={"recipe", "keep_case", "phrases"}, exclude_unset=True)
+        if self.language != UNDETERMINED:
+            given["language"] = self.language
+        if self.recipe == "tokenised":
+            given["keep_case"] = True
+        return replace(saved, **given)
 
 
 class Averaging(Section):

@@ -1,7 +1,7 @@
 """Word vectors, whatever trained them."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from os import PathLike
@@ -19,6 +19,7 @@ from ordrum.text.policy import TextPolicy, fold
 from ordrum.training.ngrams import Matrix, Ngrams
 from ordrum.vectors import queries
 from ordrum.vectors.saving import save_vectors
+from ordrum.vectors.units import RowLengths
 
 if TYPE_CHECKING:
     from gensim.models import KeyedVectors
@@ -38,7 +39,7 @@ class Vectors:
 
     Attributes:
         words: The most frequent first.
-        matrix: A float32 row for each word.
+        matrix: A float32 row for each word. Queries and `save` follow a change in place.
         policy: How text becomes their words.
         counts: How often each word occurred, if that is known.
         record: The settings and epochs of the training, if ordrum did it.
@@ -111,6 +112,7 @@ class Vectors:
             >>> vectors.neighbours(["a", "b"], 1)
             [[('b', 1.0)], [('a', 1.0)]]
         """
+        queries.refuse_table(word, "words")
         if isinstance(word, str) or not isinstance(word, Iterable):
             return queries.nearest(self, [[word]], [1], count)[0]
         return queries.nearest(self, [[each] for each in word], [1], count)
@@ -139,7 +141,7 @@ class Vectors:
         """A row for each text: the mean of its tokens' unit vectors, or zeros if none has one.
 
         Args:
-            texts: Strings, which pass through the text policy, or lists of tokens.
+            texts: Strings, which the text policy cuts into tokens, or lists of tokens.
 
         Example:
             >>> Vectors(["en", "hund"], np.float32([[2, 0], [0, 5]])).embed(["En hund!"]).tolist()
@@ -203,8 +205,9 @@ class Vectors:
         Args:
             path: `.vec` or `.txt` is word2vec's text format. `.bin` is fastText's format with
                 subwords, and word2vec's binary without. Any of them can end in `.gz`, `.bz2` or
-                `.xz`. `.npz` is ordrum's own, and keeps everything. Beside the others, any edges
-                that shaped the vectors go in `<path>.edges.tsv`, so that scoring still knows them.
+                `.xz`. `.npz` is ordrum's own, and keeps everything. Beside the others, the text
+                policy goes in `<path>.policy.json`, and any edges that shaped the vectors in
+                `<path>.edges.tsv`.
             threads: For writing text. Left out, all cores.
 
         Example:
@@ -236,18 +239,39 @@ class Vectors:
 
     @cached_property
     def index(self) -> dict[str, int]:
-        """The row of each word as the policy spells it. Of two such spellings, the first wins.
+        """The row of each word's first spelling, by the word as the policy spells it.
 
-        In alphabetical order it needn't be the usual one, so there the policy's own wins.
+        In alphabetical order the first needn't be the usual one, so there the policy's own wins.
         """
         index: dict[str, int] = {}
         for row, word in enumerate(self.words):
             spelled = self.policy.spelling(word)
             # Most words are unchanged, and a copy of each would double their memory.
             index.setdefault(word if spelled == word else spelled, row)
-        if self.is_alphabetical:
-            index |= {word: row for row, word in enumerate(self.words) if word in index}
-        return index
+        return self._with_own_rows(index) if self.is_alphabetical else index
+
+    @cached_property
+    def token_rows(self) -> dict[str, int]:
+        """The row of each token that the policy gives: its own, or else its first spelling's."""
+        return self._with_own_rows(self.index) if len(self.index) < len(self) else self.index
+
+    def _with_own_rows(self, index: dict[str, int]) -> dict[str, int]:
+        return {word: self.rows.get(word, row) for word, row in index.items()}
+
+    @cached_property
+    def shared_rows(self) -> NDArray[np.int64]:
+        """For each word, the one row that stands for all of its spellings in a graph."""
+        if len(self.index) == len(self):
+            return np.arange(len(self))
+        return np.array([self.token_rows[self.policy.spelling(word)] for word in self.words])
+
+    def fold(self, word: str) -> str:
+        """The word in its language's lower case, also if the policy keeps the case."""
+        return fold(self._lower(word))
+
+    @cached_property
+    def _lower(self) -> Callable[[str], str]:
+        return TextPolicy(self.policy.language).fold_case
 
     @cached_property
     def is_alphabetical(self) -> bool:
@@ -278,12 +302,15 @@ class Vectors:
 
     @property
     def vocabulary(self) -> dict[str, int]:
-        """The frequency of each word of `index`."""
+        """The frequency of each word of `token_rows`."""
         counts = self.frequencies.tolist()
-        return {word: counts[row] for word, row in self.index.items()}
+        return {word: counts[row] for word, row in self.token_rows.items()}
 
-    @cached_property
+    @property
     def lengths(self) -> Matrix:
         """The length of each row."""
-        lengths: Matrix = np.sqrt(np.einsum("ij,ij->i", self.matrix, self.matrix))
-        return lengths
+        return self._lengths.current()
+
+    @cached_property
+    def _lengths(self) -> RowLengths:
+        return RowLengths(self.matrix)

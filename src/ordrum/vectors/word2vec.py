@@ -1,5 +1,6 @@
 """Reading word2vec's text and binary formats. GloVe's is the text format without a header."""
 
+import logging
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
@@ -13,8 +14,12 @@ from ordrum.errors import UserError
 from ordrum.vectors.formats import BOM, is_number, open_vectors, word2vec_header
 from ordrum.vectors.rows import BATCH_ROWS, Matrix, Rows, check_dimensions, shown
 
+logger = logging.getLogger(__name__)
+
 LONGEST_LINE = 1 << 22
 LONGEST_WORD = 1 << 16
+_LONGEST_COUNT = 8
+"""A row of whole numbers may count this far by chance."""
 
 Line = tuple[int, bytes, bytes]
 """A line's number, its word, and its numbers as text."""
@@ -23,19 +28,23 @@ Line = tuple[int, bytes, bytes]
 def text_rows(path: Path) -> Iterator[Rows]:
     with open_vectors(path) as stream:
         lines = _lines(path, stream)
-        start, line = next(lines, (0, b""))
-        if not line:
+        if not (head := list(islice(lines, BATCH_ROWS))):
             raise UserError(f"{path}: the file is empty.")
-        if header := word2vec_header(line):
-            dim, rule = header[1], "the header says"
+        if _starts_with_column_names(path, head):
+            del head[0]
+            header = None
         else:
-            values = _split(path, start, line)[2].split()
-            dim = len(list(dropwhile(lambda value: not is_number(value), values)) or values)
-            rule = f"line {start} has"
-            lines = chain([(start, line)], lines)
+            header = word2vec_header(head[0][1])
+        if header:
+            start, dim, rule = head.pop(0)[0], header[1], "the header says"
+        else:
+            # In a line that starts with white space, that may be the word.
+            start, line = next((each for each in head if not each[1][:1].isspace()), head[0])
+            dim, rule = len(_values(_split(path, start, line)[2])), f"line {start} has"
+        lines = chain(head, lines)
         check_dimensions(f"{path}, line {start}", dim)
         found = 0
-        while batch := [_split(path, *numbered) for numbered in islice(lines, BATCH_ROWS)]:
+        while batch := [_split(path, *numbered, dim) for numbered in islice(lines, BATCH_ROWS)]:
             if not found:
                 _check_has_words(path, batch)
             words, matrix = _parse(path, batch, dim, rule)
@@ -47,16 +56,47 @@ def text_rows(path: Path) -> Iterator[Rows]:
 
 def _lines(path: Path, stream: IO[bytes]) -> Iterator[tuple[int, bytes]]:
     for number, line in enumerate(iter(partial(stream.readline, LONGEST_LINE), b""), 1):
-        if len(line) == LONGEST_LINE or (number == 1 and b"\r" in line.rstrip()):
+        if len(line) == LONGEST_LINE or (number == 1 and b"\r" in line.strip()):
             raise UserError(
                 f"{path}, line {number}: the line doesn't end. End each row with LF or CRLF, "
                 f"within {LONGEST_LINE >> 20} MiB."
             )
-        if text := (line.removeprefix(BOM) if number == 1 else line).strip():
+        if text := (line.removeprefix(BOM) if number == 1 else line).rstrip():
             yield number, text
 
 
-def _split(path: Path, number: int, line: bytes) -> Line:
+def _values(text: bytes) -> list[bytes]:
+    """What follows a row's first word, without the other words of a phrase."""
+    values = text.split()
+    return list(dropwhile(lambda value: not is_number(value), values)) or values
+
+
+def _starts_with_column_names(path: Path, head: list[tuple[int, bytes]]) -> bool:
+    """Whether the first line is a table's header, as pandas and R write it. It is then named."""
+    (number, line), *rows = head[:2]
+    if not rows or (word2vec_header(line) or [0])[0] or len(row := rows[0][1].split()) < 3:
+        return False
+    values, fields = _values(b" ".join(row[1:])), line.split()
+    names = fields[-len(values) :]
+    counts = [b"%d" % count for count in range(len(values) + 1)]
+    are_decimals = not any(value.lstrip(b"-").isdigit() for value in values)
+    if names in (counts[:-1], counts[1:]):
+        is_header = are_decimals or len(names) > _LONGEST_COUNT
+    else:
+        is_header = len(names) == len(values) > 1 and not any(map(is_number, names))
+    if is_header and row[0].isdigit() and len(row) - 1 == len(fields) > len(values):
+        raise UserError(
+            f"{path}: its rows have a number before their word. In pandas, save the table with "
+            "`index=False`."
+        )
+    if is_header:
+        logger.warning(f"{path}, line {number}: {shown(line)} names columns, so it is skipped.")
+    return is_header
+
+
+def _split(path: Path, number: int, line: bytes, dim: int = 0) -> Line:
+    if line[:1].isspace() and len(values := line.split()) == dim and is_number(values[0]):
+        return number, b"", line.lstrip()
     # As bytes, since a word can hold U+00A0 or U+2009, at which a str would split too.
     match line.split(maxsplit=1):
         case [word, numbers]:
@@ -69,7 +109,7 @@ def _split(path: Path, number: int, line: bytes) -> Line:
 
 def _check_has_words(path: Path, batch: list[Line]) -> None:
     """Whole numbers can be words, as the nodes of a graph are."""
-    words = [word for _, word, _ in batch]
+    words = [word for _, word, _ in batch if word]
     if all(map(is_number, words)) and any(b"." in word for word in words):
         raise UserError(
             f"{path}: its rows have numbers and no words. Put each word before its numbers."
@@ -140,7 +180,7 @@ def binary_rows(path: Path) -> Iterator[Rows]:
 
 def _entries(path: Path, stream: IO[bytes], size: int) -> Iterator[tuple[bytes, bytes]]:
     """A word, a space and its floats. Some writers end a row with a newline, and some don't."""
-    data, at, number = b"", 0, 1
+    data, at, number, row_end = b"", 0, 1, b"\n"
     while True:
         if len(data) - at <= LONGEST_WORD + size:
             data, at = data[at:] + stream.read(1 << 20), 0
@@ -148,8 +188,14 @@ def _entries(path: Path, stream: IO[bytes], size: int) -> Iterator[tuple[bytes, 
         if space < 0 and not data[at:].strip():
             return
         word = data[at:space].lstrip(b"\r\n")
+        if word and number > 1:
+            row_end = data[at : space - len(word)]
+        elif data[at:space] in (b"", row_end):
+            # The word is a space, or several.
+            while data[space + 1 : space + 2] == b" ":
+                space += 1
         at = space + 1 + size
-        if space < 0 or at > len(data) or not word or b"\n" in word or b"\0" in word:
+        if space < 0 or at > len(data) or b"\n" in word or b"\0" in word:
             raise UserError(
                 f"{path}, word {number}: expected a word, a space and {size // 4} 32-bit floats. "
                 "The file is truncated or damaged."
