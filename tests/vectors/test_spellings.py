@@ -107,6 +107,14 @@ def test_a_phrase_is_joined_among_vectors_with_capitals():
     np.testing.assert_allclose(rows, unit(vectors.matrix[[0, 0, 2]]), atol=1e-6)
 
 
+def test_a_phrase_does_not_reach_across_a_full_stop(caplog):
+    vectors = random_vectors(["new_york", "new", "york"], phrases=True)
+    rows = vectors.embed(["(New York).", "(New). (York)."])
+    units = unit(vectors.matrix)
+    np.testing.assert_allclose(rows, [units[0], units[1:].mean(axis=0)], atol=1e-6)
+    assert not caplog.records
+
+
 def test_new_text_moves_the_row_of_its_own_spelling():
     old = random_vectors(["Vilka", "Stockholm", "är", "vilka", "i"], "sv")
     new = ordrum.train(["vilka är i Stockholm"] * 50, start=old, threads=1)

@@ -15,7 +15,8 @@ import numpy as np
 
 from ordrum.errors import UnknownWordError, UserError
 from ordrum.text.phrases import Phrases
-from ordrum.text.policy import JOINER
+from ordrum.text.policy import JOINER, STOP
+from ordrum.text.words import JOINING_CONTROLS
 from ordrum.training.ngrams import Matrix, Ngrams
 from ordrum.vectors.search import nearest_rows
 from ordrum.vectors.units import unit_rows
@@ -31,7 +32,7 @@ _SPELLINGS = 3
 """A word seldom has more, such as rom, Rom and ROM."""
 _LONGEST_NAME = 3
 """In words. Most texts can't have a longer token unless they were never split."""
-_WITHOUT_JOINERS = dict.fromkeys(map(ord, "\u200c\u200d"))
+_WITHOUT_JOINERS = dict.fromkeys(map(ord, JOINING_CONTROLS))
 
 
 def row_of(vectors: "Vectors", word: str) -> int | None:
@@ -167,10 +168,15 @@ def _tokenised(
     tokens: list[int] = []
     ends = [0]
     for number, text in enumerate(texts):
-        is_list = isinstance(text, Iterable) and not isinstance(text, str | Mapping)
-        words = list(text) if is_list else policy.tokens(text) if isinstance(text, str) else None
-        if words is None or (is_list and not all(isinstance(word, str) for word in words)):
-            raise UserError(f"Text {number} is {text!r:.80}. Give a string or a list of tokens.")
+        if isinstance(text, str):
+            words = policy.tokens(text, stops=policy.phrases)
+        else:
+            is_list = isinstance(text, Iterable) and not isinstance(text, Mapping)
+            words = list(text) if is_list else [text]
+            if not all(isinstance(word, str) for word in words):
+                raise UserError(
+                    f"Text {number} is {text!r:.80}. Give a string or a list of tokens."
+                )
         tokens += (columns.setdefault(word, len(columns)) for word in words)
         ends.append(len(tokens))
     return columns, tokens, ends
@@ -192,7 +198,7 @@ def _refuse_unsplit(unseen: dict[str, int], counts: Any) -> None:
 def _with_phrases(
     vectors: "Vectors", columns: dict[str, int], tokens: list[int], ends: list[int]
 ) -> tuple[list[int], list[int]]:
-    """The texts with their phrases joined, each of which gets a column."""
+    """The texts without STOPs, and with their phrases joined, each of which gets a column."""
     numbers: dict[str, int] = {}
     spelled = [numbers.setdefault(vectors.policy.spelling(word), len(numbers)) for word in columns]
     parts = {name: name.split(JOINER) for name in vectors.index if JOINER in name}
@@ -203,6 +209,7 @@ def _with_phrases(
     new_ids = np.array([columns.setdefault(name, len(columns)) for name in written], np.int32)
     between = len(columns)
     ids = phrases.replace(np.insert(np.array(tokens, np.int32), ends, between), *found, new_ids)
+    ids = ids[ids != columns.get(STOP, -1)]
     return ids[ids != between].tolist(), np.cumsum(ids != between)[ids == between].tolist()
 
 

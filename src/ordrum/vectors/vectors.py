@@ -1,7 +1,7 @@
 """Word vectors, whatever trained them."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from os import PathLike
@@ -267,11 +267,7 @@ class Vectors:
 
     def fold(self, word: str) -> str:
         """The word in its language's lower case, also if the policy keeps the case."""
-        return fold(self._lower(word))
-
-    @cached_property
-    def _lower(self) -> Callable[[str], str]:
-        return TextPolicy(self.policy.language).fold_case
+        return fold(word, self.policy.language)
 
     @cached_property
     def is_alphabetical(self) -> bool:
