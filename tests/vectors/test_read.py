@@ -13,7 +13,7 @@ from gensim.test.utils import datapath
 
 from ordrum.api.loading import load
 from ordrum.errors import UserError
-from ordrum.evaluate.lookup import known_vectors
+from ordrum.evaluate.lookup import known_vectors, spelling_in
 from ordrum.vectors.read import read_vectors
 from ordrum.vectors.rows import BATCH_ROWS
 
@@ -234,7 +234,7 @@ def test_rows_without_words_are_refused_but_a_word_can_be_a_whole_number(tmp_pat
 def test_a_test_word_finds_the_same_word_in_the_file(tmp_path, language, word, keep_case):
     path = saved(tmp_path, f"3 2\nirak 3 4\n\u200c 5 6\n{word} 1 2\n")
     vectors = load(path, language, keep_case=keep_case)
-    spelled = vectors.policy.word(word)
+    spelled = spelling_in(vectors, word)
     assert known_vectors(vectors, [spelled])[spelled].tolist() == [1, 2]
     assert "" not in vectors
 

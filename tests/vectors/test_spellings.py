@@ -82,7 +82,7 @@ def test_vectors_without_joiners_are_found_by_words_with_them():
     np.testing.assert_array_equal(vectors[NAMES], vectors.matrix[0])
     np.testing.assert_allclose(vectors.embed([NAMES]), unit(vectors.matrix[:1]), atol=1e-6)
     assert pair_score(vectors, product([NAMES], OTHERS)).covered == len(OTHERS)
-    more = ordrum.train([f"{NAMES} qq {A_LETTER} qw"] * 50, start=vectors, threads=1)
+    more = ordrum.train([f"{NAMES} qq {A_LETTER} qw {NAMES}"] * 50, start=vectors, threads=1)
     assert more.words == [*vectors.words, A_LETTER]
 
 
@@ -93,6 +93,11 @@ def test_a_word_is_not_its_own_neighbour_in_its_languages_other_case(keep_case):
     for word in words[:2]:
         assert [near for near, _ in vectors.neighbours(word)] == ["işık", "su"]
         assert [near for near, _ in look_up(vectors, [word])["neighbours"][word]] == ["işık", "su"]
+
+
+def test_a_word_that_the_policy_would_cut_up_is_scored_if_the_vectors_have_it():
+    vectors = random_vectors(["l'eau", *OTHERS], "fr")
+    assert pair_score(vectors, product(["L’eau"], OTHERS)).covered == len(OTHERS)
 
 
 def test_the_commands_take_the_language():
@@ -113,6 +118,7 @@ def test_a_phrase_does_not_reach_across_a_full_stop(caplog):
     units = unit(vectors.matrix)
     np.testing.assert_allclose(rows, [units[0], units[1:].mean(axis=0)], atol=1e-6)
     assert not caplog.records
+    assert vectors.embed([]).shape == (0, 8) and not vectors.embed(["", "."]).any()
 
 
 def test_new_text_moves_the_row_of_its_own_spelling():

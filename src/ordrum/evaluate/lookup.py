@@ -24,7 +24,9 @@ def spelling_in(vectors: "Vectors", written: str) -> str | None:
     spelled = policy.word(written)
     if written in vectors.rows and (policy.recipe != "thesis" or spelled != vectors.fold(written)):
         return written
-    row = row_of_spelling(vectors, spelled) if spelled else None
+    # A file can have a word that the policy would cut up, such as l'eau.
+    is_one_word = spelled or " " not in written
+    row = row_of_spelling(vectors, spelled or policy.spelling(written)) if is_one_word else None
     return spelled if row is None else vectors.words[row]
 
 

@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
-from itertools import islice
+from itertools import islice, repeat
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -143,8 +143,8 @@ def embed(vectors: "Vectors", texts: Iterable[Any]) -> Matrix:
     _refuse_unsplit(unseen, counts)
     if vectors.ngrams and unseen:
         table[list(unseen.values())] = _from_ngrams(vectors, vectors.ngrams, unseen)
-    has_vector = table.any(axis=1, keepdims=True)
-    unknown = np.bincount(counts.indices, minlength=len(columns)) * ~has_vector[:, 0]
+    has_vector = table.any(axis=1)
+    unknown = np.bincount(counts.indices, minlength=len(columns)) * ~has_vector
     if 2 * unknown.sum() > len(tokens):
         word = list(columns)[unknown.argmax()]
         logger.warning(
@@ -152,7 +152,8 @@ def embed(vectors: "Vectors", texts: Iterable[Any]) -> Matrix:
             f"vector, such as {word!r}, and a text with only such tokens gets zeros."
             + _hint(_with_tags(vectors, word))
         )
-    return np.asarray(counts @ unit_rows(table) / np.maximum(counts @ has_vector, 1), np.float32)
+    known = np.maximum(counts @ has_vector, 1)[:, None]
+    return np.asarray(counts @ unit_rows(table) / known, np.float32)
 
 
 def _tokenised(
@@ -173,7 +174,7 @@ def _tokenised(
         else:
             is_list = isinstance(text, Iterable) and not isinstance(text, Mapping)
             words = list(text) if is_list else [text]
-            if not all(isinstance(word, str) for word in words):
+            if not all(map(isinstance, words, repeat(str))):
                 raise UserError(
                     f"Text {number} is {text!r:.80}. Give a string or a list of tokens."
                 )
