@@ -42,7 +42,7 @@ def writing_temporary_files() -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        if error.errno not in OUT_OF_ROOM or error.filename:
+        if error.errno not in OUT_OF_ROOM or error.filename not in (None, tempfile.gettempdir()):
             raise
         raise UserError(
             f"{tempfile.gettempdir()}: {error.strerror}. Make room in this temporary folder, or "

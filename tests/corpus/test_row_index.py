@@ -134,6 +134,11 @@ def test_blank_lines_empty_rows_and_repeated_headers_count_as_in_pandas(tmp_path
     assert_aligned(Corpus.read("a.csv", **KEYS), pd.read_csv("a.csv", sep=separator), [0, 3, 5])
 
 
+def test_a_spreadsheets_empty_rows_count_as_in_pandas():
+    table().text.to_excel("a.xlsx", index=False)
+    assert_aligned(Corpus.read("a.xlsx", **KEYS), pd.read_excel("a.xlsx"))
+
+
 def test_json_records_without_the_text_are_numbered(tmp_path):
     records = [{"n": 0}, {"text": "en bil"}, {}, {"text": None}, {"text": "en ö"}]
     (tmp_path / "a.jsonl").write_text("\n\n".join(map(json.dumps, records)))

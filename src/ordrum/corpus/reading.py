@@ -6,7 +6,7 @@ from contextlib import closing, nullcontext
 from itertools import chain, repeat, zip_longest
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from ordrum.corpus import shapes, store
 from ordrum.corpus.batches import file_batches
@@ -66,7 +66,7 @@ def last_file_needed(
 
 
 def read_texts(
-    texts: Any,
+    texts: Iterable[Any],
     metadata: Any,
     keys: Mapping[str, Any],
     keep_text: bool,
@@ -80,7 +80,8 @@ def read_texts(
         )
     if not isinstance(texts, Iterable):
         raise UserError(f"Give an iterable of texts, not {texts!r}. Files go to `Corpus.read`.")
-    table, index = None, texts.index if hasattr(texts, "iloc") else None
+    is_series = hasattr(texts, "iloc")
+    table, index = None, cast("pd.Series", texts).index if is_series else None
     if metadata is not None:
         table, index = given_table(metadata, texts)
     documents = _documents(texts, table)
