@@ -182,9 +182,11 @@ def _as_given(tokens: bytes) -> bytes:
 def flag_stops(ids: Ids, stop: int) -> tuple[Ids, bool]:
     """Remove each `stop`, and add AFTER_STOP to the next word. Also say if one came last."""
     is_stop = ids == stop
-    follows = np.append(False, is_stop)
-    flagged = np.where(follows[:-1] & (ids != BREAK), ids | AFTER_STOP, ids)
-    return flagged[~is_stop], bool(follows[-1])
+    stops, words = np.flatnonzero(is_stop), ids[~is_stop]
+    nexts = stops - np.arange(len(stops))
+    nexts = nexts[nexts < len(words)]
+    words[nexts[words[nexts] != BREAK]] |= AFTER_STOP
+    return words, bool(is_stop[-1:].any())
 
 
 def _in_longer_lines(ids: Ids) -> NDArray[np.bool_]:

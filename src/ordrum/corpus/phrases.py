@@ -109,7 +109,9 @@ def join_phrases(
         phrases = _listed_ids(listed, tally)
 
     # A phrase that `min_count` would drop leaves its words as they are.
-    times = Counter(n for *_, numbers in _matches(ids, Phrases(phrases)) for n in numbers.tolist())
+    times = np.zeros(len(phrases), np.int64)
+    for *_, numbers in _matches(ids, Phrases(phrases)):
+        times += np.bincount(numbers, minlength=len(phrases))
     phrases = [phrase for n, phrase in enumerate(phrases) if times[n] >= settings.min_count]
     words = iter(tally.words(np.fromiter(chain(*phrases), np.intp) & ~AFTER_STOP))
     new_ids = tally.ids(JOINER.encode().join(islice(words, len(phrase))) for phrase in phrases)
@@ -152,15 +154,15 @@ def associated_pairs(
     ids: Ids, counts: NDArray[np.int64], least: float, fewest: int
 ) -> list[list[int]]:
     """The adjacent words whose normalised pointwise mutual information is `least` or more."""
-    tokens = counts.sum()
+    tokens, are_common = counts.sum(), counts >= fewest
 
     def pairs() -> Iterator[NDArray[np.int64]]:
         for start in range(0, len(ids), BLOCK):
-            block = ids[start : start + BLOCK + 1].astype(np.int64)
+            block = ids[start : start + BLOCK + 1]
             words = block & ~AFTER_STOP
-            is_common = counts[words] >= fewest
-            is_pair = is_common[:-1] & is_common[1:] & (block[1:] < AFTER_STOP)
-            yield (words[:-1] * len(counts) + words[1:])[is_pair]
+            is_common = are_common.take(words)
+            firsts = np.flatnonzero(is_common[:-1] & is_common[1:] & (block[1:] < AFTER_STOP))
+            yield words.take(firsts).astype(np.int64) * len(counts) + words[1:].take(firsts)
 
     def passes(keys: NDArray[np.int64], times: NDArray[np.number]) -> NDArray[np.bool_]:
         a, b = (counts[word] / tokens for word in np.divmod(keys, len(counts)))

@@ -44,7 +44,7 @@ class Phrases:
         """The start and number of each phrase. Of two that overlap, the first wins, and then the
         longest."""
         found = np.full(len(ids), _NONE)
-        words, is_after_stop = ids & ~AFTER_STOP, ids >= AFTER_STOP
+        words = ids & ~AFTER_STOP
         places = np.flatnonzero(np.isin(words, self._first_words))
         nodes, stops = np.zeros((2, len(places)), np.int64)
         for depth in range(self.longest):
@@ -54,7 +54,7 @@ class Phrases:
             goes_on = self._steps[at] == steps
             places, nodes = places[goes_on], self._targets[at[goes_on]]
             stops = stops[: len(goes_on)][goes_on]
-            stops[is_after_stop[places + depth]] |= 1 << min(depth, _LAST_BIT)
+            stops[ids[places + depth] >= AFTER_STOP] |= 1 << min(depth, _LAST_BIT)
             is_whole = (self._ending[nodes] != _NONE) & (stops & self._forbidden[nodes] == 0)
             found[places[is_whole]] = self._ending[nodes[is_whole]]
         starts, kept, free = np.flatnonzero(found != _NONE), [], 0
@@ -75,7 +75,7 @@ class Phrases:
     ) -> NDArray[np.int32]:
         """The ids, with one of `new_ids` in the place of each phrase that `find` gave, and
         without AFTER_STOP."""
-        ids, stays = np.array(ids) & ~AFTER_STOP, np.ones(len(ids), bool)
+        ids, stays = ids & ~AFTER_STOP, np.ones(len(ids), bool)
         ids[starts] = new_ids[numbers]
         for depth in range(1, self.longest):
             stays[starts[self.lengths[numbers] > depth] + depth] = False

@@ -1,7 +1,7 @@
 """What the recipe `words` makes of the marks in and between words.
 
-It starts from Unicode's word boundaries (UAX 29), and departs from them in three ways. A hyphen
-holds a word together, a full stop or an underscore doesn't, and an elided word stands apart.
+It starts from Unicode's word boundaries (UAX 29), but a hyphen holds a word together, a full stop
+or an underscore doesn't, and an elided word stands apart. No rule looks past a space.
 """
 
 import re
@@ -62,8 +62,8 @@ _SPELLINGS: list[Rule] = [
     (r"\u2027", "·"),
     # Gershayim. After a prefix and before a whole word, the same sign opens a quotation.
     (
-        rf"""(?:["“”]|''|\u05f3\u05f3)(?<={_HEBREW}\W+)(?={_HEBREW})"""
-        rf"(?!(?<={_START}[ובכלמשה]{{1,3}}\W+)(?:{_HEBREW}){{3}})",
+        rf"""(?:["“”]|''|\u05f3\u05f3)(?<={_HEBREW}[^\w\s]{{1,2}})(?={_HEBREW})"""
+        rf"(?!(?<={_START}[ובכלמשה]{{1,3}}[^\w\s]{{1,2}})(?:{_HEBREW}){{3}})",
         "\u05f4",
     ),
     # Geresh. A word that ends in a final form or a feminine ending has a closing quote instead.
@@ -73,6 +73,7 @@ _SPELLINGS: list[Rule] = [
         "\u05f3",
     ),
 ]
+# Letters that were written with a joiner before they had codes of their own.
 _OLD_CODINGS: list[Rule] = [
     *((f"{plain}്\u200d", chillu) for plain, chillu in _MALAYALAM_CHILLUS.items()),
     ("ত্\u200d", "ৎ"),
@@ -101,7 +102,7 @@ _DIVIDERS = [
 
 def _after(words: str, following: str = rf"(?!s{_END})") -> str:
     """A pattern for the apostrophe after any of these elided words."""
-    return rf"'(?<={_START}(?:(?:{words.replace(' ', '|')})')+){following}"
+    return rf"'(?<={_START}(?:(?:{words.replace(' ', '|')})'){{1,3}}){following}"
 
 
 _FRENCH = "c ç d j l m n s t qu jusqu lorsqu puisqu quoiqu"
@@ -129,7 +130,7 @@ _OWN_DIVIDERS = {
     ),
 }
 
-_RARE_MARKS = "`´·ĿŀʼΆ-ώἀ-ῼ\u0530-\u1cff\u200c\u200d‘\u2027\u3400-\u9fff"
+_RARE_MARKS = "`´·Ŀŀʼ\u0370-\u03ff\u0530-\u1cff\u1f00-\u1fff\u200c\u200d‘\u2027\u3400-\u9fff"
 """Each rule for all languages needs one of these marks or letters, which most lines lack."""
 _RARE_MARK = re.compile(f"[{_RARE_MARKS}]")
 _MARKED_LINE = re.compile(rf"\n([^\n{_RARE_MARKS}]*+[^\n]+)")
