@@ -136,7 +136,7 @@ def test_blank_lines_empty_rows_and_repeated_headers_count_as_in_pandas(tmp_path
 
 def test_a_spreadsheets_empty_rows_count_as_in_pandas():
     table().text.to_excel("a.xlsx", index=False)
-    assert_aligned(Corpus.read("a.xlsx", **KEYS), pd.read_excel("a.xlsx"))
+    assert_aligned(Corpus.read("a.xlsx", **KEYS), pd.read_excel("a.xlsx", engine="openpyxl"))
 
 
 def test_json_records_without_the_text_are_numbered(tmp_path):
