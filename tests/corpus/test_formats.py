@@ -340,7 +340,7 @@ def test_where(where, kept):
     ("keys", "cause"),
     [
         ({"where": {"yaer": 1}}, "no document has 'yaer'. They have 'date', 'tags'"),
-        ({"where": {"tags": "X"}}, "no document has such a 'tags'.*'x', 'y'"),
+        ({"where": {"tags": "z"}}, "no document has such a 'tags'.*'x', 'y'"),
         ({"where": {"n": 1, "ok": False}}, "none meets all"),
         ({"where": {"tags": {"min": 1}}}, "'x' and '1' are not both numbers or dates"),
         ({"where": {"n": {"from": 1}}}, "where.*from"),

@@ -29,7 +29,7 @@ def test_a_date_as_yaml_reads_it(written):
         ("min_count: 1", "either `files`, or `wikipedia"),
         ("files: []", "either `files`, or `wikipedia"),
         ("wikipedia: latest, files: a.txt", "either `files`, or `wikipedia"),
-        ("wikipedia: latest, lemmas: true", "only CoNLL-U"),
+        ("wikipedia: latest, lemmas: true", "has no lemmas"),
         ("wikipedia: latest, dump_mirror: /dumps", "http or https address"),
         ("files: a.txt, dump_mirror: 'http://127.0.0.1'", "needs `wikipedia`"),
     ],

@@ -136,7 +136,7 @@ class Analysis:
 
     def drift_table(self) -> pd.DataFrame:
         """One line: the size of the drift, and the typical word's distance without it."""
-        numbers = [np.nan] * 3
+        numbers: list[ArrayLike] = [np.nan] * 3
         if size := self.drift.size():
             numbers = [size.distance, *size.interval()]
         typical = _median([estimate(fit).distance for fit in self._typical_fits])

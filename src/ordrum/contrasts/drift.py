@@ -118,8 +118,7 @@ class Drift:
         if not self.common:
             return None
         found = estimate(self.common)
-        scale = max(2 * self.same + found.squared / 2, 2 * LEAST_SAME)
-        return found._replace(scale=np.float64(scale))
+        return found._replace(scale=np.maximum(2 * self.same + found.squared / 2, 2 * LEAST_SAME))
 
 
 def word_shares(uses: Uses) -> sparse.csr_array:

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from ordrum.contrasts.columns import Column, read_column
 from ordrum.contrasts.settings import MAX_SLICES, ContrastSettings
 from ordrum.corpus.values import date_parts, excess, refuse_year_for
-from ordrum.errors import UserError
+from ordrum.errors import UserError, writing_temporary_files
 from ordrum.settings.spelling import nearest
 
 if TYPE_CHECKING:
@@ -80,7 +80,7 @@ def in_order(corpus: "Corpus", order: NDArray[np.int64]) -> "Corpus":
     """A copy to train on, with the documents in this order and without their metadata or text."""
     bounds = np.asarray(corpus.documents)
     ids, starts, ends = np.asarray(corpus.ids), bounds[order].tolist(), bounds[order + 1].tolist()
-    with tempfile.TemporaryFile() as file:
+    with writing_temporary_files(), tempfile.TemporaryFile() as file:
         file.writelines(ids[start:end].data for start, end in zip(starts, ends, strict=True))
         file.flush()
         ids = np.memmap(file, ids.dtype, "r")

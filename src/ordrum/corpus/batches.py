@@ -82,7 +82,8 @@ def _readers(files: Sequence[Path], settings: CorpusSettings) -> Iterator[Format
                 )
             if settings.lemmas and not kind.has_lemmas:
                 raise UserError(
-                    f"{path}: `lemmas` is set, but only CoNLL-U and Språkbanken's XML have lemmas."
+                    f"{path}: `lemmas` is set, but only CoNLL-U, vertical files and Språkbanken's "
+                    "formats have lemmas."
                 )
             yield kind(path, settings)
 

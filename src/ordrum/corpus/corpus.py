@@ -1,12 +1,10 @@
 """Text as a vocabulary and token ids."""
 
-import tempfile
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from os import PathLike
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self, cast
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
@@ -82,6 +80,7 @@ class Corpus(Text):
                 `wikipedia="latest"`. Here the `recipe` is `words` unless it is given.
 
         Example:
+            >>> from pathlib import Path
             >>> _ = Path("talks.csv").write_text("year,speech\\n1994,Herr talman!\\n")
             >>> corpus = Corpus.read("talks.csv", "sv", text_column="speech", min_count=1)
             >>> corpus.words, corpus.metadata["year"].tolist()
@@ -93,13 +92,8 @@ class Corpus(Text):
         keys = {"recipe": "words", "files": listed, "language": language or UNDETERMINED, **keys}
         keep_text = not keys.get("wikipedia") if keep_text is None else keep_text
         keep_text, threads = _checked_keep_text(keep_text), thread_count(threads)
-        if keys.get("wikipedia"):
-            # The start of a dump needs a name. On NFS, a mapping keeps the folder from going.
-            with tempfile.TemporaryDirectory(prefix="ordrum-", ignore_cleanup_errors=True) as made:
-                read_source(keys, keep_text, Path(made), threads)
-                return cls.load(made)
         with store.temporary() as written:
-            read_source(keys, keep_text, cast(Path, written), threads)
+            read_source(keys, keep_text, written, threads)
             return cls._mapped(written)
 
     @classmethod

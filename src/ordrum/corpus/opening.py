@@ -1,5 +1,6 @@
 """The files or the dump that a call names, where no study has planned them."""
 
+import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 from ordrum.corpus.finding import text_files
 from ordrum.corpus.reading import read_files
 from ordrum.corpus.settings import CorpusSettings
+from ordrum.corpus.store import Files
 from ordrum.errors import UserError
 from ordrum.patterns import matches, some_of
 from ordrum.settings.explain import checked
@@ -17,11 +19,11 @@ from ordrum.text.languages import UNDETERMINED
 LONGEST_NAME = 200
 
 
-def read_source(keys: Mapping[str, Any], keep_text: bool, folder: Path, threads: int) -> None:
+def read_source(keys: Mapping[str, Any], keep_text: bool, target: Files, threads: int) -> None:
     """Write the corpus that the keys of a call describe."""
     settings = checked(CorpusSettings, keys)
     if settings.wikipedia:
-        return _read_wikipedia(settings, settings.wikipedia, keep_text, folder, threads)
+        return _read_wikipedia(settings, settings.wikipedia, keep_text, target, threads)
     excluded = [user_downloads()]
     for pattern in settings.files:
         if "\n" in pattern or max(map(len, Path(pattern).parts), default=0) > LONGEST_NAME:
@@ -36,11 +38,11 @@ def read_source(keys: Mapping[str, Any], keep_text: bool, folder: Path, threads:
             f"{some_of(settings.files)}: there is no text here, only vectors or other files that "
             "ordrum saves. If one of them is text after all, give it another name."
         )
-    return read_files(files, settings, folder, threads, keep_text=keep_text)
+    return read_files(files, settings, target, threads, keep_text=keep_text)
 
 
 def _read_wikipedia(
-    settings: CorpusSettings, when: str, keep_text: bool, folder: Path, threads: int
+    settings: CorpusSettings, when: str, keep_text: bool, target: Files, threads: int
 ) -> None:
     from ordrum.corpus.wikipedia import fetch_dump, find_dump
 
@@ -48,5 +50,7 @@ def _read_wikipedia(
         raise UserError("`wikipedia` needs a `language`.")
     places = settings.dump_mirror, user_downloads(), user_mirror()
     dump = find_dump(settings.wiki, when, *places)
-    fetched = fetch_dump(dump, settings, *places, folder, threads)
-    read_files(fetched.paths(user_downloads(), folder), settings, folder, threads, dump, keep_text)
+    with tempfile.TemporaryDirectory(prefix="ordrum-") as folder:
+        fetched = fetch_dump(dump, settings, *places, Path(folder), threads)
+        files = fetched.paths(user_downloads(), Path(folder))
+        read_files(files, settings, target, threads, dump, keep_text)

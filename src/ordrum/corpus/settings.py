@@ -104,7 +104,8 @@ class CorpusSettings(TextSettings):
     plain or compressed. In text, a blank line ends a document."""
     format: Annotated[str, AfterValidator(FORMATS.checked)] | None = None
     """Read every file as `text`, `csv`, `json`, `parquet`, `xlsx`, `html`, `docx`, `conllu`,
-    `wikiextractor`, `mediawiki` or `spraakbanken`. Left out, a file's name or its start tells."""
+    `wikiextractor`, `wikiextractor-json`, `mediawiki`, `spraakbanken`, `sparv-csv` or `vertical`.
+    Left out, a file's name or its start tells."""
     encoding: Annotated[str, AfterValidator(_encoding)] | None = None
     """The encoding of the files, such as `windows-1252` or `utf-16`. Left out, UTF-8, or what a web
     page declares. XML is always read in the one that it declares."""
@@ -116,7 +117,7 @@ class CorpusSettings(TextSettings):
     keep_bots: bool = False
     """Keep the Wikipedia pages that a bot wrote."""
     lemmas: bool = False
-    """Read the lemmas of CoNLL-U or Språkbanken's XML instead of the word forms."""
+    """Read the lemmas of CoNLL-U, vertical files or Språkbanken's formats instead of the forms."""
 
     @model_validator(mode="after")
     def _one_source(self) -> Self:
@@ -125,7 +126,7 @@ class CorpusSettings(TextSettings):
         if self.dump_mirror and not self.wikipedia:
             raise ValueError("`dump_mirror` needs `wikipedia`.")
         if self.lemmas and self.wikipedia:
-            raise ValueError("`lemmas` is set, but only CoNLL-U and Språkbanken's XML have lemmas.")
+            raise ValueError("`lemmas` is set, but a Wikipedia has no lemmas.")
         if self.where and self.wikipedia:
             raise ValueError("`where` is set, but the pages of a Wikipedia have no metadata.")
         return self

@@ -1,6 +1,5 @@
 """Laying a text out in slices: its rows, its passages and the edges between its word vectors."""
 
-import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -11,7 +10,7 @@ from numpy.typing import NDArray
 
 from ordrum.training.edges import Edges
 from ordrum.training.slices import SlicedText
-from ordrum.training.text import PIECE, Text
+from ordrum.training.text import PIECE, Text, scratch_array
 
 Indices = NDArray[np.int64]
 _PASSAGES_IN_A_BLOCK = 1 << 11
@@ -113,8 +112,7 @@ class SliceRows:
         parts = [passages.in_slice(number) for number in range(len(self.starts) - 1)]
         tokens = np.array([part.lengths.sum() for part in parts])
         first_pieces = np.cumsum([0, *-(-tokens // PIECE)])
-        with tempfile.TemporaryFile() as file:
-            ids = np.asarray(np.memmap(file, np.int32, "w+", shape=int(first_pieces[-1]) * PIECE))
+        ids = scratch_array(int(first_pieces[-1]) * PIECE, np.int32)
         counts, documents = np.zeros_like(self.counts), []
         for number, part in enumerate(parts):
             at, end = first_pieces[number : number + 2] * PIECE

@@ -3,14 +3,27 @@
 import tempfile
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
+
+from ordrum.errors import writing_temporary_files
 
 PIECE = 1000
 """Tokens. A corpus is often sorted by genre or date, so training shuffles pieces of it."""
 HELD_OUT_EVERY = 500
 MAX_HELD_OUT = 200
+
+
+def scratch_array(length: int, dtype: DTypeLike) -> NDArray[Any]:
+    """Make an array of zeros that is mapped from a temporary file without a name."""
+    size = length * np.dtype(dtype).itemsize
+    with writing_temporary_files(), tempfile.TemporaryFile() as file:
+        # Written out, since a full disk kills a process that writes through a mapping.
+        file.writelines(bytes(min(size - at, 1 << 20)) for at in range(0, size, 1 << 20))
+        file.flush()
+        return np.asarray(np.memmap(file, dtype, "r+"))
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,9 +61,8 @@ class Text:
         is_new = self.documents[np.minimum(places, len(self.documents) - 1)] != cuts
         cuts, places = cuts[is_new], places[is_new]
         # Mapped from a file, like the documents, which can be as many as the sentences.
-        with tempfile.TemporaryFile() as file:
-            merged = np.memmap(file, np.int64, "w+", shape=len(self.documents) + len(cuts))
+        merged = scratch_array(len(self.documents) + len(cuts), np.int64)
         for shift, (start, end) in enumerate(pairwise([0, *places, len(self.documents)])):
             merged[start + shift : end + shift] = self.documents[start:end]
         merged[places + np.arange(len(cuts))] = cuts
-        return np.asarray(merged)
+        return merged
