@@ -34,10 +34,10 @@ models:
 
 # The paper's Gr, fastText's Common Crawl vectors (CC BY-SA 3.0), and its GN.
 vectors:
-  cc-sv: {language: sv, file: "https://dl.fbaipublicfiles.com/fasttext/vectors-crawl/cc.sv.300.bin.gz"}
-  cc-en: {language: en, file: "https://dl.fbaipublicfiles.com/fasttext/vectors-crawl/cc.en.300.bin.gz"}
+  cc-sv: {language: sv, recipe: thesis, file: "https://dl.fbaipublicfiles.com/fasttext/vectors-crawl/cc.sv.300.bin.gz"}
+  cc-en: {language: en, recipe: thesis, file: "https://dl.fbaipublicfiles.com/fasttext/vectors-crawl/cc.en.300.bin.gz"}
   # GoogleNews has no stable address. Put the file in the folder that you run in, and add:
-  # googlenews: {language: en, file: GoogleNews-vectors-negative300.bin.gz}
+  # googlenews: {language: en, recipe: thesis, file: GoogleNews-vectors-negative300.bin.gz}
 
 evaluate: [analogy, wordsim, ner]
 

@@ -77,7 +77,10 @@ def test_a_file_that_changes_after_planning(fresh, moment, due):
 
 def test_no_file_of_old_settings_keeps_its_name(built):
     def files():
-        return {file.name for file in built.results.glob("vectors/big/plain/seed1.*")}
+        names = {file.name for file in built.results.glob("vectors/big/plain/seed1.*")}
+        policies = {f"{name}.policy.json" for name in names if name.endswith((".vec", ".bin"))}
+        assert policies <= names
+        return names - policies
 
     with built.editing() as study:
         study["models"]["plain"] |= {"subwords": [3, 4], "buckets": 100}

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
-from ordrum.text.policy import TextPolicy, fold
+from ordrum.text.policy import TextPolicy
 
 if TYPE_CHECKING:
     from ordrum.vectors.vectors import Vectors
@@ -21,7 +21,7 @@ class Ties:
         written: dict[str, int] = defaultdict(count().__next__)
         places = np.fromiter(map(written.__getitem__, chain.from_iterable(pairs)), np.int32)
         self._rows: dict[str | None, int] = defaultdict(count().__next__)
-        spelled = map(fold, written) if policy.ignores_case else written
+        spelled = map(policy.spelling, written)
         ends = np.fromiter(map(self._rows.__getitem__, spelled), np.int64)[places].reshape(-1, 2)
         # Each edge both ways, as one number, so that a word's neighbours lie together.
         self._edges = np.sort(np.concatenate([ends, ends[:, ::-1]]) @ [1 << 32, 1])

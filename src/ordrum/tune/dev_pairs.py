@@ -40,7 +40,8 @@ class DevPairs:
         for task, pairs in self.pairs.items():
             *sides, ratings = zip(*pairs, strict=True)
             a, b = (
-                vectors.matrix[[vectors.index[w] for w in side]].astype(float) for side in sides
+                vectors.matrix[[vectors.token_rows[w] for w in side]].astype(float)
+                for side in sides
             )
             cosines = np.sum(a * b, axis=1) / np.linalg.norm(a, axis=1) / np.linalg.norm(b, axis=1)
             scores[task] = float(spearmanr(cosines.round(12), ratings).statistic)

@@ -8,12 +8,14 @@ from functools import cache, partial
 from pathlib import Path
 
 from ordrum.cache import digest_of
-from ordrum.files import edges_beside
+from ordrum.files import EDGES_SUFFIX, POLICY_SUFFIX
 from ordrum.study.layout import Layout
 from ordrum.study.plan.code import code_digest
 from ordrum.study.plan.job import Job
 from ordrum.study.report.contents import exported_files
 from ordrum.study.stamps import Stamp, content_digest
+
+_WITH_SIDECARS = "", EDGES_SUFFIX, POLICY_SUFFIX
 
 
 class Freshness:
@@ -81,11 +83,11 @@ class Freshness:
                 if file == self._layout.report_index:
                     self._set_exports_aside(file, is_outdated)
                 elif is_outdated:
-                    _move(file, aside(file))
-                    _move(edges_beside(file), edges_beside(aside(file)))
+                    for suffix in _WITH_SIDECARS:
+                        _move(Path(f"{file}{suffix}"), Path(f"{aside(file)}{suffix}"))
                 elif file.exists() or file in job.obsolete:
-                    aside(file).unlink(missing_ok=True)
-                    edges_beside(aside(file)).unlink(missing_ok=True)
+                    for suffix in _WITH_SIDECARS:
+                        Path(f"{aside(file)}{suffix}").unlink(missing_ok=True)
 
     def _set_exports_aside(self, index: Path, is_outdated: bool) -> None:
         # A failed job leaves the files without their index, which Snakemake deletes.

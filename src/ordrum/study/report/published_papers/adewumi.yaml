@@ -25,9 +25,9 @@ setup:
        grid: {window: [4, 8], architecture: {"1": skipgram, "0": cbow},
               loss: {"1": hierarchical-softmax, "0": negative-sampling}}}
   vectors:
-    cc-sv: {language: sv, file: cc.sv.300}
-    cc-en: {language: en, file: cc.en.300}
-    googlenews: {language: en, file: GoogleNews-vectors-negative300}
+    cc-sv: {language: sv, recipe: thesis, file: cc.sv.300}
+    cc-en: {language: en, recipe: thesis, file: cc.en.300}
+    googlenews: {language: en, recipe: thesis, file: GoogleNews-vectors-negative300}
   evaluate: [analogy, wordsim, ner]
   ner: {preset: paper}
 
