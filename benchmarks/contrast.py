@@ -94,13 +94,14 @@ def dealt(kind: str, metadata: pd.DataFrame, random: np.random.Generator) -> np.
 
 
 def drifted(
-    corpus: ordrum.Corpus, is_changed: np.ndarray, share: float, random: np.random.Generator
+    corpus: ordrum.Corpus, is_changed: np.ndarray, words: np.ndarray, share: float, seed: int
 ) -> ordrum.Corpus:
-    """Twenty words, strewn at random over the changed documents, as this share of their tokens."""
+    """Strew the words at random over the changed documents, as this share of their tokens."""
+    random = np.random.default_rng([seed, 1])
     chances = np.repeat(share * is_changed, np.diff(corpus.documents))
     places = np.flatnonzero(random.random(len(chances)) < chances)
     ids = np.array(corpus.ids)
-    ids[places] = random.choice(random.choice(np.arange(100, 3000), 20), len(places))
+    ids[places] = random.choice(words, len(places))
     return replace(corpus, ids=ids, counts=np.bincount(ids, minlength=len(corpus.words)))
 
 
@@ -119,14 +120,16 @@ def null_tables(
         clusters = clusters_of(corpus, slices, settings.cluster).of_document
         design = Design.of(corpus, slices, clusters, settings.within, seed)
         uses = replace(analysis.uses, design=design)
-        if kind == "drift":
-            uses = replace(uses, corpus=drifted(corpus, labels == 1, options.share, random))
+        # These words do change, so they are not tested.
+        strewn = random.choice(np.arange(100, 3000), 20 * (kind == "drift"))
+        if len(strewn):
+            uses = replace(uses, corpus=drifted(corpus, labels == 1, strewn, options.share, seed))
         if options.words:
             rows = bands.sample(options.words, random_state=random).to_numpy()
         ranking = Ranking(
             uses, Drift.of(uses), slices.names, settings.min_documents, seed, options.threads
         )
-        yield ranking.table(rows).dropna().assign(split=seed)
+        yield ranking.table(np.setdiff1d(rows, strewn)).dropna().assign(split=seed)
 
 
 def share(hits: pd.Series, splits: pd.Series) -> str:

@@ -183,7 +183,7 @@ class Analysis:
         if word not in self.rows:
             return None
         sample = self.uses.sample(self.uses.find([self.rows[word]]))
-        return self.drift.fit(sample) if len(sample.documents) else None
+        return self.drift.fit(self.rows[word], sample) if len(sample.documents) else None
 
     def _end(self, words: list[str]) -> dict[str, Fit]:
         """The words of an axis's end that have enough text."""
@@ -206,13 +206,14 @@ class Analysis:
 
     @cached_property
     def _typical_fits(self) -> list[Fit]:
-        common = np.arange(min(len(self.corpus.words), _COMMON_WORDS))
-        step, least = -(-len(common) // _TYPICAL_WORDS), self.settings.min_documents
-        found = (
-            each for _, some in self.uses.find_each(common[step // 2 :: step]) for each in some
-        )
-        samples = (self.uses.sample(self.uses.at(positions)) for positions in found)
-        return [self.drift.fit(s) for s in samples if not shortage(self.design, s.documents, least)]
+        count = min(len(self.corpus.words), _COMMON_WORDS)
+        step, fits = -(-count // _TYPICAL_WORDS), []
+        for rows, found in self.uses.find_each(np.arange(step // 2, count, step)):
+            for row, positions in zip(rows.tolist(), found, strict=True):
+                sample = self.uses.sample(self.uses.at(positions))
+                if not shortage(self.design, sample.documents, self.settings.min_documents):
+                    fits.append(self.drift.fit(row, sample))
+        return fits
 
     @cached_property
     def _typical_directions(self) -> list[Floats]:

@@ -14,9 +14,9 @@ from scipy.special import stdtr
 from ordrum.contrasts.fit import Fit, Floats, bundled
 
 LEVEL = 0.95
-LEAST_SAME = 0.05
-"""The uses of a word such as `and` have almost nothing in common, so that any drift of the whole
-text would look like a total change. The divisor is therefore at least this."""
+LEAST_SAME = 0.04
+"""The uses of a word such as `and` have almost nothing in common, so that the least difference
+would look like a total change. The divisor is therefore at least this."""
 _SLOPE_SKEW = 2
 """With a known slope it would be 6. An estimated one rises with the estimate, which evens it."""
 _SLOPE_PRIOR = 2

@@ -1,16 +1,19 @@
-"""The drift: what a slice does to the uses of all words alike.
+"""The drift: what a slice does to the uses of all words by one rule.
 
-Style, spelling and scanning errors change the contexts of every word. A use of the word `w` in the
-slice `s` is therefore modelled as
+Style, spelling and scanning errors change the contexts of every word. The mean use of the word `w`
+in the slice `s` is therefore modelled as
 
-    centre + shift[s] + gain[s] * (mean[w] - centre)
+    mean[w] + loading[w] * shift[s] + (mean[w] - centre) @ slope[s]
 
-and a word is measured with the shift and the gain undone. Both are estimated within words, so a
-slice that only has more of some topic has no drift.
+and a word is measured by what it has beyond that. Shifts and slopes are estimated within words, so
+a slice that only has more of some topic has no drift. A word's loading is fitted, within limits,
+since one with looser contexts follows the text further.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import pairwise
 from typing import Self
 
 import numpy as np
@@ -30,87 +33,93 @@ _WORDS, _DOCUMENTS, _USES = 1000, 10_000, 1 << 19
 """The drift is measured on the commonest words, in at most so many documents and uses a slice."""
 _LEAST_USES = 10
 _CHUNK = 1 << 14
-_GAIN_PRIOR = 100
-"""A gain is drawn towards 1, by half if its standard error is a tenth."""
-_LEAST_GAIN = 0.25
+_TINY = 1e-9
+_RIDGE = 0.2
+"""Against the mean variance of the words' means. It steadies the directions with little."""
+_OWN_CHANGE = 0.1
+"""A word's own change, squared, against its mean. With its noise, that weighs it in a slope."""
+_SIGN_FLIPS = 4
+_LEEWAY = 0.5
+"""A loading lies at most so far from 1. What a word moves beyond that is its own change."""
 
 
 @dataclass(frozen=True, eq=False)
 class Drift:
-    """Each slice's shift and gain, and the documents that they were measured on.
+    """Each slice's shift and slope, and the documents that they were measured on.
 
     Attributes:
         deviations: Each of those documents' mean deviation from its words' usual uses.
         common: The fit of those deviations. None if the text has too few words for a drift.
-        same: The mean cosine of two uses of a common word.
+        slopes: A matrix for each slice.
+        own_parts: By word and slice, what a common word has added to the slope at its own mean.
+        same: The median cosine of two uses of a common word.
     """
 
     design: Design
     centre: Floats
     shifts: Floats
-    gains: Floats
     deviations: Sample
     common: Fit | None = None
+    slopes: Floats | None = None
+    own_parts: dict[int, Floats] = field(default_factory=dict)
     same: float = 0
 
     @classmethod
     def of(cls, uses: Uses) -> Self:
         design, count, dim = uses.design, uses.design.slices.max() + 1, uses.contexts.shape[1]
         documents = design.capped(np.flatnonzero(design.slices >= 0), _DOCUMENTS)
-        halves, counts, shifts = _word_means(uses, documents)
-        gains, is_usable = np.ones(count), counts.sum(axis=2).min(axis=0) >= _LEAST_USES
-        is_shared = is_usable & ((counts.sum(axis=0) > 0).sum(axis=1) > 1)
-        if is_shared.sum() >= MIN_WORDS:
-            centre = np.average(halves.mean(axis=0), 0, counts.sum(axis=(0, 2)) * is_usable)
-            sample = _deviations(uses, documents, is_usable, centre, halves - centre, shifts)
-        if is_shared.sum() < MIN_WORDS or not len(sample.documents):
-            none = Sample(documents[:0], np.zeros((0, dim)))
-            return cls(design, np.zeros(dim), 0 * shifts, gains, none)
-
-        deviations = Sample(sample.documents, sample.vectors[:, :dim])
+        means, counts = _word_means(uses, documents)
+        counts *= counts.sum(axis=1, keepdims=True) >= _LEAST_USES
+        deviations, shifts = (
+            _deviations(uses, documents, means, counts.any(axis=1)),
+            np.zeros((count, dim)),
+        )
+        if ((counts > 0).sum(axis=1) > 1).sum() < MIN_WORDS or not len(deviations.documents):
+            return cls(design, np.zeros(dim), shifts, deviations)
         common = Fit(design, deviations)
-        shifts = np.zeros((count, dim))
         shifts[common.present] = common.means - np.average(common.means, 0, common.sizes)
-        agreement = Fit(design, Sample(sample.documents, sample.vectors[:, dim:]))
-        gains[common.present] = _gains(agreement)
-        same = float(sample.vectors[:, -1].mean() + centre @ centre)
-        return cls(design, centre, shifts, gains, deviations, common, same)
+        shifted = cls(design, np.average(means, 0, counts.sum(axis=1)), shifts, deviations, common)
+        return shifted._with_slopes(uses, documents)
 
-    def removed(self, sample: Sample, steps: Codes | None = None) -> Sample:
-        """A word's documents without the drift.
+    def moves(self, row: int, fit: Fit) -> Floats:
+        """How far the drift has moved the word in this row of the vocabulary, in each slice."""
+        moves, shares = self.shifts[fit.present], fit.sizes / fit.sizes.sum()
+        shifts = moves - shares @ moves
+        if self.slopes is not None:
+            mean = shares @ (fit.means - moves) - self.centre
+            moves = moves + (mean @ self.slopes - self.own_parts.get(row, 0))[fit.present]
+        along, square = (
+            shares @ (each * shifts).sum(axis=1) for each in (fit.means - moves, shifts)
+        )
+        return np.asarray(moves + np.clip(along / (square + _TINY), -_LEEWAY, _LEEWAY) * shifts)
 
-        Args:
-            steps: A finer division of the slices, by document. Each part's own shift is removed.
-        """
-        slices = self.design.slices[sample.documents]
-        shifts = self.shifts[slices]
-        if steps is not None and self.common:
-            documents, vectors = self.deviations
-            own = steps[documents]
-            sums = group_sums(
-                vectors - self.shifts[self.design.slices[documents]], own, steps.max() + 1
-            )
+    def removed(self, row: int, sample: Sample, steps: Codes) -> Sample:
+        """A word's documents, less the drift of their slices and of the `steps` inside those."""
+        fit, (documents, vectors) = Fit(self.design, sample), self.deviations
+        moved = sample.vectors - self.moves(row, fit)[fit.slices[fit.cell_of]]
+        if self.common:
+            own, rest = steps[documents], vectors - self.shifts[self.design.slices[documents]]
+            sums = group_sums(rest, own, steps.max() + 1)
             means = sums / np.bincount(own, minlength=len(sums)).clip(1)[:, None]
-            shifts = shifts + means[steps[sample.documents]]
-        moved = (sample.vectors - shifts - self.centre) / self.gains[slices, None]
-        return Sample(sample.documents, moved + self.centre)
+            moved -= means[steps[sample.documents]]
+        return Sample(sample.documents, moved)
 
-    def fit(self, sample: Sample) -> Fit:
+    def fit(self, row: int, sample: Sample) -> Fit:
         """Fit a word's documents, less the drift and less the noise that they share with it.
 
         A word in the share f of a slice's cells takes that share of their common noise along when
         the shift is removed. Its residuals keep only the rest, or tests would be too cautious.
         """
-        fit = Fit(self.design, self.removed(sample))
+        fit = Fit(self.design, sample)
         if self.common:
+            fit.remove_means(self.moves(row, fit))
             measured = self.design.cells[self.deviations.documents[self.common.first]]
             own = self.design.cells[sample.documents[fit.first]]
-            rows = measured.searchsorted(own).clip(max=len(measured) - 1)
-            is_measured, slices = measured[rows] == own, self.common.slices[rows]
+            places = measured.searchsorted(own).clip(max=len(measured) - 1)
+            is_measured, slices = measured[places] == own, self.common.slices[places]
             shares = np.bincount(slices, is_measured, len(self.common.sizes)) / self.common.sizes
             factors = is_measured * (1 - np.sqrt(1 - shares))[slices]
-            factors /= self.gains[fit.present[fit.slices]]
-            fit.remove_noise(factors[:, None] * self.common.residuals[rows])
+            fit.remove_noise(factors[:, None] * self.common.residuals[places])
         return fit
 
     def size(self) -> Estimate | None:
@@ -119,6 +128,58 @@ class Drift:
             return None
         found = estimate(self.common)
         return found._replace(scale=np.maximum(2 * self.same + found.squared / 2, 2 * LEAST_SAME))
+
+    def _with_slopes(self, uses: Uses, documents: Codes) -> Self:
+        """Regress what the shifts leave of the common words' changes on those words' means."""
+        count, dim = self.shifts.shape
+        signs = np.random.default_rng(0).choice(
+            [-1, 1], (_SIGN_FLIPS, self.design.clusters.max() + 1)
+        )
+        means, sizes, same = np.zeros((_WORDS, dim)), np.zeros((count, _WORDS)), []
+        # The changes, and then their noise: the residuals, with each cluster's sign at random.
+        changes = np.zeros((count, 1 + _SIGN_FLIPS, _WORDS, dim), np.float32)
+        for row, found in _common_words(uses, documents):
+            if not len((sample := uses.sample(found)).documents):
+                continue
+            fit = self.fit(row, sample)
+            mean = np.average(fit.means, 0, fit.sizes)
+            noises = (fit.weights.T[:, None] * signs[:, fit.clusters]) @ fit.residuals
+            changes[fit.present, :, row] = np.hstack([(fit.means - mean)[:, None], noises])
+            means[row], sizes[fit.present, row] = mean - self.centre, fit.sizes
+            same.append(mean @ mean - (fit.residuals**2).sum() / len(fit.residuals) ** 2)
+        slopes, leverages = zip(*map(partial(_slope, means), sizes, changes), strict=True)
+        own_parts = (np.array(leverages)[..., None] * changes[:, 0]).swapaxes(0, 1)
+        return replace(
+            self,
+            slopes=np.array(slopes),
+            own_parts=dict(enumerate(own_parts)),
+            same=float(np.median(same or [0])),
+        )
+
+
+def _slope(means: Floats, sizes: Floats, changes: Floats) -> tuple[Floats, Floats]:
+    """One slice's slope, and each word's leverage on it.
+
+    One factor serves all directions. Beyond it, each principal direction of the means keeps the
+    share of its coefficients that is not noise, so labels that mean nothing get next to no slope.
+    """
+    weighted = sizes[:, None] * means
+    gains = np.tensordot(changes, weighted) / ((weighted * means).sum() + _TINY)
+    gain = gains[0] * _signal_share(gains**2)
+    variances = (changes[1:] ** 2).sum(axis=2).mean(axis=0) + _OWN_CHANGE * (means**2).sum(axis=1)
+    roots = ((sizes > 0) / np.sqrt(variances + _TINY))[:, None]
+    words, values, directions = np.linalg.svd(roots * means, full_matrices=False)
+    found = (words * roots).T @ changes
+    found[0] -= gain * values[:, None] * directions
+    kept = _signal_share((found**2).sum(axis=2))
+    kept *= values**2 / (values**2 + _RIDGE * (values**2).mean() + _TINY)
+    slope = gain * np.eye(means.shape[1]) + directions.T * (kept / (values + _TINY)) @ found[0]
+    return slope, words**2 @ kept
+
+
+def _signal_share(squares: Floats) -> Floats:
+    """The share of the first square that is not noise, if the others are of noise alone."""
+    return np.asarray(1 - squares[1:].mean(axis=0) / (squares[0] + _TINY**2)).clip(0)
 
 
 def word_shares(uses: Uses) -> sparse.csr_array:
@@ -159,64 +220,40 @@ def _common_uses(uses: Uses, documents: Codes) -> Iterator[tuple[Codes, Codes, M
         yield owners[kept[has_context]], words[kept[has_context]], vectors[has_context]
 
 
-def _half_of(design: Design, documents: Codes) -> Codes:
-    return design.clusters[documents] % 2
+def _common_words(uses: Uses, documents: Codes) -> Iterator[tuple[int, Occurrences]]:
+    """Each of the commonest words' row, with its uses among the evenly spaced tokens."""
+    positions, owners = map(np.concatenate, zip(*_spaced(uses, documents), strict=True))
+    words = uses.corpus.ids[positions]
+    order = np.argsort(words, kind="stable")
+    bounds = np.searchsorted(words[order], np.arange(_WORDS + 1))
+    for row, (start, end) in enumerate(pairwise(bounds.tolist())):
+        yield row, Occurrences(positions[order[start:end]], owners[order[start:end]])
 
 
-def _word_means(uses: Uses, documents: Codes) -> tuple[Floats, Floats, Floats]:
-    """Least squares of the uses on words and slices.
-
-    Returns:
-        Each word's mean in each half of the clusters, its count by half and slice, and each slice's
-        shift.
-    """
+def _word_means(uses: Uses, documents: Codes) -> tuple[Floats, Floats]:
+    """Each common word's mean use with the slices held equal, and its count in each slice."""
     design, count, dim = uses.design, uses.design.slices.max() + 1, uses.contexts.shape[1]
-    by_word, by_slice = np.zeros((2 * _WORDS, dim)), np.zeros((count, dim))
-    counts = np.zeros((2 * _WORDS, count))
+    by_word, by_slice = np.zeros((_WORDS, dim)), np.zeros((count, dim))
+    counts = np.zeros((_WORDS, count))
     for owners, words, vectors in _common_uses(uses, documents):
-        rows = _half_of(design, owners) * _WORDS + words
-        slices = design.slices[owners]
-        by_word += group_sums(vectors, rows, len(by_word))
-        by_slice += group_sums(vectors, slices, count)
-        np.add.at(counts, (rows, slices), 1)
+        by_word += group_sums(vectors, words, _WORDS)
+        by_slice += group_sums(vectors, design.slices[owners], count)
+        np.add.at(counts, (words, design.slices[owners]), 1)
     totals = counts.sum(axis=1, keepdims=True).clip(1)
     information = np.diag(counts.sum(axis=0)) - counts.T @ (counts / totals)
-    shifts = np.linalg.lstsq(information, by_slice - counts.T @ (by_word / totals), 1e-9)[0]
+    shifts = np.linalg.lstsq(information, by_slice - counts.T @ (by_word / totals), _TINY)[0]
     shifts -= counts.sum(axis=0) @ shifts / max(counts.sum(), 1)
-    means = (by_word - counts @ shifts) / totals
-    return means.reshape(2, _WORDS, dim), counts.reshape(2, _WORDS, count), shifts
+    return (by_word - counts @ shifts) / totals, counts
 
 
 def _deviations(
-    uses: Uses,
-    documents: Codes,
-    is_usable: NDArray[np.bool_],
-    centre: Floats,
-    halves: Floats,
-    shifts: Floats,
+    uses: Uses, documents: Codes, means: Floats, is_usable: NDArray[np.bool_]
 ) -> Sample:
-    """Each document's mean deviation from its words' means, and two more columns for the gain.
-
-    They are how far its uses point the way of their words' means, and how far they are expected
-    to. Those means are from the other half of the clusters, so that no use agrees with itself.
-    """
-    design, dim = uses.design, len(centre)
-    usual, expected = halves.mean(axis=0) + centre, (halves[0] * halves[1]).sum(axis=1)
-    sums = np.zeros((len(documents), dim + 3))
+    """Each document's mean deviation from the `means` of its usable words."""
+    sums, counts = np.zeros((len(documents), means.shape[1])), np.zeros(len(documents))
     for owners, words, vectors in _common_uses(uses, documents):
-        own = vectors - (centre + shifts)[design.slices[owners]]
-        along = np.einsum("ij,ij->i", own, halves[1 - _half_of(design, owners), words])
-        rows = np.column_stack([vectors - usual[words], along, expected[words], np.ones(len(own))])
-        entries = is_usable[words] * 1.0, (documents.searchsorted(owners), np.arange(len(rows)))
-        sums += sparse.csr_array(entries, shape=(len(sums), len(rows))) @ rows
-    kept = documents.searchsorted(design.comparable(documents[sums[:, -1] > 0]))
-    return Sample(documents[kept], sums[kept, :-1] / sums[kept, -1:])
-
-
-def _gains(agreement: Fit) -> Floats:
-    """How much each slice's uses agree with their words' means, against what is expected."""
-    found, expected = agreement.means.T
-    errors = agreement.weights.T**2 @ (agreement.residuals @ [1, -1]) ** 2
-    gains = 1 + (found - expected) * expected / (expected**2 + _GAIN_PRIOR * errors + 1e-30)
-    gains = gains.clip(_LEAST_GAIN)
-    return np.asarray(gains / np.average(gains, weights=agreement.sizes))
+        places, kept = documents.searchsorted(owners), is_usable[words]
+        sums += group_sums((vectors - means[words])[kept], places[kept], len(sums))
+        counts += np.bincount(places, kept, len(counts))
+    kept = documents.searchsorted(uses.design.comparable(documents[counts > 0]))
+    return Sample(documents[kept], sums[kept] / counts[kept, None])

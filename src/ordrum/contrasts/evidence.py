@@ -42,7 +42,7 @@ class Explainer:
         sizes = np.bincount(design.slices[distinct(found.documents)])
         sample = self.uses.sample(found)
         reason = shortage(design, sample.documents, self.settings.min_documents)
-        fit = None if reason else self.drift.fit(sample)
+        fit = None if reason else self.drift.fit(row, sample)
         spaced = np.argsort(self._ranks[found.documents], kind="stable")
         found = Occurrences(*(each[spaced[:: len(each) // _MAX_USES + 1]] for each in found))
         of_slice = dict(self._typical_words(row, found, sample, fit)) if fit else {}
@@ -53,7 +53,7 @@ class Explainer:
             sentences = list(self._sentences(own, direction))
             name = self.slices.names[number]
             slices.append(Typical(name, int(sizes[number]), neighbours, contexts, sentences))
-        path = self._timeline.path(sample, self.drift) if fit and self.slices.ordered else []
+        path = self._timeline.path(row, sample, self.drift) if fit and self.slices.ordered else []
         return Evidence(self.uses.corpus.words[row], slices, path, reason)
 
     def _typical_words(

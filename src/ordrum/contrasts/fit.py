@@ -65,6 +65,11 @@ class Fit:
         self.means = self.weights.T @ cells
         self.residuals = self.centred - self._basis @ (self._basis.T @ self.centred)
 
+    def remove_means(self, moves: Floats) -> None:
+        """Subtract a row from each slice's mean, and leave the residuals as they are."""
+        self.means -= moves
+        self.centred -= self.labels @ moves
+
     def remove_noise(self, noise: Floats) -> None:
         """Subtract a row from each cell's residual, and leave the slices' means as they are."""
         noise = noise - group_means(noise, self.strata)[self.strata]

@@ -42,9 +42,9 @@ class Timeline:
         steps = crossed(slices.of_document.astype(np.int64), bins[column.of_document])
         return cls(column, slices, np.array(list(map(_time, column.values))), steps)
 
-    def path(self, sample: Sample, drift: Drift) -> list[Step]:
+    def path(self, row: int, sample: Sample, drift: Drift) -> list[Step]:
         """A word's place at each step, less that step's drift. Intervals take the line as given."""
-        sample = drift.removed(sample, self.steps)
+        sample = drift.removed(row, sample, self.steps)
         fit = Fit(drift.design, sample)
         positions, steps = _positions(fit, sample)[:, None], self.steps[sample.documents]
         clusters, path = fit.clusters[fit.cell_of], []

@@ -92,7 +92,7 @@ class Ranking:
         sample = self.uses.sample(found)
         if reason := shortage(design, sample.documents, self.min_documents):
             return measured(reason)
-        fit = self.drift.fit(sample)
+        fit = self.drift.fit(row, sample)
         estimated = estimate(fit)
         random = np.random.default_rng([self.seed, row])
         return measured("", estimated, *p_value(fit, estimated, limit, random))
