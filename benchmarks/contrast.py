@@ -165,7 +165,7 @@ def controls(options: argparse.Namespace) -> None:
     """The commonest words must stay where they are, however much the whole text drifts."""
     corpus = sotu(options.data)
     vectors = train_space(corpus, 1, 1)
-    for cut in (1860, 1914, 1970):
+    for cut in (1860, 1914, 1945, 1970):
         result = ordrum.contrast(corpus, "year", cuts=[cut], vectors=vectors, top=0)
         ranks = result.table.set_index("word").distance.rank(pct=True)
         print(f"{cut}: {result.describe_drift()}")
