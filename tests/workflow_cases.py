@@ -1,5 +1,6 @@
 """A tiny study, and running it through Snakemake from a copy of the checkout."""
 
+import ast
 import bz2
 import csv
 import hashlib
@@ -9,31 +10,28 @@ import re
 import shutil
 import subprocess
 import sys
+from collections import defaultdict
 from contextlib import chdir, contextmanager
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from random import Random
 
 import yaml
 
+from ordrum.study import launch
 from ordrum.study.demo import lexicons, thesauri
 from ordrum.study.demo.files import FOLKETS, SALDO, SUPERSIM, SYNLEX
 from ordrum.study.demo.ratings import planted_pairs, supersim_table
 from ordrum.study.demo.text import swedish_text
 from ordrum.study.demo.words import KINDS
-from ordrum.study.plan.code import PACKAGE, code_files
+from ordrum.study.plan.code import is_message, reached
 from ordrum.study.plan.plan import Plan
 from ordrum.study.plan.report import report
 from ordrum.study.schema.load import load_study
 
 CHECKOUT = Path(__file__).parents[1]
 HOOKS = CHECKOUT / "tests/workflow/hooks"
-PLUMBING = (
-    *("study/job.py", "study/logs.py", "study/stamps.py", "cache.py", "errors.py", "machine.py"),
-    *("progress.py", "registry.py", "sources/", "wikipedia/", "settings/", "corpus/settings.py"),
-    *("garbage.py", "text/languages.py"),
-)
-"""These run a job, fetch its files and check its settings, and compute no part of its result."""
 SAOL = "saol14-faksimil.jsonl"
 STUDY = """
 name: s
@@ -225,20 +223,53 @@ def rows(table):
 
 
 def untracked_code(folder):
-    """By job, the files whose functions it ran under TRACE, and that its digest leaves out."""
+    """By job, the functions that it ran under TRACE, and that its digest leaves out.
+
+    Only what a message calls may be left out, and the launcher's own code.
+    """
     with chdir(folder):
         plan = Plan(load_study(yaml.safe_load(Path("study.yaml").read_text("utf-8"))))
         jobs = [job for job in report(plan).with_upstream() if job.code is not None]
         traces = {job: plan.layout.log(job.name).with_suffix(".trace").read_text() for job in jobs}
-    found = {}
+    launcher, found = covered_lines(Path(launch.__file__)), defaultdict(set)
     for job, trace in traces.items():
-        covered = code_files(CHECKOUT / f"workflow/scripts/{job.script}.py", *job.code)
-        ran = set(trace.split())
-        assert "study/job.py" in ran and len(ran) > 5, job.name
-        ran = {name for name in ran if not name.startswith(PLUMBING)}
-        if left_out := {name for name in ran if PACKAGE / name not in covered}:
-            found[job.name] = left_out
+        covered = covered_lines(CHECKOUT / f"workflow/scripts/{job.script}.py", *job.code)
+        calls = [tuple(map(in_checkout, json.loads(line))) for line in trace.splitlines()]
+        assert sum(function in covered for _, function in calls) > 5, job.name
+        for caller, function in calls:
+            if function in covered or (caller and caller[1] in message_lines(caller[0])):
+                continue
+            # Any other caller is itself left out, and so is reported or is behind a message.
+            is_launcher = not caller or caller in launcher
+            if caller in covered or (is_launcher and function not in launcher):
+                found[job.name].add(function)
     return found
+
+
+@cache
+def covered_lines(*roots):
+    return {
+        (each.module.file, line)
+        for each in reached(*roots)[0]
+        for line in lines_of(each.nodes) - lines_of(m.nodes[0] for m in each.methods)
+    }
+
+
+def in_checkout(place):
+    """Map a traced file and line from a copy of the checkout to the checkout."""
+    inside = place and re.search(r".*/(src/ordrum/.*|workflow/scripts/.*)", place[0])[1]
+    return inside and (CHECKOUT / inside, place[1])
+
+
+def lines_of(nodes):
+    parts = (part for node in nodes for part in (node, *getattr(node, "decorator_list", ())))
+    return {n for p in parts if hasattr(p, "lineno") for n in range(p.lineno, p.end_lineno + 1)}
+
+
+@cache
+def message_lines(file):
+    nodes = ast.walk(ast.parse(file.read_bytes()))
+    return lines_of(node for node in nodes if isinstance(node, ast.Call) and is_message(node))
 
 
 def digests(folder, *patterns):

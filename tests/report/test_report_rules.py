@@ -9,7 +9,7 @@ import yaml
 from bs4 import BeautifulSoup
 
 from ordrum.errors import UserError
-from ordrum.study.plan.code import code_files
+from ordrum.study.plan.code import reached
 from ordrum.study.plan.plan import Plan
 from ordrum.study.plan.report import report
 from ordrum.study.schema.load import load_study
@@ -107,5 +107,6 @@ def test_an_analogy_needs_three_words():
 
 def test_the_reports_code_is_part_of_no_other_rule():
     for script in (CHECKOUT / "workflow/scripts").glob("*.py"):
-        reads_report = any(file.parent.name == "report" for file in code_files(script))
+        modules = {f"{each.module.name}." for each in reached(script)[0] if each.name}
+        reads_report = any(name.startswith("ordrum.study.report.") for name in modules)
         assert reads_report == (script.stem == "report"), script

@@ -1,5 +1,6 @@
 """Each kind of change, and the exact jobs that Snakemake then wants to run."""
 
+import ast
 import os
 import re
 import shutil
@@ -83,18 +84,19 @@ CODE = [
     ("lexicons/saol.py", LEXICON),
     ("training/cpu/update.py", PLAIN | TUNED),
     ("engines/fasttext.py", PEER),
+    ("models/start.py", PLAIN | TUNED | PEER),
     ("vectors/retrofit.py", REFIT),
     ("tune/choice.py", CHOICE),
     ("study/external.py", ELSEWISE),
     ("tune/dev_pairs.py", TUNED),
     ("tasks/word_pairs.py evaluate/spearman.py evaluate/bootstrap.py", SCORES),
     ("evaluate/scores.py", TABLES),
-    ("study/report/page.py ner/tagger.py", REPORT),
+    ("study/report/page.py ner/tagger.py models/settings.py", REPORT),
     ("study/report/templates/style.css", REPORT),
     ("../../workflow/scripts/score.py", SCORES),
-    ("training/gpu/*.py engines/gensim.py models/start.py sources/download.py", set()),
+    ("training/gpu/*.py engines/gensim.py sources/download.py", set()),
     ("study/schema/*.py study/plan/*.py study/job.py study/terminal.py cli/*.py", set()),
-    ("models/settings.py corpus/settings.py settings/*.py api/*.py", set()),
+    ("corpus/settings.py settings/*.py api/*.py", set()),
 ]
 
 PEER_SCORES = {"score.few.peer.seed1", "score.few.peer.seed2"}
@@ -117,6 +119,17 @@ def edited(files, edit):
     finally:
         for file, content in originals.items():
             file.write_bytes(content)
+
+
+def with_other_functions(content):
+    """Give each function a further statement. A data file gets a further line."""
+    if b"def " not in content:
+        return content + b"\n"
+    module = ast.parse(content)
+    for node in ast.walk(module):
+        if isinstance(node, ast.FunctionDef):
+            node.body.append(ast.Pass())
+    return ast.unparse(module).encode()
 
 
 def test_the_first_run_does_everything_and_the_second_nothing(unbroken):
@@ -146,7 +159,7 @@ def test_an_inputs_content_even_with_the_same_size_and_date(built, name, jobs):
 def test_code(unbroken, patterns, jobs):
     found = [list((unbroken.home / "src/ordrum").glob(pattern)) for pattern in patterns.split()]
     assert all(found)
-    with edited(chain(*found), lambda content: content + b"EDITED = True\n"):
+    with edited(chain(*found), with_other_functions):
         assert unbroken.due() == jobs
 
 

@@ -74,7 +74,7 @@ class Native(Engine):
     def modules(cls, settings: Settings) -> list[str]:
         devices = ["cpu", "cuda"] if settings.device == "auto" else [settings.device]
         backends: list[BackendName] = [settings.backend_on(device) for device in devices]
-        return [BACKEND_CLASSES[backend][0] for backend in backends]
+        return [".".join(BACKEND_CLASSES[backend]) for backend in backends]
 
     @classmethod
     def conflicts(cls, settings: Settings, stated: Collection[str]) -> Iterator[str]:

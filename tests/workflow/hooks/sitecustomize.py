@@ -1,10 +1,10 @@
 """Every Python process of a test's run loads this. Variables in the environment switch it on.
 
 FAULT="KIND EVENT PATH" strikes when the audit event EVENT names PATH.
-TRACE makes each job list, beside its log, the files of ordrum whose functions it ran.
+TRACE makes each job list, beside its log, each function of ordrum that it ran, and its caller.
 """
 
-import atexit
+import json
 import logging
 import os
 import resource
@@ -12,6 +12,7 @@ import signal
 import sys
 import threading
 import time
+from functools import cache
 from pathlib import Path
 
 
@@ -40,23 +41,33 @@ def strike_at(fault, moment, path):
     sys.addaudithook(strike)
 
 
-def trace(package):
-    ran = set()
+def trace(package, scripts):
+    """Write a line of JSON for each new call: the caller's place, and the function's."""
+    seen, logger = set(), logging.getLogger("ordrum")
+
+    @cache
+    def is_in(file, *folders):
+        # Jinja compiles a template under the template's name.
+        return file.startswith(folders) and file.endswith(".py")
 
     def on_call(frame, *_):
-        file = frame.f_code.co_filename
-        if file.startswith(package) and file not in ran:
-            while frame and "importlib._bootstrap" not in frame.f_code.co_filename:
-                frame = frame.f_back
+        code = frame.f_code
+        # At exit, Python closes generators that never ran.
+        if sys.is_finalizing() or not is_in(code.co_filename, package):
+            return
+        caller = None
+        while frame := frame.f_back:
             # What runs during an import only defines things.
-            if not frame:
-                ran.add(file)
-
-    @atexit.register
-    def write():
-        log = Path(logging.getLogger("ordrum").handlers[0].baseFilename)
-        names = {os.path.relpath(file, package) for file in ran} - {"__init__.py"}
-        log.with_suffix(".trace").write_text("\n".join(names - {"study/launch.py"}))
+            if "importlib._bootstrap" in frame.f_code.co_filename:
+                return
+            if not caller and is_in(frame.f_code.co_filename, package, scripts):
+                caller = frame.f_code.co_filename, frame.f_lineno
+        call = caller, (code.co_filename, code.co_firstlineno)
+        if call not in seen and logger.handlers:
+            seen.add(call)
+            # At once, since a forked worker ends without a word.
+            with Path(logger.handlers[0].baseFilename).with_suffix(".trace").open("a") as lines:
+                lines.write(json.dumps(call) + "\n")
 
     threading.settrace(on_call)
     sys.settrace(on_call)
@@ -65,4 +76,5 @@ def trace(package):
 if "FAULT" in os.environ:
     strike_at(*os.environ["FAULT"].split())
 if "TRACE" in os.environ and (launcher := "".join(sys.orig_argv[2:3])).endswith("launch.py"):
-    trace(str(Path(launcher).parents[1]) + os.sep)
+    package = next(folder for folder in Path(launcher).parents if folder.name == "ordrum")
+    trace(f"{package}{os.sep}", sys.orig_argv[3])

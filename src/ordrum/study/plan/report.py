@@ -57,7 +57,7 @@ def report(plan: Plan) -> Job:
         "Report",
         {"folder": layout.folder, "contents": _contents(plan, inputs)},
         {"page": layout.report, "index": layout.report_index, "finding": layout.finding},
-        code=[TABLE, "ordrum.contrasts.plots"],
+        code=[TABLE],
         also_reads=inputs,
         obsolete=[] if _has_tables(plan) else [layout.scores, layout.summary, layout.comparisons],
     )

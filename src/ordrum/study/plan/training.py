@@ -6,7 +6,6 @@ from typing import Any
 from ordrum.evaluate.controls import EXTERNAL
 from ordrum.models.presets import Recipe
 from ordrum.registry import ENGINES
-from ordrum.study.plan.code import Code
 from ordrum.study.plan.corpora import corpus_size, store_vectors, stored_corpus
 from ordrum.study.plan.downloads import task_tables
 from ordrum.study.plan.graphs import edge_lists
@@ -147,14 +146,12 @@ def _training(
         "graphs": edge_lists(plan, run.corpus, run.model),
         "start": start and stored_vectors(plan, start),
     }
-    code: list[Code] = [engine, *engine.modules(recipe.usual_settings())]
-    code += ["ordrum.models.start"] * bool(start)
     return Job(
         script,
         stage,
         {"inputs": inputs, "recipe": recipe, **arguments},
         outputs,
-        code=code,
+        code=[engine, *engine.modules(recipe.usual_settings())],
         threads=model.threads,
         # `auto` asks for none: it only takes a GPU that the job can already see.
         gpus=int(model.device == "cuda"),
