@@ -36,7 +36,7 @@ from ordrum.contrasts.analysis import Analysis
 from ordrum.contrasts.clusters import clusters_of
 from ordrum.contrasts.design import Design
 from ordrum.contrasts.drift import Drift
-from ordrum.contrasts.ranking import Ranking
+from ordrum.contrasts.ranking import WordTests
 from ordrum.contrasts.settings import ContrastSettings
 from ordrum.contrasts.slices import Slices
 from ordrum.contrasts.space import train_space
@@ -126,7 +126,7 @@ def null_tables(
             uses = replace(uses, corpus=drifted(corpus, labels == 1, strewn, options.share, seed))
         if options.words:
             rows = bands.sample(options.words, random_state=random).to_numpy()
-        ranking = Ranking(
+        ranking = WordTests(
             uses, Drift.of(uses), slices.names, settings.min_documents, seed, options.threads
         )
         yield ranking.table(np.setdiff1d(rows, strewn)).dropna().assign(split=seed)

@@ -11,10 +11,10 @@ import numpy as np
 
 from ordrum.contrasts.cosines import Term, cosine
 from ordrum.contrasts.design import Design
-from ordrum.contrasts.distance import LEAST_SAME, Estimate, estimate
+from ordrum.contrasts.distance import LEAST_SAME, DistanceEstimate, estimate
 from ordrum.contrasts.fit import Fit
 from ordrum.contrasts.permutation import p_value
-from ordrum.contrasts.uses import Sample
+from ordrum.contrasts.uses import WordSample
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ CASES = {
 
 def draw(
     case: Case, pools: list[np.ndarray], random: np.random.Generator
-) -> tuple[Design, Sample, float]:
+) -> tuple[Design, WordSample, float]:
     """A sample from a pool for each slice, with effects of clusters and strata; and the truth."""
 
     def effects(count: int) -> np.ndarray:
@@ -73,7 +73,7 @@ def draw(
     pairs = list(combinations(means, 2))
     squared = np.mean([(a - b) @ (a - b) for a, b in pairs])
     scale = np.mean([a @ a + b @ b for a, b in pairs])
-    return design, Sample(kept, vectors[kept]), squared / max(scale, 2 * LEAST_SAME)
+    return design, WordSample(kept, vectors[kept]), squared / max(scale, 2 * LEAST_SAME)
 
 
 def simulate(
@@ -92,7 +92,7 @@ def simulate(
         truths.append(truth)
         if not swapped:
             p.append(p_value(fit, found[-1], 999, random)[0])
-    estimates = Estimate(*np.array(found).T)
+    estimates = DistanceEstimate(*np.array(found).T)
     summary = _summary(np.array(truths), estimates.distance, *estimates.interval())
     return summary | {"p < .05": np.mean(np.array(p) < 0.05) if p else np.nan}
 

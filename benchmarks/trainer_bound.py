@@ -20,7 +20,7 @@ from ordrum.training.backend import Problem
 from ordrum.training.cpu.backend import NumbaBackend
 from ordrum.training.cpu.batches import PIECES_IN_A_BATCH, BatchDrawer
 from ordrum.training.cpu.examples import GAP
-from ordrum.training.cpu.simd import Table, load, prefetch, store, zero_table
+from ordrum.training.cpu.simd import LineTable, load, prefetch, store, zero_table
 from ordrum.training.cpu.storage import Storage
 from ordrum.training.edges import Edges
 from ordrum.training.parameters import ThetaLayout, initial_theta
@@ -40,7 +40,7 @@ MULTIPLY_ADDS = 10**9
 
 
 @Kernel
-def multiply_and_add(table: Table) -> None:
+def multiply_and_add(table: LineTable) -> None:
     row = load(table, 0)
     for _ in range(MULTIPLY_ADDS // CHAINS):
         row = row * 0.999 + 0.001
@@ -48,7 +48,7 @@ def multiply_and_add(table: Table) -> None:
 
 
 @Kernel
-def touch(table: Table, rows: NDArray[np.int64]) -> None:
+def touch(table: LineTable, rows: NDArray[np.int64]) -> None:
     for index in range(len(rows) - 8):
         prefetch(table, rows[index + 8])
         store(table, rows[index], load(table, rows[index]) * 1.0001)

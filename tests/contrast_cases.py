@@ -5,7 +5,7 @@ import pandas as pd
 
 from ordrum.contrasts.design import Design
 from ordrum.contrasts.fit import Fit
-from ordrum.contrasts.uses import Sample
+from ordrum.contrasts.uses import WordSample
 
 TOPICS = {
     "farm": ["katt", "ost", "lada", "fälla", "svans", "halm", "råtta", "havre"],
@@ -32,4 +32,4 @@ def fit_of(vectors, slices, strata=None, clusters=None):
     strata = np.zeros_like(documents) if strata is None else np.asarray(strata)
     clusters = documents if clusters is None else np.asarray(clusters)
     design = Design(np.asarray(slices), strata, clusters, np.zeros(len(vectors)))
-    return Fit(design, Sample(documents, np.asarray(vectors, float)))
+    return Fit(design, WordSample(documents, np.asarray(vectors, float)))

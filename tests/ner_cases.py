@@ -4,7 +4,7 @@ from random import Random
 
 import numpy as np
 
-from ordrum.ner.entities import Sentence
+from ordrum.ner.entities import TaggedSentence
 from ordrum.ner.settings import TaggerSettings
 from ordrum.ner.splits import Splits
 from ordrum.ner.words import frozen_table
@@ -18,7 +18,7 @@ TAGS = {"per": "B-PER", "loc": "B-LOC", "word": "O"}
 def sentence(text):
     """From `Anna/B-PER sover`."""
     pairs = [word.partition("/")[::2] for word in text.split()]
-    return Sentence(tuple(token for token, _ in pairs), tuple(tag or "O" for _, tag in pairs))
+    return TaggedSentence(tuple(token for token, _ in pairs), tuple(tag or "O" for _, tag in pairs))
 
 
 def planted_splits():
@@ -30,7 +30,7 @@ def planted_splits():
             random.choices(list(TAGS), [1, 1, 3], k=random.randint(3, 9)) for _ in range(count)
         ]
         return [
-            Sentence(
+            TaggedSentence(
                 tuple(kind + "".join(random.choices(letters, k=2)) for kind in row),
                 tuple(TAGS[kind] for kind in row),
             )

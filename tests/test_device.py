@@ -13,7 +13,7 @@ from torch.nn.attention import SDPBackend, sdpa_kernel
 from ordrum import device
 from ordrum.device import claimed_device
 from ordrum.errors import UserError
-from ordrum.ner.entities import Sentence
+from ordrum.ner.entities import TaggedSentence
 from ordrum.ner.training import train_tagger
 from ordrum.ner.words import random_table
 
@@ -157,7 +157,7 @@ def test_a_batch_of_one_token_sentences_needs_no_compiler(cards):
         raise RuntimeError("Failed to find C compiler")
 
     def train():
-        words = [Sentence(("Åsa",), ("B-PER",)), Sentence(("hej",), ("O",))]
+        words = [TaggedSentence(("Åsa",), ("B-PER",)), TaggedSentence(("hej",), ("O",))]
         with sdpa_kernel(SDPBackend.MATH):  # As a GPU does for heads of an odd width.
             return train_tagger(words, words, random_table(words, ["Åsa", "hej"]), TINY, seed=1)
 

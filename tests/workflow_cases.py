@@ -111,7 +111,7 @@ def copy_checkout(home, server):
     for name in ("src", "rules", "workflow", "profiles", "config", "envs"):
         shutil.copytree(CHECKOUT / name, home / name)
     shutil.copy(CHECKOUT / "Snakefile", home)
-    table = home / "src/ordrum/sources/sources.tsv"
+    table = home / "src/ordrum/io/downloads/sources.tsv"
     header, *rows = (line.split("\t") for line in table.read_text("utf-8").splitlines())
     # Enough blank lines for a download to be cut in the middle.
     served = {SAOL: lexicons.saol() + b"\n" * 400_000, SYNLEX: lexicons.synlex(), **supersim()}

@@ -53,7 +53,7 @@ class Kernel:
         processor = binding.get_host_cpu_name(), binding.get_host_cpu_features().flatten()
         key = hashlib.sha256(repr((kinds, processor, numba.__version__, _OPTIONS)).encode())
         beside = Path(inspect.getfile(self._function)).parent.glob("*.py")
-        for source in [*sorted(beside), Path(__file__).with_name("prefetch.py")]:
+        for source in [*sorted(beside), Path(__file__)]:
             key.update(source.read_bytes())
         try:
             folder = _cache_folder(key.hexdigest()[:24])

@@ -8,7 +8,7 @@ from contrast_cases import fit_of
 from scipy import stats
 
 from ordrum.contrasts.cosines import Term, cosine, pair_variance
-from ordrum.contrasts.distance import Estimate, estimate
+from ordrum.contrasts.distance import DistanceEstimate, estimate
 from ordrum.contrasts.permutation import p_value, permutation_test
 
 
@@ -107,7 +107,10 @@ def test_the_intervals_cover_the_truth(shift):
     fits = [
         fit_of(means[slices] + spread * random.normal(size=(80, 24)), slices) for _ in range(500)
     ]
-    found, truth = Estimate(*np.array(list(map(estimate, fits))).T), shift**2 / (0.5 + shift**2)
+    found, truth = (
+        DistanceEstimate(*np.array(list(map(estimate, fits))).T),
+        shift**2 / (0.5 + shift**2),
+    )
     low, high = found.interval()
     assert found.distance.mean() == pytest.approx(truth, abs=0.015)
     assert 0.925 <= np.mean((low <= truth) & (truth <= high)) <= 0.98

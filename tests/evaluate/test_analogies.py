@@ -8,7 +8,7 @@ from scipy.special import ndtr
 from ordrum.evaluate import answers
 from ordrum.evaluate.accuracy import accuracy_interval
 from ordrum.evaluate.result import ALPHABETICAL
-from ordrum.graphs.ties import Ties
+from ordrum.graphs.ties import LeakageIndex
 from ordrum.tasks.analogy import Analogies
 from ordrum.tasks.task import Context
 from ordrum.text.policy import TextPolicy
@@ -44,7 +44,7 @@ def score(folder, model, edges=None, policy=POLICY, is_counted=True):
         + EXTRA
     )
     task = Analogies(test="t", language="en", paths=(questions,))
-    context = Context([Ties(edges, policy)] if edges else [])
+    context = Context([LeakageIndex(edges, policy)] if edges else [])
     counts = np.arange(len(model), 0, -1) if is_counted else None
     result = task.score(Vectors(model.index_to_key, model.vectors, policy, counts), context)
     return {(score.task, score.metric): score for score in result.scores}, result.items

@@ -13,7 +13,7 @@ from ordrum.evaluate.compared import Label
 from ordrum.evaluate.result import Result
 from ordrum.evaluate.scores import read_scores, write_scores
 from ordrum.files import read_json
-from ordrum.graphs.ties import Ties
+from ordrum.graphs.ties import LeakageIndex
 from ordrum.tasks.supersim import SuperSim
 from ordrum.tasks.task import Context
 from ordrum.tasks.word_pairs import pearson
@@ -129,7 +129,7 @@ def test_pearsons_interval_agrees_with_scipy():
 def test_pairs_two_edges_apart_are_touched_and_three_apart_are_not(tmp_path):
     chain = ["aa", "ab", "ac", "aå"]
     graphs = itertools.pairwise(chain), [("ca", "okänd"), ("okänd", "aa")]
-    model, scores = score(tmp_path, ties=[Ties(edges, POLICY) for edges in graphs])
+    model, scores = score(tmp_path, ties=[LeakageIndex(edges, POLICY) for edges in graphs])
     result = Result.load(tmp_path / "result.json")
     gone = {*itertools.combinations(chain, 2), ("aa", "ca")} - {("aa", "aå")}
     kept = [place for place, pair in enumerate(PAIRS) if pair not in gone]

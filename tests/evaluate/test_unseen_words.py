@@ -7,7 +7,7 @@ from gensim.models.fasttext import save_facebook_model
 from scipy.stats import spearmanr
 
 import ordrum
-from ordrum.graphs.ties import Ties
+from ordrum.graphs.ties import LeakageIndex
 from ordrum.tasks.analogy import Analogies
 from ordrum.tasks.qvec import Qvec
 from ordrum.tasks.task import Context
@@ -76,7 +76,7 @@ def test_variants_are_fields_and_keep_their_released_names(model, tmp_path):
     (tmp_path / "in").write_text(
         ": a-subwords\nbar bararna bat batarna\n: gram1\nber bet bor bot\n"
     )
-    ties = [Ties([("bar", "bat")], model[1].policy)]
+    ties = [LeakageIndex([("bar", "bat")], model[1].policy)]
     variants = scored(Analogies, model[1], tmp_path / "in", ties).variants
     assert {name: (v.subset, v.section, v.subwords, v.is_main) for name, v in variants.items()} == {
         "t": ("", "", False, True),

@@ -6,9 +6,9 @@ from scipy import stats
 from seqeval import metrics
 
 from ordrum.ner.counts import METRICS, count_entities, value
-from ordrum.ner.entities import Sentence
+from ordrum.ner.entities import TaggedSentence
 from ordrum.ner.scores import split_scores
-from ordrum.ner.words import Words
+from ordrum.ner.words import WordTable
 
 TAGS = ["O", "O", "O", "B-PER", "I-PER", "B-LOC", "I-LOC", "I-WORK-OF-ART"]
 
@@ -20,7 +20,7 @@ def noisy(seed, sentences=60, repeats=2):
         [[random.choice(TAGS) if random.random() < 0.2 else tag for tag in row] for row in gold]
         for _ in range(repeats)
     ]
-    return [Sentence(("a", *"b" * (len(tags) - 1)), tags) for tags in gold], found
+    return [TaggedSentence(("a", *"b" * (len(tags) - 1)), tags) for tags in gold], found
 
 
 @pytest.mark.parametrize("metric", METRICS)
@@ -36,7 +36,7 @@ def test_scores_equal_seqevals(metric, seed):
 def test_the_interval_is_scipys_over_sentences():
     sentences, repeats = noisy(1, repeats=1)
     counts = count_entities(sentences, repeats)
-    f1, *_ = split_scores("ner", "test", sentences, counts, Words({"a": 1}, 2))
+    f1, *_ = split_scores("ner", "test", sentences, counts, WordTable({"a": 1}, 2))
     expected = stats.bootstrap(
         (counts.gold, *counts.found, *counts.correct),
         lambda gold, found, correct, axis: 2 * correct.sum(axis) / (gold + found).sum(axis),
@@ -50,6 +50,6 @@ def test_the_interval_is_scipys_over_sentences():
 def test_few_entities_give_a_reason_and_no_number():
     sentences, repeats = noisy(1, sentences=3)
     counts = count_entities(sentences, repeats)
-    scores = list(split_scores("ner", "test", sentences, counts, Words({}, 1)))
+    scores = list(split_scores("ner", "test", sentences, counts, WordTable({}, 1)))
     assert [score.value for score in scores] == [None] * 3
     assert "a score needs 20" in scores[0].note

@@ -13,7 +13,7 @@ from ordrum.errors import UserError
 from ordrum.evaluate.result import Variant
 from ordrum.ner.batches import Encoding, padded, shape, shuffled_groups
 from ordrum.ner.counts import count_entities, value
-from ordrum.ner.entities import Sentence
+from ordrum.ner.entities import TaggedSentence
 from ordrum.ner.keys import NerSettings
 from ordrum.ner.repeats import Repeats, score_taggers
 from ordrum.ner.tagger import Tagger, sinusoids
@@ -103,7 +103,7 @@ def test_a_repeat_starts_fresh(trained):
 
 
 def test_a_long_sentence_is_scored_whole(trained):
-    joined = Sentence(*(sum(column, ()) for column in zip(*SPLITS.test, strict=True)))
+    joined = TaggedSentence(*(sum(column, ()) for column in zip(*SPLITS.test, strict=True)))
     sentences = [joined, *SPLITS.dev]
     assert len(joined.tokens) > 200
     assert [len(tags) for tags in trained.tag(sentences)] == [len(s.tags) for s in sentences]

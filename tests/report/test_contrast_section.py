@@ -12,7 +12,7 @@ from ordrum.study.report.blocks import Folded
 from ordrum.study.report.contents import Contents
 from ordrum.study.report.contrast_finding import study_finding
 from ordrum.study.report.contrasts import contrast_section
-from ordrum.study.report.tables import Table
+from ordrum.study.report.tables import ReportTable
 
 CONTENTS = Contents(
     name="s",
@@ -47,7 +47,7 @@ def tables(result):
             yield from within(block.blocks) if isinstance(block, Folded) else [block]
 
     blocks = within(contrast_section(CONTENTS, {"c": result}))
-    return {b.name.removeprefix("contrast-c-"): b for b in blocks if isinstance(b, Table)}
+    return {b.name.removeprefix("contrast-c-"): b for b in blocks if isinstance(b, ReportTable)}
 
 
 @pytest.mark.parametrize(

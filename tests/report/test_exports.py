@@ -13,9 +13,9 @@ from ordrum.study.plan.job import Job
 from ordrum.study.report.contents import exported_files
 from ordrum.study.report.exports import Exports, tsv
 from ordrum.study.report.latex import escaped, latex
-from ordrum.study.report.tables import Estimate, Marked, Number, Table
+from ordrum.study.report.tables import Estimate, FormattedNumber, Marked, ReportTable
 
-TABLE = Table(
+TABLE = ReportTable(
     "t",
     "50% of <script>",
     ["Word", "a_b&c", "p"],
@@ -23,7 +23,7 @@ TABLE = Table(
         [
             "<script>",
             Estimate(-0.25, -0.5, 0.125, covered=1250, total=1360),
-            Number(1e-9, "< 0.001"),
+            FormattedNumber(1e-9, "< 0.001"),
         ],
         ['a_b&c\t"', None, 0.5],
         [Marked("[x]"), Estimate(0.5), 1200],
@@ -50,7 +50,7 @@ def test_tsv_has_words_as_they_are_and_numbers_as_numbers():
 
 def test_no_word_becomes_a_spreadsheets_formula():
     words = ["=1+1", "+a", "-ning", "@a", "-0.5", "a=b"]
-    found = read(tsv(Table("t", "", ["=w"], [[word] for word in words])))
+    found = read(tsv(ReportTable("t", "", ["=w"], [[word] for word in words])))
     assert list(found["'=w"]) == ["'=1+1", "'+a", "'-ning", "'@a", "-0.5", "a=b"]
 
 
@@ -71,14 +71,14 @@ def test_no_special_sign_survives_in_latex(text):
 def test_names_that_differ_only_in_case_or_signs_get_files_of_their_own():
     exports = Exports(demo=False)
     names = ["Å/../b", "å b", "å+b", "å" * 300]
-    stems = [exports.table(Table(name, "", ["a"], [])) for name in names]
+    stems = [exports.table(ReportTable(name, "", ["a"], [])) for name in names]
     assert stems == ["å-b", "å-b-2", "å-b-3", "å" * 100]
 
 
 def export(folder, caption, *names):
     exports = Exports(demo=False)
     for name in names:
-        exports.table(Table(name, caption, ["a"], [[caption]]))
+        exports.table(ReportTable(name, caption, ["a"], [[caption]]))
     exports.write(folder / "index.tsv")
 
 

@@ -10,7 +10,7 @@ from published_cases import finished, mean
 
 from ordrum.study.report.exports import Exports
 from ordrum.study.report.published import published_section
-from ordrum.study.report.tables import Circular, Estimate, Marked, Table
+from ordrum.study.report.tables import Circular, Estimate, Marked, ReportTable
 from ordrum.tasks.word_pairs import PLAIN
 
 pytestmark = pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not on the PATH")
@@ -62,7 +62,7 @@ def test_tables_of_any_shape_fit_and_lose_no_cell(tmp_path):
         makers = random.choices(kinds, k=width)
         rows = [[*(make() for make in makers), 700 + row] for row in range(height)]
         heads = [*(text(40) for _ in makers), "last"]
-        tables.append(Table(f"t{number}", text(200), heads, rows))
+        tables.append(ReportTable(f"t{number}", text(200), heads, rows))
     folder = exported(tables, tmp_path)
     assert faults(folder, tmp_path) == []
     for table in tables:

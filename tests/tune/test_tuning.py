@@ -18,7 +18,7 @@ from ordrum.training.loop import train
 from ordrum.training.settings import Settings
 from ordrum.tune.choice import write_choice
 from ordrum.tune.dev_pairs import DevPairs
-from ordrum.tune.search import Space, search
+from ordrum.tune.search import OptunaSpace, search
 from ordrum.tune.trials import Trials
 
 TEXT = topic_text()
@@ -77,11 +77,11 @@ def test_a_trial_is_the_mean_spearman_of_its_seeds(trials):
 def test_a_killed_search_goes_on_to_the_result_of_an_unbroken_one(trials, trained):
     trained.limit = 11
     with suppress(KeyboardInterrupt):
-        search(Space(RATES, 14), trials().run)
+        search(OptunaSpace(RATES, 14), trials().run)
     trained.limit = None
-    resumed = search(Space(RATES, 14), trials().run)
+    resumed = search(OptunaSpace(RATES, 14), trials().run)
     assert trained.count == len({json.dumps(trial["values"]) for trial in resumed})
-    assert resumed == search(Space(RATES, 14), trials("other").run)
+    assert resumed == search(OptunaSpace(RATES, 14), trials("other").run)
 
 
 def test_a_trial_of_other_code_is_not_reused(trials, trained):

@@ -4,10 +4,10 @@ from ordrum.contrasts.settings import ContrastSettings
 from ordrum.contrasts.store import save, tsv
 from ordrum.files import write_text
 from ordrum.study.contrasts import CorpusFiles
-from ordrum.study.job import Running
+from ordrum.study.job import JobContext
 
 
-def main(job: Running, text: CorpusFiles, settings: ContrastSettings, seed: int) -> None:
+def main(job: JobContext, text: CorpusFiles, settings: ContrastSettings, seed: int) -> None:
     corpus = text.read(job.threads, keep_text=True)
     result = Contrast.of(Analysis.of(corpus, settings, None, seed, job.threads))
     # The vectors in the folder belong to another job.

@@ -2,12 +2,12 @@ from pathlib import Path
 
 from ordrum.corpus.reading import read_files
 from ordrum.corpus.settings import CorpusSettings
-from ordrum.study.job import Running
+from ordrum.study.job import JobContext
 from ordrum.wikipedia.dump import Fetched
 
 
 def main(
-    job: Running,
+    job: JobContext,
     files: list[Path],
     fetched: Path | None,
     settings: CorpusSettings,

@@ -1,8 +1,8 @@
 from pathlib import Path
 
 from ordrum.sources.download import link_source
-from ordrum.study.job import Running
+from ordrum.study.job import JobContext
 
 
-def main(job: Running, name: str, sha256: str, downloads: Path, mirror: str | None) -> None:
+def main(job: JobContext, name: str, sha256: str, downloads: Path, mirror: str | None) -> None:
     link_source(name, downloads, job.outputs["copy"], mirror)

@@ -4,11 +4,11 @@ from pathlib import Path
 from ordrum.files import replacing
 from ordrum.sources.checksum import Checksum
 from ordrum.sources.download import download
-from ordrum.study.job import Running
+from ordrum.study.job import JobContext
 
 
 def main(
-    job: Running, url: str, shared: Path, checksum: Checksum | None, mirror: str | None
+    job: JobContext, url: str, shared: Path, checksum: Checksum | None, mirror: str | None
 ) -> None:
     download(url, shared, checksum=checksum, mirror=mirror)
     # A link, since a copy could take gigabytes. If it breaks, this job runs again.

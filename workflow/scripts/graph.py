@@ -3,13 +3,13 @@ from pathlib import Path
 from ordrum.graphs.graph import Graph
 from ordrum.graphs.own_list import listed_links
 from ordrum.graphs.settings import GraphSettings
-from ordrum.study.job import Running
+from ordrum.study.job import JobContext
 from ordrum.study.stored import StoredCorpus, StoredVectors
 from ordrum.tables.keys import TableFile
 
 
 def main(
-    job: Running,
+    job: JobContext,
     name: str,
     settings: GraphSettings,
     words: StoredCorpus | StoredVectors,

@@ -2,8 +2,8 @@ from pathlib import Path
 
 from ordrum.graphs.entries_file import save_entries
 from ordrum.registry import LEXICONS
-from ordrum.study.job import Running
+from ordrum.study.job import JobContext
 
 
-def main(job: Running, name: str, file: Path) -> None:
+def main(job: JobContext, name: str, file: Path) -> None:
     save_entries(LEXICONS[name].read(file), job.outputs["entries"])

@@ -1,11 +1,11 @@
 from ordrum.files import write_json
-from ordrum.study.job import Running
+from ordrum.study.job import JobContext
 from ordrum.study.neighbours import look_up_all
 from ordrum.study.stored import StoredVectors
 
 
 def main(
-    job: Running,
+    job: JobContext,
     vectors: list[StoredVectors],
     words: list[str] | None,
     analogies: list[list[str]] | None,

@@ -4,7 +4,7 @@ from typing import Any
 
 from ordrum.files import read_json
 from ordrum.machine import peak_memory_mb
-from ordrum.study.job import Running
+from ordrum.study.job import JobContext
 from ordrum.study.stored import StoredVectors, load_graphs, save_run
 from ordrum.vectors.retrofit import retrofitted
 
@@ -13,7 +13,7 @@ UNTRAINED: dict[str, Any] = {"settings": {"threads": 1}, "seed": None, "versions
 
 
 def main(
-    job: Running,
+    job: JobContext,
     base: StoredVectors,
     record: Path | None,
     graphs: dict[str, Path],

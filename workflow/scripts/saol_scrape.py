@@ -2,12 +2,12 @@ from pathlib import Path
 
 from ordrum.graphs.settings import ScrapeSettings
 from ordrum.scraper.scrape import needed_words, scrape
-from ordrum.study.job import Running
+from ordrum.study.job import JobContext
 from ordrum.study.stored import StoredCorpus, StoredVectors
 
 
 def main(
-    job: Running,
+    job: JobContext,
     saol: Path,
     words: StoredCorpus | StoredVectors,
     relation: str,

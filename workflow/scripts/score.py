@@ -3,8 +3,8 @@ from pathlib import Path
 
 from ordrum.evaluate.result import Result
 from ordrum.graphs.edge_list import EdgeList
-from ordrum.graphs.ties import Ties
-from ordrum.study.job import Running
+from ordrum.graphs.ties import LeakageIndex
+from ordrum.study.job import JobContext
 from ordrum.study.stored import StoredVectors
 from ordrum.study.tasks import StoredTask
 from ordrum.tasks.task import Context
@@ -12,7 +12,7 @@ from ordrum.text.policy import TextPolicy
 
 
 def main(
-    job: Running,
+    job: JobContext,
     vectors: StoredVectors,
     tasks: list[StoredTask],
     graphs: list[tuple[TextPolicy, list[Path]]],
@@ -20,10 +20,10 @@ def main(
     seed: int,
 ) -> None:
     ties = [
-        Ties(chain.from_iterable(EdgeList.load(file).pairs for file in files), policy)
+        LeakageIndex(chain.from_iterable(EdgeList.load(file).pairs for file in files), policy)
         for policy, files in graphs
     ]
-    ties += (each for other in with_edges for each in Ties.of(other.load()))
+    ties += (each for other in with_edges for each in LeakageIndex.of(other.load()))
     loaded = vectors.load()
     results = (task.load().result(loaded, Context(ties, task.prepared, seed)) for task in tasks)
     Result.concatenate(results).save(job.outputs["result"])

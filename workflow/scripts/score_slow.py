@@ -1,14 +1,14 @@
 from pathlib import Path
 from typing import Any
 
-from ordrum.study.job import Running
+from ordrum.study.job import JobContext
 from ordrum.study.stored import StoredVectors
 from ordrum.study.tasks import StoredTask
 from ordrum.tasks.task import Context
 
 
 def main(
-    job: Running,
+    job: JobContext,
     task: StoredTask,
     vectors: StoredVectors | None,
     seed: int,

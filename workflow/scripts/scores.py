@@ -7,10 +7,10 @@ from ordrum.evaluate.result import Result
 from ordrum.evaluate.scores import write_scores
 from ordrum.evaluate.summary import summarise, write_summary
 from ordrum.files import write_json
-from ordrum.study.job import Running
+from ordrum.study.job import JobContext
 
 
-def main(job: Running, results: list[tuple[Label, Path]], baseline: str | None) -> None:
+def main(job: JobContext, results: list[tuple[Label, Path]], baseline: str | None) -> None:
     write_scores(((label, Result.load(file)) for label, file in results), job.outputs["scores"])
     models = by_model((label, Result.load(file)) for label, file in results)
     write_summary(summarise(models), job.outputs["summary"])

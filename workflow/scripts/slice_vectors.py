@@ -4,18 +4,18 @@ from ordrum.contrasts.settings import ContrastSettings
 from ordrum.contrasts.slice_files import remove_vectors, save_vectors
 from ordrum.contrasts.slices import slices_of
 from ordrum.contrasts.tied import train_slices
-from ordrum.models.presets import Recipe
+from ordrum.models.presets import ModelSpec
 from ordrum.study.contrasts import CorpusFiles
-from ordrum.study.job import Running
+from ordrum.study.job import JobContext
 from ordrum.study.stored import load_graphs
 
 
 def main(
-    job: Running,
+    job: JobContext,
     text: CorpusFiles,
     settings: ContrastSettings,
     graphs: dict[str, Path],
-    recipe: Recipe,
+    recipe: ModelSpec,
     strength: float | None,
     seed: int,
 ) -> None:

@@ -2,11 +2,11 @@ from pathlib import Path
 
 from ordrum.sources.checksum import Checksum
 from ordrum.study.external import store_vectors
-from ordrum.study.job import Running
+from ordrum.study.job import JobContext
 
 
 def main(
-    job: Running,
+    job: JobContext,
     file: Path,
     member: str | None,
     checksum: Checksum | None,

@@ -2,15 +2,20 @@ from dataclasses import asdict
 from pathlib import Path
 
 from ordrum.files import read_json
-from ordrum.models.presets import Recipe
+from ordrum.models.presets import ModelSpec
 from ordrum.models.train import Trainer
-from ordrum.study.job import Running
+from ordrum.study.job import JobContext
 from ordrum.study.stored import TrainingInputs, keep_run, save_run
 from ordrum.training.checkpoint import Checkpoint
 
 
 def main(
-    job: Running, inputs: TrainingInputs, recipe: Recipe, seed: int, choice: Path | None, work: Path
+    job: JobContext,
+    inputs: TrainingInputs,
+    recipe: ModelSpec,
+    seed: int,
+    choice: Path | None,
+    work: Path,
 ) -> None:
     recipe = recipe.varied(read_json(choice)["choice"]) if choice else recipe
     cache = inputs.cache(job, work).within(asdict(recipe), seed)

@@ -1,10 +1,10 @@
 from pathlib import Path
 
 from ordrum.corpus.wikipedia import find_dump
-from ordrum.study.job import Running
+from ordrum.study.job import JobContext
 
 
 def main(
-    job: Running, wiki: str, when: str, server: str | None, downloads: Path, mirror: str | None
+    job: JobContext, wiki: str, when: str, server: str | None, downloads: Path, mirror: str | None
 ) -> None:
     find_dump(wiki, when, server, downloads, mirror).write(job.outputs["dump"])

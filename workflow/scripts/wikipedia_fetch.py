@@ -2,12 +2,12 @@ from pathlib import Path
 
 from ordrum.corpus.settings import CorpusSettings
 from ordrum.corpus.wikipedia import fetch_dump
-from ordrum.study.job import Running
+from ordrum.study.job import JobContext
 from ordrum.wikipedia.dump import Dump
 
 
 def main(
-    job: Running,
+    job: JobContext,
     dump: Path,
     settings: CorpusSettings,
     server: str | None,

@@ -15,7 +15,7 @@ from ordrum.settings.fields import Seed
 from ordrum.vectors.vectors import Vectors
 
 
-class CallSettings(ContrastSettings):
+class ContrastCall(ContrastSettings):
     """A contrast's keys, and what a study says elsewhere."""
 
     seed: Seed = 1
@@ -62,7 +62,7 @@ def contrast(
             f"Give a Corpus with metadata, not a {type(corpus).__name__}. `Corpus.read` reads a "
             "table's file, and `Corpus.from_texts` takes a column and `metadata`."
         )
-    settings = checked(CallSettings, {"by": by, "seed": seed, **keys})
+    settings = checked(ContrastCall, {"by": by, "seed": seed, **keys})
     if vectors is not None and not isinstance(vectors, Vectors):
         vectors = load(vectors)
     own = ContrastSettings(**settings.model_dump(exclude={"seed"}))

@@ -11,16 +11,16 @@ from typing import TYPE_CHECKING, Any
 
 from ordrum.api.loading import load
 from ordrum.cache import Cache
+from ordrum.corpus.settings import Language
 from ordrum.errors import UserError
 from ordrum.evaluate.result import CIRCULAR, Result
 from ordrum.evaluate.scores import TASK_COLUMNS
-from ordrum.graphs.ties import Ties
+from ordrum.graphs.ties import LeakageIndex
 from ordrum.models.collapse import collapse_notice
 from ordrum.packages import require
 from ordrum.progress import progress_bar
 from ordrum.registry import TASKS
 from ordrum.settings.explain import checked
-from ordrum.settings.fields import Language
 from ordrum.settings.spelling import nearest_path
 from ordrum.sources.locations import fetched_file, fetched_source
 from ordrum.tables.keys import TableFile
@@ -151,7 +151,7 @@ def _with_paths(task: Task) -> Task:
 
 
 def _results(vectors: Vectors, tasks: list[Task]) -> Iterable[Result]:
-    ties = Ties.of(vectors)
+    ties = LeakageIndex.of(vectors)
     with progress_bar("Scoring", len(tasks), " tasks") as bar, TemporaryDirectory() as folder:
         for task in tasks:
             if shared := ", ".join(task.shared_lexicons(vectors)):

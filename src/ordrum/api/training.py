@@ -32,7 +32,7 @@ CORPUS_KEYS = (
 """Without `sample`, which is gensim's name for `subsample`."""
 
 
-class CallSettings(ModelSettings):
+class TrainCall(ModelSettings):
     """A model's keys, and what a study says elsewhere."""
 
     seed: Seed = 1
@@ -83,14 +83,14 @@ def train(
         >>> train([["en", "vovve", "skäller"]] * 100, start=vectors)
         <Vectors of 6 words and 16 dimensions>
     """
-    known = [*CallSettings.model_fields, *CORPUS_KEYS]
+    known = [*TrainCall.model_fields, *CORPUS_KEYS]
     if unknown := [key for key in keys if key not in known]:
         raise UserError("\n".join(f"{key}: {unknown_key(key, known)}" for key in unknown))
     reading = {key: keys.pop(key) for key in CORPUS_KEYS if key in keys}
     named = {} if graphs is None else named_graphs(graphs)
     keys |= {"preset": preset, "seed": seed, "start": start is not None}
     keys |= {"threads": usable_cores() if threads is None else threads}
-    settings = checked(CallSettings, keys | ({} if graphs is None else {"graphs": list(named)}))
+    settings = checked(TrainCall, keys | ({} if graphs is None else {"graphs": list(named)}))
     require("This model", *settings.needs())
 
     if start is not None and not isinstance(start, Vectors):

@@ -21,7 +21,7 @@ _HELP = {
 def contrast(context: typer.Context) -> None:
     """Find the words that are used differently between periods or groups."""
     # Imported here, so that the other commands don't wait for them.
-    from ordrum.api.contrasting import CallSettings
+    from ordrum.api.contrasting import ContrastCall
     from ordrum.api.training import CORPUS_KEYS, as_corpus
     from ordrum.contrasts.ranking import NUMBERS
     from ordrum.contrasts.slice_files import check_vectors, save_vectors
@@ -36,7 +36,7 @@ def contrast(context: typer.Context) -> None:
         reading = {key: keys.pop(key) for key in CORPUS_KEYS if key in keys}
         threads, vectors = keys.pop("threads", None), keys.pop("vectors", None)
         model = _slice_model(keys.pop("slice_vectors")) if "slice_vectors" in keys else None
-        checked(CallSettings, keys)
+        checked(ContrastCall, keys)
         check_folder(output)
         if model is not None:
             check_vectors(output)
@@ -59,7 +59,7 @@ def contrast(context: typer.Context) -> None:
 
 
 def _parsed(arguments: list[str]) -> dict[str, Any]:
-    from ordrum.api.contrasting import CallSettings
+    from ordrum.api.contrasting import ContrastCall
 
     parser = new_parser("contrast", contrast.__doc__)
     parser.add_argument("files", type=Path, nargs="+", help="Tables of documents, or a corpus.")
@@ -73,7 +73,7 @@ def _parsed(arguments: list[str]) -> dict[str, Any]:
         metavar="KEYS",
         help="Also train a .vec for each slice. It takes a model's keys, such as '{dim: 50}'.",
     )
-    fields = CallSettings.model_fields | corpus_fields()
+    fields = ContrastCall.model_fields | corpus_fields()
     others = ["output", "o", "vectors", "threads", "slice_vectors"]
     keys = parse(parser, fields, _HELP, others, arguments)
     if "pairs" in keys:

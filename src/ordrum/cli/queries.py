@@ -7,20 +7,24 @@ import typer
 import ordrum
 from ordrum.cli.messages import on_terminal
 
-File = Annotated[
+FileArgument = Annotated[
     str, typer.Argument(help="A path or URL: word2vec, GloVe, a fastText .bin or ordrum's .npz.")
 ]
-Count = Annotated[int, typer.Option("--count", "-n", min=1, help="How many words to show.")]
+CountOption = Annotated[int, typer.Option("--count", "-n", min=1, help="How many words to show.")]
 First = Annotated[
     int | None, typer.Option(min=1, help="Read only this many words, the most frequent.")
 ]
-Language = Annotated[
+LanguageOption = Annotated[
     str | None, typer.Option(help="Such as sv. A file that ordrum saved knows its own.")
 ]
 
 
 def neighbours(
-    vectors: File, word: str, count: Count = 10, first: First = None, language: Language = None
+    vectors: FileArgument,
+    word: str,
+    count: CountOption = 10,
+    first: First = None,
+    language: LanguageOption = None,
 ) -> None:
     """Show the words nearest to WORD, with their cosines."""
     with on_terminal():
@@ -28,13 +32,13 @@ def neighbours(
 
 
 def analogy(
-    vectors: File,
+    vectors: FileArgument,
     a: str,
     b: str,
     c: str,
-    count: Count = 10,
+    count: CountOption = 10,
     first: First = None,
-    language: Language = None,
+    language: LanguageOption = None,
 ) -> None:
     """A is to B as C is to what? Show the words nearest to B - A + C."""
     with on_terminal():
@@ -42,7 +46,7 @@ def analogy(
 
 
 def similarity(
-    vectors: File, a: str, b: str, first: First = None, language: Language = None
+    vectors: FileArgument, a: str, b: str, first: First = None, language: LanguageOption = None
 ) -> None:
     """Show the cosine between the words A and B."""
     with on_terminal():

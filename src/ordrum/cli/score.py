@@ -8,22 +8,24 @@ import typer
 
 import ordrum
 from ordrum.cli.messages import on_terminal
-from ordrum.cli.queries import File, Language
+from ordrum.cli.queries import FileArgument, LanguageOption
 from ordrum.registry import load_plugin
 
-Files = list[Path] | None
+FilesOption = list[Path] | None
 
 
 def score(
-    vectors: File,
-    language: Language = None,
+    vectors: FileArgument,
+    language: LanguageOption = None,
     task: Annotated[
         list[str] | None,
         typer.Option(help="supersim, wordsim, analogy and qvec (the default), qvec-saldo or ner."),
     ] = None,
-    pairs: Annotated[Files, typer.Option(help="A table of your own rated pairs.")] = None,
-    analogies: Annotated[Files, typer.Option(help="A file of your own analogies.")] = None,
-    plugin: Annotated[Files, typer.Option(help="A Python file that registers a task.")] = None,
+    pairs: Annotated[FilesOption, typer.Option(help="A table of your own rated pairs.")] = None,
+    analogies: Annotated[FilesOption, typer.Option(help="A file of your own analogies.")] = None,
+    plugin: Annotated[
+        FilesOption, typer.Option(help="A Python file that registers a task.")
+    ] = None,
 ) -> None:
     """Score vectors, with 95% intervals. Into a file or a pipe, the table is tab-separated."""
     own = {"pairs": pairs or [], "analogies": analogies or []}

@@ -82,7 +82,7 @@ def _graph(text: str) -> "str | Path | ordrum.Graph":
 
 
 def _parsed(arguments: list[str]) -> dict[str, Any]:
-    from ordrum.api.training import CallSettings
+    from ordrum.api.training import TrainCall
 
     parser = new_parser("train", train.__doc__)
     parser.add_argument("files", type=Path, nargs="+", help="Files, folders or glob patterns.")
@@ -94,5 +94,5 @@ def _parsed(arguments: list[str]) -> dict[str, Any]:
         parser.add_argument(
             f"--{key}", type=Path, help=f"Your own lexicon for the graph {relation}."
         )
-    fields = corpus_fields() | CallSettings.model_fields
+    fields = corpus_fields() | TrainCall.model_fields
     return parse(parser, fields, _HELP, ["output", "o", "plugin", *_OWN_LEXICONS], arguments)

@@ -17,7 +17,7 @@ from ordrum.contrasts.distance import estimate
 from ordrum.contrasts.drift import Drift
 from ordrum.contrasts.evidence import Explainer
 from ordrum.contrasts.fit import Fit, Floats, shortage
-from ordrum.contrasts.ranking import Ranking
+from ordrum.contrasts.ranking import WordTests
 from ordrum.contrasts.settings import ContrastSettings
 from ordrum.contrasts.slices import Slices, in_order, slices_of
 from ordrum.contrasts.space import train_space
@@ -110,7 +110,7 @@ class Analysis:
             count = len(self.slices.names)
             least = settings.min_documents * count / (count - 1)
             rows += np.flatnonzero(self.corpus.counts >= least).tolist()
-        ranking = Ranking(
+        ranking = WordTests(
             self.uses,
             self.drift,
             self.slices.names,

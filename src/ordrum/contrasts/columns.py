@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from ordrum.corpus.corpus import Corpus
 
 
-class Column(NamedTuple):
+class MetadataColumn(NamedTuple):
     values: list[str]
     """Each once, in order. 1994, 1994.0 and "1994" are one value, as are S and s."""
     of_document: NDArray[np.int32]
@@ -26,7 +26,9 @@ class Column(NamedTuple):
     """Whether the values are all numbers, or all dates."""
 
 
-def read_column(corpus: "Corpus", key: str, name: str, wanted: Sequence[str] = ()) -> Column:
+def read_column(
+    corpus: "Corpus", key: str, name: str, wanted: Sequence[str] = ()
+) -> MetadataColumn:
     """Read the column `name`, which the contrast's `key` gave.
 
     Values that differ only in letter case are one, unless both are `wanted`. A wanted value, such
@@ -60,7 +62,7 @@ def read_column(corpus: "Corpus", key: str, name: str, wanted: Sequence[str] = (
     places = {value: place for place, value in enumerate(values)}
     # The last entry serves pandas's -1.
     renumbered = np.array([*(places.get(text, -1) for text in texts), -1], np.int32)
-    return Column(values, renumbered[codes], ordered)
+    return MetadataColumn(values, renumbered[codes], ordered)
 
 
 def _in_order(values: set[str]) -> tuple[list[str], bool]:

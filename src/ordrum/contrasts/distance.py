@@ -25,7 +25,7 @@ _BISECTIONS = 40
 _TINY = 1e-12
 
 
-class Estimate(NamedTuple):
+class DistanceEstimate(NamedTuple):
     """A squared difference of means, and its sampling distribution. Arrays serve many words.
 
     At a true value `t`, its variance is `variance + 4 * slope * t`, like a noncentral chi-square's.
@@ -78,7 +78,7 @@ class Estimate(NamedTuple):
         return bounds[0], bounds[1]
 
 
-def estimate(fit: Fit) -> Estimate:
+def estimate(fit: Fit) -> DistanceEstimate:
     """With many slices, each pair of them weighs as much as it has pairs of cells."""
     pairs = np.outer(fit.sizes, fit.sizes) * (1 - np.eye(len(fit.sizes)))
     pairs *= 2 / pairs.sum()
@@ -109,7 +109,9 @@ def estimate(fit: Fit) -> Estimate:
     doubt = np.sqrt(variance) + _TINY
     slope = (max(along.sum() - quadratic, 0) + prior * doubt) / (max(squared, 0) + doubt)
     slope_df = np.clip(along.sum() ** 2 / ((along**2).sum() + _TINY**4), 1, degrees)
-    return Estimate(squared, scale, variance, third_cumulant, slope, degrees / second, slope_df)
+    return DistanceEstimate(
+        squared, scale, variance, third_cumulant, slope, degrees / second, slope_df
+    )
 
 
 def _shape(scores: Floats, noises: Floats, scales: Floats) -> tuple[Any, Any, Any]:

@@ -21,11 +21,11 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from ordrum.contrasts.design import Codes, Design
-from ordrum.contrasts.distance import LEAST_SAME, Estimate, estimate
+from ordrum.contrasts.distance import LEAST_SAME, DistanceEstimate, estimate
 from ordrum.contrasts.fit import Fit, Floats
 from ordrum.contrasts.kernels.sums import group_sums
-from ordrum.contrasts.uses import Occurrences, Sample, Uses
-from ordrum.training.ngrams import Matrix
+from ordrum.contrasts.uses import Occurrences, Uses, WordSample
+from ordrum.vectors.units import Matrix
 
 MIN_WORDS = 50
 """If the slices share fewer common words, the change of one would pass for a drift of all."""
@@ -58,7 +58,7 @@ class Drift:
     design: Design
     centre: Floats
     shifts: Floats
-    deviations: Sample
+    deviations: WordSample
     common: Fit | None = None
     slopes: Floats | None = None
     own_parts: dict[int, Floats] = field(default_factory=dict)
@@ -93,7 +93,7 @@ class Drift:
         )
         return np.asarray(moves + np.clip(along / (square + _TINY), -_LEEWAY, _LEEWAY) * shifts)
 
-    def removed(self, row: int, sample: Sample, steps: Codes) -> Sample:
+    def removed(self, row: int, sample: WordSample, steps: Codes) -> WordSample:
         """A word's documents, less the drift of their slices and of the `steps` inside those."""
         fit, (documents, vectors) = Fit(self.design, sample), self.deviations
         moved = sample.vectors - self.moves(row, fit)[fit.slices[fit.cell_of]]
@@ -102,9 +102,9 @@ class Drift:
             sums = group_sums(rest, own, steps.max() + 1)
             means = sums / np.bincount(own, minlength=len(sums)).clip(1)[:, None]
             moved -= means[steps[sample.documents]]
-        return Sample(sample.documents, moved)
+        return WordSample(sample.documents, moved)
 
-    def fit(self, row: int, sample: Sample) -> Fit:
+    def fit(self, row: int, sample: WordSample) -> Fit:
         """Fit a word's documents, less the drift and less the noise that they share with it.
 
         A word in the share f of a slice's cells takes that share of their common noise along when
@@ -122,7 +122,7 @@ class Drift:
             fit.remove_noise(factors[:, None] * self.common.residuals[places])
         return fit
 
-    def size(self) -> Estimate | None:
+    def size(self) -> DistanceEstimate | None:
         """The distance that the shifts alone would give a common word."""
         if not self.common:
             return None
@@ -248,7 +248,7 @@ def _word_means(uses: Uses, documents: Codes) -> tuple[Floats, Floats]:
 
 def _deviations(
     uses: Uses, documents: Codes, means: Floats, is_usable: NDArray[np.bool_]
-) -> Sample:
+) -> WordSample:
     """Each document's mean deviation from the `means` of its usable words."""
     sums, counts = np.zeros((len(documents), means.shape[1])), np.zeros(len(documents))
     for owners, words, vectors in _common_uses(uses, documents):
@@ -256,4 +256,4 @@ def _deviations(
         sums += group_sums((vectors - means[words])[kept], places[kept], len(sums))
         counts += np.bincount(places, kept, len(counts))
     kept = documents.searchsorted(uses.design.comparable(documents[counts > 0]))
-    return Sample(documents[kept], sums[kept] / counts[kept, None])
+    return WordSample(documents[kept], sums[kept] / counts[kept, None])

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from ordrum.contrasts.columns import Column, read_column
+from ordrum.contrasts.columns import MetadataColumn, read_column
 from ordrum.contrasts.design import Codes, distinct
 from ordrum.contrasts.drift import Drift, word_shares
 from ordrum.contrasts.fit import Fit, Floats, shortage
@@ -17,9 +17,8 @@ from ordrum.contrasts.sentences import sentence_at
 from ordrum.contrasts.settings import ContrastSettings
 from ordrum.contrasts.slices import Slices
 from ordrum.contrasts.space import word_weights
-from ordrum.contrasts.uses import Occurrences, Sample, Uses
-from ordrum.training.ngrams import Matrix
-from ordrum.vectors.units import unit_rows
+from ordrum.contrasts.uses import Occurrences, Uses, WordSample
+from ordrum.vectors.units import Matrix, unit_rows
 
 _NEAREST = 50
 _LEAST_COUNT = 20
@@ -57,7 +56,7 @@ class Explainer:
         return Evidence(self.uses.corpus.words[row], slices, path, reason)
 
     def _typical_words(
-        self, row: int, found: Occurrences, sample: Sample, fit: Fit
+        self, row: int, found: Occurrences, sample: WordSample, fit: Fit
     ) -> Iterator[tuple[int, tuple[list[str], list[tuple[str, float]], Floats]]]:
         words, weights = self.uses.corpus.words, word_weights(self.uses.corpus)
         shares = self._context_shares(row, found.among(sample.documents), sample, fit)
@@ -81,7 +80,7 @@ class Explainer:
             yield number, (neighbours, contexts, fit.means[place] - others)
 
     def _context_shares(
-        self, row: int, found: Occurrences, sample: Sample, fit: Fit
+        self, row: int, found: Occurrences, sample: WordSample, fit: Fit
     ) -> sparse.csr_array:
         """How often each word stands in the window, in each cell. A long document counts once."""
         corpus, window = self.uses.corpus, self.uses.window
@@ -130,7 +129,7 @@ class Explainer:
         return unit_rows(self.uses.contexts[:count])
 
     @cached_property
-    def _columns(self) -> dict[str, Column]:
+    def _columns(self) -> dict[str, MetadataColumn]:
         names = {key: getattr(self.settings, key) for key in ("by", "cluster", "within")}
         corpus, wanted = self.uses.corpus, self.settings.groups
         return {

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from ordrum.contrasts.design import Codes, Design, crossed, levels_in, renumbered
 from ordrum.contrasts.kernels.sums import group_means, group_sums, outer_sums
 from ordrum.contrasts.settings import MIN_CLUSTERS
-from ordrum.contrasts.uses import Sample
+from ordrum.contrasts.uses import WordSample
 
 Floats = NDArray[np.float64]
 
@@ -39,7 +39,7 @@ class Fit:
     `cluster`, that is a document.
     """
 
-    def __init__(self, design: Design, sample: Sample) -> None:
+    def __init__(self, design: Design, sample: WordSample) -> None:
         documents = sample.documents
         self.present, slices = np.unique(design.slices[documents], return_inverse=True)
         """The slices that have the word. `slices` and the rows of `means` count only those."""

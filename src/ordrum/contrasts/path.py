@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 from scipy.special import stdtrit
 
-from ordrum.contrasts.columns import Column
+from ordrum.contrasts.columns import MetadataColumn
 from ordrum.contrasts.design import Codes, crossed, renumbered
 from ordrum.contrasts.distance import LEVEL
 from ordrum.contrasts.drift import Drift
@@ -15,7 +15,7 @@ from ordrum.contrasts.kernels.sums import group_means, group_sums
 from ordrum.contrasts.records import Step
 from ordrum.contrasts.settings import MIN_CLUSTERS
 from ordrum.contrasts.slices import Slices
-from ordrum.contrasts.uses import Sample
+from ordrum.contrasts.uses import WordSample
 from ordrum.corpus.values import date_parts
 
 MAX_STEPS = 40
@@ -26,7 +26,7 @@ _BINS = 24
 class Timeline:
     """A step is a value of `by`. If there are too many, neighbours in one period are joined."""
 
-    column: Column
+    column: MetadataColumn
     slices: Slices
     times: Floats
     """Of each value."""
@@ -34,7 +34,7 @@ class Timeline:
     """Of each document."""
 
     @classmethod
-    def of(cls, column: Column, slices: Slices) -> Self:
+    def of(cls, column: MetadataColumn, slices: Slices) -> Self:
         bins = np.arange(len(column.values))
         if len(bins) > MAX_STEPS:
             sizes = np.bincount(column.of_document[column.of_document >= 0], minlength=len(bins))
@@ -42,7 +42,7 @@ class Timeline:
         steps = crossed(slices.of_document.astype(np.int64), bins[column.of_document])
         return cls(column, slices, np.array(list(map(_time, column.values))), steps)
 
-    def path(self, row: int, sample: Sample, drift: Drift) -> list[Step]:
+    def path(self, row: int, sample: WordSample, drift: Drift) -> list[Step]:
         """A word's place at each step, less that step's drift. Intervals take the line as given."""
         sample = drift.removed(row, sample, self.steps)
         fit = Fit(drift.design, sample)
@@ -75,7 +75,7 @@ def _time(value: str) -> float:
     return year + (month - 1) / 12 + (day - 1) / 366
 
 
-def _positions(fit: Fit, sample: Sample) -> Floats:
+def _positions(fit: Fit, sample: WordSample) -> Floats:
     """Each document on the line from the earlier half of the slices to the later half.
 
     The line is drawn without the document's own cluster. Otherwise noise alone would make a step.

@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ordrum.contrasts.design import Design, levels_in, renumbered
-from ordrum.contrasts.distance import Estimate
+from ordrum.contrasts.distance import DistanceEstimate
 from ordrum.contrasts.fit import Fit
 from ordrum.contrasts.kernels.shuffles import fill_statistics
-from ordrum.contrasts.uses import Sample
+from ordrum.contrasts.uses import WordSample
 from ordrum.vectors.units import unit_rows
 
 ENOUGH = 50
@@ -32,7 +32,7 @@ class ShuffleCount(NamedTuple):
 
 
 def p_value(
-    fit: Fit, estimated: Estimate, limit: int, random: np.random.Generator
+    fit: Fit, estimated: DistanceEstimate, limit: int, random: np.random.Generator
 ) -> tuple[float, bool]:
     """With whether more shuffles would be of no use.
 
@@ -45,7 +45,7 @@ def p_value(
     if levels_in(renumbered(fit.clusters), fit.strata).max() > 1:
         least, cells = float(estimated.upper_tail(0)), np.arange(len(fit.slices))
         pooled = Design(fit.slices, 0 * cells, fit.clusters, np.zeros(len(cells)))
-        fit = Fit(pooled, Sample(cells, fit.centred + fit.sizes @ fit.means / len(cells)))
+        fit = Fit(pooled, WordSample(cells, fit.centred + fit.sizes @ fit.means / len(cells)))
     count = permutation_test(fit, limit, random)
     return max(count.p, least), count.reached >= _SETTLED or least >= count.p
 

@@ -11,7 +11,7 @@ import pandas as pd
 from scipy.stats import false_discovery_control
 
 from ordrum.contrasts.design import Codes, distinct
-from ordrum.contrasts.distance import Estimate, estimate
+from ordrum.contrasts.distance import DistanceEstimate, estimate
 from ordrum.contrasts.drift import Drift
 from ordrum.contrasts.fit import shortage
 from ordrum.contrasts.permutation import p_value
@@ -29,13 +29,13 @@ class Measured:
     counts: Codes
     documents: Codes
     reason: str = ""
-    estimate: Estimate | None = None
+    estimate: DistanceEstimate | None = None
     p: float = nan
     is_settled: bool = True
 
 
 @dataclass(frozen=True)
-class Ranking:
+class WordTests:
     uses: Uses
     drift: Drift
     names: list[str]
@@ -62,7 +62,7 @@ class Ranking:
         table = pd.DataFrame({"word": spelled}, list(words), dtype=str)
         table[NUMBERS] = nan
         if len(tested):
-            found = Estimate(*np.array([words[row].estimate for row in tested]).T)
+            found = DistanceEstimate(*np.array([words[row].estimate for row in tested]).T)
             table.loc[tested, NUMBERS] = np.stack([found.distance, *found.interval(), p, q], axis=1)
         counts = [[*word.counts, *word.documents] for word in words.values()]
         columns = [f"{kind} {name}" for kind in ("count", "documents") for name in self.names]

@@ -25,15 +25,15 @@ def _listed(value: Any) -> Any:
 
 
 Value = str | float | bool
-Values = Annotated[
+MetadataValues = Annotated[
     list[str],
     BeforeValidator(
         lambda values: list(map(cell_text, _listed(values))),
         json_schema_input_type=Value | list[Value],
     ),
 ]
-Words = Annotated[list[str], BeforeValidator(_listed, json_schema_input_type=str | list[str])]
-SomeWords = Annotated[Words, Field(min_length=1)]
+WordList = Annotated[list[str], BeforeValidator(_listed, json_schema_input_type=str | list[str])]
+SomeWords = Annotated[WordList, Field(min_length=1)]
 
 
 def _two(advice: str) -> BeforeValidator:
@@ -45,7 +45,9 @@ def _two(advice: str) -> BeforeValidator:
     return BeforeValidator(check)
 
 
-Pair = Annotated[tuple[str, str], _two("a list of two words for each pair, as in [[klimat, hot]]")]
+WordPairKey = Annotated[
+    tuple[str, str], _two("a list of two words for each pair, as in [[klimat, hot]]")
+]
 Ends = Annotated[tuple[SomeWords, SomeWords], _two("two lists of words, as in [[han], [hon]]")]
 
 
@@ -63,9 +65,9 @@ class ContrastSettings(Section):
     by: str
     """The metadata column that slices the corpus. Without `groups` or `cuts`, each of its values is
     a slice, up to 100. Numbers and dates are then periods, in order."""
-    groups: Values = []
+    groups: MetadataValues = []
     """The values to compare, such as `[S, M]`. Other documents are left out."""
-    cuts: Values = []
+    cuts: MetadataValues = []
     """Numbers or dates at which a new period starts: `[2010]` compares the time before 2010 with
     the time from then on."""
     cluster: str | None = None
@@ -74,14 +76,14 @@ class ContrastSettings(Section):
     each file does, or a long run of paragraphs if a slice has fewer than five files."""
     within: str | None = None
     """A column such as the year. Documents are then compared only with those of the same value."""
-    words: Words = []
+    words: WordList = []
     """The words to test. Left out, all that are frequent enough."""
-    show: Words = Field([], max_length=MAX_SHOWN)
+    show: WordList = Field([], max_length=MAX_SHOWN)
     """Further words whose evidence and figure you want, up to 200."""
     top: Integer | None = Field(None, ge=0, le=MAX_SHOWN)
     """So many of the words that differ most get their evidence and figure, up to 200. Left out, 20,
     or with `words` 200."""
-    pairs: list[Pair] = []
+    pairs: list[WordPairKey] = []
     """Pairs of words whose cosine you want in each slice: `[[klimat, hot]]`."""
     axes: dict[str, Ends] = {}
     """Axes on which `words` and `show` are placed in each slice. Each has a name, and the words of

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from ordrum.contrasts.columns import Column, read_column
+from ordrum.contrasts.columns import MetadataColumn, read_column
 from ordrum.contrasts.settings import MAX_SLICES, ContrastSettings
 from ordrum.corpus.values import date_parts, excess, refuse_year_for
 from ordrum.errors import UserError, writing_temporary_files
@@ -88,7 +88,7 @@ def in_order(corpus: "Corpus", order: NDArray[np.int64]) -> "Corpus":
     return type(corpus)(corpus.words, corpus.counts, ids, documents, corpus.statistics)
 
 
-def _each_value(column: Column, settings: ContrastSettings) -> list[int]:
+def _each_value(column: MetadataColumn, settings: ContrastSettings) -> list[int]:
     if len(column.values) == 1:
         raise UserError(f"by: every document's {settings.by!r} is {column.values[0][:40]!r}.")
     if len(column.values) > MAX_SLICES:
@@ -105,7 +105,7 @@ def _each_value(column: Column, settings: ContrastSettings) -> list[int]:
     return list(range(len(column.values)))
 
 
-def _groups(column: Column, settings: ContrastSettings) -> list[int]:
+def _groups(column: MetadataColumn, settings: ContrastSettings) -> list[int]:
     for group in settings.groups:
         if group not in column.values:
             raise UserError(
@@ -115,7 +115,7 @@ def _groups(column: Column, settings: ContrastSettings) -> list[int]:
     return [settings.groups.index(v) if v in settings.groups else -1 for v in column.values]
 
 
-def _periods(column: Column, settings: ContrastSettings) -> tuple[list[str], list[int]]:
+def _periods(column: MetadataColumn, settings: ContrastSettings) -> tuple[list[str], list[int]]:
     cuts = settings.cuts
     try:
         if not all(excess(later, earlier) > 0 for earlier, later in pairwise(cuts)):

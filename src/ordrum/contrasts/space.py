@@ -5,9 +5,9 @@ from numpy.typing import NDArray
 
 from ordrum.corpus.corpus import Corpus
 from ordrum.errors import UserError
-from ordrum.models.presets import Recipe, subsample_for
+from ordrum.models.presets import ModelSpec, subsample_for
 from ordrum.models.train import Trainer
-from ordrum.training.ngrams import Matrix
+from ordrum.vectors.units import Matrix
 from ordrum.vectors.vectors import Vectors
 
 SMOOTHING = 1e-3
@@ -23,7 +23,7 @@ def schedule(tokens: int) -> dict[str, float]:
 def train_space(corpus: Corpus, seed: int, threads: int) -> Vectors:
     """CBOW on all the text, so that nothing has to be aligned."""
     keys = {"dim": 96, "window": 8, "export": "sum", **schedule(len(corpus.ids))}
-    recipe = Recipe.of("thesis", keys, {}, corpus.policy.language, has_start=False)
+    recipe = ModelSpec.of("thesis", keys, {}, corpus.policy.language, has_start=False)
     return Trainer(corpus).train(recipe, seed, threads)
 
 

@@ -18,7 +18,7 @@ from ordrum.graphs.edge_list import EdgeList, union
 from ordrum.graphs.graph import Graph, named_graphs
 from ordrum.models.collapse import collapse
 from ordrum.models.export import exported
-from ordrum.models.presets import Recipe, Size
+from ordrum.models.presets import ModelSpec, Size
 from ordrum.packages import require
 from ordrum.settings.explain import checked
 from ordrum.training import loop
@@ -129,7 +129,7 @@ def train_slices(
     slices: Slices,
     *,
     graphs: Mapping[str, EdgeList],
-    recipe: Recipe,
+    recipe: ModelSpec,
     strength: float | None,
     seed: int,
     threads: int,

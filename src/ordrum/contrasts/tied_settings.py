@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pydantic import Field
 
 from ordrum.engines.native import Native
-from ordrum.models.presets import Recipe
+from ordrum.models.presets import ModelSpec
 from ordrum.models.settings import Graphs, ModelSettings
 from ordrum.settings.fields import Number
 
@@ -25,7 +25,7 @@ class SliceModel(ModelSettings):
     lambda0: Number = Field(10.0, ge=0)
     """How hard the prior pulls every vector towards zero. At a model's 1, the slices overfit."""
 
-    def recipe(self, language: str | None = None, defined: Graphs | None = None) -> Recipe:
+    def recipe(self, language: str | None = None, defined: Graphs | None = None) -> ModelSpec:
         return super().recipe(language, defined).varied({"lambda0": self.lambda0})
 
     def _conflicts(self) -> Iterator[str]:

@@ -12,8 +12,7 @@ from ordrum.contrasts.kernels.sums import group_sums
 from ordrum.contrasts.kernels.windows import fill_uses
 from ordrum.contrasts.space import context_vectors, half_whitening
 from ordrum.corpus.corpus import Corpus
-from ordrum.training.ngrams import Matrix
-from ordrum.vectors.units import unit_rows
+from ordrum.vectors.units import Matrix, unit_rows
 from ordrum.vectors.vectors import Vectors
 
 _WHITENING_USES = 20_000
@@ -37,7 +36,7 @@ class Occurrences(NamedTuple):
         return Occurrences(self.positions[is_kept], self.documents[is_kept])
 
 
-class Sample(NamedTuple):
+class WordSample(NamedTuple):
     """The documents on which a word is measured, each with the mean of its uses."""
 
     documents: Codes
@@ -94,7 +93,7 @@ class Uses:
         fill_uses(ids, found.positions, starts, ends, self.contexts, self.window, uses)
         return unit_rows(uses)
 
-    def sample(self, found: Occurrences) -> Sample:
+    def sample(self, found: Occurrences) -> WordSample:
         documents = self.design.capped(distinct(found.documents))
         found = found.among(documents)
         owners = np.searchsorted(documents, found.documents)
@@ -105,7 +104,7 @@ class Uses:
             sums += group_sums(uses, owners[chunk], len(documents))
             counts += np.bincount(owners[chunk], uses.any(axis=1), len(documents))
         kept = np.searchsorted(documents, self.design.comparable(documents[counts > 0]))
-        return Sample(documents[kept], sums[kept] / counts[kept, None])
+        return WordSample(documents[kept], sums[kept] / counts[kept, None])
 
     def _positions(self, rows: Sequence[int] | Codes) -> Codes:
         ids, is_wanted = self.corpus.ids, np.zeros(len(self.corpus.words), bool)

@@ -25,7 +25,7 @@ from ordrum.formats.format import (
     Metadata,
     RunningText,
 )
-from ordrum.formats.table import Table
+from ordrum.formats.table import TableFormat
 from ordrum.formats.text import PlainText
 from ordrum.formats.unsupported import refuse_unsupported
 from ordrum.registry import FORMATS
@@ -70,7 +70,9 @@ def file_batches(
 
 def _readers(files: Sequence[Path], settings: CorpusSettings) -> Iterator[Format]:
     kinds = list(FORMATS.values())
-    of_tables = {suffix for kind in kinds if issubclass(kind, Table) for suffix in kind.suffixes}
+    of_tables = {
+        suffix for kind in kinds if issubclass(kind, TableFormat) for suffix in kind.suffixes
+    }
     lacks_table = {*of_tables, *archive.SUFFIXES}.isdisjoint(map(plain_suffix, files))
     for file in files:
         for path in archive.members(file) if plain_suffix(file) in archive.SUFFIXES else [file]:

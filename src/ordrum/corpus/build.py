@@ -52,7 +52,11 @@ class TextSource:
 
 
 def build_corpus(
-    source: TextSource, settings: TextSettings, files: store.Files, threads: int, keep_text: bool
+    source: TextSource,
+    settings: TextSettings,
+    files: store.CorpusFileSet,
+    threads: int,
+    keep_text: bool,
 ) -> None:
     """Write the files of a corpus: the same bytes for any number of threads."""
     origin, listed = source.origin, listed_phrases(settings)
@@ -172,7 +176,9 @@ def _check_sample(origin: str, share: float, selection: Selection) -> None:
         )
 
 
-def _write_ids(scratch: IO[bytes], ranks: NDArray[np.int32], files: store.Files) -> bytearray:
+def _write_ids(
+    scratch: IO[bytes], ranks: NDArray[np.int32], files: store.CorpusFileSet
+) -> bytearray:
     """Renumber the tokens by rank, without rare words. Return a 1 for each document with any."""
     scratch.seek(0)
     written, last_start, is_later = 0, -1, bytearray()

@@ -151,7 +151,7 @@ class Corpus(Text):
         return corpus
 
     @classmethod
-    def _mapped(cls, files: store.Files) -> Self:
+    def _mapped(cls, files: store.CorpusFileSet) -> Self:
         def mapped(name: str) -> Any:
             if name not in files:
                 return None

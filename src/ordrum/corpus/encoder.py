@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ordrum.corpus.interner import NEWLINE, WHITE_SPACE, Interner
-from ordrum.corpus.packing import BLANK_LINES, Job, Packed, pack
+from ordrum.corpus.packing import BLANK_LINES, EncodingJob, Packed, pack
 from ordrum.text.phrases import AFTER_STOP
 from ordrum.text.policy import STOP, TextPolicy
 
@@ -108,7 +108,7 @@ class Encoder:
     def resend_words(self) -> None:
         self._sent_ids = self._sent_size = 0
 
-    def encode(self, job: Job) -> Encoded:
+    def encode(self, job: EncodingJob) -> Encoded:
         if self._words.memory + self._running.memory + self._given.memory > self._cache_bytes:
             self._forget()
         batch = job if isinstance(job, Packed) else pack(job())

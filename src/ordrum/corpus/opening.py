@@ -8,7 +8,7 @@ from typing import Any
 from ordrum.corpus.finding import text_files
 from ordrum.corpus.reading import read_files
 from ordrum.corpus.settings import CorpusSettings
-from ordrum.corpus.store import Files
+from ordrum.corpus.store import CorpusFileSet
 from ordrum.errors import UserError
 from ordrum.patterns import matches, some_of
 from ordrum.settings.explain import checked
@@ -19,7 +19,9 @@ from ordrum.text.languages import UNDETERMINED
 LONGEST_NAME = 200
 
 
-def read_source(keys: Mapping[str, Any], keep_text: bool, target: Files, threads: int) -> None:
+def read_source(
+    keys: Mapping[str, Any], keep_text: bool, target: CorpusFileSet, threads: int
+) -> None:
     """Write the corpus that the keys of a call describe."""
     settings = checked(CorpusSettings, keys)
     if settings.wikipedia:
@@ -42,7 +44,7 @@ def read_source(keys: Mapping[str, Any], keep_text: bool, target: Files, threads
 
 
 def _read_wikipedia(
-    settings: CorpusSettings, when: str, keep_text: bool, target: Files, threads: int
+    settings: CorpusSettings, when: str, keep_text: bool, target: CorpusFileSet, threads: int
 ) -> None:
     from ordrum.corpus.wikipedia import fetch_dump, find_dump
 

@@ -24,7 +24,7 @@ class Packed:
     dropped: Counter[str] = field(default_factory=Counter)
 
 
-Job = Packed | Callable[[], Documents]
+EncodingJob = Packed | Callable[[], Documents]
 
 
 def pack(batch: RunningText | Documents) -> Packed:

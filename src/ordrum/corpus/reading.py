@@ -34,7 +34,7 @@ _END = object()
 def read_files(
     files: Sequence[Path],
     settings: CorpusSettings,
-    target: Path | store.Files,
+    target: Path | store.CorpusFileSet,
     threads: int,
     dump: Dump | None = None,
     keep_text: bool = False,
@@ -70,7 +70,7 @@ def read_texts(
     metadata: Any,
     keys: Mapping[str, Any],
     keep_text: bool,
-    files: store.Files,
+    files: store.CorpusFileSet,
     threads: int,
 ) -> "pd.Index | None":
     """Write the corpus of an iterable of strings or token lists, and return its index if any."""

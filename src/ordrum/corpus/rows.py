@@ -25,7 +25,7 @@ class RowNumbers:
     Beside tables, a document that is no row gets a negative number, which no row has.
     """
 
-    def __init__(self, files: store.Files) -> None:
+    def __init__(self, files: store.CorpusFileSet) -> None:
         self._files = files
         self._numbers = files.scratch()
         """int64 for each selected document: its row's number plus one, or 0 if it is no row."""

@@ -10,7 +10,8 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from ordrum.corpus.where import Condition
 from ordrum.registry import FORMATS
-from ordrum.settings.fields import Count, Language, Patterns, Section
+from ordrum.settings.fields import Count, Patterns, Section
+from ordrum.text.languages import language_code
 from ordrum.text.policy import TextPolicy
 
 # Wikis whose database has another name than their language's code.
@@ -25,6 +26,8 @@ _WIKI_CODES = {
     "vro": "fiu-vro",
     "yue": "zh-yue",
 }
+
+Language = Annotated[str, AfterValidator(language_code)]
 
 
 def _latest_or_date(value: Any) -> str:

@@ -38,7 +38,7 @@ def is_corpus(folder: Path) -> bool:
     return all((folder / name).is_file() for name in REQUIRED)
 
 
-class Files(dict[str, IO[bytes]]):
+class CorpusFileSet(dict[str, IO[bytes]]):
     """The open files of one corpus by name, and its statistics. A new name makes a new file."""
 
     def __init__(self, stack: ExitStack, folder: Path | None = None) -> None:
@@ -56,30 +56,30 @@ class Files(dict[str, IO[bytes]]):
 
 
 @contextmanager
-def temporary() -> Iterator[Files]:
+def temporary() -> Iterator[CorpusFileSet]:
     """Yield files that have no names, and last as long as they are mapped."""
     with writing_temporary_files(), ExitStack() as stack:
-        yield Files(stack)
+        yield CorpusFileSet(stack)
 
 
 @contextmanager
-def saving(folder: Path) -> Iterator[Files]:
+def saving(folder: Path) -> Iterator[CorpusFileSet]:
     """Yield new files, which replace the corpus in `folder` all together or not at all."""
     with replacing_together(folder / STATISTICS, OPTIONAL) as new, ExitStack() as stack:
-        files = Files(stack, new)
+        files = CorpusFileSet(stack, new)
         yield files
         listed = [name for name in OPTIONAL if name in files]
         write_json(new / STATISTICS, {**files.statistics, _LISTED: listed})
 
 
 @contextmanager
-def loading(folder: Path) -> Iterator[Files]:
+def loading(folder: Path) -> Iterator[CorpusFileSet]:
     """Yield the files of a saved corpus, if it has all that it was saved with."""
     if not is_corpus(folder):
         lacking = next(name for name in REQUIRED[::-1] if not (folder / name).is_file())
         raise UserError(f"{folder}: this is no saved corpus, since it lacks {lacking}.")
     with ExitStack() as stack:
-        files = Files(stack)
+        files = CorpusFileSet(stack)
         files.statistics = read_json(folder / STATISTICS)
         # An older release wrote no list.
         present = [name for name in OPTIONAL if (folder / name).is_file()]

@@ -12,7 +12,7 @@ from concurrent.futures.process import BrokenProcessPool
 from itertools import chain
 
 from ordrum.corpus.encoder import Encoded, Encoder
-from ordrum.corpus.packing import Job, pack
+from ordrum.corpus.packing import EncodingJob, pack
 from ordrum.errors import UserError
 from ordrum.formats.format import Batch
 from ordrum.text.policy import TextPolicy
@@ -46,7 +46,7 @@ def encode_batches(
         yield encoded
 
 
-def _in_workers(encoder: Encoder, jobs: Iterator[Job], workers: int) -> Iterator[Encoded]:
+def _in_workers(encoder: Encoder, jobs: Iterator[EncodingJob], workers: int) -> Iterator[Encoded]:
     # Other start methods run the main script again, and a user's script may have no guard.
     pool = ProcessPoolExecutor(
         workers, multiprocessing.get_context("fork"), _start_worker, (encoder,)
@@ -68,7 +68,7 @@ def _in_workers(encoder: Encoder, jobs: Iterator[Job], workers: int) -> Iterator
         pool.shutdown(cancel_futures=True)
 
 
-def _submit(pool: ProcessPoolExecutor, jobs: Iterator[Job]) -> Iterator[Future[Encoded]]:
+def _submit(pool: ProcessPoolExecutor, jobs: Iterator[EncodingJob]) -> Iterator[Future[Encoded]]:
     try:
         for job in jobs:
             yield pool.submit(_encode_in_worker, job)
@@ -96,5 +96,5 @@ def _exit_with_parent() -> None:
         os._exit(1)
 
 
-def _encode_in_worker(job: Job) -> Encoded:
+def _encode_in_worker(job: EncodingJob) -> Encoded:
     return _worker_encoder.encode(job)

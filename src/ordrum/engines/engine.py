@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, ClassVar
 
 from ordrum.registry import ENGINES, Extension
 from ordrum.training.edges import Edges
-from ordrum.training.model import Matrix, Model
+from ordrum.training.model import Model
 from ordrum.training.settings import Settings
 from ordrum.training.text import Text
+from ordrum.vectors.units import Matrix
 
 if TYPE_CHECKING:
     from ordrum.training.checkpoint import Checkpoint

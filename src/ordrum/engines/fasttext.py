@@ -14,13 +14,14 @@ from ordrum.engines.engine import Engine
 from ordrum.errors import UserError
 from ordrum.progress import progress_bar
 from ordrum.registry import register
-from ordrum.training.model import Epoch, Matrix, Model
+from ordrum.training.model import Epoch, Model
 from ordrum.training.ngrams import END_OF_LINE, Ngrams
 from ordrum.training.peers import likelihood
 from ordrum.training.peers.likelihood import Ids
 from ordrum.training.peers.lines import write_lines
 from ordrum.training.settings import Settings
 from ordrum.training.text import Text
+from ordrum.vectors.units import Matrix
 
 LEARNING_RATE = 0.05
 NOISE_EXPONENT = 0.5

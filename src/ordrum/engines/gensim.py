@@ -15,12 +15,13 @@ import numpy as np
 from ordrum.engines.engine import Engine
 from ordrum.progress import progress_bar
 from ordrum.registry import register
-from ordrum.training.model import Epoch, Matrix, Model
+from ordrum.training.model import Epoch, Model
 from ordrum.training.ngrams import Ngrams
 from ordrum.training.peers import likelihood
 from ordrum.training.peers.lines import LineFile, write_lines
 from ordrum.training.settings import Settings
 from ordrum.training.text import Text
+from ordrum.vectors.units import Matrix
 
 LEARNING_RATES = {"cbow": 0.05, "skipgram": 0.025}
 """word2vec.c's. gensim has 0.025 for both, which leaves CBOW undertrained."""

@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ordrum.jit import Kernel, inlined
+from ordrum.vectors.units import Matrix
 
-Matrix = NDArray[np.float32]
 Labels = NDArray[np.int32]
 
 BLOCK_ROWS = 512

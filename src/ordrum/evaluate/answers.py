@@ -17,8 +17,8 @@ if TYPE_CHECKING:
 
 CANDIDATES = 300_000
 
-Words = tuple[str | None, ...]
-Answers = dict[str, list[int]]
+QuestionWords = tuple[str | None, ...]
+AnswersByMethod = dict[str, list[int]]
 """The covered questions' `id`, and 0 or 1 for each by `3cosadd` and by `3cosmul`."""
 
 
@@ -27,7 +27,9 @@ def lacks_candidates(vectors: "Vectors") -> bool:
     return len(vectors) > CANDIDATES and vectors.is_alphabetical
 
 
-def answer_all(vectors: "Vectors", questions: Sequence[Question]) -> tuple[Answers, Answers | None]:
+def answer_all(
+    vectors: "Vectors", questions: Sequence[Question]
+) -> tuple[AnswersByMethod, AnswersByMethod | None]:
     """With the known words alone, and with n-gram vectors for unseen ones if there are n-grams."""
     if lacks_candidates(vectors):
         return answer({}, {}, vectors), None
@@ -43,7 +45,9 @@ def answer_all(vectors: "Vectors", questions: Sequence[Question]) -> tuple[Answe
     return answer(spelled, frequent, vectors), with_ngrams
 
 
-def answer(spelled: Mapping[int, Words], known: WordVectors, vectors: "Vectors") -> Answers:
+def answer(
+    spelled: Mapping[int, QuestionWords], known: WordVectors, vectors: "Vectors"
+) -> AnswersByMethod:
     rows: dict[str | None, int] = {word: row for row, word in enumerate(sorted(known))}
     covered = [place for place, words in spelled.items() if all(map(rows.__contains__, words))]
     if not covered:

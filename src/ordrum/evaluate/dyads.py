@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ordrum.evaluate.bootstrap import Floats
-from ordrum.evaluate.resampling import Incomparable, Sample, too_few
+from ordrum.evaluate.resampling import Incomparable, SharedItems, too_few
 
 MIN_MEMBERS = 10
 
@@ -37,11 +37,13 @@ class Dyads:
         alone = np.bincount(self._both, deviations)
         return max(self.products(deviations), float(alone @ alone)) / self.apart
 
-    def sample(self, ids: NDArray[np.generic], items: str, member: str) -> Sample:
+    def sample(self, ids: NDArray[np.generic], items: str, member: str) -> SharedItems:
         """`items` and `member` are what a note calls them."""
         if self.members < MIN_MEMBERS:
             raise too_few(self.members, f"{member}s", MIN_MEMBERS)
         if self.apart < 0.5:
             raise Incomparable(f"most of the {items} that both cover share a {member}")
         sizes = np.bincount(self._each)
-        return Sample(ids, self.variance, min(sizes.sum() ** 2 / (sizes @ sizes), len(ids)) - 1)
+        return SharedItems(
+            ids, self.variance, min(sizes.sum() ** 2 / (sizes @ sizes), len(ids)) - 1
+        )

@@ -37,16 +37,16 @@ class Runs:
 
 
 @dataclass(frozen=True)
-class Part:
+class VariancePart:
     variance: float
     degrees_of_freedom: float
 
 
 @dataclass(frozen=True)
 class Uncertainty:
-    items: Part
+    items: VariancePart
     """Of the mean over the runs at hand."""
-    runs: Sequence[Part] = ()
+    runs: Sequence[VariancePart] = ()
     """Of each mean over runs, on the items at hand."""
     counted_twice: float = 0
     """The variance that both of those hold."""
@@ -56,7 +56,7 @@ class Uncertainty:
 
         Runs that happen to agree can't make it less than what the items alone give.
         """
-        lasting = Part(
+        lasting = VariancePart(
             max(self.items.variance - self.counted_twice, 0), self.items.degrees_of_freedom
         )
         return max(_half_width([lasting, *self.runs], p), _half_width([self.items], p))
@@ -74,7 +74,7 @@ class Uncertainty:
         return float(np.exp(root))
 
 
-def _half_width(parts: Sequence[Part], p: float) -> float:
+def _half_width(parts: Sequence[VariancePart], p: float) -> float:
     from scipy.special import stdtrit
 
     total = sum(part.variance for part in parts)
@@ -96,10 +96,10 @@ def _half_width(parts: Sequence[Part], p: float) -> float:
     return float(-quantile * total**0.5)
 
 
-def run_part(values: Floats) -> list[Part]:
+def run_part(values: Floats) -> list[VariancePart]:
     """Nothing, if a single run leaves their variation unknown."""
     count = len(values)
-    return [Part(float(values.var(ddof=1)) / count, count - 1)] if count > 1 else []
+    return [VariancePart(float(values.var(ddof=1)) / count, count - 1)] if count > 1 else []
 
 
 def difference(
@@ -109,7 +109,7 @@ def difference(
     sources = [model - baseline] if same_seeds else [model, baseline]
     mean = model.mean() - baseline.mean()
     return float(mean.values[0]), Uncertainty(
-        Part(variance(mean.deviations[0]), degrees_of_freedom),
+        VariancePart(variance(mean.deviations[0]), degrees_of_freedom),
         [part for runs in sources for part in run_part(runs.values)],
         sum(runs.item_noise(variance) / len(runs.values) for runs in sources),
     )

@@ -16,7 +16,7 @@ RESAMPLES = 2_000
 """They only give a variance, which takes fewer than the tails of an interval."""
 MIN_ITEMS = 20
 
-Columns = dict[str, NDArray[Any]]
+ItemColumns = dict[str, NDArray[Any]]
 
 
 class Incomparable(Exception):
@@ -37,14 +37,14 @@ class Resampling:
     """If scoring trains something at random, the columns that have a list for each repeat."""
 
     @classmethod
-    def runs(cls, columns: Columns) -> Runs:
+    def runs(cls, columns: ItemColumns) -> Runs:
         """The score of each repeat, and how it deviates between samples."""
         return linear(columns["value"].mean(), columns["value"])
 
     @classmethod
-    def sample(cls, tables: Sequence["ItemTable"], ids: NDArray[Any]) -> "Sample":
+    def sample(cls, tables: Sequence["ItemTable"], ids: NDArray[Any]) -> "SharedItems":
         """The variance on the items that the tables share, or else `Incomparable`."""
-        return Sample(ids, sum_of_squares, len(ids) - 1)
+        return SharedItems(ids, sum_of_squares, len(ids) - 1)
 
     @classmethod
     def check(cls, ours: Sequence[Score], theirs: Sequence[Score], covered: int) -> None:
@@ -64,7 +64,7 @@ class ItemTable:
         ids = self._columns["id"]
         return ids if split == "all" or not len(ids) else ids[self._columns["split"] == split]
 
-    def columns(self, ids: NDArray[Any]) -> Columns:
+    def columns(self, ids: NDArray[Any]) -> ItemColumns:
         order = np.argsort(self._columns["id"], kind="stable")
         rows = order[np.searchsorted(self._columns["id"], ids, sorter=order)]
         return {name: cells[rows] if cells.ndim else cells for name, cells in self._columns.items()}
@@ -78,7 +78,7 @@ class ItemTable:
 
 
 @dataclass(frozen=True)
-class Sample:
+class SharedItems:
     """The items that some runs all cover."""
 
     ids: NDArray[Any]
@@ -101,7 +101,7 @@ def shared_ids(tables: Sequence[ItemTable], split: str) -> NDArray[Any]:
     return reduce(np.intersect1d, covered) if all(map(len, covered)) else np.array([])
 
 
-def sample_of(tables: Sequence[ItemTable], ids: NDArray[Any]) -> Sample:
+def sample_of(tables: Sequence[ItemTable], ids: NDArray[Any]) -> SharedItems:
     if len(ids) < MIN_ITEMS:
         raise too_few(len(ids), tables[0].method.unit, MIN_ITEMS)
     return tables[0].method.sample(tables, ids)

@@ -73,10 +73,10 @@ class OnSplit(Protocol):
     def split(self) -> str: ...
 
 
-Row = TypeVar("Row", bound=OnSplit)
+SplitRow = TypeVar("SplitRow", bound=OnSplit)
 
 
-def held_out(rows: Sequence[Row]) -> list[Row]:
+def held_out(rows: Sequence[SplitRow]) -> list[SplitRow]:
     """The rows of `test`, or of `all` for a task without splits. Settings are chosen on `dev`."""
     with_splits = {row.task for row in rows if row.split != "all"}
     return [row for row in rows if row.split == ("test" if row.task in with_splits else "all")]

@@ -9,7 +9,7 @@ import numpy as np
 
 from ordrum.evaluate.bootstrap import CONFIDENCE, Floats
 from ordrum.evaluate.compared import ScoredModel
-from ordrum.evaluate.paired import Part, Uncertainty, run_part
+from ordrum.evaluate.paired import Uncertainty, VariancePart, run_part
 from ordrum.evaluate.resampling import Incomparable, ItemTable, sample_of, shared_ids
 from ordrum.evaluate.result import Score
 from ordrum.evaluate.tsv import read_tsv, write_tsv
@@ -66,7 +66,7 @@ def _interval(
     for ends in numbers[:, 1:].T:
         single = np.mean((ends - values) ** 2) / _QUANTILE**2
         # The mean has less of the noise on single items than one seed has.
-        items = Part(single - min(noise, single) * (1 - 1 / count), np.inf)
+        items = VariancePart(single - min(noise, single) * (1 - 1 / count), np.inf)
         half_widths.append(Uncertainty(items, run_part(runs), noise / len(runs)).half_width())
     low, high = np.clip(values.mean() + np.array([-1, 1]) * half_widths, *bounds)
     return float(low), float(high)

@@ -10,7 +10,7 @@ from pydantic import TypeAdapter, ValidationError
 from ordrum.errors import UserError
 from ordrum.files import open_text, replacing
 
-Row = TypeVar("Row")
+T = TypeVar("T")
 
 _P_VALUES = ("p", "p_holm")
 _NUMBERS = ("value", "difference", "low", "high", *_P_VALUES)
@@ -23,7 +23,7 @@ def write_tsv(path: Path, columns: Sequence[str], rows: Iterable[Mapping[str, An
         writer.writerows([columns, *([_cell(c, row[c]) for c in columns] for row in rows)])
 
 
-def read_tsv(path: Path | str, kind: type[Row]) -> list[Row]:
+def read_tsv(path: Path | str, kind: type[T]) -> list[T]:
     with open_text(Path(path), newline="") as stream:
         rows = [
             {column: cell or None if column in _NUMBERS else cell for column, cell in row.items()}

@@ -11,7 +11,7 @@ from pathlib import Path
 from ordrum.errors import UserError
 from ordrum.files import plain_suffix
 from ordrum.formats.limits import LONGEST_RECORD, RecordLines
-from ordrum.formats.table import Row, Table, heading, is_data, named
+from ordrum.formats.table import TableFormat, TextRow, heading, is_data, named
 from ordrum.registry import register
 from ordrum.tables.rows import MAX_TITLES
 
@@ -23,7 +23,7 @@ _OPENS_QUOTE = re.compile(r'(?:^|\t)"(?:[^"]++|"")*+\Z')
 
 
 @register
-class Csv(Table):
+class Csv(TableFormat):
     name = "csv"
     suffixes = (".csv", ".tsv", ".tab")
 
@@ -37,7 +37,7 @@ class Csv(Table):
                 return True
         return False
 
-    def rows(self) -> Iterator[Row]:
+    def rows(self) -> Iterator[TextRow]:
         with self.open_text(newline="") as stream, ExitStack() as stack:
             stack.callback(csv.field_size_limit, csv.field_size_limit(LONGEST_RECORD))
             lines = RecordLines(self.path, stream, "row")

@@ -10,7 +10,7 @@ from typing import IO, Any
 from ordrum.errors import UserError
 from ordrum.formats.format import BLOCK_CHARACTERS
 from ordrum.formats.limits import LONGEST_RECORD, too_long
-from ordrum.formats.table import Row, Table
+from ordrum.formats.table import TableFormat, TextRow
 from ordrum.registry import register
 
 logger = logging.getLogger(__name__)
@@ -21,13 +21,13 @@ _LONGEST_LITERAL = len("-Infinity")
 
 
 @register
-class Json(Table):
+class Json(TableFormat):
     name = "json"
     suffixes = (".json", ".jsonl", ".ndjson")
     signature = re.compile(r'\s*+(?:\[\s*+)?\{\s*+"[^"\n]*+"\s*+:\s*+[-"\d\[{tfn]')
     _has_unwrapped = _has_own_text = False
 
-    def rows(self) -> Iterator[Row]:
+    def rows(self) -> Iterator[TextRow]:
         with self.open_text() as stream:
             reader = _Reader(self.path, stream)
             is_array = reader.peek() == "["

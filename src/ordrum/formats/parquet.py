@@ -10,7 +10,7 @@ from ordrum.errors import UserError
 from ordrum.files import open_bytes
 from ordrum.formats.format import Documents
 from ordrum.formats.limits import check_unpacked_size
-from ordrum.formats.table import Row, Table
+from ordrum.formats.table import TableFormat, TextRow
 from ordrum.registry import register
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ BATCH_ROWS = 8
 
 
 @register
-class Parquet(Table):
+class Parquet(TableFormat):
     name = "parquet"
     suffixes = (".parquet", ".parq", ".pq")
     signature = re.compile("PAR1\x15")
@@ -34,7 +34,7 @@ class Parquet(Table):
             start, end = end, end + len(batch.documents)
             yield batch if self._labels is None else replace(batch, labels=self._labels[start:end])
 
-    def rows(self) -> Iterator[Row]:
+    def rows(self) -> Iterator[TextRow]:
         import pyarrow as pa
         from pyarrow.parquet import ParquetFile
 

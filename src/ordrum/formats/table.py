@@ -21,16 +21,16 @@ MAX_WITHOUT_TEXT = 1000
 _NO_HEADING = re.compile(r"[-+]?\d[\d\W]*|\S+(?: +\S+){3,}")
 """A number, a date or a sentence."""
 
-Row = tuple[str, dict[str, Any] | None]
+TextRow = tuple[str, dict[str, Any] | None]
 """Its place, such as `line 3`, and its cells by name. None if it is empty, or the header again."""
 
 
-class Table(Format):
+class TableFormat(Format):
     """A format whose columns beside the text are the document's metadata."""
 
     rank = 2
 
-    def rows(self) -> Iterator[Row]:
+    def rows(self) -> Iterator[TextRow]:
         """Every row that pandas would give a number."""
         raise NotImplementedError
 

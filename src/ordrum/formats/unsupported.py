@@ -11,7 +11,7 @@ _UNPACK = "Unpack it, and name what it held."
 _LEAVE_OUT = "Leave it out, with a pattern such as texts/*.txt."
 
 # Its name, its suffixes, how it starts, and the advice.
-FORMATS = [
+UNSUPPORTED = [
     ("PDF", ".pdf", r"%PDF-\d", "Extract its text first, as with pdftotext."),
     ("RTF", ".rtf", r"\{\\rtf\d", "Save it as .docx or as UTF-8 text."),
     ("PostScript", ".ps .eps", "%!PS", _EXPORT),
@@ -38,13 +38,13 @@ FORMATS = [
         "Give it its suffix: .zip, .docx, .xlsx.",
     ),
 ]
-_BY_SUFFIX = {suffix: kind for kind in FORMATS for suffix in kind[1].split()}
-_SIGNATURES = re.compile("|".join(f"({signature or '(?!)'})" for _, _, signature, _ in FORMATS))
+_BY_SUFFIX = {suffix: kind for kind in UNSUPPORTED for suffix in kind[1].split()}
+_SIGNATURES = re.compile("|".join(f"({signature or '(?!)'})" for _, _, signature, _ in UNSUPPORTED))
 
 
 def refuse_unsupported(path: Path, suffix: str, start: str) -> None:
     """Raise the error that names the file's format, if its suffix or its start is a known one."""
     found = _SIGNATURES.match(start)
-    if kind := _BY_SUFFIX.get(suffix) or (found and FORMATS[(found.lastindex or 1) - 1]):
+    if kind := _BY_SUFFIX.get(suffix) or (found and UNSUPPORTED[(found.lastindex or 1) - 1]):
         hint = "" if found else " If it is plain text, set `format` to `text`."
         raise UserError(f"{path}: this is {kind[0]}, which ordrum doesn't read. {kind[3]}{hint}")

@@ -2,18 +2,18 @@
 
 from collections.abc import Iterator
 
-from ordrum.formats.table import Row, Table, heading, is_data, named
+from ordrum.formats.table import TableFormat, TextRow, heading, is_data, named
 from ordrum.registry import register
 from ordrum.tables.rows import MAX_TITLES
 from ordrum.tables.sheets import SHEETS, sheet_rows
 
 
 @register
-class Xlsx(Table):
+class Xlsx(TableFormat):
     name = "xlsx"
     suffixes = SHEETS
 
-    def rows(self) -> Iterator[Row]:
+    def rows(self) -> Iterator[TextRow]:
         rows = enumerate(sheet_rows(self.path), 1)
         above: list[list[str]] = []
         for _, cells in rows:

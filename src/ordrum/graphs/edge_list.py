@@ -15,16 +15,16 @@ from ordrum.files import finish_saving, open_text, read_json, replacing_together
 from ordrum.training.edges import Edges
 
 if TYPE_CHECKING:
-    from ordrum.relations.relation import Vector
+    from ordrum.relations.relation import Side
 
 
 class Edge(NamedTuple):
     """Two tied vectors. A word vector comes before a context vector, else the lesser word first."""
 
     a: str
-    a_vector: "Vector"
+    a_vector: "Side"
     b: str
-    b_vector: "Vector"
+    b_vector: "Side"
 
 
 @dataclass(frozen=True, repr=False)

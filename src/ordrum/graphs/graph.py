@@ -32,7 +32,7 @@ from ordrum.text.policy import TextPolicy
 
 logger = logging.getLogger(__name__)
 
-File = str | PathLike[str]
+GraphFile = str | PathLike[str]
 TIED_SIDES: dict[Tie, Sides] = {
     "word-word": ("word", "word"),
     "word-context": ("word", "context"),
@@ -91,7 +91,7 @@ class Graph:
         return cls(name, settings, links)
 
     @classmethod
-    def read(cls, file: File, name: str | None = None, **keys: Any) -> Self:
+    def read(cls, file: GraphFile, name: str | None = None, **keys: Any) -> Self:
         """Read a table or spreadsheet with two words and an optional weight a row.
 
         Args:
@@ -128,7 +128,7 @@ class Graph:
             raise UserError("`saol_scrape` works in a study only. Give its archive as `saol_html`.")
         return cls(name or relation, settings)
 
-    def save(self, path: File) -> None:
+    def save(self, path: GraphFile) -> None:
         """Write your own pairs as a table that `read` takes, without the graph's keys."""
         if self.settings.lexicon_relation:
             raise UserError("A relation's edges depend on the words. Save `graph.within(corpus)`.")
@@ -138,7 +138,7 @@ class Graph:
     def within(
         self,
         words: HasVocabulary,
-        tests: File | Iterable[File | TableFile] | None = None,
+        tests: GraphFile | Iterable[GraphFile | TableFile] | None = None,
         may_be_empty: bool = False,
     ) -> EdgeList:
         """Select the edges between the words of a corpus or of vectors.

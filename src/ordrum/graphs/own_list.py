@@ -11,10 +11,10 @@ from typing import Any, cast
 from ordrum.errors import UserError
 from ordrum.files import DECOMPRESSORS, replacing
 from ordrum.graphs.settings import GraphSettings
-from ordrum.relations.relation import Link, Vector
+from ordrum.relations.relation import Link, Side
 from ordrum.tables.keys import TableFile, TableKeys
 from ordrum.tables.pairs import ANY_WORD, read_pair_table
-from ordrum.tables.rows import Row
+from ordrum.tables.rows import TableRow
 from ordrum.tables.sheets import SHEETS
 from ordrum.tables.table import Table, headed
 
@@ -30,7 +30,7 @@ def listed_links(settings: GraphSettings) -> list[Link]:
 
 
 def _neighbour_links(file: TableFile) -> list[Link]:
-    def is_header(row: Row, above: Sequence[Row]) -> bool:
+    def is_header(row: TableRow, above: Sequence[TableRow]) -> bool:
         names = headed(rf"({ANY_WORD})s?\d*", row.filled)
         return len(names) == len(row.filled) > 1 and all(len(r.filled) < 2 for r in above)
 
@@ -61,7 +61,7 @@ def _edge_links(file: TableFile) -> Iterator[Link]:
                 f"{path}, line {row.line}: the weight {weight:g} is negative, and an edge can only "
                 "pull words together. Remove the row, or give it a weight of 0 or more."
             )
-        vectors = cast(tuple[Vector, Vector], (row.a_vector, row.b_vector))
+        vectors = cast(tuple[Side, Side], (row.a_vector, row.b_vector))
         yield Link(row.a, row.b, weight, vectors if row.a_vector else None)
 
 

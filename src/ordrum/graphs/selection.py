@@ -8,10 +8,10 @@ from itertools import count
 import numpy as np
 
 from ordrum.graphs.edge_list import Edge
-from ordrum.relations.relation import Link, Spell, Vector
+from ordrum.relations.relation import Link, Side, Spell
 
 Pair = tuple[str, str]
-Sides = tuple[Vector, Vector]
+Sides = tuple[Side, Side]
 
 
 @dataclass
@@ -81,7 +81,7 @@ def select_edges(
     return weights, left_out
 
 
-def _edge(a: str, b: str, a_vector: Vector, b_vector: Vector) -> Edge:
+def _edge(a: str, b: str, a_vector: Side, b_vector: Side) -> Edge:
     in_order = a <= b if a_vector == b_vector else a_vector == "word"
     return Edge(a, a_vector, b, b_vector) if in_order else Edge(b, b_vector, a, a_vector)
 

@@ -10,7 +10,7 @@ from pydantic import AfterValidator, Field, field_validator, model_validator
 from ordrum.registry import LEXICONS, RELATIONS, TASKS
 from ordrum.relations.relation import Tie
 from ordrum.settings.fields import Section
-from ordrum.tables.keys import Columns, TableKeys
+from ordrum.tables.keys import ColumnList, TableKeys
 from ordrum.text.languages import serves
 
 PAGES_LANGUAGE = "sv"
@@ -57,7 +57,7 @@ class GraphSettings(Section):
     format: Literal["edges", "neighbours"] = "edges"
     """What a row of `file` holds. `neighbours` is a word and then any number of neighbours, as in
     retrofitting's lexicons."""
-    columns: Columns | None = None
+    columns: ColumnList | None = None
     """The columns of the two words and any weight in `file`, by name or by number from 1. Left
     out, the file must show which."""
     header: bool | None = None

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from ordrum.vectors.vectors import Vectors
 
 
-class Ties:
+class LeakageIndex:
     """The union of graphs in one vocabulary. Its methods take words as a test set spells them."""
 
     def __init__(self, pairs: Iterable[tuple[str, str]], policy: TextPolicy) -> None:

@@ -3,9 +3,8 @@
 import numpy as np
 
 from ordrum.models.presets import MIN_KEPT
-from ordrum.training.ngrams import Matrix
 from ordrum.training.settings import Settings
-from ordrum.vectors.units import unit_rows
+from ordrum.vectors.units import Matrix, unit_rows
 from ordrum.vectors.vectors import Vectors
 
 FREQUENT_WORDS = 2000

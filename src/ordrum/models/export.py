@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ordrum.training.model import Model
-from ordrum.training.ngrams import Matrix, Ngrams
+from ordrum.training.ngrams import Ngrams
 from ordrum.training.settings import Settings
+from ordrum.vectors.units import Matrix
 
 _ROWS_PER_CHUNK = 1 << 12
 _FITTED_WORDS = 20_000

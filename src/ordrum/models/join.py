@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ordrum.training.ngrams import Matrix
+from ordrum.vectors.units import Matrix
 
 MAX_FITTED_WORDS = 50_000
 

@@ -9,9 +9,8 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from ordrum.training.edges import Edges
-from ordrum.training.ngrams import Matrix
 from ordrum.training.subwords import ngram_buckets
-from ordrum.vectors.units import unit_rows
+from ordrum.vectors.units import Matrix, unit_rows
 
 ROUNDS = 2
 MIN_STEM = 2

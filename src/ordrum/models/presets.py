@@ -10,7 +10,7 @@ from ordrum.text.languages import UNDETERMINED
 from ordrum.training.settings import Settings
 
 PresetName = Literal["thesis", "general", "best"]
-Values = dict[str, Any]
+PresetValues = dict[str, Any]
 
 MIN_KEPT = 200
 """Subsampling spares words up to this count. With fewer, a small corpus's vectors collapse."""
@@ -27,15 +27,15 @@ class Size(NamedTuple):
 
 
 USUAL_SIZE = Size(100_000_000, 500_000)
-Rule = Callable[[Size, Values], Any]
+DefaultRule = Callable[[Size, PresetValues], Any]
 """A value that follows from the corpus's size and the other keys."""
 
 
 @dataclass(frozen=True)
 class Preset:
-    values: Values
-    """Each a value or a `Rule`."""
-    join: tuple[Values, ...] = ()
+    values: PresetValues
+    """Each a value or a `DefaultRule`."""
+    join: tuple[PresetValues, ...] = ()
     """The same for each further training, where it differs."""
     mix: dict[str, float] = field(default_factory=dict)
     """By relation. The model has those of these graphs that serve its language."""
@@ -50,20 +50,20 @@ def subsample_for(tokens: int, least: float) -> float:
     return min(max(least, MIN_KEPT / tokens), 0.5)
 
 
-def _subsample(least: float) -> Rule:
+def _subsample(least: float) -> DefaultRule:
     return lambda size, _: subsample_for(size.tokens, least)
 
 
-def _epochs(usual: int) -> Rule:
+def _epochs(usual: int) -> DefaultRule:
     """As many on 20M tokens, down to half on much more text, and up to 2.5 times on much less."""
     return lambda size, _: round(usual * min(max((2e7 / size.tokens) ** 0.3, 0.5), 2.5))
 
 
-def _subwords(_: Size, values: Values) -> tuple[int, int] | None:
+def _subwords(_: Size, values: PresetValues) -> tuple[int, int] | None:
     return (4, 6) if "subwords" in ENGINES[values["engine"]].takes else None
 
 
-_WITH_SUBWORDS: Values = {
+_WITH_SUBWORDS: PresetValues = {
     "dim": 200,
     "window": 8,
     "subsample": _subsample(1e-4),
@@ -74,13 +74,13 @@ _WITH_SUBWORDS: Values = {
     # Among few words, the strongest directions are the topics themselves.
     "remove_top": lambda size, values: min(3, values["dim"] // 4, size.words // 1000),
 }
-_WHOLE_WORDS: Values = {
+_WHOLE_WORDS: PresetValues = {
     "subwords": None,
     "negatives": 10,
     "subsample": _subsample(3e-5),
     "epochs": _epochs(12),
 }
-_WITH_PRIOR: Values = {"subwords": None, "window": 12, "epochs": _epochs(10), "lambda1": 1.0}
+_WITH_PRIOR: PresetValues = {"subwords": None, "window": 12, "epochs": _epochs(10), "lambda1": 1.0}
 
 PRESETS: dict[PresetName, Preset] = {
     "thesis": Preset({"subsample": _subsample(Settings.subsample)}),
@@ -107,11 +107,11 @@ PRESETS: dict[PresetName, Preset] = {
 
 
 @dataclass(frozen=True)
-class Recipe:
+class ModelSpec:
     """A model's settings, but for those that wait for its corpus."""
 
     preset: PresetName
-    values: Values
+    values: PresetValues
     """Stated or fixed. A default that is written out makes no difference here."""
     everywhere: list[str] = field(default_factory=list)
     """Stated keys that the preset's further trainings would otherwise change."""
@@ -121,7 +121,7 @@ class Recipe:
     def of(
         cls,
         name: PresetName,
-        stated: Values,
+        stated: PresetValues,
         relations: Mapping[str, str | None],
         language: str,
         has_start: bool,
@@ -176,7 +176,7 @@ class Recipe:
     def settings(self, size: Size, **given: Any) -> Settings:
         preset, values = PRESETS[self.preset], {"dim": Settings.dim, **self.values, **given}
 
-        def derived(rules: Values) -> Values:
+        def derived(rules: PresetValues) -> PresetValues:
             return {k: rule(size, values) if callable(rule) else rule for k, rule in rules.items()}
 
         own = derived(preset.values)

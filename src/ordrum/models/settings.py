@@ -9,7 +9,7 @@ from ordrum.device import Device
 from ordrum.errors import UserError
 from ordrum.graphs.settings import GraphSettings
 from ordrum.machine import MAX_THREADS
-from ordrum.models.presets import BY_GRAPH, PRESETS, PresetName, Recipe
+from ordrum.models.presets import BY_GRAPH, PRESETS, ModelSpec, PresetName
 from ordrum.registry import ENGINES
 from ordrum.settings.explain import checked, unknown_key
 from ordrum.settings.fields import Integer, Number, Section
@@ -114,14 +114,14 @@ class ModelSettings(Section):
             or (defined or {}).get(name, GraphSettings(relation=name)).serves(language)
         ]
 
-    def recipe(self, language: str | None = None, defined: Graphs | None = None) -> Recipe:
+    def recipe(self, language: str | None = None, defined: Graphs | None = None) -> ModelSpec:
         """For a corpus in `language`. Without one, the preset has all its graphs."""
         stated = self.model_fields_set & ModelSettings.model_fields.keys() - {"preset", "graphs"}
         values = {key: getattr(self, key) for key in stated}
         # A graph that the caller doesn't define is built in, and named after its relation.
         own = {name: graph.relation for name, graph in (defined or {}).items()}
         relations = {name: own.get(name, name) for name in self.graphs_in(language, defined)}
-        return Recipe.of(
+        return ModelSpec.of(
             self.preset, values, relations, base_language(language or ""), self.has_start
         )
 

@@ -14,11 +14,10 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from ordrum.errors import UserError
-from ordrum.training.ngrams import Matrix
 from ordrum.training.sampling import keep_probabilities
 from ordrum.training.text import Text
 from ordrum.vectors.queries import row_of_spelling
-from ordrum.vectors.units import unit_rows
+from ordrum.vectors.units import Matrix, unit_rows
 from ordrum.vectors.vectors import Vectors
 
 logger = logging.getLogger(__name__)

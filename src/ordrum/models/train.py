@@ -23,14 +23,14 @@ from ordrum.models.collapse import collapse
 from ordrum.models.export import exported, fitted_ngrams
 from ordrum.models.join import joined
 from ordrum.models.mix import Neighbourhood, mixed, with_ngrams
-from ordrum.models.presets import Recipe, Size
+from ordrum.models.presets import ModelSpec, Size
 from ordrum.registry import ENGINES
 from ordrum.text.languages import UNDETERMINED, base_language
 from ordrum.training.checkpoint import Checkpoint
 from ordrum.training.edges import Edges
-from ordrum.training.model import Matrix, Model
+from ordrum.training.model import Model
 from ordrum.training.settings import Settings
-from ordrum.vectors.units import unit_rows
+from ordrum.vectors.units import Matrix, unit_rows
 from ordrum.vectors.vectors import Vectors
 
 if TYPE_CHECKING:
@@ -52,7 +52,7 @@ class Trainer:
     start: Vectors | None = None
 
     def train(
-        self, recipe: Recipe, seed: int, threads: int, checkpoint: Checkpoint | None = None
+        self, recipe: ModelSpec, seed: int, threads: int, checkpoint: Checkpoint | None = None
     ) -> Vectors:
         """Train one run. Scratch files lie beside the checkpoint, if there is one."""
         started = time.perf_counter()
@@ -85,7 +85,7 @@ class Trainer:
         return Start(replace(self.start, policy=self.corpus.policy), self.corpus)
 
     def _vectors(
-        self, recipe: Recipe, settings: Settings, checkpoint: Checkpoint | None
+        self, recipe: ModelSpec, settings: Settings, checkpoint: Checkpoint | None
     ) -> tuple[Vectors, float]:
         """With the seconds to add: any before a checkpoint, less any wait for a GPU."""
         corpus, start, size = self.corpus, self._start(), len(self.corpus.words)
@@ -172,7 +172,7 @@ class Trainer:
         return mixed(unit_rows(matrix), weighted) if weighted else matrix
 
 
-def _record(recipe: Recipe, settings: Settings, model: Model) -> dict[str, Any]:
+def _record(recipe: ModelSpec, settings: Settings, model: Model) -> dict[str, Any]:
     engine = ENGINES[settings.engine]
     unused = set(OPTIONAL_KEYS) - {*engine.takes, *_ALWAYS_RECORDED}
     unused |= {key for key in _RECORDED_IF_SET if not getattr(settings, key)}

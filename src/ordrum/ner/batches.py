@@ -10,8 +10,8 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from ordrum.ner.entities import OUTSIDE, Sentence
-from ordrum.ner.words import UNKNOWN, Words
+from ordrum.ner.entities import OUTSIDE, TaggedSentence
+from ordrum.ner.words import UNKNOWN, WordTable
 
 NO_TAG = -100
 """Padding, and a tag that training lacks. The loss skips it."""
@@ -20,7 +20,7 @@ MIN_OF_A_SHAPE = 5
 POOLED_BATCHES = 50
 MAX_ATTENTION_CELLS = 2**22
 
-Encoded = NDArray[np.int64]
+EncodedSentence = NDArray[np.int64]
 """A row for each token: its word, shape and tag."""
 
 
@@ -48,14 +48,14 @@ def shape(token: str) -> str:
 class Encoding:
     """Shapes and tags are those of the training sentences alone."""
 
-    def __init__(self, train: Sequence[Sentence], words: Words) -> None:
+    def __init__(self, train: Sequence[TaggedSentence], words: WordTable) -> None:
         self.words = words
         shapes = Counter(shape(token) for sentence in train for token in sentence.tokens)
         usual = sorted(name for name, count in shapes.items() if count >= MIN_OF_A_SHAPE)
         self.shapes = {name: row for row, name in enumerate(usual, 1)}
         self.tags = [OUTSIDE, *sorted({tag for s in train for tag in s.tags} - {OUTSIDE})]
 
-    def encode(self, sentences: Sequence[Sentence]) -> list[Encoded]:
+    def encode(self, sentences: Sequence[TaggedSentence]) -> list[EncodedSentence]:
         words, shapes = self.words.rows, self.shapes
         tags = {tag: row for row, tag in enumerate(self.tags)}
         numbers = [
@@ -67,7 +67,7 @@ class Encoding:
         return np.split(np.array(numbers, np.int64), ends[:-1])
 
 
-def padded(sentences: Sequence[Encoded], device: str) -> PaddedBatch:
+def padded(sentences: Sequence[EncodedSentence], device: str) -> PaddedBatch:
     cells = np.empty((len(sentences), max(map(len, sentences)), 4), np.int64)
     cells[:] = UNKNOWN, UNKNOWN, NO_TAG, True
     for row, sentence in zip(cells, sentences, strict=True):

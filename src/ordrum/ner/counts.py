@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ordrum.evaluate.bootstrap import Floats, Statistic
-from ordrum.ner.entities import Sentence, entities
+from ordrum.ner.entities import TaggedSentence, entities
 
 METRICS = ("f1", "precision", "recall")
 
@@ -21,7 +21,7 @@ class Counts(NamedTuple):
     correct: list[list[int]]
 
 
-def count_entities(sentences: Sequence[Sentence], repeats: Sequence[Tags]) -> Counts:
+def count_entities(sentences: Sequence[TaggedSentence], repeats: Sequence[Tags]) -> Counts:
     """An entity is correct if its type and both its ends are."""
     gold = [entities(sentence.tags) for sentence in sentences]
     found = [list(map(entities, tags)) for tags in repeats]

@@ -2,14 +2,14 @@
 
 from typing import NamedTuple
 
-from ordrum.ner.settings import Format
+from ordrum.ner.settings import NerFormat
 
 
 class Dataset(NamedTuple):
     test: str
     """`ner` for the language's default."""
     language: str
-    format: Format
+    format: NerFormat
     downloads: dict[str, str]
     """By split."""
 

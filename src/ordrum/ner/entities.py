@@ -9,7 +9,7 @@ Entity = tuple[str, int, int]
 """The type, the first token, and the token after the last."""
 
 
-class Sentence(NamedTuple):
+class TaggedSentence(NamedTuple):
     tokens: tuple[str, ...]
     tags: tuple[str, ...]
 

@@ -6,26 +6,27 @@ from typing import Annotated, Any, Literal, NamedTuple, Self
 
 from pydantic import Field, model_validator
 
+from ordrum.corpus.settings import Language
 from ordrum.device import Device
 from ordrum.ner.datasets import BUILT_IN
 from ordrum.ner.settings import (
     Criterion,
-    Format,
+    NerFormat,
     Optimiser,
     Positions,
     Schedule,
     SearchSpace,
     TaggerSettings,
 )
-from ordrum.settings.fields import Language, Name, PathOrUrl, Section
+from ordrum.settings.fields import Name, PathOrUrl, Section
 from ordrum.sources.locations import is_url
-from ordrum.tables.keys import Columns as TableColumns
+from ordrum.tables.keys import ColumnList as TableColumns
 from ordrum.tables.keys import TableKeys
 
 SEARCHED_HEADS = range(2, 7)
 
 
-class Preset(NamedTuple):
+class NerPreset(NamedTuple):
     tagger: TaggerSettings
     by_language: dict[str, dict[str, Any]]
     repeats: int
@@ -34,8 +35,8 @@ class Preset(NamedTuple):
 
 
 PRESETS = {
-    "small": Preset(TaggerSettings(), {}, repeats=3, resplit=False, searched_layers=(1, 4)),
-    "paper": Preset(
+    "small": NerPreset(TaggerSettings(), {}, repeats=3, resplit=False, searched_layers=(1, 4)),
+    "paper": NerPreset(
         TaggerSettings(
             width=300,
             layers=7,
@@ -77,7 +78,7 @@ class NerData(Section):
     """The sentences that choose the epoch. Left out, 15% of `train`."""
     test: PathOrUrl | None = None
     """The sentences to report. Left out, 15% of `train`."""
-    format: Format = "conll"
+    format: NerFormat = "conll"
     """`conll` is any such table. `sic` is the Stockholm Internet Corpus, version 1 or 2. `gmb` is
     `conll` in Windows-1252, and `swedish-ner` is `conll` where a missing label means no entity."""
     columns: TableColumns | None = None

@@ -8,13 +8,13 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ordrum.errors import UserError
-from ordrum.ner.entities import OUTSIDE, Sentence
+from ordrum.ner.entities import OUTSIDE, TaggedSentence
 from ordrum.ner.labels import parse_label
 from ordrum.ner.sentences import Token, checked_sentences
-from ordrum.ner.settings import Format
+from ordrum.ner.settings import NerFormat
 from ordrum.ner.sic import read_sic
-from ordrum.tables.keys import Source, table_file
-from ordrum.tables.rows import SAMPLE_ROWS, Row
+from ordrum.tables.keys import TableSource, table_file
+from ordrum.tables.rows import SAMPLE_ROWS, TableRow
 from ordrum.tables.table import Table, headed
 
 TOKEN = r"((token|word|form|wordform)s?|text|ord|ordform)\d*"
@@ -30,11 +30,11 @@ class _Columns(NamedTuple):
     sentence: int | None
 
 
-def read_sentences(source: Source, format: Format = "conll") -> list[Sentence]:
+def read_sentences(source: TableSource, format: NerFormat = "conll") -> list[TaggedSentence]:
     if format == "sic":
         return read_sic(table_file(source).path)
     table = Table(source, _is_header, True, "windows-1252" if format == "gmb" else "utf-8")
-    table.rows = [Row(r.line, []) if "-DOCSTART-" in r.cells else r for r in table.rows]
+    table.rows = [TableRow(r.line, []) if "-DOCSTART-" in r.cells else r for r in table.rows]
     sample = [row for row in table.rows[:SAMPLE_ROWS] if row.cells and not _may_be_comment(row)]
     if not sample:
         raise UserError(f"{table.path}: it has no row with a token and a label.")
@@ -57,16 +57,16 @@ def read_sentences(source: Source, format: Format = "conll") -> list[Sentence]:
     return sentences
 
 
-def _may_be_comment(row: Row) -> bool:
+def _may_be_comment(row: TableRow) -> bool:
     return row.cell(0).startswith("#")
 
 
-def _is_header(row: Row, above: Sequence[Row]) -> bool:
+def _is_header(row: TableRow, above: Sequence[TableRow]) -> bool:
     is_under_data = any({OUTSIDE, "0"} & set(each.cells) for each in [*above, row])
     return bool(headed(TOKEN, row.cells) and headed(LABEL, row.cells)) and not is_under_data
 
 
-def _find_columns(table: Table, sample: list[Row], width: int) -> list[int]:
+def _find_columns(table: Table, sample: list[TableRow], width: int) -> list[int]:
     columns = list(zip(*(row.cells for row in sample if len(row.cells) == width), strict=True))
     named, labels = headed(LABEL, table.names), [c for c in range(width) if _is_labels(columns[c])]
     labels = [c for c in named if c in labels] or labels or named or [1] * (width == 2)
@@ -86,7 +86,7 @@ def _word_columns(columns: Sequence[Sequence[str]], labels: list[int]) -> list[i
     return others[:1] + [c for c in others if kinds[c] > 2 * kinds[others[0]]]
 
 
-def _sentence_column(table: Table, sample: list[Row]) -> int | None:
+def _sentence_column(table: Table, sample: list[TableRow]) -> int | None:
     if table.header:
         return next(iter(headed(SENTENCE, table.names)), None)
     has_gaps = any(above.cells == [] != row.cells for above, row in pairwise(table.rows[1:]))
@@ -148,7 +148,7 @@ def _groups(table: Table, columns: _Columns, width: int, unlabelled: str) -> Ite
         yield group
 
 
-def _is_token(row: Row, label: str, labels: set[str], width: int) -> bool:
+def _is_token(row: TableRow, label: str, labels: set[str], width: int) -> bool:
     """`#` and `#metoo` are tokens if a label follows."""
     if label and len(row.cells) <= width:
         with suppress(ValueError):

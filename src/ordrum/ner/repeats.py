@@ -13,8 +13,8 @@ from ordrum.ner.entities import entities
 from ordrum.ner.scores import sentence_items, split_scores
 from ordrum.ner.settings import TaggerSettings
 from ordrum.ner.splits import Splits
-from ordrum.ner.training import Epoch, example_of, train_tagger, using_torch
-from ordrum.ner.words import Words
+from ordrum.ner.training import TaggerEpoch, example_of, train_tagger, using_torch
+from ordrum.ner.words import WordTable
 from ordrum.progress import progress_bar
 
 logger = logging.getLogger(__name__)
@@ -33,13 +33,13 @@ class Repeats:
 
 @dataclass(frozen=True)
 class _Repeat:
-    epochs: list[Epoch]
+    epochs: list[TaggerEpoch]
     best: int
     tags: dict[str, list[list[str]]]
 
 
 def score_taggers(
-    variant: Variant, setup: Repeats, splits: Splits, words: Words, threads: int
+    variant: Variant, setup: Repeats, splits: Splits, words: WordTable, threads: int
 ) -> Result:
     repeats = []
     with (
@@ -69,7 +69,7 @@ def score_taggers(
     return Result(details=details).add(variant, scores, sentence_items(counts))
 
 
-def _repeat(setup: Repeats, splits: Splits, words: Words, number: int, device: str) -> _Repeat:
+def _repeat(setup: Repeats, splits: Splits, words: WordTable, number: int, device: str) -> _Repeat:
     logger.debug(f"Repeat {number + 1} of {setup.count}")
     seed, shuffle = map(int, np.random.SeedSequence([setup.seed, number]).generate_state(2))
     if setup.shuffled:

@@ -5,14 +5,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from ordrum.evaluate.bootstrap import bca_interval
 from ordrum.evaluate.result import Items, Score
 from ordrum.ner.counts import METRICS, Counts, statistic, value
-from ordrum.ner.entities import Sentence
-from ordrum.ner.words import Words
+from ordrum.ner.entities import TaggedSentence
+from ordrum.ner.words import WordTable
 
 MIN_ENTITIES = 20
 
 
 def split_scores(
-    task: str, split: str, sentences: Sequence[Sentence], counts: Counts, words: Words
+    task: str, split: str, sentences: Sequence[TaggedSentence], counts: Counts, words: WordTable
 ) -> Iterator[Score]:
     """Every token is scored. `covered` counts those that have a vector."""
     tokens = [token for sentence in sentences for token in sentence.tokens]

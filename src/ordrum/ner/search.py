@@ -11,10 +11,10 @@ from ordrum.device import Device
 from ordrum.errors import UserError
 from ordrum.ner.settings import SearchSpace, TaggerSettings
 from ordrum.ner.splits import Splits
-from ordrum.ner.training import Diverged, train_tagger, using_torch
+from ordrum.ner.training import TaggerDiverged, train_tagger, using_torch
 from ordrum.ner.words import random_table
-from ordrum.tune.search import SEED, Space, search
-from ordrum.tune.trial import Trial, Values, describe
+from ordrum.tune.search import SEED, OptunaSpace, search
+from ordrum.tune.trial import Trial, TrialValues, describe
 
 logger = logging.getLogger(__name__)
 
@@ -32,12 +32,12 @@ def search_settings(
     words = random_table(train, {token for sentence in train + dev for token in sentence.tokens})
     with using_torch(device, threads) as claimed:
 
-        def dev_f1(choice: Values) -> float:
+        def dev_f1(choice: TrialValues) -> float:
             try:
                 trained = train_tagger(
                     train, dev, words, replace(settings, **choice), SEED, claimed
                 )
-            except Diverged:
+            except TaggerDiverged:
                 return 0.0
             return trained.epochs[trained.best].dev_f1
 
@@ -51,14 +51,14 @@ def search_settings(
 
 
 def run_trials(
-    space: SearchSpace, dev_f1: Callable[[Values], float], cache: Cache
+    space: SearchSpace, dev_f1: Callable[[TrialValues], float], cache: Cache
 ) -> list[dict[str, Any]]:
-    def run(choice: Values) -> Trial:
+    def run(choice: TrialValues) -> Trial:
         f1 = cache.value(partial(dev_f1, choice), choice)
         logger.debug(f"{describe(choice)}: dev F1 {f1:.3f}")
         return Trial(values=choice, scores={}, objective=f1)
 
     layers = {"low": space.layers[0], "high": space.layers[1], "log": False, "integer": True}
     options = {"optimiser": list(space.optimisers), "layers": layers, "heads": list(space.heads)}
-    trials = search(Space(options, space.trials), run)
+    trials = search(OptunaSpace(options, space.trials), run)
     return [{"choice": trial["values"], "dev_f1": trial["objective"]} for trial in trials]

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ordrum.errors import UserError
-from ordrum.ner.entities import OUTSIDE, Sentence
+from ordrum.ner.entities import OUTSIDE, TaggedSentence
 from ordrum.ner.labels import iob2, parse_label
 
 LONGEST_SENTENCE = 2_000
@@ -19,7 +19,7 @@ class Token(NamedTuple):
     label: str
 
 
-def checked_sentences(path: Path, groups: Sequence[Sequence[Token]]) -> list[Sentence]:
+def checked_sentences(path: Path, groups: Sequence[Sequence[Token]]) -> list[TaggedSentence]:
     _check_labels(path, [token for group in groups for token in group])
     for group in groups:
         if len(group) > LONGEST_SENTENCE:
@@ -30,7 +30,7 @@ def checked_sentences(path: Path, groups: Sequence[Sequence[Token]]) -> list[Sen
     if all(len(group) == 1 for group in groups):
         raise UserError(f"{path}: no sentence has two tokens. An empty line ends a sentence.")
     return [
-        Sentence(tuple(token.text for token in group), iob2(token.label for token in group))
+        TaggedSentence(tuple(token.text for token in group), iob2(token.label for token in group))
         for group in groups
     ]
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-Format = Literal["conll", "swedish-ner", "gmb", "sic"]
+NerFormat = Literal["conll", "swedish-ner", "gmb", "sic"]
 Optimiser = Literal["adam", "rmsprop"]
 Positions = Literal["convolution", "sinusoidal"]
 Schedule = Literal["linear", "constant"]

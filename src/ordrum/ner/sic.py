@@ -7,7 +7,7 @@ from pathlib import Path
 from lxml import etree
 
 from ordrum.errors import UserError
-from ordrum.ner.entities import OUTSIDE, Sentence
+from ordrum.ner.entities import OUTSIDE, TaggedSentence
 from ordrum.ner.sentences import Token, checked_sentences
 from ordrum.tables.lines import read_lines
 from ordrum.tables.rows import split_rows
@@ -17,7 +17,7 @@ FORM, MARK, TYPE = 1, 10, 11
 _DECLARATION = re.compile(r"<\?xml\b[^>]*\?>")
 
 
-def read_sic(path: Path) -> list[Sentence]:
+def read_sic(path: Path) -> list[TaggedSentence]:
     lines = read_lines(path)
     text = "\n".join(lines)
     is_xml = text.lstrip().startswith("<")

@@ -6,21 +6,21 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ordrum.errors import UserError
-from ordrum.ner.entities import OUTSIDE, Sentence
+from ordrum.ner.entities import OUTSIDE, TaggedSentence
 
 HELD_OUT_SHARE = 0.15
 
 
 @dataclass(frozen=True)
 class Splits:
-    train: list[Sentence]
-    dev: list[Sentence]
-    test: list[Sentence]
+    train: list[TaggedSentence]
+    dev: list[TaggedSentence]
+    test: list[TaggedSentence]
     dropped: dict[str, int]
     """How many sentences `dev` and `test` lost because an earlier split has them."""
 
     @property
-    def by_name(self) -> dict[str, list[Sentence]]:
+    def by_name(self) -> dict[str, list[TaggedSentence]]:
         return {"train": self.train, "dev": self.dev, "test": self.test}
 
     @property
@@ -30,7 +30,7 @@ class Splits:
         return list(dict.fromkeys(token for sentence in sentences for token in sentence.tokens))
 
 
-def split_sentences(given: Mapping[str, Sequence[Sentence]], resplit: bool = False) -> Splits:
+def split_sentences(given: Mapping[str, Sequence[TaggedSentence]], resplit: bool = False) -> Splits:
     """A split that is not given takes 15% of `train`. `resplit` pools what is given first."""
     if resplit:
         given = {"train": [sentence for part in given.values() for sentence in part]}
@@ -62,14 +62,14 @@ def check_splits(splits: Splits, files: Sequence[Path]) -> None:
             )
 
 
-def _content(sentence: Sentence) -> str:
+def _content(sentence: TaggedSentence) -> str:
     return " ".join(sentence.tokens).lower()
 
 
-def _drawn_split(sentence: Sentence) -> str:
+def _drawn_split(sentence: TaggedSentence) -> str:
     place = int.from_bytes(hashlib.sha256(_content(sentence).encode()).digest()[:4]) / 2**32
     return "test" if place < HELD_OUT_SHARE else "dev" if place < 2 * HELD_OUT_SHARE else "train"
 
 
-def _types(sentences: Sequence[Sentence]) -> set[str]:
+def _types(sentences: Sequence[TaggedSentence]) -> set[str]:
     return {tag[2:] for sentence in sentences for tag in sentence.tags if tag != OUTSIDE}

@@ -15,7 +15,7 @@ from ordrum.device import Device, claimed_device
 from ordrum.errors import UserError
 from ordrum.ner.batches import (
     NO_TAG,
-    Encoded,
+    EncodedSentence,
     Encoding,
     PaddedBatch,
     groups_by_length,
@@ -23,10 +23,10 @@ from ordrum.ner.batches import (
     shuffled_groups,
 )
 from ordrum.ner.counts import count_entities, value
-from ordrum.ner.entities import Sentence, entities
+from ordrum.ner.entities import TaggedSentence, entities
 from ordrum.ner.settings import TaggerSettings
 from ordrum.ner.tagger import Tagger
-from ordrum.ner.words import UNKNOWN, Words
+from ordrum.ner.words import UNKNOWN, WordTable
 
 logger = logging.getLogger(__name__)
 
@@ -40,12 +40,12 @@ TAGGING_BATCH = 128
 LONGEST_EXAMPLE = 20
 
 
-class Diverged(UserError):
+class TaggerDiverged(UserError):
     """The loss is no longer a number."""
 
 
 @dataclass(frozen=True)
-class Epoch:
+class TaggerEpoch:
     train_loss: float
     dev_loss: float
     dev_f1: float
@@ -57,11 +57,11 @@ class Trained:
     tagger: Tagger
     """As it was after the best epoch."""
     encoding: Encoding
-    epochs: list[Epoch]
+    epochs: list[TaggerEpoch]
     best: int
     """Counted from 0."""
 
-    def tag(self, sentences: Sequence[Sentence]) -> list[list[str]]:
+    def tag(self, sentences: Sequence[TaggedSentence]) -> list[list[str]]:
         return _tag(self.tagger, self.encoding.tags, self.encoding.encode(sentences))[0]
 
 
@@ -78,9 +78,9 @@ def using_torch(device: Device, threads: int) -> Iterator[str]:
 
 
 def train_tagger(
-    train: Sequence[Sentence],
-    dev: Sequence[Sentence],
-    words: Words,
+    train: Sequence[TaggedSentence],
+    dev: Sequence[TaggedSentence],
+    words: WordTable,
     settings: TaggerSettings,
     seed: int,
     device: str = "cpu",
@@ -90,14 +90,16 @@ def train_tagger(
     tagger = Tagger(encoding, settings).to(device)
     trainer = _Trainer(tagger, encoding.encode(train), words, settings, seed)
     held_out, example = encoding.encode(dev), example_of(dev)
-    epochs: list[Epoch] = []
+    epochs: list[TaggerEpoch] = []
     for number in range(trainer.epochs):
         train_loss = trainer.run_epoch(number)
         tags, dev_loss = _tag(tagger, encoding.tags, held_out)
         if not math.isfinite(train_loss + dev_loss):
-            raise Diverged(f"The tagger diverged in epoch {number + 1}. Lower `ner.learning_rate`.")
+            raise TaggerDiverged(
+                f"The tagger diverged in epoch {number + 1}. Lower `ner.learning_rate`."
+            )
         f1 = value("f1", count_entities(dev, [tags]))
-        epochs.append(Epoch(train_loss, dev_loss, f1, tags[example]))
+        epochs.append(TaggerEpoch(train_loss, dev_loss, f1, tags[example]))
         logger.debug(
             f"Epoch {number + 1} of {trainer.epochs}: dev loss {dev_loss:.4f}, dev F1 {f1:.3f}"
         )
@@ -107,7 +109,7 @@ def train_tagger(
     return Trained(tagger, encoding, epochs, _best(epochs, settings))
 
 
-def example_of(sentences: Sequence[Sentence]) -> int:
+def example_of(sentences: Sequence[TaggedSentence]) -> int:
     """The first short sentence with the most types of entity."""
 
     def merit(place: int) -> tuple[bool, int]:
@@ -122,7 +124,7 @@ def summed_loss(scores: torch.Tensor, batch: PaddedBatch) -> torch.Tensor:
     return cross_entropy(scores.flatten(0, 1), tags, ignore_index=NO_TAG, reduction="sum")
 
 
-def _best(epochs: Sequence[Epoch], settings: TaggerSettings) -> int:
+def _best(epochs: Sequence[TaggerEpoch], settings: TaggerSettings) -> int:
     by_f1 = settings.select == "f1"
     return min(range(len(epochs)), key=lambda n: (-epochs[n].dev_f1 * by_f1, epochs[n].dev_loss))
 
@@ -131,8 +133,8 @@ class _Trainer:
     def __init__(
         self,
         tagger: Tagger,
-        sentences: list[Encoded],
-        words: Words,
+        sentences: list[EncodedSentence],
+        words: WordTable,
         settings: TaggerSettings,
         seed: int,
     ) -> None:
@@ -192,7 +194,7 @@ class _Trainer:
 
 @torch.no_grad()
 def _tag(
-    tagger: Tagger, names: Sequence[str], sentences: Sequence[Encoded]
+    tagger: Tagger, names: Sequence[str], sentences: Sequence[EncodedSentence]
 ) -> tuple[list[list[str]], float]:
     """A tag for every token, and the mean loss."""
     tagger.eval()

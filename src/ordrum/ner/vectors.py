@@ -4,11 +4,11 @@ from collections.abc import Iterable
 
 from ordrum.errors import UserError
 from ordrum.evaluate.lookup import known_vectors, spelling_in, with_unseen
-from ordrum.ner.words import Words, frozen_table
+from ordrum.ner.words import WordTable, frozen_table
 from ordrum.vectors.vectors import Vectors
 
 
-def token_vectors(tokens: Iterable[str], vectors: Vectors) -> Words:
+def token_vectors(tokens: Iterable[str], vectors: Vectors) -> WordTable:
     """A model with subwords also gives vectors to the words that it never saw."""
     spellings = {token: _words(token, vectors) for token in tokens}
     wanted = {word for words in spellings.values() for word in words}

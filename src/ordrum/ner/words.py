@@ -7,16 +7,16 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from ordrum.ner.entities import Sentence
+from ordrum.ner.entities import TaggedSentence
 
 UNKNOWN = 0
 """The row of every token that has none of its own."""
 
-Vector = NDArray[np.float32]
+WordVector = NDArray[np.float32]
 
 
 @dataclass(frozen=True)
-class Words:
+class WordTable:
     rows: dict[str, int]
     """By the token as it is written."""
     size: int
@@ -30,15 +30,17 @@ class Words:
         return replace(self, frozen=self.frozen[[UNKNOWN, *order]])
 
 
-def random_table(train: Iterable[Sentence], tokens: Iterable[str]) -> Words:
+def random_table(train: Iterable[TaggedSentence], tokens: Iterable[str]) -> WordTable:
     """A row for each lower-case word of `train`."""
     words = dict.fromkeys(token.lower() for sentence in train for token in sentence.tokens)
     index = {word: row for row, word in enumerate(words, 1)}
     rows = {token: index[token.lower()] for token in tokens if token.lower() in index}
-    return Words(rows, len(index) + 1)
+    return WordTable(rows, len(index) + 1)
 
 
-def frozen_table(spellings: Mapping[str, Sequence[str]], vectors: Mapping[str, Vector]) -> Words:
+def frozen_table(
+    spellings: Mapping[str, Sequence[str]], vectors: Mapping[str, WordVector]
+) -> WordTable:
     """A token gets the mean direction of the words that it is spelled as, such as `e` and `post`.
 
     Every row has the length of a standard normal one, so that no model gains by its scale.
@@ -53,8 +55,8 @@ def frozen_table(spellings: Mapping[str, Sequence[str]], vectors: Mapping[str, V
             table.append(_direction(np.sum([_direction(vectors[word]) for word in known], axis=0)))
         if known:
             rows[token] = index[known]
-    return Words(rows, len(table), (np.stack(table) * dim**0.5).astype(np.float32))
+    return WordTable(rows, len(table), (np.stack(table) * dim**0.5).astype(np.float32))
 
 
-def _direction(vector: Vector) -> Vector:
+def _direction(vector: WordVector) -> WordVector:
     return vector / (np.linalg.norm(vector) or 1)

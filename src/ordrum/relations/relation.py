@@ -11,7 +11,7 @@ from ordrum.text.policy import TextPolicy
 if TYPE_CHECKING:
     from ordrum.graphs.settings import GraphSettings
 
-Vector = Literal["word", "context"]
+Side = Literal["word", "context"]
 Tie = Literal["word-word", "word-context", "context-context"]
 Spell = Callable[[str], str | None]
 """The token that a word becomes in the corpus, if it becomes exactly one."""
@@ -23,7 +23,7 @@ class Link(NamedTuple):
     a: str
     b: str
     weight: float = 1.0
-    vectors: tuple[Vector, Vector] | None = None
+    vectors: tuple[Side, Side] | None = None
     """Which vector of each word, where the source says so itself."""
 
 

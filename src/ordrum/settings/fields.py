@@ -10,8 +10,6 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
-from ordrum.text.languages import language_code
-
 NAME_PATTERN = r"\w[\w.+=-]*"
 LONGEST_NAME = 100
 
@@ -80,7 +78,6 @@ Patterns = Annotated[
 ]
 PathOrUrl = Annotated[FileName, AfterValidator(_path_or_address)]
 Name = Annotated[str, AfterValidator(_safe_folder_name)]
-Language = Annotated[str, AfterValidator(language_code)]
 Seed = Annotated[int, Field(ge=0, lt=2**31, strict=True), BeforeValidator(_digits_as_number)]
 Integer = Annotated[int, BeforeValidator(_no_yes_or_no)]
 Number = Annotated[float, BeforeValidator(_no_yes_or_no)]

@@ -33,7 +33,7 @@ class IntegrityError(UserError):
 
 
 @dataclass(frozen=True)
-class Record:
+class DownloadRecord:
     """Where a file came from and what it holds. Size and time spare a second reading."""
 
     origin: str
@@ -53,13 +53,13 @@ def download(
     checksum: Checksum | None = None,
     mirror: str | None = None,
     client: Client | None = None,
-) -> Record:
+) -> DownloadRecord:
     """Make `target` the file at `url`, unless it is already. `mirror` is tried first."""
     with nullcontext(client) if client else Client() as session:
         return Download(url, target, checksum, mirror, session).complete()
 
 
-def fetch_source(name: str, target: Path, mirror: str | None = None) -> Record:
+def fetch_source(name: str, target: Path, mirror: str | None = None) -> DownloadRecord:
     """Download a file of the sources table. A mutable one's checksum is only recorded."""
     source = SOURCES[name]
     checksum = Checksum("sha256", source.sha256) if source.immutable else None
@@ -77,7 +77,7 @@ def fetch_source(name: str, target: Path, mirror: str | None = None) -> Record:
     return record
 
 
-def _complete_any(downloads: list["Download"]) -> Record:
+def _complete_any(downloads: list["Download"]) -> DownloadRecord:
     """Try each address in turn. The first one's error says what to do, so it is the one raised."""
     errors: list[HttpError] = []
     for each in downloads:
@@ -90,7 +90,9 @@ def _complete_any(downloads: list["Download"]) -> Record:
     raise errors[0]
 
 
-def link_source(name: str, downloads: Path, output: Path, mirror: str | None = None) -> Record:
+def link_source(
+    name: str, downloads: Path, output: Path, mirror: str | None = None
+) -> DownloadRecord:
     """Fetch a source into the shared folder, and give a study its own copy as `output`."""
     shared = downloads / name
     record = fetch_source(name, shared, mirror)
@@ -113,7 +115,7 @@ class Download:
     name: str = ""
     """What a mirror calls the file, if not what the URL does."""
 
-    def complete(self) -> Record:
+    def complete(self) -> DownloadRecord:
         """Download what is missing of the file, and verify it."""
         if record := self._current_record():
             return record
@@ -178,7 +180,7 @@ class Download:
         # The fault may have been in the part kept from before.
         return self._fetch_url(url, consume, limit, retry=False)
 
-    def _install(self, path: Path, _size: int | None, origin: str) -> Record:
+    def _install(self, path: Path, _size: int | None, origin: str) -> DownloadRecord:
         whole = sidecar(self.target, "whole")
         try:
             if origin == str(path):  # A mirror's file stays where it is.
@@ -199,12 +201,12 @@ class Download:
         discard_partial(self.target)
         return record
 
-    def saved_record(self) -> Record | None:
+    def saved_record(self) -> DownloadRecord | None:
         with suppress(UserError, TypeError):
-            return Record(**read_json(record_path(self.target)))
+            return DownloadRecord(**read_json(record_path(self.target)))
         return None
 
-    def _current_record(self) -> Record | None:
+    def _current_record(self) -> DownloadRecord | None:
         """The record, if the file is untouched since it was verified against this checksum."""
         record, checksum = self.saved_record(), self.checksum
         if not record or (checksum and record.digests.get(checksum.algorithm) != checksum.digest):
@@ -215,7 +217,7 @@ class Download:
                 return record
         return None
 
-    def _reverify(self) -> Record | None:
+    def _reverify(self) -> DownloadRecord | None:
         """Keep a file that was touched or put there by hand if it is right, or set it aside."""
         target, saved = self.target, self.saved_record()
         if not target.exists():
@@ -235,9 +237,9 @@ class Download:
         write_json(record_path(target), asdict(record))
         return record
 
-    def _verify(self, path: Path, checksum: Checksum | None, origin: str) -> Record:
+    def _verify(self, path: Path, checksum: Checksum | None, origin: str) -> DownloadRecord:
         stat = path.stat()
-        record = Record(origin, digests(path, checksum), stat.st_size, stat.st_mtime_ns)
+        record = DownloadRecord(origin, digests(path, checksum), stat.st_size, stat.st_mtime_ns)
         if checksum and record.digests[checksum.algorithm] == checksum.digest:
             return record
         with path.open("rb") as stream:

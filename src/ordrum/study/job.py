@@ -28,7 +28,7 @@ _INTERRUPTED = 130
 
 
 @dataclass(frozen=True)
-class Running:
+class JobContext:
     """What a script gets as `job`, beside the arguments that the plan gave it."""
 
     outputs: dict[str, Path]
@@ -68,7 +68,7 @@ def run(scripts: Path, threads: int, description: str) -> None:
         }
         for file in filter(None, [stamp, *job["obsolete"]]):
             Path(file).unlink(missing_ok=True)
-        main(Running(outputs, threads, digests, job["code"], job["key"]), **arguments)
+        main(JobContext(outputs, threads, digests, job["code"], job["key"]), **arguments)
         if stamp:
             # Of a file that changed meanwhile, nobody knows which version the job has read.
             read = [d if d == content_digest(p, notes) else "changed" for p, d in digests.items()]

@@ -9,7 +9,7 @@ from ordrum.cache import Cache
 from ordrum.corpus.corpus import Corpus
 from ordrum.files import finish_saving, write_json
 from ordrum.graphs.edge_list import EdgeList
-from ordrum.study.job import Running
+from ordrum.study.job import JobContext
 from ordrum.text.policy import TextPolicy
 from ordrum.vectors.fasttext_file import FastTextFile
 from ordrum.vectors.npz import read_npz
@@ -60,7 +60,7 @@ class TrainingInputs:
             self.start.load() if self.start else None,
         )
 
-    def digests(self, job: Running) -> dict[str, str]:
+    def digests(self, job: JobContext) -> dict[str, str]:
         files = {
             f.name: f for f in (self.corpus.vocabulary, self.corpus.ids, self.corpus.documents)
         }
@@ -69,7 +69,7 @@ class TrainingInputs:
         files |= {f"start{file.suffix}": file for file in start if file}
         return {name: job.digests[file] for name, file in files.items()}
 
-    def cache(self, job: Running, folder: Path) -> Cache:
+    def cache(self, job: JobContext, folder: Path) -> Cache:
         """Without the job's other arguments and inputs, such as the trials behind a choice."""
         return Cache(folder, job.code, self.digests(job), asdict(self.corpus.policy))
 
@@ -78,7 +78,7 @@ def load_graphs(files: dict[str, Path]) -> dict[str, EdgeList]:
     return {name: EdgeList.load(file) for name, file in files.items()}
 
 
-def save_run(job: Running, vectors: Vectors, record: dict[str, Any]) -> None:
+def save_run(job: JobContext, vectors: Vectors, record: dict[str, Any]) -> None:
     """Write a run's files. The n-grams go in the .bin alone."""
     replace(vectors, ngrams=None).save(job.outputs["matrices"])
     if "fasttext_bin" in job.outputs:
@@ -87,7 +87,7 @@ def save_run(job: Running, vectors: Vectors, record: dict[str, Any]) -> None:
     write_json(job.outputs["record"], record)
 
 
-def keep_run(job: Running, cache: Cache, train: Callable[[], None]) -> None:
+def keep_run(job: JobContext, cache: Cache, train: Callable[[], None]) -> None:
     """Call `train`, or else put back a run's files and write their sidecars from the .npz."""
     # Otherwise the files of a killed save could later replace those that are put back.
     for file in job.outputs.values():

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from ordrum.models.presets import Recipe
+from ordrum.models.presets import ModelSpec
 from ordrum.models.train import Trainer
-from ordrum.study.job import Running
+from ordrum.study.job import JobContext
 from ordrum.study.stored import TrainingInputs
 from ordrum.tables.keys import TableFile
 from ordrum.tune.dev_pairs import DevPairs
@@ -12,9 +12,9 @@ from ordrum.tune.trials import Trials
 
 
 def trials_of(
-    job: Running,
+    job: JobContext,
     inputs: TrainingInputs,
-    recipe: Recipe,
+    recipe: ModelSpec,
     tests: dict[str, list[TableFile]],
     seeds: list[int],
     work: Path,

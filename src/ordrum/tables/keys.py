@@ -16,12 +16,12 @@ def _name_or_number(column: Any) -> Any:
     raise ValueError(f"give a column's name, or its number counted from 1, not {column!r}.")
 
 
-Columns = tuple[Annotated[int | str, BeforeValidator(_name_or_number)], ...]
+ColumnList = tuple[Annotated[int | str, BeforeValidator(_name_or_number)], ...]
 
 
 @dataclass(frozen=True)
 class TableKeys:
-    columns: Columns | None = None
+    columns: ColumnList | None = None
     header: bool | None = None
 
     def check(self, counts: Collection[int], content: str) -> None:
@@ -46,8 +46,8 @@ class TableFile(NamedTuple):
     """None for a built-in file, of which there is nothing to tell the user."""
 
 
-Source = Path | TableFile
+TableSource = Path | TableFile
 
 
-def table_file(source: Source) -> TableFile:
+def table_file(source: TableSource) -> TableFile:
     return source if isinstance(source, TableFile) else TableFile(source)

@@ -8,8 +8,8 @@ from math import isfinite
 from typing import NamedTuple
 
 from ordrum.errors import UserError
-from ordrum.tables.keys import Source
-from ordrum.tables.rows import MAX_TITLES, Row
+from ordrum.tables.keys import TableSource
+from ordrum.tables.rows import MAX_TITLES, TableRow
 from ordrum.tables.sheets import SHEETS
 from ordrum.tables.table import IS_NUMBER, Table, headed, heading
 
@@ -53,7 +53,9 @@ class _Columns(NamedTuple):
     b_vector: int | None = None
 
 
-def read_pair_table(source: Source, *, needs_number: bool = False, hint: str = "") -> list[PairRow]:
+def read_pair_table(
+    source: TableSource, *, needs_number: bool = False, hint: str = ""
+) -> list[PairRow]:
     """Read `a b [number]` or `a a_vector b b_vector [weight]`, or the columns that are named.
 
     `hint` ends the message about a row that has more than two words.
@@ -85,7 +87,7 @@ def read_pair_table(source: Source, *, needs_number: bool = False, hint: str = "
     return pairs
 
 
-def _is_header(row: Row, above: Sequence[Row]) -> bool:
+def _is_header(row: TableRow, above: Sequence[TableRow]) -> bool:
     cells, widest = row.filled, max((len(title.filled) for title in above), default=0)
     if len(cells) <= max(widest, 1) or any(map(IS_NUMBER, cells)) or _has_vectors(cells):
         return False
@@ -96,7 +98,7 @@ def _is_header(row: Row, above: Sequence[Row]) -> bool:
     return widest < 2 and bool(numbered or is_named or len(headed(ANY_WORD, cells)) > 1)
 
 
-def _without_titles(table: Table) -> list[Row]:
+def _without_titles(table: Table) -> list[TableRow]:
     rows = table.rows
     start = next((i for i, row in enumerate(rows) if len(row.filled) > 1), len(rows))
     for row in rows[:start] if start < len(rows) else []:

@@ -15,7 +15,7 @@ _COMMENT = re.compile(r'"?(#\s|sep=.\s*$)')
 _QUOTED = re.compile(r'"((?:[^"]|"")+)"')
 
 
-class Row(NamedTuple):
+class TableRow(NamedTuple):
     line: int
     cells: list[str]
     """Up to the last that is filled."""
@@ -28,7 +28,7 @@ class Row(NamedTuple):
         return list(filter(None, self.cells))
 
 
-def split_rows(path: Path, lines: Sequence[str], of_tokens: bool = False) -> list[Row]:
+def split_rows(path: Path, lines: Sequence[str], of_tokens: bool = False) -> list[TableRow]:
     """The rows that have a cell and are no comment.
 
     With `of_tokens`, as in CoNLL, a quotation mark, a comma or `#` can be a word, and an empty row
@@ -45,7 +45,7 @@ def split_rows(path: Path, lines: Sequence[str], of_tokens: bool = False) -> lis
         while cells and not cells[-1]:
             cells.pop()
         if cells or of_tokens:
-            rows.append(Row(number, cells))
+            rows.append(TableRow(number, cells))
     return rows
 
 

@@ -10,13 +10,13 @@ import sys
 from contextlib import suppress
 
 SCRIPT = __file__
-MAX_BYTES = 1 << 30
+MAX_SHEET_BYTES = 1 << 30
 
 
 def main() -> None:
     """Print JSON Lines: the sheets with a cell, with a table and hidden, then the table's rows."""
     with suppress(ValueError):
-        resource.setrlimit(resource.RLIMIT_AS, (MAX_BYTES, MAX_BYTES))
+        resource.setrlimit(resource.RLIMIT_AS, (MAX_SHEET_BYTES, MAX_SHEET_BYTES))
     from python_calamine import SheetVisibleEnum, load_workbook
 
     book = load_workbook(sys.stdin.buffer)

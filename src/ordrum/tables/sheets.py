@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ordrum.errors import UserError
-from ordrum.tables.sheet_process import MAX_BYTES, SCRIPT
+from ordrum.tables.sheet_process import MAX_SHEET_BYTES, SCRIPT
 
 logger = logging.getLogger(__name__)
 
@@ -21,7 +21,7 @@ def sheet_rows(path: Path) -> Iterator[list[str]]:
     """Every row from the first, as text. An empty row has no cells, and an error cell is empty."""
     try:
         with zipfile.ZipFile(path) as archive:
-            if sum(part.file_size for part in archive.infolist()) > MAX_BYTES:
+            if sum(part.file_size for part in archive.infolist()) > MAX_SHEET_BYTES:
                 raise _too_large(path)
     except (zipfile.BadZipFile, NotImplementedError, OSError, ValueError) as error:
         raise _damaged(path, error) from error
@@ -50,7 +50,7 @@ def sheet_rows(path: Path) -> Iterator[list[str]]:
 
 def _too_large(path: Path) -> UserError:
     return UserError(
-        f"{path}: unpacked, the spreadsheet is past the limit of {MAX_BYTES >> 30} "
+        f"{path}: unpacked, the spreadsheet is past the limit of {MAX_SHEET_BYTES >> 30} "
         "GiB. Delete any stray cell far from the table, or save it as CSV."
     )
 

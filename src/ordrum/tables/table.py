@@ -5,15 +5,15 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from ordrum.errors import UserError
-from ordrum.tables.keys import Source, TableKeys, table_file
+from ordrum.tables.keys import TableKeys, TableSource, table_file
 from ordrum.tables.lines import read_lines
-from ordrum.tables.rows import MAX_TITLES, Row, split_rows
+from ordrum.tables.rows import MAX_TITLES, TableRow, split_rows
 
 logger = logging.getLogger(__name__)
 
 IS_NUMBER = re.compile(r"[+\-−]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?").fullmatch
 
-IsHeader = Callable[[Row, Sequence[Row]], bool]
+IsHeader = Callable[[TableRow, Sequence[TableRow]], bool]
 """Whether a row is a header, given the rows above it."""
 
 
@@ -21,7 +21,11 @@ class Table:
     """Rows, without the header, its repeats and any titles above it."""
 
     def __init__(
-        self, source: Source, is_header: IsHeader, of_tokens: bool = False, encoding: str = "utf-8"
+        self,
+        source: TableSource,
+        is_header: IsHeader,
+        of_tokens: bool = False,
+        encoding: str = "utf-8",
     ) -> None:
         self.path, keys = table_file(source)
         self.keys, self._is_own = keys or TableKeys(), keys is not None
@@ -48,7 +52,7 @@ class Table:
         """The columns that hold anything."""
         return sorted({place for row in self.rows for place, cell in enumerate(row.cells) if cell})
 
-    def cells(self, row: Row, columns: Iterable[int | None]) -> list[str]:
+    def cells(self, row: TableRow, columns: Iterable[int | None]) -> list[str]:
         if len(row.cells) > len(self.names) > 0:
             raise self.error(
                 row,
@@ -87,7 +91,7 @@ class Table:
             level = logging.INFO if width > 2 else logging.DEBUG
             logger.log(level, f"{self.path}: read with {', '.join(said)}. `columns` sets others.")
 
-    def error(self, row: Row, cause: str) -> UserError:
+    def error(self, row: TableRow, cause: str) -> UserError:
         return UserError(f"{self.path}, line {row.line}: {cause}")
 
     def unclear(self, cause: str) -> UserError:
@@ -96,11 +100,13 @@ class Table:
         choices = ", ".join(f"{n} ({cell[:30]!r})" for n, cell in enumerate(row.cells[:30], 1))
         return self.error(row, f"{cause}. Set `columns`, by name or number, from {choices}.")
 
-    def _first_rows(self) -> list[Row]:
+    def _first_rows(self) -> list[TableRow]:
         filled = (row for row in self.rows if row.cells and not re.match(r"#(\s|$)", row.cells[0]))
-        return [row for _, row in zip(range(MAX_TITLES + 1), filled, strict=False)] or [Row(1, [])]
+        return [row for _, row in zip(range(MAX_TITLES + 1), filled, strict=False)] or [
+            TableRow(1, [])
+        ]
 
-    def _header(self, is_header: IsHeader) -> Row | None:
+    def _header(self, is_header: IsHeader) -> TableRow | None:
         rows, names, self.header = self._first_rows(), self.keys.names, None
         if names:
             missing = [[name for name in names if not _called(name, row.cells)] for row in rows]

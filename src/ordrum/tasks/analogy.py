@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ordrum.evaluate.dyads import Dyads
 from ordrum.evaluate.paired import Runs
-from ordrum.evaluate.resampling import Columns, ItemTable, Sample, linear
+from ordrum.evaluate.resampling import ItemColumns, ItemTable, SharedItems, linear
 from ordrum.evaluate.result import ALPHABETICAL, UNTOUCHED, Items, Result, Score, Variant
 from ordrum.registry import register
 from ordrum.tasks.task import Context, Task
@@ -83,11 +83,11 @@ class Analogies(Task):
         read_questions(self.tables)
 
     @classmethod
-    def runs(cls, columns: Columns) -> Runs:
+    def runs(cls, columns: ItemColumns) -> Runs:
         return linear(columns["correct"].mean(), columns["correct"])
 
     @classmethod
-    def sample(cls, tables: Sequence[ItemTable], ids: NDArray[Any]) -> Sample:
+    def sample(cls, tables: Sequence[ItemTable], ids: NDArray[Any]) -> SharedItems:
         return Dyads(tables[0].columns(ids)["groups"]).sample(ids, cls.unit, "word pair")
 
 

@@ -14,9 +14,9 @@ from ordrum.evaluate.controls import SHUFFLED
 from ordrum.evaluate.paired import Runs
 from ordrum.evaluate.resampling import (
     MIN_ITEMS,
-    Columns,
+    ItemColumns,
     ItemTable,
-    Sample,
+    SharedItems,
     resampled,
     sum_of_squares,
     too_few,
@@ -26,7 +26,7 @@ from ordrum.files import read_json, write_json
 from ordrum.ner.datasets import BUILT_IN
 from ordrum.ner.keys import NerSettings
 from ordrum.ner.settings import (
-    Format,
+    NerFormat,
     SearchSpace,
     TaggerSettings,
 )
@@ -63,7 +63,7 @@ class Ner(Task):
 
     splits: tuple[str, ...]
     """Which each file holds."""
-    format: Format
+    format: NerFormat
     resplit: bool
     tagger: TaggerSettings
     repeats: int
@@ -73,7 +73,11 @@ class Ner(Task):
     @classmethod
     def test_sets(cls, is_listed: bool, settings: NerSettings) -> list[Self]:
         def make(
-            test: str, language: str, files: dict[str, str], format: Format, keys: TableKeys | None
+            test: str,
+            language: str,
+            files: dict[str, str],
+            format: NerFormat,
+            keys: TableKeys | None,
         ) -> Any:
             return cls(
                 test=test,
@@ -155,17 +159,17 @@ class Ner(Task):
         return result
 
     @classmethod
-    def runs(cls, columns: Columns) -> Runs:
+    def runs(cls, columns: ItemColumns) -> Runs:
         correct = 2.0 * columns["correct"]
         marked = columns["gold"][:, None] + columns["found"].astype(np.float64)
         return resampled(lambda c: c @ correct / np.maximum(c @ marked, 1), len(correct))
 
     @classmethod
-    def sample(cls, tables: Sequence[ItemTable], ids: NDArray[Any]) -> Sample:
+    def sample(cls, tables: Sequence[ItemTable], ids: NDArray[Any]) -> SharedItems:
         gold = tables[0].columns(ids)["gold"]
         if gold.sum() < MIN_ITEMS:
             raise too_few(int(gold.sum()), "entities", MIN_ITEMS)
-        return Sample(ids, sum_of_squares, max(int(np.count_nonzero(gold)) - 1, 1))
+        return SharedItems(ids, sum_of_squares, max(int(np.count_nonzero(gold)) - 1, 1))
 
     @property
     def gpus(self) -> int:

@@ -5,9 +5,10 @@ from typing import Any, Self
 
 from pydantic import model_validator
 
+from ordrum.corpus.settings import Language
 from ordrum.patterns import all_matches
-from ordrum.settings.fields import Count, Language, Patterns, Section
-from ordrum.tables.keys import Columns, TableKeys
+from ordrum.settings.fields import Count, Patterns, Section
+from ordrum.tables.keys import ColumnList, TableKeys
 from ordrum.tasks.analogy import Analogies
 from ordrum.tasks.qvec import Qvec
 from ordrum.tasks.task import Task
@@ -32,7 +33,7 @@ class TestSettings(Section):
     oracle: Path | None = None
     """For QVEC-CCA: lines of a word, a tab and `{"feature": weight, ...}`, or a table of a word,
     a feature and an optional weight a row."""
-    columns: Columns | None = None
+    columns: ColumnList | None = None
     """The columns to read, by name or by number from 1, in the order above. A fifth for
     `analogies` is the section. Left out, the file must show which."""
     header: bool | None = None

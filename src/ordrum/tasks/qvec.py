@@ -13,7 +13,7 @@ from ordrum.cache import Cache
 from ordrum.evaluate.bootstrap import Floats
 from ordrum.evaluate.lookup import WordVectors, known_vectors, spelling_in, with_unseen
 from ordrum.evaluate.paired import Runs
-from ordrum.evaluate.resampling import Columns, Incomparable, ItemTable, Sample, linear
+from ordrum.evaluate.resampling import Incomparable, ItemColumns, ItemTable, SharedItems, linear
 from ordrum.evaluate.result import Items, Result, Score
 from ordrum.registry import register
 from ordrum.tasks.task import Context, Task
@@ -94,11 +94,11 @@ class Qvec(Task):
         return result
 
     @classmethod
-    def runs(cls, columns: Columns) -> Runs:
+    def runs(cls, columns: ItemColumns) -> Runs:
         return linear(float(columns["value"]), columns["influence"])
 
     @classmethod
-    def sample(cls, tables: Sequence[ItemTable], ids: NDArray[Any]) -> Sample:
+    def sample(cls, tables: Sequence[ItemTable], ids: NDArray[Any]) -> SharedItems:
         if any(len(table.ids("all")) != len(ids) for table in tables):
             raise Incomparable("they cover different words, and the score depends on which")
         return super().sample(tables, ids)

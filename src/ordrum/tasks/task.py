@@ -17,7 +17,7 @@ from ordrum.tables.keys import TableFile, TableKeys
 
 if TYPE_CHECKING:
     from ordrum.cache import Cache
-    from ordrum.graphs.ties import Ties
+    from ordrum.graphs.ties import LeakageIndex
     from ordrum.vectors.vectors import Vectors
 
 
@@ -28,7 +28,7 @@ T = TypeVar("T")
 class Context:
     """What a task may need to know besides the vectors."""
 
-    ties: Sequence["Ties"] = ()
+    ties: Sequence["LeakageIndex"] = ()
     """The graphs of all the models that are compared. An item that they touch is given away."""
     prepared: Path | None = None
     """What the task's `prepare` wrote."""

@@ -15,10 +15,10 @@ from ordrum.evaluate.lookup import WordVectors, known_vectors, spelling_in, with
 from ordrum.evaluate.paired import Runs
 from ordrum.evaluate.resampling import (
     MIN_ITEMS,
-    Columns,
     Incomparable,
+    ItemColumns,
     ItemTable,
-    Sample,
+    SharedItems,
     jackknifed,
 )
 from ordrum.evaluate.result import UNTOUCHED, Items, Result, Score, Variant
@@ -127,12 +127,12 @@ class WordPairs(Task):
             read_pair_table(table, needs_number=True)
 
     @classmethod
-    def runs(cls, columns: Columns) -> Runs:
+    def runs(cls, columns: ItemColumns) -> Runs:
         statistic = correlation(cls.metric, columns["cosine"], columns["rating"])
         return jackknifed(statistic, len(columns["id"]))
 
     @classmethod
-    def sample(cls, tables: Sequence[ItemTable], ids: NDArray[Any]) -> Sample:
+    def sample(cls, tables: Sequence[ItemTable], ids: NDArray[Any]) -> SharedItems:
         return Dyads(tables[0].columns(ids)["words"]).sample(ids, cls.unit, "word")
 
     def _add(

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from ordrum.errors import UserError
-from ordrum.tables.keys import Source
-from ordrum.tables.rows import MAX_TITLES, Row
+from ordrum.tables.keys import TableSource
+from ordrum.tables.rows import MAX_TITLES, TableRow
 from ordrum.tables.table import Table, headed
 
 # For each word, the surest names come first.
@@ -26,7 +26,7 @@ class Question:
     """Empty if the file gives none."""
 
 
-def read_questions(files: Sequence[Source]) -> list[Question]:
+def read_questions(files: Sequence[TableSource]) -> list[Question]:
     """Every row is an item, also where a set asks a question twice."""
     return [question for file in files for question in _questions(Table(file, _is_header))]
 
@@ -66,11 +66,11 @@ def _questions(table: Table) -> Iterator[Question]:
     table.tell_columns(dict(zip([*"abcd", "section"], columns, strict=True)))
 
 
-def _is_section(row: Row) -> bool:
+def _is_section(row: TableRow) -> bool:
     return row.filled[0].startswith(":")
 
 
-def _is_header(row: Row, above: Sequence[Row]) -> bool:
+def _is_header(row: TableRow, above: Sequence[TableRow]) -> bool:
     return sum(map(bool, _word_columns(row.cells))) > 2 and not any(map(_is_section, above))
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from ordrum.errors import UserError
 from ordrum.files import write_text
-from ordrum.tables.keys import Source, table_file
+from ordrum.tables.keys import TableSource, table_file
 from ordrum.tables.lines import read_lines
 from ordrum.tables.pairs import read_pair_table
 
@@ -19,7 +19,7 @@ Oracle = dict[str, dict[str, float]]
 MAX_FEATURES = 2_000
 
 
-def read_oracle(source: Source) -> Oracle:
+def read_oracle(source: TableSource) -> Oracle:
     """Read lines of `word {"feature": weight, ...}`, or a table of `word feature [weight]`."""
     path = table_file(source).path
     lines = [(number, line.strip().rstrip(";,")) for number, line in enumerate(read_lines(path), 1)]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from ordrum.tables.keys import Source
+from ordrum.tables.keys import TableSource
 from ordrum.tables.pairs import read_pair_table
 from ordrum.text.policy import TextPolicy
 
@@ -27,7 +27,7 @@ def split_of(a: str, b: str) -> Split:
     return "test" if hashlib.sha256(key.encode()).digest()[0] % 2 else "dev"
 
 
-def read_rated_pairs(files: Sequence[Source], policy: TextPolicy) -> list[RatedPair]:
+def read_rated_pairs(files: Sequence[TableSource], policy: TextPolicy) -> list[RatedPair]:
     """Every row is an item, also where a set rates a pair twice."""
     pairs = []
     for path in files:
@@ -41,7 +41,7 @@ def read_rated_pairs(files: Sequence[Source], policy: TextPolicy) -> list[RatedP
     return pairs
 
 
-def joined_pairs(files: Sequence[Source], policy: TextPolicy) -> set[tuple[str, str]]:
+def joined_pairs(files: Sequence[TableSource], policy: TextPolicy) -> set[tuple[str, str]]:
     """The pairs that no edge may join, of both splits, each with its words in order."""
     words = (pair.words for pair in read_rated_pairs(files, policy))
     return {(min(pair), max(pair)) for pair in words if pair}

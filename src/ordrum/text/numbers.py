@@ -65,9 +65,9 @@ class Speller:
 
 
 _SWEDISH = Speller(
-    swedish.cardinal,
-    swedish.year,
-    swedish.with_ending,
+    swedish.swedish_cardinal,
+    swedish.swedish_year,
+    swedish.swedish_with_ending,
     group_mark=GROUP_SPACES,
     decimal_mark=",",
     decimal_word="komma",
@@ -75,9 +75,9 @@ _SWEDISH = Speller(
     ending=r":(?:[aeAE]|[dt]e)(?![\p{L}\p{M}])|(?=-)(?<!\p{L}-?[0-9]++)-\p{L}[\p{L}\p{M}]+",
 )
 _ENGLISH = Speller(
-    english.cardinal,
-    english.year,
-    english.with_ending,
+    english.english_cardinal,
+    english.english_year,
+    english.english_with_ending,
     group_mark=f"(?:,|{GROUP_SPACES})",
     decimal_mark=r"\.",
     decimal_word="point",

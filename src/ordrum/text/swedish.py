@@ -2,13 +2,24 @@
 
 from functools import lru_cache
 
-SMALL = (
+SWEDISH_SMALL = (
     *("noll", "ett", "två", "tre", "fyra", "fem", "sex", "sju", "åtta", "nio", "tio", "elva"),
     *("tolv", "tretton", "fjorton", "femton", "sexton", "sjutton", "arton", "nitton"),
 )
-TENS = ("", "", "tjugo", "trettio", "fyrtio", "femtio", "sextio", "sjuttio", "åttio", "nittio")
-LARGE = ((10**12, "biljon"), (10**9, "miljard"), (10**6, "miljon"))
-IRREGULAR_ORDINALS = {
+SWEDISH_TENS = (
+    "",
+    "",
+    "tjugo",
+    "trettio",
+    "fyrtio",
+    "femtio",
+    "sextio",
+    "sjuttio",
+    "åttio",
+    "nittio",
+)
+SWEDISH_LARGE = ((10**12, "biljon"), (10**9, "miljard"), (10**6, "miljon"))
+SWEDISH_IRREGULAR_ORDINALS = {
     "ett": "första",
     "två": "andra",
     "tre": "tredje",
@@ -27,31 +38,37 @@ IRREGULAR_ORDINALS = {
 
 
 @lru_cache(maxsize=4096)
-def cardinal(number: int) -> str:
+def swedish_cardinal(number: int) -> str:
     """One word below a million; millions and above stand apart."""
-    for size, name in LARGE:
+    for size, name in SWEDISH_LARGE:
         if number >= size:
             count, rest = divmod(number, size)
-            head = cardinal(count)
+            head = swedish_cardinal(count)
             if head.endswith("ett"):
                 head = head.removesuffix("ett") + "en"
-            return f"{head} {name}{'er' if count > 1 else ''} {_unless_zero(rest)}".rstrip()
+            return f"{head} {name}{'er' if count > 1 else ''} {_swedish_unless_zero(rest)}".rstrip()
     for size, name in ((1000, "tusen"), (100, "hundra")):
         if number >= size:
-            return compound(cardinal(number // size), name) + _unless_zero(number % size)
-    return SMALL[number] if number < 20 else TENS[number // 10] + _unless_zero(number % 10)
+            return compound(swedish_cardinal(number // size), name) + _swedish_unless_zero(
+                number % size
+            )
+    return (
+        SWEDISH_SMALL[number]
+        if number < 20
+        else SWEDISH_TENS[number // 10] + _swedish_unless_zero(number % 10)
+    )
 
 
-def year(number: int) -> str:
+def swedish_year(number: int) -> str:
     """A year from 1100 to 1999, counted in hundreds."""
-    return cardinal(number // 100) + "hundra" + _unless_zero(number % 100)
+    return swedish_cardinal(number // 100) + "hundra" + _swedish_unless_zero(number % 100)
 
 
-def with_ending(spelled: str, ending: str) -> str:
+def swedish_with_ending(spelled: str, ending: str) -> str:
     """`3:e` is an ordinal, and `1800-talet` a compound."""
     if ending.startswith("-"):
         return compound(spelled, ending[1:])
-    for stem, ordinal in IRREGULAR_ORDINALS.items():
+    for stem, ordinal in SWEDISH_IRREGULAR_ORDINALS.items():
         if spelled.endswith(stem):
             return spelled.removesuffix(stem) + ordinal
     return spelled + "de"
@@ -62,5 +79,5 @@ def compound(first: str, second: str) -> str:
     return first[:-1] + second if first.endswith(second[0] * 2) else first + second
 
 
-def _unless_zero(number: int) -> str:
-    return cardinal(number) if number else ""
+def _swedish_unless_zero(number: int) -> str:
+    return swedish_cardinal(number) if number else ""

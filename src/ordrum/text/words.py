@@ -15,7 +15,7 @@ from ordrum.text.languages import UNDETERMINED
 from ordrum.text.writing import LINE_END_HYPHEN
 
 T = TypeVar("T")
-Rule = tuple[str, str]
+Substitution = tuple[str, str]
 """A pattern and its replacement. It starts with the mark, since that is searched fastest."""
 
 JOINING_CONTROLS = "\u200c\u200d\u180e"
@@ -48,7 +48,7 @@ _MEANINGFUL_CONTROL = "|".join(
         rf"(?<={_MONGOLIAN})\u180e(?={_MONGOLIAN})",
     ]
 )
-_SPELLINGS: list[Rule] = [
+_SPELLINGS: list[Substitution] = [
     # Strokes that stretch a word, Syriac's overline, and Armenian's signs of intonation.
     (r"[\u0640\u07fa\u180a\u070f\u055b\u055c\u055e]", ""),
     (r"\u058a", "-"),
@@ -74,11 +74,11 @@ _SPELLINGS: list[Rule] = [
     ),
 ]
 # Letters that were written with a joiner before they had codes of their own.
-_OLD_CODINGS: list[Rule] = [
+_OLD_CODINGS: list[Substitution] = [
     *((f"{plain}്\u200d", chillu) for plain, chillu in _MALAYALAM_CHILLUS.items()),
     ("ত্\u200d", "ৎ"),
 ]
-_OWN_SPELLINGS: dict[str, Rule] = {
+_OWN_SPELLINGS: dict[str, Substitution] = {
     "ca": (r"[.•](?<=\p{L}l.)(?=l\p{L})", "·"),
     "uk be": (r'"(?<=[бпвмфрдзжкгхтнс]")(?=[яюєїеёі])', "'"),
     "ckb ku": ("ه\u200c", "ە"),
@@ -139,7 +139,7 @@ _MARKED_LINE = re.compile(rf"\n([^\n{_RARE_MARKS}]*+[^\n]+)")
 class _Rules:
     """Replacements that are made in order. They are compiled once a text needs them."""
 
-    def __init__(self, rules: list[Rule]) -> None:
+    def __init__(self, rules: list[Substitution]) -> None:
         self._rules = rules
 
     @cached_property

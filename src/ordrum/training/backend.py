@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ordrum.training.edges import Edges
-from ordrum.training.model import Matrix
 from ordrum.training.parameters import ThetaLayout
 from ordrum.training.schedule import Pass
 from ordrum.training.settings import Settings
 from ordrum.training.text import Text
+from ordrum.vectors.units import Matrix
 
 
 @dataclass(frozen=True)

@@ -18,13 +18,14 @@ from ordrum.training.backend import Backend, Problem, State, Totals
 from ordrum.training.backends import BACKEND_CLASSES
 from ordrum.training.checkpoint import Checkpoint, Progress
 from ordrum.training.edges import Edges
-from ordrum.training.model import Diverged, Epoch, Matrix, Model
+from ordrum.training.model import Diverged, Epoch, Model
 from ordrum.training.ngrams import Ngrams
 from ordrum.training.parameters import ThetaLayout, aligned_zeros, initial_theta
 from ordrum.training.schedule import PASSES, passes
 from ordrum.training.settings import Settings
 from ordrum.training.slices import layout_of
 from ordrum.training.text import PIECE, Text
+from ordrum.vectors.units import Matrix
 
 logger = logging.getLogger(__name__)
 

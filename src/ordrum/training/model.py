@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 
 from ordrum.errors import UserError
-from ordrum.training.ngrams import Matrix as Matrix
 from ordrum.training.ngrams import Ngrams
 from ordrum.training.settings import Settings
+from ordrum.vectors.units import Matrix
 
 
 class Diverged(UserError):

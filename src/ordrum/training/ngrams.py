@@ -8,8 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ordrum.errors import UserError
-
-Matrix = NDArray[np.float32]
+from ordrum.vectors.units import Matrix
 
 END_OF_LINE = "</s>"
 """A word to fastText, but one without n-grams."""

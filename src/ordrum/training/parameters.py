@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ordrum.training.model import Matrix
 from ordrum.training.settings import Settings
 from ordrum.training.subwords import Subwords
+from ordrum.vectors.units import Matrix
 
 LANES = 16
 """Floats in a cache line. Rows are padded with zeros to a multiple of it."""

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.stats import spearmanr
 
 from ordrum.errors import UserError
-from ordrum.tables.keys import Source
+from ordrum.tables.keys import TableSource
 from ordrum.testsets.pairs import read_rated_pairs
 from ordrum.text.policy import TextPolicy
 from ordrum.vectors.vectors import Vectors
@@ -18,7 +18,7 @@ class DevPairs:
     """Those inside a vocabulary."""
 
     def __init__(
-        self, tasks: Mapping[str, Sequence[Source]], policy: TextPolicy, words: Sequence[str]
+        self, tasks: Mapping[str, Sequence[TableSource]], policy: TextPolicy, words: Sequence[str]
     ) -> None:
         known = set(words)
         self.pairs: dict[str, list[tuple[str, str, float]]] = {}

@@ -6,7 +6,7 @@ from typing import Any
 
 import optuna
 
-from ordrum.tune.trial import Trial, Values
+from ordrum.tune.trial import Trial, TrialValues
 
 SEED = 1
 DIGITS = 3
@@ -15,13 +15,13 @@ _DIVERGED = -1.0
 
 
 @dataclass(frozen=True)
-class Space:
+class OptunaSpace:
     options: dict[str, Any]
     """For each setting a list of values, or `low`, `high`, `log` and `integer`."""
     trials: int
 
 
-def search(space: Space, run: Callable[[Values], Trial]) -> list[Trial]:
+def search(space: OptunaSpace, run: Callable[[TrialValues], Trial]) -> list[Trial]:
     """The sampler is seeded. So a search that starts again asks for the same values, finds those
     trials finished, and goes on as if it had never stopped."""
     optuna.logging.set_verbosity(optuna.logging.WARNING)

@@ -2,17 +2,17 @@
 
 from typing import Any, TypedDict
 
-Values = dict[str, Any]
+TrialValues = dict[str, Any]
 
 
 class Trial(TypedDict):
-    values: Values
+    values: TrialValues
     scores: dict[str, float]
     """Spearman on `dev` by task, as the mean over the seeds. Empty if training diverged."""
     objective: float | None
 
 
-def describe(values: Values) -> str:
+def describe(values: TrialValues) -> str:
     return ", ".join(
         f"{key} {value:.3g}" if isinstance(value, float) else f"{key} {value}"
         for key, value in values.items()

@@ -8,12 +8,12 @@ from functools import partial
 from statistics import fmean
 
 from ordrum.cache import Cache, digest_of
-from ordrum.models.presets import Recipe
+from ordrum.models.presets import ModelSpec
 from ordrum.models.train import Trainer
 from ordrum.training.checkpoint import Checkpoint
 from ordrum.training.model import Diverged
 from ordrum.tune.dev_pairs import DevPairs
-from ordrum.tune.trial import Trial, Values, describe
+from ordrum.tune.trial import Trial, TrialValues, describe
 
 logger = logging.getLogger(__name__)
 
@@ -21,14 +21,14 @@ logger = logging.getLogger(__name__)
 @dataclass(frozen=True)
 class Trials:
     trainer: Trainer
-    recipe: Recipe
+    recipe: ModelSpec
     dev: DevPairs
     seeds: Sequence[int]
     threads: int
     cache: Cache
     """Keyed by the trainer's inputs and code."""
 
-    def run(self, values: Values) -> Trial:
+    def run(self, values: TrialValues) -> Trial:
         recipe = self.recipe.varied(values)
         cache = self.cache.within(asdict(recipe), self.dev.pairs)
         runs = []
@@ -45,7 +45,7 @@ class Trials:
         logger.debug(f"{describe(values)}: {outcome}")
         return Trial(values=values, scores=scores, objective=objective)
 
-    def _scores(self, recipe: Recipe, seed: int, checkpoint: Checkpoint) -> dict[str, float]:
+    def _scores(self, recipe: ModelSpec, seed: int, checkpoint: Checkpoint) -> dict[str, float]:
         try:
             scores = self.dev.scores(self.trainer.train(recipe, seed, self.threads, checkpoint))
         except Diverged:

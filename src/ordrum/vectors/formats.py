@@ -12,7 +12,7 @@ from typing import IO, Literal, NamedTuple
 from ordrum.errors import UserError
 from ordrum.files import EDGES_SUFFIX, POLICY_SUFFIX, open_bytes, plain_suffix, reading
 
-Format = Literal["text", "word2vec", "fasttext", "store", "npz"]
+VectorFormat = Literal["text", "word2vec", "fasttext", "store", "npz"]
 
 SIDECAR_SUFFIXES = EDGES_SUFFIX, POLICY_SUFFIX
 BOM = b"\xef\xbb\xbf"
@@ -110,7 +110,7 @@ def _member(files: zipfile.ZipFile, archive: Path, path: Path) -> zipfile.ZipInf
     return members[name]
 
 
-def format_of(path: Path) -> Format:
+def format_of(path: Path) -> VectorFormat:
     """By content, since `.bin` can be word2vec's or fastText's."""
     head = _head(path)
     if head.startswith(STORE_MAGIC):

@@ -17,9 +17,9 @@ from ordrum.errors import UnknownWordError, UserError
 from ordrum.text.phrases import Phrases
 from ordrum.text.policy import JOINER, STOP
 from ordrum.text.words import JOINING_CONTROLS
-from ordrum.training.ngrams import Matrix, Ngrams
+from ordrum.training.ngrams import Ngrams
 from ordrum.vectors.search import nearest_rows
-from ordrum.vectors.units import unit_rows
+from ordrum.vectors.units import Matrix, unit_rows
 
 if TYPE_CHECKING:
     from ordrum.vectors.vectors import Neighbours, Vectors

@@ -10,8 +10,7 @@ from scipy import sparse
 
 from ordrum.graphs.edge_list import EdgeList, union
 from ordrum.training.edges import Edges
-from ordrum.training.ngrams import Matrix
-from ordrum.vectors.units import unit_rows
+from ordrum.vectors.units import Matrix, unit_rows
 
 if TYPE_CHECKING:
     from ordrum.vectors.vectors import Vectors

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ordrum.errors import UserError
-from ordrum.training.ngrams import Matrix as Matrix
+from ordrum.vectors.units import Matrix
 
 BATCH_ROWS = 2048
 MAX_DIMENSIONS = 65_536

@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from ordrum.training.ngrams import Matrix
+from ordrum.vectors.units import Matrix
 
 BLOCK_COSINES = 1 << 21
 BLOCK_TARGETS = 512
@@ -26,7 +26,7 @@ def nearest_rows(matrix: Matrix, lengths: Matrix, targets: Matrix, count: int) -
         yield from found
 
 
-def _bars(cosines: Matrix, count: int) -> Matrix:
+def _thresholds(cosines: Matrix, count: int) -> Matrix:
     """For each target, a cosine that `count` rows of a sample reach. Few others need sorting."""
     sample = -cosines[..., :SAMPLED_ROWS]
     if count > sample.shape[-1]:
@@ -38,7 +38,7 @@ def _bars(cosines: Matrix, count: int) -> Matrix:
 def _search_one(matrix: Matrix, lengths: Matrix, targets: Matrix, count: int) -> list[Ranking]:
     """Without the merging of blocks, which would take longer than a small search."""
     cosines = matrix @ targets[0] / lengths
-    [rows] = (cosines >= _bars(cosines, count)).nonzero()
+    [rows] = (cosines >= _thresholds(cosines, count)).nonzero()
     rows = rows[(-cosines[rows]).argsort(kind="stable")[:count]]
     return [(rows, cosines[rows])]
 
@@ -51,7 +51,7 @@ def _search(matrix: Matrix, lengths: Matrix, targets: Matrix, count: int) -> lis
         block = targets @ matrix[start : start + step].T
         block /= lengths[start : start + step]
         if not start:
-            bars = _bars(block, count)
+            bars = _thresholds(block, count)
         places = np.flatnonzero(block >= bars)
         new_owners, new_rows = np.divmod(places, block.shape[1])
         owners = np.concatenate([owners, new_owners])

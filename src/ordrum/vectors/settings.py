@@ -8,7 +8,8 @@ from typing import Annotated, Literal, Self, cast
 
 from pydantic import AfterValidator, Field, model_validator
 
-from ordrum.settings.fields import Integer, Language, Number, PathOrUrl, Section
+from ordrum.corpus.settings import Language
+from ordrum.settings.fields import Integer, Number, PathOrUrl, Section
 from ordrum.sources.checksum import HEX_DIGITS, Algorithm, Checksum
 from ordrum.sources.locations import is_url
 from ordrum.text.languages import UNDETERMINED

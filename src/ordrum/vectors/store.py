@@ -14,8 +14,9 @@ import numpy as np
 
 from ordrum.errors import UserError
 from ordrum.files import replacing
-from ordrum.training.ngrams import Matrix, Ngrams
+from ordrum.training.ngrams import Ngrams
 from ordrum.vectors.formats import STORE_MAGIC
+from ordrum.vectors.units import Matrix
 
 _HEADER = struct.Struct("<8s6q8x")
 _ROWS_PER_CHUNK = 1 << 14

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ordrum.training.ngrams import Matrix
+Matrix = NDArray[np.float32]
 
 
 def unit_rows(rows: NDArray[np.floating]) -> Matrix:

@@ -16,10 +16,10 @@ from ordrum.machine import thread_count
 from ordrum.packages import require
 from ordrum.text.languages import UNDETERMINED
 from ordrum.text.policy import TextPolicy, fold
-from ordrum.training.ngrams import Matrix, Ngrams
+from ordrum.training.ngrams import Ngrams
 from ordrum.vectors import queries
 from ordrum.vectors.saving import save_vectors
-from ordrum.vectors.units import RowLengths
+from ordrum.vectors.units import Matrix, RowLengths
 
 if TYPE_CHECKING:
     from gensim.models import KeyedVectors

@@ -21,7 +21,7 @@ LONGEST_WORD = 1 << 16
 _LONGEST_COUNT = 8
 """A row of whole numbers may count this far by chance."""
 
-Line = tuple[int, bytes, bytes]
+NumberedLine = tuple[int, bytes, bytes]
 """A line's number, its word, and its numbers as text."""
 
 
@@ -94,7 +94,7 @@ def _starts_with_column_names(path: Path, head: list[tuple[int, bytes]]) -> bool
     return is_header
 
 
-def _split(path: Path, number: int, line: bytes, dim: int = 0) -> Line:
+def _split(path: Path, number: int, line: bytes, dim: int = 0) -> NumberedLine:
     if line[:1].isspace() and len(values := line.split()) == dim and is_number(values[0]):
         return number, b"", line.lstrip()
     # As bytes, since a word can hold U+00A0 or U+2009, at which a str would split too.
@@ -107,7 +107,7 @@ def _split(path: Path, number: int, line: bytes, dim: int = 0) -> Line:
     )
 
 
-def _check_has_words(path: Path, batch: list[Line]) -> None:
+def _check_has_words(path: Path, batch: list[NumberedLine]) -> None:
     """Whole numbers can be words, as the nodes of a graph are."""
     words = [word for _, word, _ in batch if word]
     if all(map(is_number, words)) and any(b"." in word for word in words):
@@ -116,7 +116,9 @@ def _check_has_words(path: Path, batch: list[Line]) -> None:
         )
 
 
-def _parse(path: Path, batch: list[Line], dim: int, rule: str) -> tuple[list[bytes], Matrix]:
+def _parse(
+    path: Path, batch: list[NumberedLine], dim: int, rule: str
+) -> tuple[list[bytes], Matrix]:
     with suppress(ValueError):
         return [line[1] for line in batch], _matrix([line[2] for line in batch], dim)
     if len(batch) > 1:

@@ -11,7 +11,7 @@ from ordrum.files import read_json, write_json
 
 FILE_NAME = r"\w[\w.-]*\.bz2"
 DumpLayout = Literal["legacy", "export"]
-FileName = Annotated[str, Field(pattern=f"^{FILE_NAME}$")]
+DumpFileName = Annotated[str, Field(pattern=f"^{FILE_NAME}$")]
 
 
 class _Record(BaseModel):
@@ -27,7 +27,7 @@ class _Record(BaseModel):
 
 
 class DumpFile(BaseModel):
-    name: FileName
+    name: DumpFileName
     algorithm: Literal["sha256", "sha1"]
     digest: str
     size: int | None = None
@@ -52,8 +52,8 @@ class Fetched(_Record):
     """Whole files lie in the downloads. The `beginning` of the next lies beside this record."""
 
     dump: Dump
-    whole: list[FileName]
-    beginning: FileName | None = None
+    whole: list[DumpFileName]
+    beginning: DumpFileName | None = None
 
     def paths(self, downloads: Path, folder: Path) -> list[Path]:
         paths = [downloads / name for name in self.whole]

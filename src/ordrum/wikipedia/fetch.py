@@ -21,7 +21,7 @@ logger = logging.getLogger(__name__)
 MAX_CONNECTIONS = 3
 """Wikimedia answers more than these with 429."""
 
-Reader = Callable[[Iterator[tuple[Path, Callable[[int], None]]]], Path | None]
+DumpReader = Callable[[Iterator[tuple[Path, Callable[[int], None]]]], Path | None]
 """Takes files in turn, each with a function that fetches it up to a length. Returns the last
 file that it needs, or None if it needs them all."""
 
@@ -32,7 +32,7 @@ class DumpFetcher:
     def __init__(self, dump: Dump, server: DumpServer, downloads: Path, mirror: str | None) -> None:
         self._dump, self._server, self._downloads, self._mirror = dump, server, downloads, mirror
 
-    def fetch(self, folder: Path, reader: Reader | None = None) -> Fetched:
+    def fetch(self, folder: Path, reader: DumpReader | None = None) -> Fetched:
         """Fetch what `reader` needs, or all. The corpus's own `folder` gets the last prefix."""
         folder.mkdir(parents=True, exist_ok=True)
         _remove_copies(folder)
@@ -60,7 +60,7 @@ class DumpFetcher:
             self._download(file).complete()
         return Fetched(dump=self._dump, whole=[file.name for file in files])
 
-    def _fetch_prefix(self, reader: Reader, folder: Path) -> Fetched:
+    def _fetch_prefix(self, reader: DumpReader, folder: Path) -> Fetched:
         files = self._dump.files
         prefixes: list[PrefixDownload] = []
 

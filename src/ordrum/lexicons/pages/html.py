@@ -30,7 +30,7 @@ def parse_page(html: str, origin: str) -> Page:
         end = soup.find(END_MARK)
         if end.find_parent("div", class_="lemma") if end else "</html>" not in html.lower():
             raise UserError(f"{origin}: the page is cut short, inside an entry.")
-        return Page([entry for lemma in lemmas if (entry := _entry(lemma, origin))], [])
+        return Page([entry for lemma in lemmas if (entry := _entry_of_lemma(lemma, origin))], [])
     if APP_SHELL in html:
         raise UserError(
             f"{origin}: this is the shell of svenska.se's app, which is the same for every word. "
@@ -47,7 +47,7 @@ def parse_page(html: str, origin: str) -> Page:
     return Page([], list(dict.fromkeys(ids)))
 
 
-def _entry(lemma: Tag, origin: str) -> Entry | None:
+def _entry_of_lemma(lemma: Tag, origin: str) -> Entry | None:
     """A particle verb is a lemma of its own, so its forms never reach the base verb."""
     tags: dict[str, list[Tag]] = defaultdict(list)
     for tag in lemma.find_all(True):

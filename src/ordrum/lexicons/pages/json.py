@@ -27,7 +27,7 @@ def parse_answer(text: str, origin: str) -> Answer:
         total = int(result["hits"]["total"]["value"])
         articles = [hit["_source"] for hit in result["hits"]["hits"]]
         failed = result.get("timed_out") or result.get("_shards", {}).get("failed")
-        entries = [_entry(a) for a in articles if a.get("ingångstyp") != CROSS_REFERENCE]
+        entries = [_entry_of_article(a) for a in articles if a.get("ingångstyp") != CROSS_REFERENCE]
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
         raise UserError(
             f"{origin}: this is no whole answer of SAOL's JSON service, but perhaps an app shell "
@@ -38,7 +38,7 @@ def parse_answer(text: str, origin: str) -> Answer:
     return Answer(entries, len(articles), total)
 
 
-def _entry(article: dict[str, Any]) -> Entry:
+def _entry_of_article(article: dict[str, Any]) -> Entry:
     rows = [row for table in _list(article, "böjningstabell") for row in _list(table, "rader")]
     forms = [
         *(_plain(form, "böjningsform") for row in rows for form in _list(row, "böjningsvarianter")),

@@ -4,7 +4,7 @@ from itertools import permutations
 
 from ordrum.study.demo.words import KINDS
 
-HEADER = "pair1_element1\tpair1_element2\tpair2_element1\tlabel\tcategory\n"
+ANALOGY_HEADER = "pair1_element1\tpair1_element2\tpair2_element1\tlabel\tcategory\n"
 
 
 def planted_questions() -> list[str]:
@@ -25,4 +25,4 @@ def planted_questions() -> list[str]:
 
 
 def sweanalogy_table(rows: list[str]) -> str:
-    return HEADER + "".join(rows)
+    return ANALOGY_HEADER + "".join(rows)

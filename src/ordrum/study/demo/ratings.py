@@ -9,13 +9,13 @@ RATINGS = {
     "similarity": {"form": 9.5, "synonym": 9, "kind": 6, "topic": 2, "none": 0.5},
     "relatedness": {"form": 10, "synonym": 9.5, "kind": 8, "topic": 6, "none": 1},
 }
-HEADER = "word_1\tword_2\ta1\ta2\ta3\ta4\ta5\tlabel\n"
+RATINGS_HEADER = "word_1\tword_2\ta1\ta2\ta3\ta4\ta5\tlabel\n"
 
-Pair = tuple[str, str, str]
+DemoPair = tuple[str, str, str]
 """Two words, and the bond between them."""
 
 
-def planted_pairs(random: Random) -> list[Pair]:
+def planted_pairs(random: Random) -> list[DemoPair]:
     # As in the real set, some pairs are beyond any model: a phrase, and words that the text lacks.
     pairs = [("gå ut", "hund", "topic"), ("valross", "kust", "topic"), ("ubåt", "båt", "kind")]
     pairs += [(kind.nouns[0].lemma, kind.nouns[0].plural, "form") for kind in KINDS[1::10]]
@@ -39,9 +39,9 @@ def planted_pairs(random: Random) -> list[Pair]:
     return pairs
 
 
-def supersim_table(random: Random, task: str, pairs: list[Pair]) -> str:
+def supersim_table(random: Random, task: str, pairs: list[DemoPair]) -> str:
     """The five columns of ratings are the rule's value plus noise."""
-    lines = [HEADER]
+    lines = [RATINGS_HEADER]
     for a, b, bond in pairs:
         ratings = [min(10, max(0, round(random.gauss(RATINGS[task][bond], 1.5)))) for _ in range(5)]
         lines.append("\t".join([a, b, *map(str, ratings), f"{sum(ratings) / 5:g}"]) + "\n")

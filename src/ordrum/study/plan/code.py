@@ -24,9 +24,10 @@ Target = tuple["Definition | None", Names]
 
 PACKAGE = Path(ordrum.__file__).parent
 SHAPE_NO_RESULT = (
-    *("ordrum.sources", "ordrum.wikipedia", "ordrum.settings", "ordrum.study.schema"),
+    *("ordrum.sources", "ordrum.settings", "ordrum.study.schema"),
     *("ordrum.corpus.settings", "ordrum.study.job", "ordrum.packages", "ordrum.cache"),
-    *("ordrum.errors", "ordrum.garbage", "ordrum.machine", "ordrum.progress", "ordrum.registry"),
+    *("ordrum.errors", "ordrum.registry"),
+    *("ordrum.wikipedia.dump", "ordrum.wikipedia.server", "ordrum.wikipedia.fetch"),
     "ordrum.__version__",
 )
 """Packages, modules and definitions that fetch files, check settings, or tell how a job went."""

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ordrum.corpus.finding import text_files
 from ordrum.evaluate.controls import EXTERNAL
-from ordrum.models.presets import Recipe
+from ordrum.models.presets import ModelSpec
 from ordrum.settings.explain import Mistake
 from ordrum.study.layout import Layout
 from ordrum.study.report.grouping import grouped
@@ -96,7 +96,7 @@ class Plan:
     def language(self, corpus: str, model: str = "") -> str:
         return self.policy(corpus, model).language
 
-    def recipe(self, corpus: str, model: str) -> Recipe:
+    def recipe(self, corpus: str, model: str) -> ModelSpec:
         return self.study.models[model].recipe(self.language(corpus, model), self.study.graphs)
 
     def graph_names(self, corpus: str, model: str) -> list[str]:

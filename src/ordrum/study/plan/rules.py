@@ -67,8 +67,8 @@ class Workflow:
                 self.layout.rerun_marker.mkdir(parents=True)
         Workflow.latest = self
 
-    def rule(self, build: Callable[..., Job]) -> "Rule":
-        return Rule(self, build)
+    def rule(self, build: Callable[..., Job]) -> "SnakemakeRule":
+        return SnakemakeRule(self, build)
 
     @property
     def results(self) -> list[str]:
@@ -162,7 +162,7 @@ class Workflow:
         return str(self.layout.rerun_marker)
 
 
-class Rule:
+class SnakemakeRule:
     """The directives of a rule whose jobs `build` makes from its wildcards."""
 
     def __init__(self, workflow: Workflow, build: Callable[..., Job]) -> None:

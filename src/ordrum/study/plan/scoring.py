@@ -17,7 +17,7 @@ from ordrum.study.plan.training import stored_vectors
 from ordrum.tasks.task import Task
 from ordrum.text.languages import base_language
 
-Label = tuple[Run, str]
+ScoredRun = tuple[Run, str]
 """Whose a result is in the tables, and in which language."""
 
 
@@ -98,14 +98,14 @@ def scores(plan: Plan) -> Job:
     )
 
 
-def quick_results(plan: Plan) -> Iterator[tuple[Label, Input]]:
+def quick_results(plan: Plan) -> Iterator[tuple[ScoredRun, Input]]:
     for run in plan.scored:
         language = plan.language(run.corpus, run.model)
         if any(task.is_quick for task in plan.tasks_in(language)):
             yield (run, language), score(plan, *run).made("result")
 
 
-def slow_results(plan: Plan) -> Iterator[tuple[Task, Label, Input]]:
+def slow_results(plan: Plan) -> Iterator[tuple[Task, ScoredRun, Input]]:
     """Each slow result. A random table is trained once, and listed under every corpus."""
     results = _slow_results(plan)
     trained: dict[tuple[Task, int], Run] = {}

@@ -4,7 +4,7 @@ from functools import partial
 from typing import Any
 
 from ordrum.evaluate.controls import EXTERNAL
-from ordrum.models.presets import Recipe
+from ordrum.models.presets import ModelSpec
 from ordrum.registry import ENGINES
 from ordrum.study.plan.corpora import corpus_size, store_vectors, stored_corpus
 from ordrum.study.plan.downloads import task_tables
@@ -159,7 +159,9 @@ def _training(
     )
 
 
-def _cost(plan: Plan, run: Run, recipe: Recipe, times: int, point: dict[str, Any] | None) -> Cost:
+def _cost(
+    plan: Plan, run: Run, recipe: ModelSpec, times: int, point: dict[str, Any] | None
+) -> Cost:
     size, model = corpus_size(plan, run.corpus), plan.study.models[run.model]
 
     def cost(values: dict[str, Any]) -> Cost:

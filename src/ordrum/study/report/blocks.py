@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from ordrum.plots.figures import Plot
-from ordrum.study.report.tables import Table
+from ordrum.study.report.tables import ReportTable
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Folded:
     is_open: bool = False
 
 
-Block = str | Heading | Table | Plot | Beside | Folded
+Block = str | Heading | ReportTable | Plot | Beside | Folded
 """A `str` is a paragraph."""
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 from unicodedata import east_asian_width
 
-from ordrum.study.report.tables import Cell, Estimate, Marked, Table, shown
+from ordrum.study.report.tables import Cell, Estimate, Marked, ReportTable, shown
 
 TEXT_WIDTH = 38.5
 """That of the class article on A4, at footnote size, whether its text is 10, 11 or 12 points."""
@@ -50,7 +50,7 @@ def text_lines(text: str, width: float) -> list[str]:
 
 
 @dataclass(frozen=True)
-class Column:
+class SizedColumn:
     head: str
     cells: Sequence[Cell]
     is_numeric: bool
@@ -63,7 +63,7 @@ class Column:
         return not self.is_numeric and self.width < self.widest
 
 
-def fitted_parts(table: Table) -> list[list[Column]]:
+def fitted_parts(table: ReportTable) -> list[list[SizedColumn]]:
     """One part if it fits. Otherwise each has the columns that name a row, and some others."""
     columns = list(map(_narrowest, table.heads, table.columns, table.numeric))
     if _width(columns) <= TEXT_WIDTH:
@@ -72,18 +72,18 @@ def fitted_parts(table: Table) -> list[list[Column]]:
     count = next(distinct, 3)
     names, others = columns[:count], columns[count:]
     # The least room that needs no more parts evens them out.
-    splits = (_split(names, others, TEXT_WIDTH * share / 20) for share in range(10, 21))
+    splits = (_split_room(names, others, TEXT_WIDTH * share / 20) for share in range(10, 21))
     parts = min(splits, key=len)
     return list(map(_widened, parts))
 
 
-def line_count(columns: Sequence[Column]) -> int:
+def line_count(columns: Sequence[SizedColumn]) -> int:
     """Of the head and the rows."""
     heights = ([_height(cell, c.width) for cell in (c.head, *c.cells)] for c in columns)
     return sum(map(max, zip(*heights, strict=True)))
 
 
-def gap(parts: Sequence[Sequence[Column]]) -> float:
+def gap(parts: Sequence[Sequence[SizedColumn]]) -> float:
     """Between two columns. It grows where there is room."""
     return min(_WIDEST_GAP, *(GAP + (TEXT_WIDTH - _width(part)) / len(part) for part in parts))
 
@@ -99,7 +99,7 @@ def _height(cell: Cell, width: float) -> int:
     return len(text_lines(shown(cell), width))
 
 
-def _narrowest(head: str, cells: Sequence[Cell], is_numeric: bool) -> Column:
+def _narrowest(head: str, cells: Sequence[Cell], is_numeric: bool) -> SizedColumn:
     widest = max(map(_cell_width, cells), default=0)
     texts = {(type(cell), cell) for cell in (head, *cells) if isinstance(cell, str)}
     words = [kind(word) for kind, text in texts for word in text.split()]
@@ -108,7 +108,7 @@ def _narrowest(head: str, cells: Sequence[Cell], is_numeric: bool) -> Column:
         _NARROWEST_PROSE * (widest > _PROSE),
         *(_cell_width(cell, is_broken=True) for cell in cells if not isinstance(cell, str)),
     )
-    return Column(head, cells, is_numeric, width, widest)
+    return SizedColumn(head, cells, is_numeric, width, widest)
 
 
 def _cell_width(cell: Cell, is_broken: bool = False) -> float:
@@ -119,12 +119,14 @@ def _cell_width(cell: Cell, is_broken: bool = False) -> float:
     return text_width(shown(cell)) * (BOLD if isinstance(cell, Marked) else 1)
 
 
-def _width(columns: Sequence[Column]) -> float:
+def _width(columns: Sequence[SizedColumn]) -> float:
     return sum(column.width + GAP for column in columns) - GAP
 
 
-def _split(names: list[Column], others: Sequence[Column], room: float) -> list[list[Column]]:
-    parts: list[list[Column]] = []
+def _split_room(
+    names: list[SizedColumn], others: Sequence[SizedColumn], room: float
+) -> list[list[SizedColumn]]:
+    parts: list[list[SizedColumn]] = []
     for column in others:
         if not parts or _width([*parts[-1], column]) > room:
             parts.append([*names])
@@ -132,7 +134,7 @@ def _split(names: list[Column], others: Sequence[Column], room: float) -> list[l
     return parts
 
 
-def _widened(columns: list[Column]) -> list[Column]:
+def _widened(columns: list[SizedColumn]) -> list[SizedColumn]:
     """The room that is left goes to numbers first, then to text, and then to the heads."""
     for n, column in enumerate(columns):
         if column.is_numeric and 0 < column.widest - column.width <= TEXT_WIDTH - _width(columns):

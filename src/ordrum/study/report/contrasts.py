@@ -15,12 +15,12 @@ from ordrum.study.report.blocks import Block, Folded, Heading, folded_if
 from ordrum.study.report.contents import Contents
 from ordrum.study.report.contrast_finding import compared, contrast_finding
 from ordrum.study.report.names import first_of
-from ordrum.study.report.tables import Cell, Estimate, Number, Table
+from ordrum.study.report.tables import Cell, Estimate, FormattedNumber, ReportTable
 
 _SLICES_IN_COLUMNS, _WORDS_LEFT_OPEN, _ROWS_LEFT_OPEN, _MAX_REASONS = 3, 3, 12, 10
 _CONTEXTS = "Context words stand beside the word more often in one slice than in the others."
 
-Line = Mapping[Any, Any]
+TableLine = Mapping[Any, Any]
 
 
 def read_contrasts(layout: Layout, contents: Contents) -> dict[str, Contrast]:
@@ -62,7 +62,7 @@ class _Part:
         return {plot.name: plot for plot in self.result.plots()}
 
     @cached_property
-    def _lines(self) -> Sequence[Line]:
+    def _lines(self) -> Sequence[TableLine]:
         """Of the words that have both a distance and evidence."""
         table = self.result.table
         return table[table.word.isin(self.result.shown) & (table.reason == "")].to_dict("records")
@@ -78,21 +78,21 @@ class _Part:
 
     def _table(
         self, name: str, caption: str, heads: list[str], rows: Iterable[Sequence[Cell]], note: str
-    ) -> Table:
+    ) -> ReportTable:
         stem = f"contrast-{self.name}-{name}"
-        return Table(stem, caption, heads, list(rows), note, stacks_on_phone=True)
+        return ReportTable(stem, caption, heads, list(rows), note, stacks_on_phone=True)
 
-    def _sizes(self) -> Table:
+    def _sizes(self) -> ReportTable:
         rows = self.result.slices[["slice", "documents", "tokens"]].to_numpy().tolist()
         note = "A text that is repeated counts once. A document that lacks a value is left out."
         heads = ["Slice", "Documents", "Tokens"]
         return self._table("slices", f"The slices of “{self.name}”", heads, rows, note)
 
-    def _ranking(self) -> Table:
+    def _ranking(self) -> ReportTable:
         result, settings, names = self.result, self.result.settings, self._slices_in_columns
         labels = names or ["earliest", "latest"] * result.ordered
 
-        def row(line: Line) -> list[Cell]:
+        def row(line: TableLine) -> list[Cell]:
             own = {each.slice: _contexts(each) for each in result.shown[line["word"]].slices}
             if not names:
                 told = [f"{name}: {words}" for name, words in own.items() if words]
@@ -113,13 +113,13 @@ class _Part:
         caption = f"{chosen} in “{self.name}”"
         return self._table("words", caption, heads, map(row, self._lines), note.strip())
 
-    def _tests(self) -> Table:
+    def _tests(self) -> ReportTable:
         everywhere = list(self.result.slices["slice"])
         columns = {name: [name] for name in self._slices_in_columns} or {"all": everywhere}
         titles = {"count": "Uses", "documents": "Documents"}
         counts = [(kind, label) for label in columns for kind in titles]
 
-        def row(line: Line) -> list[Cell]:
+        def row(line: TableLine) -> list[Cell]:
             sums = (sum(int(line[f"{kind} {s}"]) for s in columns[at]) for kind, at in counts)
             return [line["word"], _chance(line["p"]), _chance(line["q"]), *sums]
 
@@ -191,7 +191,7 @@ def _source(sentence: Sentence) -> str:
     return sentence.source if sentence.is_verbatim else f"{sentence.source}; tokens only"
 
 
-def _estimate(line: Line, key: str) -> Estimate:
+def _estimate(line: TableLine, key: str) -> Estimate:
     value, low, high = (_known(line[k]) for k in (key, "low", "high"))
     return Estimate(value, low, high)
 
@@ -201,4 +201,4 @@ def _known(value: float) -> float | None:
 
 
 def _chance(value: float) -> Cell:
-    return Number(value, "< 0.001") if value < 0.001 else value
+    return FormattedNumber(value, "< 0.001") if value < 0.001 else value

@@ -10,7 +10,7 @@ from ordrum.plots.figures import COLOURS, Plot, new_figure
 from ordrum.study.layout import Layout
 from ordrum.study.report.blocks import Block
 from ordrum.study.report.contents import Contents
-from ordrum.study.report.tables import Cell, Number, Table
+from ordrum.study.report.tables import Cell, FormattedNumber, ReportTable
 
 Statistics = Mapping[str, Mapping[str, Any]]
 """By corpus."""
@@ -50,7 +50,7 @@ def corpus_section(corpora: Statistics) -> list[Block]:
     rows = [[label, *(column.get(label) for column in columns)] for label in labels]
     rows = [row for row in rows if any(cell is not None for cell in row[1:])]
     note = " ".join(shortfalls(corpora))
-    return [Table("corpora", "The corpora", ["Corpus", *corpora], rows, note), _plot(corpora)]
+    return [ReportTable("corpora", "The corpora", ["Corpus", *corpora], rows, note), _plot(corpora)]
 
 
 def _facts(facts: Mapping[str, Any]) -> dict[str, Cell]:
@@ -59,7 +59,7 @@ def _facts(facts: Mapping[str, Any]) -> dict[str, Cell]:
         "Wikipedia": dump.get("wiki"),
         "Date of the dump": dump.get("date"),
         **{label: facts[key] for key, label in _FACTS.items()},
-        "Share of the documents": Number(sample, f"{sample:g}") if sample < 1 else None,
+        "Share of the documents": FormattedNumber(sample, f"{sample:g}") if sample < 1 else None,
         "Pages kept": pages["kept"] or None,
         **{f"Pages dropped: {reason}": count for reason, count in pages["dropped"].items()},
     }

@@ -10,7 +10,7 @@ from ordrum.study.layout import Layout
 from ordrum.study.report.blocks import Block, Folded
 from ordrum.study.report.contents import Contents
 from ordrum.study.report.names import run_labels
-from ordrum.study.report.tables import Cell, Number, Table
+from ordrum.study.report.tables import Cell, FormattedNumber, ReportTable
 from ordrum.study.report.training import Records
 
 TRAINING = "Training"
@@ -40,7 +40,7 @@ def cost_section(layout: Layout, contents: Contents, records: Records) -> list[B
         "Training counts in full even if a model was kept from an earlier run. Other "
         "jobs count as they last ran, so without the downloads and trials that they found done."
     )
-    blocks: list[Block] = [Table("cost", "Time and memory by stage", heads, rows, note)]
+    blocks: list[Block] = [ReportTable("cost", "Time and memory by stage", heads, rows, note)]
     return blocks + ([Folded("Training by model", [_by_model(records)])] if records else [])
 
 
@@ -54,7 +54,7 @@ def _read_benchmark(file: Path) -> dict[str, float]:
     }
 
 
-def _by_model(records: Records) -> Table:
+def _by_model(records: Records) -> ReportTable:
     labels = run_labels(records)
     rows = [
         [
@@ -69,7 +69,7 @@ def _by_model(records: Records) -> Table:
     heads = ["Model", "Threads", "GPU", "Time for a seed", "Peak memory"]
     note = "A retrofitted model’s figures leave out the model that it starts from."
     is_retrofitted = any("retrofit" in runs[0]["settings"] for runs in records.values())
-    table = Table("cost-training", "Training by model", heads, rows, note * is_retrofitted)
+    table = ReportTable("cost-training", "Training by model", heads, rows, note * is_retrofitted)
     return table.without_empty_columns()
 
 
@@ -77,12 +77,12 @@ def _seconds(costs: Costs) -> list[float]:
     return [cost["seconds"] for cost in costs]
 
 
-def _time(seconds: float) -> Number:
+def _time(seconds: float) -> FormattedNumber:
     unit, size = ("h", 3600) if seconds >= 7200 else ("min", 60) if seconds >= 120 else ("s", 1)
-    return Number(seconds, f"{seconds / size:,.1f} {unit}")
+    return FormattedNumber(seconds, f"{seconds / size:,.1f} {unit}")
 
 
-def _peak(costs: Costs) -> Number | None:
+def _peak(costs: Costs) -> FormattedNumber | None:
     megabytes = max(cost["peak_memory_mb"] for cost in costs)
     # Less than any Python process holds: the job was only sampled as it started.
-    return Number(megabytes, f"{megabytes:,.0f} MB") if megabytes >= 10 else None
+    return FormattedNumber(megabytes, f"{megabytes:,.0f} MB") if megabytes >= 10 else None

@@ -12,7 +12,7 @@ from ordrum.study.report.contents import MAX_SHOWN, Contents
 from ordrum.study.report.grouping import grouped
 from ordrum.study.report.names import language_title, metric_title, run_labels
 from ordrum.study.report.reported import ShownComparison, leading
-from ordrum.study.report.tables import Cell, Estimate, Marked, Number, Table
+from ordrum.study.report.tables import Cell, Estimate, FormattedNumber, Marked, ReportTable
 
 _ROWS_LEFT_OPEN = 12
 _SMALLEST_P_SHOWN = 0.001
@@ -97,13 +97,13 @@ def _table(rows: Sequence[ShownComparison], name: str, title: str) -> list[Block
     )
     if any(row.note in (CIRCULAR, CIRCULAR_BASELINE) for row in rows):
         note += " Circular means that the task is built from a lexicon that one of the two used."
-    return [Table(name, title, heads, cells, note)]
+    return [ReportTable(name, title, heads, cells, note)]
 
 
-def _p(p: float | None) -> Number | None:
+def _p(p: float | None) -> FormattedNumber | None:
     if p is None:
         return None
-    return Number(p, f"< {_SMALLEST_P_SHOWN}" if p < _SMALLEST_P_SHOWN else f"{p:.3f}")
+    return FormattedNumber(p, f"< {_SMALLEST_P_SHOWN}" if p < _SMALLEST_P_SHOWN else f"{p:.3f}")
 
 
 def _verdict(row: ShownComparison) -> str:

@@ -10,7 +10,7 @@ from ordrum.files import new_stem, replacing_together, write_text
 from ordrum.plots.figures import Plot
 from ordrum.study.report.contents import WRITTEN, exported_files
 from ordrum.study.report.latex import latex
-from ordrum.study.report.tables import Cell, Circular, Estimate, Number, Table
+from ordrum.study.report.tables import Cell, Circular, Estimate, FormattedNumber, ReportTable
 from ordrum.tables.formulas import as_text
 
 DEMO_MARK = "Demo data, not a result."
@@ -26,7 +26,7 @@ class Exports:
         self._table_stems: set[str] = set()
         self._plot_stems: set[str] = set()
 
-    def table(self, table: Table) -> str:
+    def table(self, table: ReportTable) -> str:
         """Returns the stem of its files."""
         if self._demo:
             table = replace(table, caption=f"{DEMO_MARK} {table.caption}")
@@ -48,16 +48,16 @@ class Exports:
         with replacing_together(index, [file.name for file in exported_files(index)]) as scratch:
             for name, content in self._files.items():
                 (scratch / name).write_bytes(content)
-            listing = Table("", "", ["File", "Caption", "Note"], self._index)
+            listing = ReportTable("", "", ["File", "Caption", "Note"], self._index)
             write_text(scratch / index.name, tsv(listing))
             write_text(scratch / WRITTEN, "\n".join(self._files))
 
-    def _add(self, name: str, content: bytes, shown: Table | Plot) -> None:
+    def _add(self, name: str, content: bytes, shown: ReportTable | Plot) -> None:
         self._files[name] = content
         self._index.append([name, shown.caption, shown.note])
 
 
-def tsv(table: Table) -> str:
+def tsv(table: ReportTable) -> str:
     named = zip(table.heads, table.columns, strict=True)
     columns = [column for head, cells in named for column in _split(head, cells)]
     stream = io.StringIO()
@@ -78,7 +78,7 @@ def _split(head: str, cells: list[Cell]) -> Iterator[list[str]]:
 def _field(cell: Cell) -> str:
     if isinstance(cell, Circular):
         return cell.text
-    value = cell.value if isinstance(cell, Number | Estimate) else cell
+    value = cell.value if isinstance(cell, FormattedNumber | Estimate) else cell
     if isinstance(value, str):
         return as_text(value)
     return "" if value is None else f"{value:.6g}" if isinstance(value, float) else str(value)

@@ -6,7 +6,7 @@ from ordrum.files import read_json
 from ordrum.study.layout import Layout
 from ordrum.study.report.blocks import Beside, Block, Folded
 from ordrum.study.report.contents import Contents
-from ordrum.study.report.tables import Number, Table
+from ordrum.study.report.tables import FormattedNumber, ReportTable
 
 _USED = {"words": "Words", "vertices": "Vertices", "edges": "Edges"}
 _LEFT_OUT = {
@@ -33,7 +33,7 @@ def graph_section(layout: Layout, contents: Contents) -> list[Block]:
     heads = ["Graph", "Corpus", *_USED.values(), *_LEFT_OUT.values()]
     note = "The columns after “Edges” count the pairs that were left out."
     return [
-        Table("graphs", "The graphs, within each corpus’s vocabulary", heads, rows, note),
+        ReportTable("graphs", "The graphs, within each corpus’s vocabulary", heads, rows, note),
         *(_examples(f"{name} on {corpus}", graph) for (name, corpus), graph in graphs.items()),
     ]
 
@@ -45,18 +45,18 @@ def _examples(title: str, graph: dict[str, Any]) -> Folded:
             e["a"],
             e["b"],
             f"{e['a_vector']}–{e['b_vector']}",
-            Number(e["weight"], f"{e['weight']:.3g}"),
+            FormattedNumber(e["weight"], f"{e['weight']:.3g}"),
         ]
         for e in graph["sample"]
     ]
     tables: list[Block] = [
-        Table(
+        ReportTable(
             f"hubs-{title}",
             f"The largest hubs of {title}",
             ["Word", "Neighbours", "Some of them"],
             hubs,
         ),
-        Table(
+        ReportTable(
             f"edges-{title}", f"Random edges of {title}", ["From", "To", "Vectors", "Weight"], edges
         ),
     ]

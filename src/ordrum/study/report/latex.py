@@ -5,14 +5,14 @@ from collections.abc import Iterable, Sequence
 
 from ordrum.study.report.column_widths import (
     BOLD,
-    Column,
+    SizedColumn,
     fitted_parts,
     gap,
     line_count,
     small_lines,
     text_lines,
 )
-from ordrum.study.report.tables import Cell, Estimate, Marked, Table, shown
+from ordrum.study.report.tables import Cell, Estimate, Marked, ReportTable, shown
 
 _LINES_ON_A_PAGE = 38
 """Leaves room for a long caption, and for the space between rows."""
@@ -44,7 +44,7 @@ def escaped(text: str) -> str:
     return re.sub(r"([-',])(?=\1)", r"\1{}", text)
 
 
-def latex(table: Table, label: str) -> str:
+def latex(table: ReportTable, label: str) -> str:
     text = _broken(f"{table.caption.rstrip('.')}. {table.note}".strip(), _CAPTION_WORD)
     caption = rf"\caption{{{text}}}\label{{tab:{label}}}"
     parts = fitted_parts(table)
@@ -64,7 +64,7 @@ def latex(table: Table, label: str) -> str:
     return "\n".join([*lines, r"\end{table}", ""])
 
 
-def _tabular(columns: Sequence[Column]) -> tuple[str, list[str], list[str]]:
+def _tabular(columns: Sequence[SizedColumn]) -> tuple[str, list[str], list[str]]:
     """The kinds of the columns, the lines of the head, and those of the body."""
     kinds = "".join(
         "r" if c.is_numeric else rf"p{{{c.width:.2f}em}}" if c.wraps else "l" for c in columns
@@ -83,13 +83,13 @@ def _line(cells: Iterable[str]) -> str:
     return " & ".join(cells) + r" \tabularnewline"
 
 
-def _head(column: Column) -> str:
+def _head(column: SizedColumn) -> str:
     if column.wraps:
         return _cell(column.head, column)
     return _stacked(map(escaped, text_lines(column.head, column.width)), column)
 
 
-def _cell(cell: Cell, column: Column) -> str:
+def _cell(cell: Cell, column: SizedColumn) -> str:
     if isinstance(cell, Estimate):
         small = (rf"{{\scriptsize {escaped(t)}}}" for t in small_lines(cell, column.width))
         return _stacked([escaped(cell.text), *small], column)
@@ -107,7 +107,7 @@ def _broken(text: str, width: float) -> str:
     return " ".join(map(r"\allowbreak{}".join, words))
 
 
-def _stacked(lines: Iterable[str], column: Column) -> str:
+def _stacked(lines: Iterable[str], column: SizedColumn) -> str:
     text, side = r"\\".join(lines), "r" if column.is_numeric else "l"
     if r"\\" not in text:
         return text

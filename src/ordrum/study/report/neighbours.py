@@ -10,13 +10,13 @@ from ordrum.study.report.blocks import Block, Heading, folded_if
 from ordrum.study.report.contents import Contents
 from ordrum.study.report.grouping import grouped
 from ordrum.study.report.names import language_title, listed, run_labels
-from ordrum.study.report.tables import Table
+from ordrum.study.report.tables import ReportTable
 from ordrum.study.report.word_map import word_maps
 
 _MODELS_IN_COLUMNS, _ROWS_LEFT_OPEN = 4, 12
 _UNKNOWN = "(not in the vocabulary)"
 
-Answers = Mapping[str, Mapping[str, Sequence[tuple[str, float]]]]
+AnswersByModel = Mapping[str, Mapping[str, Sequence[tuple[str, float]]]]
 """By model, then by what was asked: words with their cosines."""
 
 
@@ -64,7 +64,7 @@ def _question(a: str, b: str, c: str) -> str:
     return f"{a} : {b} = {c} : ?"
 
 
-def _tables(answers: Answers, name: str, caption: str, kind: str) -> list[Block]:
+def _tables(answers: AnswersByModel, name: str, caption: str, kind: str) -> list[Block]:
     """A few models stand side by side. Many stand under each other, in a table for each word."""
     queries = list(dict.fromkeys(key for own in answers.values() for key in own if own[key]))
 
@@ -76,10 +76,10 @@ def _tables(answers: Answers, name: str, caption: str, kind: str) -> list[Block]
         return []
     if len(answers) <= _MODELS_IN_COLUMNS:
         rows = [[key, *(cell(model, key) for model in answers)] for key in queries]
-        return [Table(name, caption, [kind, *answers], rows, note)]
+        return [ReportTable(name, caption, [kind, *answers], rows, note)]
     blocks: list[Block] = []
     for key in queries:
         rows = [[model, cell(model, key)] for model in answers]
-        table = Table(f"{name}-{key}", f"{caption}: {key}", ["Model", "Words"], rows, note)
+        table = ReportTable(f"{name}-{key}", f"{caption}: {key}", ["Model", "Words"], rows, note)
         blocks += folded_if(bool(blocks) or len(rows) > _ROWS_LEFT_OPEN, table.caption, [table])
     return blocks

@@ -34,7 +34,7 @@ class Figures(_Part):
     """By corpus and model: a score, or a score and its interval."""
 
 
-class Text(_Part):
+class PaperText(_Part):
     source: str
     tokens: int
 
@@ -55,7 +55,7 @@ class Paper(_Part):
     """Kept apart from the preset, which users edit."""
     assumed: list[str] = []
     """Keys that `setup` states without the paper's word for it."""
-    texts: dict[str, Text]
+    texts: dict[str, PaperText]
     lexicon: str = ""
     oracle: str = ""
     vector_sizes: dict[str, tuple[int, int]] = {}

@@ -15,7 +15,7 @@ from ordrum.study.report.published_paper import Paper
 from ordrum.study.report.reported import ShownMean
 from ordrum.tasks.qvec_saldo import QvecSaldo
 
-Run = tuple[str, str]
+ModelOnCorpus = tuple[str, str]
 """A corpus and a model."""
 
 
@@ -34,9 +34,11 @@ class Rerun:
         self.contents, self.study = contents, contents.study
         self.trained = dict.fromkeys((corpus, model) for corpus, model, _ in contents.runs)
 
-    def scores(self, language: str, task: str) -> dict[Run, dict[tuple[str, str], ShownMean]]:
+    def scores(
+        self, language: str, task: str
+    ) -> dict[ModelOnCorpus, dict[tuple[str, str], ShownMean]]:
         """By corpus and model, and then by split and metric."""
-        found: dict[Run, dict[tuple[str, str], ShownMean]] = {}
+        found: dict[ModelOnCorpus, dict[tuple[str, str], ShownMean]] = {}
         for mean in self._means:
             if mean.task == task and self.contents.language(mean.corpus, mean.model) == language:
                 found.setdefault((mean.corpus, mean.model), {})[mean.split, mean.metric] = mean

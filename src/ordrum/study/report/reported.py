@@ -35,7 +35,7 @@ class ShownComparison(Comparison):
     variant: Variant
 
 
-Row = TypeVar("Row", ShownMean, ShownComparison)
+ShownRow = TypeVar("ShownRow", ShownMean, ShownComparison)
 _cell = attrgetter("corpus", "model", "task", "split", "metric")
 
 
@@ -61,6 +61,6 @@ def is_chance_level(row: ShownMean) -> bool:
     return row.metric == TASKS[row.variant.task].chance_metric
 
 
-def leading(rows: Sequence[Row]) -> list[Row]:
+def leading(rows: Sequence[ShownRow]) -> list[ShownRow]:
     """Whole test sets by their main metric, and the analogies that no graph gives away."""
     return [row for row in held_out(rows) if has_main_metric(row) and row.variant.is_main]

@@ -17,7 +17,7 @@ from ordrum.study.report.names import (
     run_labels,
 )
 from ordrum.study.report.reported import ShownMean, has_main_metric, is_chance_level, leading
-from ordrum.study.report.tables import Cell, Table
+from ordrum.study.report.tables import Cell, ReportTable
 
 _MAX_REASONS = 3
 
@@ -94,7 +94,7 @@ def _details(
         heads = ["Section", "Model", metric_title(sections[0].metric)]
         title = f"{means[0].variant.test_title} by section ({language})"
         note = _legend(sections) + reasons.of(sections)
-        blocks.append(Table(f"{name}-{base}-sections", title, heads, rows, note))
+        blocks.append(ReportTable(f"{name}-{base}-sections", title, heads, rows, note))
     return blocks
 
 
@@ -104,7 +104,7 @@ def _table(
     name: str,
     title: str,
     reasons: _Reasons,
-) -> Table:
+) -> ReportTable:
     columns = {(m.task, m.metric, m.split): head(m) for m in means}
     order = list(dict.fromkeys(task for task, *_ in columns))
     keys = sorted(columns, key=lambda key: order.index(key[0]))
@@ -114,7 +114,7 @@ def _table(
         cells = {(m.task, m.metric, m.split): m.cell for m in own}
         rows.append([labels[run], *map(cells.get, keys)])
     heads = ["Model", *(columns[key] for key in keys)]
-    return Table(name, title, heads, rows, _legend(means) + reasons.of(means))
+    return ReportTable(name, title, heads, rows, _legend(means) + reasons.of(means))
 
 
 def _long_head(mean: ShownMean) -> str:

@@ -12,7 +12,7 @@ from ordrum.study.report.contents import Contents
 from ordrum.study.report.corpora import Statistics
 from ordrum.study.report.grouping import grouped
 from ordrum.study.report.names import file_names
-from ordrum.study.report.tables import Table
+from ordrum.study.report.tables import ReportTable
 from ordrum.study.report.training import Records
 
 _WIKIPEDIA = "Wikipedia’s contributors", "CC BY-SA 4.0"
@@ -22,7 +22,7 @@ _MADE_UP = "Generated for the demo", "that of ordrum"
 _FROM_GENSIM = ("questions-words.txt", "wordsim353.tsv")
 """The demo's stand-ins that are the real files."""
 
-Row = tuple[str, str, str, str]
+SourceRow = tuple[str, str, str, str]
 """What it is, its files, its credit and its licence."""
 
 
@@ -31,20 +31,20 @@ def source_section(
 ) -> list[Block]:
     rows = [*_texts(contents, corpora), *_downloads(contents), *_own(layout, contents)]
     blocks: list[Block] = [
-        Table("sources", "Inputs", ["Input", "Files", "Credit", "Licence"], rows)
+        ReportTable("sources", "Inputs", ["Input", "Files", "Credit", "Licence"], rows)
     ]
     if fetched := [
         SOURCES[name] for name in contents.sources if name not in contents.replaced_sources
     ]:
         addresses = [[source.file, source.url] for source in fetched]
-        table = Table(
+        table = ReportTable(
             "addresses", "Where the downloads are published", ["File", "Address"], addresses
         )
         blocks.append(Folded("Addresses", [table]))
     return [*blocks, _versions(records)]
 
 
-def _texts(contents: Contents, corpora: Statistics) -> Iterator[Row]:
+def _texts(contents: Contents, corpora: Statistics) -> Iterator[SourceRow]:
     for name, facts in corpora.items():
         if dump := facts.get("dump"):
             yield f"Corpus {name}", f"{dump['wiki']}, dump of {dump['date']}", *_WIKIPEDIA
@@ -61,7 +61,7 @@ def _texts(contents: Contents, corpora: Statistics) -> Iterator[Row]:
             yield f"Corpus {name}", files, *(_MADE_UP if contents.demo else _OWN)
 
 
-def _downloads(contents: Contents) -> Iterator[Row]:
+def _downloads(contents: Contents) -> Iterator[SourceRow]:
     replaced = {
         name: file
         for name, file in contents.replaced_sources.items()
@@ -78,7 +78,7 @@ def _downloads(contents: Contents) -> Iterator[Row]:
         )
 
 
-def _own(layout: Layout, contents: Contents) -> Iterator[Row]:
+def _own(layout: Layout, contents: Contents) -> Iterator[SourceRow]:
     study = contents.study
     for name in dict.fromkeys(graph for _, graph in contents.graphs):
         graph = study.get("graphs", {}).get(name, {})
@@ -109,7 +109,7 @@ def _size(record: dict[str, Any]) -> str:
     )
 
 
-def _versions(records: Records) -> Table:
+def _versions(records: Records) -> ReportTable:
     used = {pair for runs in records.values() for run in runs for pair in run["versions"].items()}
     by_name = grouped(sorted(used | {("ordrum", ordrum.__version__)}), lambda pair: pair[0])
     rows = [
@@ -117,7 +117,7 @@ def _versions(records: Records) -> Table:
         for name, pairs in by_name.items()
         if name != "code"
     ]
-    return Table(
+    return ReportTable(
         "versions",
         "Software",
         ["Program", "Version"],

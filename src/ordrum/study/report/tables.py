@@ -14,14 +14,14 @@ class Marked(str):
 
 
 @dataclass(frozen=True)
-class Number:
+class FormattedNumber:
     """A number with a text of its own, such as `< 0.001`. TSV gets the number."""
 
     value: float
     text: str
 
 
-class Circular(Number):
+class Circular(FormattedNumber):
     """A score that gives no verdict. TSV keeps its mark, so no program takes it for a result."""
 
     def __init__(self, value: float) -> None:
@@ -54,12 +54,12 @@ class Estimate:
         return f"[{decimals(self.low, self.signed)}, {decimals(self.high, self.signed)}]"
 
 
-Cell = str | int | float | Number | Estimate | None
+Cell = str | int | float | FormattedNumber | Estimate | None
 """A `float` shows three decimals, and an `int` has its thousands marked."""
 
 
 @dataclass(frozen=True)
-class Table:
+class ReportTable:
     name: str
     """The stem of its exported files."""
     caption: str
@@ -84,7 +84,7 @@ class Table:
     def numeric(self) -> list[bool]:
         return [any(not isinstance(cell, str | None) for cell in cells) for cells in self.columns]
 
-    def without_empty_columns(self) -> "Table":
+    def without_empty_columns(self) -> "ReportTable":
         kept = [
             n for n, cells in enumerate(self.columns) if any(c not in (None, "") for c in cells)
         ]
@@ -101,7 +101,7 @@ def shown(cell: Cell) -> str:
     match cell:
         case None:
             return MISSING
-        case Number() | Estimate():
+        case FormattedNumber() | Estimate():
             return cell.text
         case float():
             return decimals(cell)

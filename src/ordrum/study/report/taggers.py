@@ -9,7 +9,7 @@ from ordrum.study.report.contents import MAX_SHOWN, Contents
 from ordrum.study.report.curves import curve_plot
 from ordrum.study.report.grouping import grouped
 from ordrum.study.report.names import first_of, language_title, run_labels, setting
-from ordrum.study.report.tables import Cell, Marked, Table
+from ordrum.study.report.tables import Cell, Marked, ReportTable
 
 _MAX_EPOCHS = 10
 _TAGS_LEFT_OPEN = 1
@@ -57,7 +57,7 @@ class Taggers:
         return blocks
 
 
-def _tags(title: str, model: str, details: Details) -> Table:
+def _tags(title: str, model: str, details: Details) -> ReportTable:
     example, kept = details["example"], details["repeats"][0]["best_epoch"]
     count = len(example["tags_by_epoch"])
     steps = min(count, _MAX_EPOCHS)
@@ -67,7 +67,7 @@ def _tags(title: str, model: str, details: Details) -> Table:
     for place, (token, gold) in enumerate(zip(example["tokens"], example["gold"], strict=True)):
         tags = (example["tags_by_epoch"][epoch - 1][place] for epoch in epochs)
         rows.append([token, gold, *(tag if tag == gold else Marked(tag) for tag in tags)])
-    return Table(
+    return ReportTable(
         f"{title}-tags-{model}",
         f"Tags by epoch with {model}",
         ["Token", "Right tag", *(f"Epoch {epoch}" for epoch in epochs)],
@@ -82,6 +82,6 @@ def _setup(title: str, details: Details) -> list[Block]:
     heads = ["Split", "Sentences", "Tokens", "Entities", "Sentences left out"]
     settings = [[key, setting(value)] for key, value in details["settings"].items()]
     return [
-        Table(f"{title}-data", f"The data of {title}", heads, sizes),
-        Table(f"{title}-settings", f"The tagger of {title}", ["Setting", "Value"], settings),
+        ReportTable(f"{title}-data", f"The data of {title}", heads, sizes),
+        ReportTable(f"{title}-settings", f"The tagger of {title}", ["Setting", "Value"], settings),
     ]

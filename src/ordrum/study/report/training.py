@@ -9,7 +9,7 @@ from ordrum.study.report.contents import Contents
 from ordrum.study.report.curves import curve_plot
 from ordrum.study.report.grouping import grouped
 from ordrum.study.report.names import counted, run_labels, setting
-from ordrum.study.report.tables import MISSING, Table
+from ordrum.study.report.tables import MISSING, ReportTable
 
 CURVES = {"loss": "training loss", "held_out_loss": "held-out loss"}
 
@@ -64,8 +64,10 @@ def _settings(contents: Contents, records: Records) -> list[Block]:
     if varied:
         rows = list(zip(models, *varied.values(), strict=True))
         note = "A dash is a setting that is off, unused or left to the engine."
-        blocks.append(Table("settings", "Settings that differ", ["Model", *varied], rows, note))
+        blocks.append(
+            ReportTable("settings", "Settings that differ", ["Model", *varied], rows, note)
+        )
     return [
         *blocks,
-        Table("settings-shared", "Settings of all models", ["Setting", "Value"], shared),
+        ReportTable("settings-shared", "Settings of all models", ["Setting", "Value"], shared),
     ]

@@ -16,8 +16,8 @@ from ordrum.study.layout import Layout
 from ordrum.study.report.blocks import Block, Folded, folded_if
 from ordrum.study.report.contents import Contents
 from ordrum.study.report.names import first_of, setting
-from ordrum.study.report.tables import Cell, Marked, Table, decimals
-from ordrum.tune.trial import Trial, Values
+from ordrum.study.report.tables import Cell, Marked, ReportTable, decimals
+from ordrum.tune.trial import Trial, TrialValues
 
 _MAX_SURFACES, _SURFACES_LEFT_OPEN = 24, 4
 _MAX_TICKS = 12
@@ -26,12 +26,12 @@ _MIN_SPAN = 0.1
 
 
 @dataclass(frozen=True)
-class Tuning:
+class TuningSummary:
     title: str
     objective: str
     is_search: bool
     trials: Sequence[Trial]
-    choice: Values
+    choice: TrialValues
 
     @property
     def best(self) -> Trial:
@@ -56,12 +56,12 @@ def tuning_section(layout: Layout, contents: Contents, searches: Mapping[str, An
     for corpus, model in contents.tunings:
         record = read_json(layout.choice.at(corpus, model))
         found = record["method"] == "search", record["trials"], record["choice"]
-        tunings.append(Tuning(f"{model} on {corpus}", "mean Spearman’s ρ", *found))
+        tunings.append(TuningSummary(f"{model} on {corpus}", "mean Spearman’s ρ", *found))
     for title, record in searches.items():
         trials = [
             Trial(values=t["choice"], scores={}, objective=t["dev_f1"]) for t in record["trials"]
         ]
-        tunings.append(Tuning(title, "F1", True, trials, record["choice"]))
+        tunings.append(TuningSummary(title, "F1", True, trials, record["choice"]))
     if not tunings:
         return []
     rows: list[list[Cell]] = [
@@ -79,7 +79,7 @@ def tuning_section(layout: Layout, contents: Contents, searches: Mapping[str, An
     if len(shown) < len(tunings):
         note += f" Below:{first_of(len(shown), len(tunings), 'tunings').lower()}"
     heads = ["Tuned", "Method", "Trials", "Chosen", "On dev"]
-    blocks: list[Block] = [Table("tuning", "Settings chosen on dev", heads, rows, note)]
+    blocks: list[Block] = [ReportTable("tuning", "Settings chosen on dev", heads, rows, note)]
     for tuning in shown:
         parts: list[Block] = [
             _surface(tuning),
@@ -89,7 +89,7 @@ def tuning_section(layout: Layout, contents: Contents, searches: Mapping[str, An
     return blocks
 
 
-def _trials(tuning: Tuning, titles: Mapping[str, str]) -> Table:
+def _trials(tuning: TuningSummary, titles: Mapping[str, str]) -> ReportTable:
     tasks = list(tuning.best["scores"])
     rows: list[list[Cell]] = [
         [
@@ -106,10 +106,10 @@ def _trials(tuning: Tuning, titles: Mapping[str, str]) -> Table:
         tuning.objective,
         "Outcome",
     ]
-    return Table(f"tuning-{tuning.title}", f"Trials of {tuning.title}, on dev", heads, rows)
+    return ReportTable(f"tuning-{tuning.title}", f"Trials of {tuning.title}, on dev", heads, rows)
 
 
-def _surface(tuning: Tuning) -> Plot:
+def _surface(tuning: TuningSummary) -> Plot:
     name, caption = f"tuning-{tuning.title}", f"{tuning.title}: {tuning.objective} on dev"
     keys = [key for key in tuning.choice if len(tuning.tried(key)) > 1] or list(tuning.choice)
     sizes = [len(tuning.tried(key)) for key in keys]
@@ -129,7 +129,7 @@ def _surface(tuning: Tuning) -> Plot:
         return Plot(figure, name, caption, "A point for each trial. The diamond is the choice.")
 
 
-def _heat_map(panel: Axes, tuning: Tuning, across: str, up: str) -> None:
+def _heat_map(panel: Axes, tuning: TuningSummary, across: str, up: str) -> None:
     xs, ys = tuning.tried(across), tuning.tried(up)
     heights = np.full((len(ys), len(xs)), np.nan)
     for trial, height in zip(tuning.trials, _objectives(tuning.trials), strict=True):
@@ -151,7 +151,7 @@ def _heat_map(panel: Axes, tuning: Tuning, across: str, up: str) -> None:
     panel.set(xlabel=across, ylabel=up)
 
 
-def _profile(panel: Axes, tuning: Tuning, key: str) -> None:
+def _profile(panel: Axes, tuning: TuningSummary, key: str) -> None:
     tried = tuning.tried(key)
     is_scale = _are_numbers(tried) and (tuning.is_search or len(tried) > _MAX_TICKS)
 
@@ -174,7 +174,7 @@ def _profile(panel: Axes, tuning: Tuning, key: str) -> None:
     panel.grid(axis="y")
 
 
-def _progress(panel: Axes, tuning: Tuning) -> None:
+def _progress(panel: Axes, tuning: TuningSummary) -> None:
     heights = _objectives(tuning.trials)
     numbers = range(1, len(heights) + 1)
     panel.plot(numbers, heights, "o", color=BLUE, ms=4, alpha=0.6)

@@ -13,7 +13,7 @@ from ordrum.settings.fields import Name
 from ordrum.settings.spelling import nearest
 from ordrum.study.schema.models import StudyModel
 from ordrum.study.schema.study import Study
-from ordrum.study.schema.variation import Range, combinations, spelled
+from ordrum.study.schema.variation import SearchRange, combinations, spelled
 
 _NOT_IN_A_GRID = ("grid", "grid_name")
 TUNABLE = (
@@ -90,7 +90,7 @@ def _check_tuning(model: StudyModel) -> None:
     known = [*TUNABLE, *(f"{key}.{g}" for key in BY_GRAPH for g in model.graphs_in(None))]
     for key in sorted(options.keys() - set(known)):
         raise ValueError(f"{key!r} can't be tuned. {nearest(key, known)}")
-    ends = {k: [v.low, v.high] if isinstance(v, Range) else v for k, v in options.items()}
+    ends = {k: [v.low, v.high] if isinstance(v, SearchRange) else v for k, v in options.items()}
     if model.tune.grid:
         tried = combinations(ends)
     else:
@@ -131,12 +131,12 @@ def grid_points(model: StudyModel) -> dict[str, dict[str, Any]]:
 
 
 def search_space(model: StudyModel) -> dict[str, Any]:
-    """As `ordrum.tune.search.Space`."""
+    """As `ordrum.tune.search.OptunaSpace`."""
     assert model.tune
     space: dict[str, Any] = {}
     for key, values in extreme_values(model).items():
         options = model.tune.search[key]
-        is_range = isinstance(options, Range)
+        is_range = isinstance(options, SearchRange)
         space[key] = dict(options) | {"integer": isinstance(values[0], int)} if is_range else values
     return {"options": space, "trials": model.tune.trials}
 
@@ -144,7 +144,9 @@ def search_space(model: StudyModel) -> dict[str, Any]:
 def extreme_values(model: StudyModel) -> dict[str, list[Any]]:
     """For each tuned setting, its values or the ends of its range."""
     options: dict[str, Any] = (model.tune.grid or model.tune.search) if model.tune else {}
-    ends = {k: [v.low, v.high] if isinstance(v, Range) else v for k, v in sorted(options.items())}
+    ends = {
+        k: [v.low, v.high] if isinstance(v, SearchRange) else v for k, v in sorted(options.items())
+    }
     first = {key: values[0] for key, values in ends.items()}
     return {k: [_checked(model, first | {k: v})[k] for v in values] for k, values in ends.items()}
 

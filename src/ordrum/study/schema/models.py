@@ -6,7 +6,7 @@ from pydantic import Field
 
 from ordrum.models.settings import ModelSettings
 from ordrum.settings.fields import Name
-from ordrum.study.schema.variation import Labelled, Tuning, Values
+from ordrum.study.schema.variation import GridValues, Labelled, Tuning
 from ordrum.vectors.settings import Averaging
 
 _WITH_RETROFIT = {"retrofit", "graphs", "strengths", "corpora"}
@@ -29,7 +29,7 @@ class StudyModel(ModelSettings):
     on several other corpora, say which: `wiki/base`."""
     retrofit: Retrofit | None = None
     """Makes this model a retrofitted copy of another. It takes no training settings."""
-    grid: dict[str, Values | Labelled] = {}
+    grid: dict[str, GridValues | Labelled] = {}
     """Values for any settings, as a list or by label. Each combination becomes a model, named like
     `ft.window=4`, or `ft.w4` by label. A key such as `strengths.synonym` reaches one level down."""
     grid_name: str | None = None

@@ -6,10 +6,10 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, Discriminator, Field, Tag
 
-from ordrum.corpus.settings import CorpusSettings
+from ordrum.corpus.settings import CorpusSettings, Language
 from ordrum.evaluate.controls import EXTERNAL
 from ordrum.graphs.settings import GraphSettings, built_in_graphs
-from ordrum.settings.fields import Language, Name, Patterns, Section, Seed
+from ordrum.settings.fields import Name, Patterns, Section, Seed
 from ordrum.study.demo.files import DEMO_INPUTS
 from ordrum.study.schema.contrasts import StudyContrast
 from ordrum.study.schema.models import StudyModel

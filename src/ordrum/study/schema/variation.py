@@ -10,11 +10,11 @@ from ordrum.settings.fields import Count, Name, Section, Seed
 
 MAX_COMBINATIONS = 1000
 
-Values = Annotated[list[Any], Field(min_length=1)]
+GridValues = Annotated[list[Any], Field(min_length=1)]
 Labelled = Annotated[dict[Name, Any], Field(min_length=1)]
 
 
-class Range(Section):
+class SearchRange(Section):
     """The numbers that a search may try."""
 
     low: float
@@ -36,9 +36,9 @@ class Range(Section):
 class Tuning(Section):
     """Settings that are chosen by the mean Spearman on `dev` of the study's word-pair tasks."""
 
-    grid: dict[str, Values] = {}
+    grid: dict[str, GridValues] = {}
     """Values for each setting. Every combination is a job. Give this or `search`."""
-    search: dict[str, Range | Values] = {}
+    search: dict[str, SearchRange | GridValues] = {}
     """A range or a list of values for each setting, for an Optuna search in one job."""
     trials: Annotated[Count, Field(le=MAX_COMBINATIONS)] = 30
     """How many settings the search tries, up to 1,000. Raising it keeps the trials so far."""

@@ -12,12 +12,12 @@ from ordrum.jit import Kernel
 from ordrum.training.backend import Problem, State, Totals
 from ordrum.training.cpu import likelihood, prior
 from ordrum.training.cpu.batches import PIECES_IN_A_BATCH, BatchDrawer
-from ordrum.training.cpu.inputs import Inputs
+from ordrum.training.cpu.inputs import InputRows
 from ordrum.training.cpu.simd import zero_table
 from ordrum.training.cpu.storage import Storage
 from ordrum.training.cpu.update import Group
-from ordrum.training.model import Matrix
 from ordrum.training.schedule import PASSES, Pass, sgd_rate
+from ordrum.vectors.units import Matrix
 
 
 class NumbaBackend:
@@ -25,7 +25,7 @@ class NumbaBackend:
         self._settings, self._layout = problem.settings, problem.layout
         self._text, self._storage = problem.text, Storage(state["theta"], self._layout.dim)
         self._table = self._storage.table
-        self._inputs = Inputs.of(self._table, self._layout)
+        self._inputs = InputRows.of(self._table, self._layout)
         self._drawer = BatchDrawer(problem)
         self._pool = ThreadPoolExecutor(self._settings.threads)
         vertices, weights = problem.edges.adjacency()
@@ -35,7 +35,7 @@ class NumbaBackend:
             self._swept = zero_table(len(vertices), self._layout.dim)
         else:
             rows, self._swept = self._vertices, self._table
-        self._graph = prior.Neighbours(
+        self._graph = prior.Adjacency(
             rows,
             weights.indptr.astype(np.int64),
             rows[weights.indices],

@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from ordrum.training.backend import Problem
 from ordrum.training.cpu.examples import GAP, draw_noise, draw_streams, most_positions
-from ordrum.training.cpu.likelihood import STREAMS, Batch
+from ordrum.training.cpu.likelihood import STREAMS, KernelBatch
 from ordrum.training.sampling import (
     alias_table,
     as_thresholds,
@@ -34,7 +34,7 @@ class BatchDrawer:
         # would then all make the same correction, and overshoot.
         self._streams = STREAMS if settings.architecture == "cbow" and not settings.subwords else 1
 
-    def draw(self, pieces: NDArray[np.int64], key: int) -> Batch:
+    def draw(self, pieces: NDArray[np.int64], key: int) -> KernelBatch:
         """The pieces are of one slice."""
         text, window = self._text, self._settings.window
         stretches, lasts = (
@@ -56,4 +56,4 @@ class BatchDrawer:
             words = np.where(words == GAP, GAP, inputs.take(words))
             targets = np.where(targets == GAP, GAP, outputs.take(targets))
             noise = outputs[text.first_rows[number] :].take(noise)
-        return Batch(words, targets, noise, window, kept)
+        return KernelBatch(words, targets, noise, window, kept)

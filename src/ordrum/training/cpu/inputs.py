@@ -6,16 +6,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ordrum.jit import Kernel, inlined
-from ordrum.training.cpu.simd import Table, load, prefetch, prefetch_line, store
+from ordrum.training.cpu.simd import LineTable, load, prefetch, prefetch_line, store
 from ordrum.training.parameters import ThetaLayout
 
 _WORDS_AHEAD = 16
 _ROWS_AHEAD = 100
 
 
-class Inputs(NamedTuple):
-    own: Table
-    ngrams: Table
+class InputRows(NamedTuple):
+    own: LineTable
+    ngrams: LineTable
     starts: NDArray[np.int64]
     """Entry e has the n-grams `members[starts[e] : starts[e + 1]]`. Empty without subwords."""
     members: NDArray[np.int32]
@@ -23,14 +23,14 @@ class Inputs(NamedTuple):
     """How far `members` is prefetched ahead of the word that leaves the window."""
 
     @classmethod
-    def of(cls, theta: Table, layout: ThetaLayout) -> "Inputs":
+    def of(cls, theta: LineTable, layout: ThetaLayout) -> "InputRows":
         """With an entry for each word."""
         tables = theta[layout.inputs :], theta[layout.ngrams :]
         if layout.subwords is None:
             return cls(*tables, np.empty(0, np.int64), np.empty(0, np.int32))
         return cls(*tables, layout.subwords.starts, layout.subwords.members)
 
-    def by_position(self, words: NDArray[np.int32], window: int) -> "Inputs":
+    def by_position(self, words: NDArray[np.int32], window: int) -> "InputRows":
         """With an entry for each position of a stream, so that the lists are read in order."""
         if not len(self.starts):
             return self
@@ -46,7 +46,7 @@ class Inputs(NamedTuple):
 
 
 @Kernel
-def _list_ngrams(inputs: Inputs, words: NDArray[np.int32], listed: Inputs) -> None:
+def _list_ngrams(inputs: InputRows, words: NDArray[np.int32], listed: InputRows) -> None:
     for at in range(len(words)):
         prefetch_line(inputs.members, inputs.starts[words[min(at + _WORDS_AHEAD, len(words) - 1)]])
         start, end = ngrams_of(listed, at)

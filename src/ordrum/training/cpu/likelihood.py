@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 
 from ordrum.jit import Kernel, inlined
 from ordrum.training.cpu.examples import GAP
-from ordrum.training.cpu.inputs import Inputs, add_to_input, input_vector
+from ordrum.training.cpu.inputs import InputRows, add_to_input, input_vector
 from ordrum.training.cpu.simd import (
-    Table,
+    LineTable,
     load,
     prefetch,
     prefetch_line,
@@ -33,7 +33,7 @@ _REBASE_EVERY = 256
 _AHEAD = 16
 
 
-class Batch(NamedTuple):
+class KernelBatch(NamedTuple):
     words: NDArray[np.int32]
     """A column for each stream, as `examples.draw_streams` writes them. Skip-gram has one."""
     targets: NDArray[np.int32]
@@ -46,7 +46,7 @@ class Batch(NamedTuple):
 
 
 class Rings(NamedTuple):
-    rows: Table
+    rows: LineTable
     """The streams' hidden vectors, drifts, sums and rings. One table takes few registers.
 
     A slot is two rows: the word as it is now, and as it entered.
@@ -55,7 +55,7 @@ class Rings(NamedTuple):
     """How many each stream's ring holds."""
 
     @classmethod
-    def of(cls, dim: int, batch: Batch) -> "Rings":
+    def of(cls, dim: int, batch: KernelBatch) -> "Rings":
         streams = batch.words.shape[1]
         rows = zero_table(_RINGS + streams * 2 * (2 * batch.window + 1), dim)
         return cls(rows, np.zeros(streams, np.int64))
@@ -139,7 +139,12 @@ def _rebase(rows: Any, stream: Any, ring: Any, window: Any, open_words: Any) -> 
 
 @Kernel
 def cbow(
-    inputs: Inputs, outputs: Table, batch: Batch, rings: Rings, group: Group, rate: float
+    inputs: InputRows,
+    outputs: LineTable,
+    batch: KernelBatch,
+    rings: Rings,
+    group: Group,
+    rate: float,
 ) -> int:
     """Return the number of examples.
 
@@ -183,7 +188,12 @@ def cbow(
 
 @Kernel
 def skipgram(
-    inputs: Inputs, outputs: Table, batch: Batch, rings: Rings, group: Group, rate: float
+    inputs: InputRows,
+    outputs: LineTable,
+    batch: KernelBatch,
+    rings: Rings,
+    group: Group,
+    rate: float,
 ) -> int:
     """Return the number of examples.
 

@@ -6,13 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ordrum.jit import Kernel
-from ordrum.training.cpu.inputs import Inputs, input_vector, ngrams_of
-from ordrum.training.cpu.simd import Table, load, prefetch, store, zero_row
+from ordrum.training.cpu.inputs import InputRows, input_vector, ngrams_of
+from ordrum.training.cpu.simd import LineTable, load, prefetch, store, zero_row
 
 _AHEAD = 8
 
 
-class Neighbours(NamedTuple):
+class Adjacency(NamedTuple):
     """Vertex v is row `rows[v]`, and its edges are `starts[v]` to `starts[v + 1]`."""
 
     rows: NDArray[np.int32]
@@ -23,13 +23,13 @@ class Neighbours(NamedTuple):
 
 
 @Kernel
-def shrink(theta: Table, factor: float, first: int, last: int) -> None:
+def shrink(theta: LineTable, factor: float, first: int, last: int) -> None:
     for row in range(first, last):
         store(theta, row, load(theta, row) * factor)
 
 
 @Kernel
-def sweep(theta: Table, graph: Neighbours, pull: float, first: int, last: int) -> None:
+def sweep(theta: LineTable, graph: Adjacency, pull: float, first: int, last: int) -> None:
     """Gauss-Seidel on theta[v] = (theta[v] + pull sum(w theta[u])) / (1 + pull sum(w))."""
     for vertex in range(first, last):
         prefetch(theta, graph.rows[min(vertex + _AHEAD, last - 1)])
@@ -43,11 +43,11 @@ def sweep(theta: Table, graph: Neighbours, pull: float, first: int, last: int) -
 
 @Kernel
 def compose(
-    theta: Table,
-    inputs: Inputs,
+    theta: LineTable,
+    inputs: InputRows,
     first_input: int,
     rows: NDArray[np.int32],
-    into: Table,
+    into: LineTable,
     first: int,
     last: int,
 ) -> None:
@@ -62,11 +62,11 @@ def compose(
 
 @Kernel
 def decompose(
-    theta: Table,
-    inputs: Inputs,
+    theta: LineTable,
+    inputs: InputRows,
     first_input: int,
     rows: NDArray[np.int32],
-    wanted: Table,
+    wanted: LineTable,
     first: int,
     last: int,
 ) -> None:

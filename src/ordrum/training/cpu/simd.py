@@ -19,7 +19,7 @@ from numpy.typing import NDArray
 from ordrum.prefetch import SECOND_CACHE, emit_prefetch
 from ordrum.training.parameters import LANES, aligned_zeros, padded_width
 
-Table = NDArray[np.void]
+LineTable = NDArray[np.void]
 intrinsic: Any = extending.intrinsic  # its own type counts the typing context as an argument
 
 _INT = ir.IntType(32)
@@ -42,7 +42,9 @@ HAS_AVX512 = has_feature("avx512f", if_unnamed=False)
 _LONGEST_CHAIN = 4 if HAS_AVX512 else 7
 
 
-def as_table(matrix: NDArray[np.float32], dim: int | None = None, halves: bool = False) -> Table:
+def as_table(
+    matrix: NDArray[np.float32], dim: int | None = None, halves: bool = False
+) -> LineTable:
     """View a matrix from `parameters.aligned_zeros` as one element a row.
 
     With `dim`, the rows end at the next half line, since padding would cost whole registers.
@@ -54,20 +56,20 @@ def as_table(matrix: NDArray[np.float32], dim: int | None = None, halves: bool =
     return matrix.reshape(-1).view(row)[: len(matrix)]
 
 
-def zero_table(rows: int, dim: int) -> Table:
+def zero_table(rows: int, dim: int) -> LineTable:
     return as_table(aligned_zeros(rows, padded_width(dim)), dim)
 
 
-class Row(types.Type):
+class SimdRow(types.Type):
     def __init__(self, width: int) -> None:
         self.lanes = [min(LANES, width - first) for first in range(0, width, LANES)]
         """Of each vector. A vector is a cache line, and the last may be half of one."""
         super().__init__(name=f"Row({width})")
 
 
-@register_model(Row)
+@register_model(SimdRow)
 class _RowModel(models.PrimitiveModel):
-    def __init__(self, manager: Any, row: Row) -> None:
+    def __init__(self, manager: Any, row: SimdRow) -> None:
         vectors = [ir.VectorType(ir.FloatType(), lanes) for lanes in row.lanes]
         super().__init__(manager, row, ir.LiteralStructType(vectors))
 
@@ -77,8 +79,8 @@ def width_of(table: Any) -> int:
     return int(table.dtype.typeof("row").nitems)
 
 
-def _row_of(table: Any) -> Row:
-    return Row(width_of(table))
+def _row_of(table: Any) -> SimdRow:
+    return SimdRow(width_of(table))
 
 
 def _has_halves(table: Any) -> bool:
@@ -136,9 +138,9 @@ def _splat(builder: Any, scalar: Any) -> Any:
     return builder.shuffle_vector(builder.insert_element(vector, scalar, _INT(0)), vector, _INTS(0))
 
 
-def _lines(context: Any, builder: Any, kind: Any, value: Any, row: Row) -> list[Any]:
+def _lines(context: Any, builder: Any, kind: Any, value: Any, row: SimdRow) -> list[Any]:
     """A row's vectors. A number stands for a row that is full of it."""
-    if isinstance(kind, Row):
+    if isinstance(kind, SimdRow):
         return [builder.extract_value(value, line) for line in range(len(row.lanes))]
     full = _splat(builder, context.cast(builder, value, kind, types.float32))
     return [_resized(builder, full, lanes) for lanes in row.lanes]
@@ -218,7 +220,7 @@ def lane_numbers(typing: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return cgutils.make_anonymous_struct(builder, [_FLOATS(list(map(float, range(LANES))))])
 
-    return Row(LANES)(), generate
+    return SimdRow(LANES)(), generate
 
 
 @intrinsic
@@ -227,13 +229,13 @@ def where_less(typing: Any, left: Any, right: Any, then: Any, otherwise: Any) ->
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         a, b, *choices = (
-            _lines(context, builder, kind, value, Row(LANES))[0]
+            _lines(context, builder, kind, value, SimdRow(LANES))[0]
             for kind, value in zip(signature.args, arguments, strict=True)
         )
         chosen = builder.select(builder.fcmp_ordered("<", a, b), *choices)
         return cgutils.make_anonymous_struct(builder, [chosen])
 
-    return Row(LANES)(left, right, then, otherwise), generate
+    return SimdRow(LANES)(left, right, then, otherwise), generate
 
 
 @intrinsic
@@ -249,7 +251,7 @@ def folded(typing: Any, row: Any) -> Any:
         vector = reduce(add, [reduce(add, lines[chain::chains]) for chain in range(chains)])
         return cgutils.make_anonymous_struct(builder, [vector])
 
-    return Row(LANES)(row), generate
+    return SimdRow(LANES)(row), generate
 
 
 @intrinsic
@@ -271,13 +273,13 @@ def totals(typing: Any, table: Any, first: Any) -> Any:
             ]
         return cgutils.make_anonymous_struct(builder, vectors)
 
-    return Row(LANES)(table, first), generate
+    return SimdRow(LANES)(table, first), generate
 
 
 def _elementwise(operation: Callable[[Any, Any, Any], Any]) -> Any:
     @intrinsic
     def apply(typing: Any, left: Any, right: Any) -> Any:
-        row = left if isinstance(left, Row) else right
+        row = left if isinstance(left, SimdRow) else right
 
         def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
             lefts = _lines(context, builder, left, arguments[0], row)
@@ -296,7 +298,7 @@ def _overload_arithmetic(instruction: str, *operators: Any) -> None:
     )
 
     def implement(left, right):  # type: ignore[no-untyped-def]  # noqa: ANN001, ANN202
-        if isinstance(left, Row) or isinstance(right, Row):
+        if isinstance(left, SimdRow) or isinstance(right, SimdRow):
             return lambda left, right: apply(left, right)
         return None
 

@@ -1,8 +1,8 @@
 """Theta as the kernels keep it: in 16 bits a number, where it is too large for the cache."""
 
 from ordrum.jit import Kernel
-from ordrum.training.cpu.simd import Table, as_table, has_feature, load, store
-from ordrum.training.model import Matrix
+from ordrum.training.cpu.simd import LineTable, as_table, has_feature, load, store
+from ordrum.vectors.units import Matrix
 
 MIN_HALVED_BYTES = 32_000_000
 
@@ -31,6 +31,6 @@ class Storage:
 
 
 @Kernel
-def _copy(source: Table, into: Table, start: int, stop: int, step: int) -> None:
+def _copy(source: LineTable, into: LineTable, start: int, stop: int, step: int) -> None:
     for row in range(start, stop, step):
         store(into, row, load(source, row))

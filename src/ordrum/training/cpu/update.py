@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from ordrum.jit import inlined
 from ordrum.training.cpu.logistic import SURE, error_and_loss
 from ordrum.training.cpu.simd import (
-    Table,
+    LineTable,
     as_table,
     folded,
     lane_numbers,
@@ -35,12 +35,12 @@ class Group(NamedTuple):
     """The row of each example's hidden vector."""
     targets: NDArray[np.uint32]
     """The row of each example's own target, or first the one that they share."""
-    shared_before: Table
-    products: Table
-    gain_vectors: Table
+    shared_before: LineTable
+    products: LineTable
+    gain_vectors: LineTable
     gains: NDArray[np.float32]
     """The same memory as `gain_vectors`."""
-    losses: Table
+    losses: LineTable
     """One vector of running sums."""
 
     @classmethod

@@ -13,8 +13,8 @@ from ordrum.training.backend import Problem, State, Totals
 from ordrum.training.gpu.draws import Chunk, ChunkDrawer
 from ordrum.training.gpu.memory import room_for_text, too_little_memory
 from ordrum.training.gpu.words import WholeWords
-from ordrum.training.model import Matrix
 from ordrum.training.schedule import Pass
+from ordrum.vectors.units import Matrix
 
 
 class DeviceBackend(ABC):

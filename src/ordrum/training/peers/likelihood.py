@@ -11,10 +11,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from ordrum.training.model import Diverged, Matrix
+from ordrum.training.model import Diverged
 from ordrum.training.peers.lines import lines_of
 from ordrum.training.settings import Settings
 from ordrum.training.text import Text
+from ordrum.vectors.units import Matrix
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
