@@ -24,9 +24,9 @@ from comparison_cases import (
     true_score,
 )
 
+from ordrum.evaluate.bootstrap import spearman
 from ordrum.evaluate.comparisons import compare_models
-from ordrum.evaluate.spearman import spearman
-from ordrum.tasks.word_pairs import correlation_interval
+from ordrum.evaluate.tasks.word_pairs import correlation_interval
 
 Simulation = Callable[[np.random.Generator], Any]
 

@@ -11,7 +11,7 @@ from comparison_cases import Pairs, model_of, runs_of
 from scipy import stats
 
 from ordrum.evaluate.comparisons import compare_models
-from ordrum.evaluate.resampling import RESAMPLES
+from ordrum.evaluate.paired import RESAMPLES
 
 SEEDS, PAIRS, SPLITS = 3, 1300, ("dev", "test", "all")
 

@@ -32,14 +32,13 @@ from contrast_coverage import CASES, simulate, simulate_cosines
 from threadpoolctl import threadpool_limits
 
 import ordrum
-from ordrum.contrasts.analysis import Analysis
-from ordrum.contrasts.clusters import clusters_of
-from ordrum.contrasts.design import Design
-from ordrum.contrasts.drift import Drift
-from ordrum.contrasts.ranking import WordTests
-from ordrum.contrasts.settings import ContrastSettings
-from ordrum.contrasts.slices import Slices
-from ordrum.contrasts.space import train_space
+from ordrum.analysis.contrasts.analysis import Analysis
+from ordrum.analysis.contrasts.design import Design, clusters_of
+from ordrum.analysis.contrasts.drift import Drift
+from ordrum.analysis.contrasts.ranking import WordTests
+from ordrum.analysis.contrasts.settings import ContrastSettings
+from ordrum.analysis.contrasts.slices import Slices
+from ordrum.analysis.contrasts.uses import train_space
 
 BANDS = [0, 100, 300, 1000, np.inf]
 AXES = [

@@ -9,8 +9,8 @@ from scipy.linalg import orthogonal_procrustes
 from scipy.stats import spearmanr
 
 import ordrum
-from ordrum.contrasts.space import schedule
-from ordrum.vectors.units import unit_rows
+from ordrum.analysis.contrasts.uses import schedule
+from ordrum.vectors.matrix import unit_rows
 
 Periods = list[list[str]]
 

@@ -9,12 +9,12 @@ from itertools import combinations
 
 import numpy as np
 
-from ordrum.contrasts.cosines import Term, cosine
-from ordrum.contrasts.design import Design
-from ordrum.contrasts.distance import LEAST_SAME, DistanceEstimate, estimate
-from ordrum.contrasts.fit import Fit
-from ordrum.contrasts.permutation import p_value
-from ordrum.contrasts.uses import WordSample
+from ordrum.analysis.contrasts.cosines import Term, cosine
+from ordrum.analysis.contrasts.design import Design
+from ordrum.analysis.contrasts.distance import LEAST_SAME, DistanceEstimate, estimate
+from ordrum.analysis.contrasts.fit import Fit
+from ordrum.analysis.contrasts.permutation import p_value
+from ordrum.analysis.contrasts.uses import WordSample
 
 
 @dataclass(frozen=True)

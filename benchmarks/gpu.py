@@ -28,20 +28,19 @@ from scipy.stats import spearmanr
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "src"))
 
-from ordrum.device import claimed_device
+from ordrum.corpus.text import PIECE, Text
 from ordrum.errors import UserError
-from ordrum.machine import usable_cores
-from ordrum.training import loop
-from ordrum.training.backend import Problem
-from ordrum.training.edges import Edges
-from ordrum.training.gpu import backend as device_backend
-from ordrum.training.gpu import memory
-from ordrum.training.parameters import initial_theta
+from ordrum.graphs.edges import Edges
+from ordrum.system import usable_cores
+from ordrum.training.device import claimed_device
+from ordrum.training.native import loop
+from ordrum.training.native.backend import Problem
+from ordrum.training.native.gpu import backend as device_backend
+from ordrum.training.native.gpu import backend as memory
+from ordrum.training.native.parameters import initial_theta
+from ordrum.training.native.slices import Passages, SliceRows, layout_of
 from ordrum.training.schedule import PASSES, SHRINKING_PASS, Pass
 from ordrum.training.settings import BackendName, Settings
-from ordrum.training.slice_rows import Passages, SliceRows
-from ordrum.training.slices import layout_of
-from ordrum.training.text import PIECE, Text
 
 TOPICS, DOCUMENT, TOKENS_PER_WORD = 100, 200, 100
 PIECES_IN_A_STEP = 16

@@ -13,12 +13,12 @@ from random import Random
 from typing import TypeVar
 
 from ordrum import Corpus, Graph
-from ordrum.files import open_text
+from ordrum.graphs.lexicons.lexicon import Entry
+from ordrum.graphs.lexicons.saol import Saol, read_saol_open
+from ordrum.graphs.relations.compound import BaseWords
 from ordrum.graphs.selection import Pair, ordered
 from ordrum.graphs.settings import GraphSettings
-from ordrum.lexicons.lexicon import Entry
-from ordrum.lexicons.saol import Saol, read_saol_open
-from ordrum.relations.compound import BaseWords
+from ordrum.io.files import open_text
 from ordrum.text.policy import TextPolicy
 
 POLICY = TextPolicy("sv")

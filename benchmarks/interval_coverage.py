@@ -10,10 +10,9 @@ from pathlib import Path
 import numpy as np
 from scipy.special import ndtr, ndtri
 
-from ordrum.evaluate.accuracy import accuracy_interval
-from ordrum.evaluate.cca import Cca
-from ordrum.testsets.analogies import read_questions, word_pair_ids
-from ordrum.testsets.oracles import read_oracle
+from ordrum.evaluate.oracles import read_oracle
+from ordrum.evaluate.tasks.analogy import accuracy_interval, read_questions, word_pair_ids
+from ordrum.evaluate.tasks.qvec import Cca
 
 
 def analogy(mirror: Path, samples: int) -> None:

@@ -16,15 +16,14 @@ import numpy as np
 from scipy import stats
 
 from ordrum import Corpus
-from ordrum.contrasts.settings import ContrastSettings
-from ordrum.contrasts.slices import slices_of
-from ordrum.contrasts.tied import SliceTrainer
-from ordrum.contrasts.tied_settings import SliceModel
-from ordrum.models.presets import Size
-from ordrum.training import loop
-from ordrum.training.edges import Edges
+from ordrum.analysis.contrasts.settings import ContrastSettings, SliceModel
+from ordrum.analysis.contrasts.slices import slices_of
+from ordrum.analysis.contrasts.tied import SliceTrainer
+from ordrum.graphs.edges import Edges
 from ordrum.training.model import Model
-from ordrum.training.slice_rows import Passages, SliceRows
+from ordrum.training.native import loop
+from ordrum.training.native.slices import Passages, SliceRows
+from ordrum.training.presets import Size
 
 TEST_EVERY, PARTS = 20, 10
 

@@ -18,17 +18,17 @@ import numpy as np
 import torch
 
 from ordrum import Corpus
+from ordrum.corpus.text import Text
 from ordrum.errors import UserError
-from ordrum.training import loop
-from ordrum.training.backend import Problem
-from ordrum.training.edges import Edges
-from ordrum.training.gpu import sgd
-from ordrum.training.gpu.concurrency import most_programs, ngram_gains
-from ordrum.training.gpu.draws import _DRAWS_IN_A_CHUNK, Chunk
+from ordrum.graphs.edges import Edges
 from ordrum.training.model import Model
-from ordrum.training.parameters import ThetaLayout
+from ordrum.training.native import loop
+from ordrum.training.native.backend import Problem
+from ordrum.training.native.gpu import sgd
+from ordrum.training.native.gpu.draws import _DRAWS_IN_A_CHUNK, Chunk
+from ordrum.training.native.gpu.sgd import most_programs, ngram_gains
+from ordrum.training.native.parameters import ThetaLayout
 from ordrum.training.settings import Settings
-from ordrum.training.text import Text
 
 # Without reference counts, which would cost more than the arithmetic.
 compiled = numba.njit(fastmath={"reassoc", "contract"}, error_model="numpy", _nrt=False)

@@ -15,15 +15,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ordrum import Corpus
+from ordrum.graphs.edges import Edges
 from ordrum.jit import Kernel
-from ordrum.training.backend import Problem
-from ordrum.training.cpu.backend import NumbaBackend
-from ordrum.training.cpu.batches import PIECES_IN_A_BATCH, BatchDrawer
-from ordrum.training.cpu.examples import GAP
-from ordrum.training.cpu.simd import LineTable, load, prefetch, store, zero_table
-from ordrum.training.cpu.storage import Storage
-from ordrum.training.edges import Edges
-from ordrum.training.parameters import ThetaLayout, initial_theta
+from ordrum.training.native.backend import Problem
+from ordrum.training.native.cpu.backend import PIECES_IN_A_BATCH, BatchDrawer, NumbaBackend, Storage
+from ordrum.training.native.cpu.examples import GAP
+from ordrum.training.native.cpu.simd import LineTable, load, prefetch, store, zero_table
+from ordrum.training.native.parameters import ThetaLayout, initial_theta
 from ordrum.training.schedule import Pass
 from ordrum.training.settings import Settings
 

@@ -14,7 +14,7 @@ from pathlib import Path
 from gensim.test.utils import datapath
 from lxml import etree
 
-from ordrum.formats.wiki.wikitext import plain_text
+from ordrum.corpus.wikipedia.wikitext import plain_text
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from wikitext_oracle import agreement, with_line_breaks

@@ -3,7 +3,7 @@
 import time
 from itertools import product
 
-from ordrum.formats.wiki.wikitext import plain_text
+from ordrum.corpus.wikipedia.wikitext import plain_text
 
 MARKS = [
     *("{{", "}}", "{{nowrap|", "[[", "]]", "[[w:a|", "{|", "|}", "|", "[//", "http://", "."),

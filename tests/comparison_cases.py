@@ -9,11 +9,11 @@ from itertools import permutations
 import numpy as np
 from scipy import stats
 
-from ordrum.evaluate.compared import ScoredModel
-from ordrum.evaluate.resampling import ItemTable
+from ordrum.evaluate.paired import ItemTable
 from ordrum.evaluate.result import Score, Variant
+from ordrum.evaluate.scores import ScoredModel
+from ordrum.graphs.rated_pairs import read_rated_pairs
 from ordrum.registry import TASKS
-from ordrum.testsets.pairs import read_rated_pairs
 from ordrum.text.policy import TextPolicy
 
 

@@ -29,7 +29,7 @@ def own_download_folder(tmp_path_factory, monkeypatch):
     """Calls from Python fetch to a temporary folder. A mirror that doesn't exist is an error, so
     none of them gets as far as a real server."""
     folder = tmp_path_factory.getbasetemp() / "caches" / uuid4().hex
-    monkeypatch.setattr("ordrum.sources.locations.user_cache_path", lambda name: folder)
+    monkeypatch.setattr("ordrum.io.downloads.locations.user_cache_path", lambda name: folder)
     monkeypatch.setenv("ORDRUM_MIRROR", str(folder / "no mirror"))
 
 

@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from ordrum.contrasts.design import Design
-from ordrum.contrasts.fit import Fit
-from ordrum.contrasts.uses import WordSample
+from ordrum.analysis.contrasts.design import Design
+from ordrum.analysis.contrasts.fit import Fit
+from ordrum.analysis.contrasts.uses import WordSample
 
 TOPICS = {
     "farm": ["katt", "ost", "lada", "fälla", "svans", "halm", "råtta", "havre"],

@@ -1,10 +1,10 @@
 """A device back end's examples, as the plain statement of the posterior takes them."""
 
 import numpy as np
+import posterior
 from training_cases import examples_at
 
-from ordrum.training import posterior
-from ordrum.training.gpu.draws import ChunkDrawer
+from ordrum.training.native.gpu.draws import ChunkDrawer
 from ordrum.training.schedule import Pass
 
 ARCHITECTURES = ["cbow", "skipgram"]

@@ -6,7 +6,7 @@ import random
 
 import pytest
 
-from ordrum.sources.checksum import Checksum
+from ordrum.io.downloads.sources import Checksum
 
 CONTENT = random.Random(1).randbytes(300_000)
 OTHER = random.Random(2).randbytes(300_000)

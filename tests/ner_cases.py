@@ -4,10 +4,10 @@ from random import Random
 
 import numpy as np
 
-from ordrum.ner.entities import TaggedSentence
-from ordrum.ner.settings import TaggerSettings
-from ordrum.ner.splits import Splits
-from ordrum.ner.words import frozen_table
+from ordrum.evaluate.ner.entities import TaggedSentence
+from ordrum.evaluate.ner.settings import TaggerSettings
+from ordrum.evaluate.ner.splits import Splits
+from ordrum.evaluate.ner.words import frozen_table
 
 TINY = TaggerSettings(
     width=12, heads=2, feed_forward=12, input_dropout=0, learning_rate=0.02, batch=16, epochs=4

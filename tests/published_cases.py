@@ -9,7 +9,7 @@ from snakemake.utils import update_config
 from ordrum.cli.home import HOME
 from ordrum.evaluate.result import Result, Variant
 from ordrum.evaluate.summary import Mean
-from ordrum.files import write_json, write_text
+from ordrum.io.files import write_json, write_text
 from ordrum.study.plan.plan import Plan
 from ordrum.study.plan.report import report
 from ordrum.study.plan.scoring import slow_results

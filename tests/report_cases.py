@@ -12,13 +12,13 @@ from ordrum.evaluate.comparisons import ONE_RUN, Comparison, corrected, write_co
 from ordrum.evaluate.result import Result, Variant
 from ordrum.evaluate.scores import write_scores
 from ordrum.evaluate.summary import Mean, write_summary
-from ordrum.files import write_json, write_text
+from ordrum.io.files import write_json, write_text
 from ordrum.study.layout import Layout
 from ordrum.study.neighbours import look_up
 from ordrum.study.report.contents import MAX_SHOWN, Contents
 from ordrum.study.report.page import write_report
+from ordrum.study.tuning import write_choice
 from ordrum.training.settings import Settings
-from ordrum.tune.choice import write_choice
 
 SCRIPT, AMPERSAND, FORMULA = "<script>", "a_b&c", "=1+1"
 WORDS = ["hund", "katt", SCRIPT, AMPERSAND, FORMULA, "</svg>", "$x^$", "häst", "日本", "a\x01b"]

@@ -3,7 +3,7 @@
 import numpy as np
 from training_cases import topic_text
 
-from ordrum.training.slice_rows import Passages, SliceRows
+from ordrum.training.native.slices import Passages, SliceRows
 
 
 def sliced(text, of_document, ordered=True):

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from ordrum.graphs.settings import built_in_graphs
-from ordrum.models.presets import PRESETS
 from ordrum.registry import FORMATS, TASKS
+from ordrum.training.presets import PRESETS
 
 
 @pytest.fixture

@@ -18,9 +18,8 @@ from sklearn.metrics import roc_auc_score
 import ordrum
 from ordrum.cli.home import HOME
 from ordrum.registry import TASKS
-from ordrum.study.demo.change import CHANGED
-from ordrum.study.demo.ratings import planted_pairs, supersim_table
-from ordrum.study.demo.text import swedish_text
+from ordrum.study.demo.inputs import planted_pairs, supersim_table
+from ordrum.study.demo.words import CHANGED, swedish_text
 
 START = "docs/getting-started.md"
 

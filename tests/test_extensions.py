@@ -14,11 +14,11 @@ from training_cases import ENDINGS, stem_sentences
 
 import ordrum
 from ordrum.cli.home import HOME
-from ordrum.evaluate.compared import Label, by_model
 from ordrum.evaluate.comparisons import compare_models
+from ordrum.evaluate.scores import Label, by_model
 from ordrum.graphs.settings import GraphSettings
+from ordrum.io.downloads.sources import SOURCES
 from ordrum.registry import ENGINES, FORMATS, LEXICONS, RELATIONS, TASKS
-from ordrum.sources.table import SOURCES
 from ordrum.study.demo.inputs import write_demo_inputs
 
 ORDRUM = Path(sys.executable).with_name("ordrum")

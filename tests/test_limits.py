@@ -11,14 +11,14 @@ import pandas as pd
 import pytest
 
 from ordrum.corpus.corpus import Corpus
+from ordrum.corpus.formats.format import LONGEST_RECORD
 from ordrum.errors import UserError
-from ordrum.files import write_json
-from ordrum.formats.limits import LONGEST_RECORD
+from ordrum.evaluate.oracles import read_oracle
+from ordrum.evaluate.tasks.analogy import read_questions
 from ordrum.graphs.edge_list import EdgeList
+from ordrum.io.files import write_json
+from ordrum.io.tables.pairs import read_pair_table
 from ordrum.study.schema.load import load_study
-from ordrum.tables.pairs import read_pair_table
-from ordrum.testsets.analogies import read_questions
-from ordrum.testsets.oracles import read_oracle
 from ordrum.vectors.read import read_vectors
 
 DUMP = b'<mediawiki xmlns="http://www.mediawiki.org/xml/export-0.11/"><siteinfo/><page><text>'

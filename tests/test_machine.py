@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from ordrum import UserError, machine
+from ordrum import UserError, system
 from ordrum.cli.start import completed
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="cgroups are Linux's")
@@ -32,13 +32,13 @@ def test_the_default_threads_keep_within_a_cpu_quota(own, files, cores, tmp_path
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(content)
     monkeypatch.setattr(os, "sched_getaffinity", lambda _: set(range(64)))
-    monkeypatch.setattr(machine, "OWN_CGROUPS", tmp_path / "own", raising=False)
-    monkeypatch.setattr(machine, "CGROUP_ROOT", tmp_path, raising=False)
-    assert machine.thread_count(None) == cores
+    monkeypatch.setattr(system, "OWN_CGROUPS", tmp_path / "own", raising=False)
+    monkeypatch.setattr(system, "CGROUP_ROOT", tmp_path, raising=False)
+    assert system.thread_count(None) == cores
     assert completed([])[:2] == ["--cores", str(cores)]
 
 
 @pytest.mark.parametrize("threads", [0, 1.5, "2", 1025])
 def test_threads_that_a_model_would_refuse_are_refused_at_once(threads):
     with pytest.raises(UserError, match="threads: give a whole number"):
-        machine.thread_count(threads)
+        system.thread_count(threads)

@@ -11,13 +11,13 @@ from packaging.requirements import Requirement
 from typer.testing import CliRunner
 
 import ordrum
-from ordrum import packages
+from ordrum import system
 from ordrum.cli.home import HOME
 from ordrum.cli.main import app
-from ordrum.device import claimed_device
 from ordrum.errors import UserError
 from ordrum.study.demo.files import DEMO_FILES, FROM_GENSIM
 from ordrum.study.plan.rules import Workflow
+from ordrum.training.device import claimed_device
 
 GET_TORCH = f"{shlex.quote(sys.executable)} -m pip install 'torch>=2.11'"
 VECTORS = ordrum.Vectors(["a", "b"], np.float32([[3, 4], [4, 3]]))
@@ -52,10 +52,10 @@ def demo():
 def test_the_remedies_have_the_projects_requirements():
     project = tomllib.loads((HOME / "pyproject.toml").read_text())["project"]
     extras, always = project["optional-dependencies"], project["dependencies"]
-    assert packages.REQUIREMENTS["torch"] == extras["torch"]
-    assert packages.REQUIREMENTS["snakemake"] == extras["study"]
+    assert system.REQUIREMENTS["torch"] == extras["torch"]
+    assert system.REQUIREMENTS["snakemake"] == extras["study"]
     limited = [line.partition(";")[0] for line in always if Requirement(line).marker]
-    assert limited == [*packages.REQUIREMENTS["gensim"], *extras["study"]]
+    assert limited == [*system.REQUIREMENTS["gensim"], *extras["study"]]
     assert "torch" not in {Requirement(line).name for line in always}
 
 

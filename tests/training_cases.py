@@ -3,16 +3,16 @@
 import json
 
 import numpy as np
+from posterior import Example
 
 from ordrum import Corpus, Vectors
-from ordrum.training.backend import Problem
-from ordrum.training.cpu.examples import GAP
-from ordrum.training.edges import Edges
-from ordrum.training.parameters import aligned_zeros
-from ordrum.training.posterior import Example
+from ordrum.corpus.text import Text
+from ordrum.graphs.edges import Edges
+from ordrum.training.native.backend import Problem
+from ordrum.training.native.cpu.examples import GAP
+from ordrum.training.native.parameters import aligned_zeros
+from ordrum.training.native.slices import layout_of
 from ordrum.training.settings import Settings
-from ordrum.training.slices import layout_of
-from ordrum.training.text import Text
 
 
 def text_of(ids, documents=None, words=None):

@@ -20,11 +20,11 @@ from random import Random
 import yaml
 
 from ordrum.study import launch
-from ordrum.study.demo import lexicons, thesauri
+from ordrum.study.demo import lexicons
+from ordrum.study.demo import lexicons as thesauri
 from ordrum.study.demo.files import FOLKETS, SALDO, SUPERSIM, SYNLEX
-from ordrum.study.demo.ratings import planted_pairs, supersim_table
-from ordrum.study.demo.text import swedish_text
-from ordrum.study.demo.words import KINDS
+from ordrum.study.demo.inputs import planted_pairs, supersim_table
+from ordrum.study.demo.words import KINDS, swedish_text
 from ordrum.study.plan.code import is_message, reached
 from ordrum.study.plan.plan import Plan
 from ordrum.study.plan.report import report

@@ -89,7 +89,7 @@ def quality(epoch: dict[str, Any], words: list[str], matrix: Any) -> Figures:
     import numpy as np
     from scipy.stats import spearmanr
 
-    from ordrum.testsets.pairs import read_rated_pairs
+    from ordrum.graphs.rated_pairs import read_rated_pairs
     from ordrum.text.policy import TextPolicy
 
     unit = dict(zip(words, matrix / np.linalg.norm(matrix, axis=1, keepdims=True), strict=True))

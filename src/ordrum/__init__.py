@@ -12,43 +12,43 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from ordrum.analysis.contrasts.result import Contrast as Contrast
     from ordrum.api.contrasting import contrast as contrast
     from ordrum.api.loading import load as load
     from ordrum.api.scoring import score as score
     from ordrum.api.training import train as train
-    from ordrum.contrasts.result import Contrast as Contrast
     from ordrum.corpus.corpus import Corpus as Corpus
-    from ordrum.engines.engine import Engine as Engine
+    from ordrum.corpus.formats.format import Document as Document
+    from ordrum.corpus.formats.format import Format as Format
     from ordrum.errors import UserError as UserError
-    from ordrum.formats.format import Document as Document
-    from ordrum.formats.format import Format as Format
+    from ordrum.evaluate.task import Task as Task
     from ordrum.graphs.graph import Graph as Graph
-    from ordrum.lexicons.lexicon import Entry as Entry
-    from ordrum.lexicons.lexicon import Lexicon as Lexicon
+    from ordrum.graphs.lexicons.lexicon import Entry as Entry
+    from ordrum.graphs.lexicons.lexicon import Lexicon as Lexicon
+    from ordrum.graphs.relations.relation import Link as Link
+    from ordrum.graphs.relations.relation import Relation as Relation
+    from ordrum.io.downloads.sources import Source as Source
     from ordrum.registry import register as register
-    from ordrum.relations.relation import Link as Link
-    from ordrum.relations.relation import Relation as Relation
-    from ordrum.sources.table import Source as Source
-    from ordrum.tasks.task import Task as Task
+    from ordrum.training.engines.engine import Engine as Engine
     from ordrum.training.model import Model as Model
     from ordrum.vectors.vectors import Vectors as Vectors
 
 __version__ = "0.2.0"
 
 _MODULES = {
-    "Contrast": "contrasts.result",
+    "Contrast": "analysis.contrasts.result",
     "Corpus": "corpus.corpus",
-    "Document": "formats.format",
-    "Engine": "engines.engine",
-    "Entry": "lexicons.lexicon",
-    "Format": "formats.format",
+    "Document": "corpus.formats.format",
+    "Engine": "training.engines.engine",
+    "Entry": "graphs.lexicons.lexicon",
+    "Format": "corpus.formats.format",
     "Graph": "graphs.graph",
-    "Lexicon": "lexicons.lexicon",
-    "Link": "relations.relation",
+    "Lexicon": "graphs.lexicons.lexicon",
+    "Link": "graphs.relations.relation",
     "Model": "training.model",
-    "Relation": "relations.relation",
-    "Source": "sources.table",
-    "Task": "tasks.task",
+    "Relation": "graphs.relations.relation",
+    "Source": "io.downloads.sources",
+    "Task": "evaluate.task",
     "UserError": "errors",
     "Vectors": "vectors.vectors",
     "contrast": "api.contrasting",

@@ -113,3 +113,18 @@ def _kind(value: Any) -> Any:
     if isinstance(value, np.ndarray):
         return value.dtype, value.ndim, value.flags.writeable, value.flags.c_contiguous
     return tuple(map(_kind, value)) if isinstance(value, tuple) else type(value)
+
+
+NEAREST_CACHE, SECOND_CACHE = 3, 2
+_OF_DATA = 1
+
+
+def emit_prefetch(builder: Any, address: Any, offset: Any, cache: int, for_writing: bool) -> None:
+    """Fetch the line that lies `offset` bytes after `address`. It need not exist."""
+    from llvmlite import ir
+    from numba.core import cgutils
+
+    byte = builder.gep(builder.bitcast(address, cgutils.voidptr_t), [offset])
+    operands = [byte, *map(cgutils.int32_t, (int(for_writing), cache, _OF_DATA))]
+    kind = ir.FunctionType(ir.VoidType(), [operand.type for operand in operands])
+    builder.call(cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0"), operands)

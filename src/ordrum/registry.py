@@ -8,16 +8,15 @@ from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
-from ordrum.errors import UserError
-from ordrum.settings.spelling import nearest
+from ordrum.errors import UserError, nearest
 
 if TYPE_CHECKING:
-    from ordrum.engines.engine import Engine
-    from ordrum.formats.format import Format
-    from ordrum.lexicons.lexicon import Lexicon
-    from ordrum.relations.relation import Relation
-    from ordrum.sources.table import Source
-    from ordrum.tasks.task import Task
+    from ordrum.corpus.formats.format import Format
+    from ordrum.evaluate.task import Task
+    from ordrum.graphs.lexicons.lexicon import Lexicon
+    from ordrum.graphs.relations.relation import Relation
+    from ordrum.io.downloads.sources import Source
+    from ordrum.training.engines.engine import Engine
 
 
 class Extension:
@@ -78,11 +77,11 @@ class Registry(Mapping[str, type[T]]):
         return [module.name for module in found if not module.ispkg]
 
 
-FORMATS: Registry["Format"] = Registry("format", "ordrum.formats")
-LEXICONS: Registry["Lexicon"] = Registry("lexicon", "ordrum.lexicons")
-RELATIONS: Registry["Relation"] = Registry("relation", "ordrum.relations")
-ENGINES: Registry["Engine"] = Registry("engine", "ordrum.engines")
-TASKS: Registry["Task"] = Registry("task", "ordrum.tasks")
+FORMATS: Registry["Format"] = Registry("format", "ordrum.corpus.formats")
+LEXICONS: Registry["Lexicon"] = Registry("lexicon", "ordrum.graphs.lexicons")
+RELATIONS: Registry["Relation"] = Registry("relation", "ordrum.graphs.relations")
+ENGINES: Registry["Engine"] = Registry("engine", "ordrum.training.engines")
+TASKS: Registry["Task"] = Registry("task", "ordrum.evaluate.tasks")
 
 
 def register(extension: type[T]) -> type[T]:

@@ -13,15 +13,16 @@ from pathlib import Path
 import pytest
 from gensim.test.utils import datapath
 
-from ordrum.corpus import build, encoder, reading, workers
+from ordrum.corpus import build, encoder, reading
+from ordrum.corpus import encoder as workers
 from ordrum.corpus.batches import file_batches
 from ordrum.corpus.corpus import Corpus
+from ordrum.corpus.formats import text as plain_text
+from ordrum.corpus.formats.format import Document, Documents
+from ordrum.corpus.formats.mediawiki import dump_jobs, read_articles
 from ordrum.corpus.reading import read_files
 from ordrum.corpus.settings import CorpusSettings
 from ordrum.errors import UserError
-from ordrum.formats import text as plain_text
-from ordrum.formats.format import Document, Documents
-from ordrum.formats.mediawiki import dump_jobs, read_articles
 from ordrum.text.policy import TextPolicy
 
 DUMP = "enwiki-latest-pages-articles1.xml-p000000010p000030302-shortened.bz2"

@@ -11,9 +11,9 @@ import pytest
 
 import ordrum
 from ordrum import Corpus, UserError
-from ordrum.corpus import build, workers
-from ordrum.formats import format as batching
-from ordrum.sources.locations import user_downloads
+from ordrum.corpus import build, encoder
+from ordrum.corpus.formats import format as batching
+from ordrum.io.downloads.locations import user_downloads
 
 ALL = {"min_count": 1, "threads": 1}
 
@@ -27,7 +27,7 @@ def in_own_folder(tmp_path, monkeypatch):
 def small_batches(monkeypatch):
     monkeypatch.setattr(batching, "BLOCK_CHARACTERS", 150)
     monkeypatch.setattr(build, "BLOCK_BYTES", 4 * 5)
-    monkeypatch.setattr(workers, "CACHE_BYTES", 10_000)
+    monkeypatch.setattr(encoder, "CACHE_BYTES", 10_000)
 
 
 def documents(corpus):
@@ -68,7 +68,9 @@ def test_files_folders_and_patterns(tmp_path, monkeypatch):
 
 
 def test_a_pattern_takes_in_neither_downloads_nor_copies(tmp_path, monkeypatch, caplog):
-    monkeypatch.setattr("ordrum.sources.locations.user_cache_path", lambda _: tmp_path / "cache")
+    monkeypatch.setattr(
+        "ordrum.io.downloads.locations.user_cache_path", lambda _: tmp_path / "cache"
+    )
     write(tmp_path, {"a.txt": "bil", "a.txt~": "bli"})
     write(user_downloads(), {"questions-words.txt": "athens greece"})
     (tmp_path / "a.txt.gz").write_bytes(gzip.compress(b"bil"))
@@ -163,7 +165,7 @@ def words_of(text):
 
 
 def test_a_worker_of_the_callers_own_pool_can_read(monkeypatch):
-    monkeypatch.setattr(workers, "SMALL_TEXT_SECONDS", 0)
+    monkeypatch.setattr(encoder, "SMALL_TEXT_SECONDS", 0)
     with multiprocessing.get_context("fork").Pool(1) as pool:
         assert pool.apply(words_of, ["en bil"]) == ["bil", "en"]
 

@@ -16,8 +16,8 @@ from typer.testing import CliRunner
 from ordrum import Graph, UserError, Vectors
 from ordrum.cli.main import app
 from ordrum.corpus import store
+from ordrum.corpus.formats import archive
 from ordrum.errors import cause_of
-from ordrum.formats import archive
 from ordrum.study.plan.plan import Plan
 from ordrum.study.schema.load import load_study
 

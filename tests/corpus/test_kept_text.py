@@ -7,7 +7,7 @@ from gensim.test.utils import datapath
 
 from ordrum import Corpus, UserError
 from ordrum.corpus import store, texts
-from ordrum.formats import text as plain_text
+from ordrum.corpus.formats import text as plain_text
 from ordrum.text.policy import TextPolicy
 
 ALL = {"min_count": 1, "threads": 1}

@@ -14,7 +14,7 @@ import ordrum
 from ordrum import Corpus, Graph, UserError
 from ordrum.cli.main import app
 from ordrum.corpus import phrases
-from ordrum.formats import text as plain_text
+from ordrum.corpus.formats import text as plain_text
 
 RIGHTS = ["Om mänskliga rättigheter i New York.", "Frihet och mänskliga fel och rättigheter."] * 30
 

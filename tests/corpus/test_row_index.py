@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 from ordrum import Corpus, UserError
-from ordrum.formats import format as batching
+from ordrum.corpus.formats import format
 
 KEYS = {"min_count": 2, "threads": 1}
 TEXTS = ["en bil", "", "en ö", None, "sällsynt", "en bil till", "?", "en ö till"]
@@ -34,7 +34,7 @@ INDEXES = {
 @pytest.fixture(autouse=True)
 def small_batches_in_own_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(batching, "BLOCK_CHARACTERS", 50)
+    monkeypatch.setattr(format, "BLOCK_CHARACTERS", 50)
 
 
 def table(index=None):

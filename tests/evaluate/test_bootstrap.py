@@ -2,8 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from ordrum.evaluate.bootstrap import bca_interval, resampled_counts
-from ordrum.evaluate.spearman import spearman
+from ordrum.evaluate.bootstrap import bca_interval, resampled_counts, spearman
 
 
 def tied_sample(items, noise):

@@ -7,12 +7,12 @@ import numpy as np
 import pytest
 from comparison_cases import Pairs, Questions, Words, model_of, runs_of, true_score
 
+from ordrum.evaluate.bootstrap import spearman
 from ordrum.evaluate.comparisons import compare_models
-from ordrum.evaluate.dyads import Dyads
+from ordrum.evaluate.paired import Dyads
 from ordrum.evaluate.result import Score
-from ordrum.evaluate.spearman import spearman
 from ordrum.evaluate.summary import summarise
-from ordrum.tasks.word_pairs import correlation_interval
+from ordrum.evaluate.tasks.word_pairs import correlation_interval
 
 TRIALS = 1000
 SIMULATION_ERROR = np.sqrt(0.05 * 0.95 / TRIALS)

@@ -9,14 +9,14 @@ import numpy as np
 import pytest
 
 import ordrum
-from ordrum.evaluate.compared import Label, by_model
+from ordrum.evaluate.choice import Evaluation
 from ordrum.evaluate.comparisons import compare_models
 from ordrum.evaluate.result import CIRCULAR
+from ordrum.evaluate.scores import Label, by_model
 from ordrum.evaluate.summary import summarise
-from ordrum.study.external import store_vectors
-from ordrum.tasks.choice import Evaluation
-from ordrum.tasks.qvec import Qvec
-from ordrum.tasks.task import Context
+from ordrum.evaluate.task import Context
+from ordrum.evaluate.tasks.qvec import Qvec
+from ordrum.study.stored import store_vectors
 
 WORDS = ["".join(letters) for letters in product("abcdef", repeat=3)]
 LEXICONS = frozenset({"saol.forms", "wordnet.synonyms"})

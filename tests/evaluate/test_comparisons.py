@@ -5,10 +5,10 @@ import pytest
 from comparison_cases import Pairs, Questions, Sentences, Words, model_of, runs_of
 from scipy import stats
 
-from ordrum.evaluate.compared import Label, by_model
 from ordrum.evaluate.comparisons import compare_models, read_comparisons, write_comparisons
 from ordrum.evaluate.paired import holm
 from ordrum.evaluate.result import Result, Score, Variant
+from ordrum.evaluate.scores import Label, by_model
 from ordrum.evaluate.summary import read_summary, summarise, write_summary
 
 

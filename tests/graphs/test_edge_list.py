@@ -9,7 +9,7 @@ import pytest
 
 from ordrum import Corpus, Entry, Graph, UserError
 from ordrum.graphs.edge_list import Edge, EdgeList, union
-from ordrum.graphs.entries_file import load_entries, save_entries
+from ordrum.graphs.lexicons.lexicon import load_entries, save_entries
 from ordrum.text.policy import RECIPES, TextPolicy
 
 SIDES = ("word", "context")

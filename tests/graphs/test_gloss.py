@@ -1,8 +1,8 @@
 import pytest
 
+from ordrum.graphs.lexicons.lexicon import Entry
+from ordrum.graphs.relations.gloss import Gloss, frequency_weights
 from ordrum.graphs.settings import GraphSettings
-from ordrum.lexicons.lexicon import Entry
-from ordrum.relations.gloss import Gloss, frequency_weights
 from ordrum.text.policy import TextPolicy
 
 COUNTS = {"en": 400_000, "och": 300_000, "djur": 299_700, "hund": 100, "valp": 100, "ung": 100}

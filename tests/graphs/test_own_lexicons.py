@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from ordrum import Corpus, Graph, UserError
-from ordrum.lexicons.mythes import MyThes
-from ordrum.lexicons.unimorph import UniMorph
+from ordrum.graphs.lexicons.mythes import MyThes
+from ordrum.graphs.lexicons.unimorph import UniMorph
 from ordrum.study.plan.graphs import graph as graph_job
 from ordrum.study.plan.plan import Plan
 from ordrum.study.schema.load import load_study

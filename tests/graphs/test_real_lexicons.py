@@ -4,11 +4,11 @@ from collections import Counter
 
 import pytest
 
-from ordrum.lexicons.folkets import read_folkets
-from ordrum.lexicons.saol import read_saol_open
-from ordrum.relations.compound import BaseWords
-from ordrum.relations.definition import strong_pairs
-from ordrum.relations.inflection import inflection_links
+from ordrum.graphs.lexicons.folkets import read_folkets
+from ordrum.graphs.lexicons.saol import read_saol_open
+from ordrum.graphs.relations.compound import BaseWords
+from ordrum.graphs.relations.definition import strong_pairs
+from ordrum.graphs.relations.inflection import inflection_links
 from ordrum.text.policy import TextPolicy
 
 

@@ -1,9 +1,9 @@
 import pytest
 
-from ordrum.lexicons.lexicon import Entry
-from ordrum.relations.compound import BaseWords, compound_links
-from ordrum.relations.definition import definition_words, strong_pairs
-from ordrum.relations.inflection import inflection_links
+from ordrum.graphs.lexicons.lexicon import Entry
+from ordrum.graphs.relations.compound import BaseWords, compound_links
+from ordrum.graphs.relations.definition import definition_words, strong_pairs
+from ordrum.graphs.relations.inflection import inflection_links
 from ordrum.text.policy import TextPolicy
 
 POLICY = TextPolicy("sv")

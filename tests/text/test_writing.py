@@ -3,7 +3,7 @@ from collections import Counter
 import pytest
 
 from ordrum import Corpus, UserError
-from ordrum.formats import text as plain_text
+from ordrum.corpus.formats import text as plain_text
 from ordrum.text.policy import TextPolicy
 
 FROM_A_PDF = "Det ﬁnns ﬂera skäl för att byg-\nga en hög\u00ad\nre bro. Sommar-\noch vinterväg.\n"

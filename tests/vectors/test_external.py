@@ -17,10 +17,10 @@ import ordrum
 from ordrum.errors import UserError
 from ordrum.evaluate.comparisons import read_comparisons
 from ordrum.evaluate.scores import read_scores
-from ordrum.files import read_json
-from ordrum.sources.checksum import Checksum
-from ordrum.study.external import store_vectors
+from ordrum.io.downloads.sources import Checksum
+from ordrum.io.files import read_json
 from ordrum.study.schema.load import load_study
+from ordrum.study.stored import store_vectors
 from ordrum.vectors.read import read_vectors
 from ordrum.vectors.vectors import Vectors
 

@@ -7,7 +7,7 @@ import pytest
 
 import ordrum
 from ordrum import Vectors
-from ordrum.models.collapse import collapse_notice
+from ordrum.training.export import collapse_notice
 
 LOWER = ["".join(letters) for letters in product("abcdefghijklmåäö", repeat=3)]
 CASED = np.random.default_rng(1).permutation([*LOWER, *map(str.title, LOWER[::2])]).tolist()

@@ -20,7 +20,8 @@ import ordrum
 from ordrum import UserError, Vectors
 from ordrum.cli.main import app
 from ordrum.text.policy import TextPolicy
-from ordrum.vectors import queries, search
+from ordrum.vectors import queries
+from ordrum.vectors import queries as search
 
 WORD2VEC, FASTTEXT = datapath("euclidean_vectors.bin"), datapath("lee_fasttext_new.bin")
 SMALL = Vectors(["hund", "Katt", "noll"], [[2, 0], [0, 5], [0, 0]])

@@ -13,9 +13,9 @@ from gensim.test.utils import datapath
 
 from ordrum.api.loading import load
 from ordrum.errors import UserError
-from ordrum.evaluate.lookup import known_vectors, spelling_in
+from ordrum.evaluate.task import known_vectors, spelling_in
+from ordrum.vectors.formats import BATCH_ROWS
 from ordrum.vectors.read import read_vectors
-from ordrum.vectors.rows import BATCH_ROWS
 
 
 def saved(tmp_path, content):

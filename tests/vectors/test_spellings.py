@@ -11,7 +11,7 @@ from typer.testing import CliRunner
 import ordrum
 from ordrum import Graph, UserError, Vectors
 from ordrum.cli.main import app
-from ordrum.ner.vectors import token_vectors
+from ordrum.evaluate.ner.words import token_vectors
 from ordrum.study.neighbours import look_up
 from ordrum.text.policy import TextPolicy
 

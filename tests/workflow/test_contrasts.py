@@ -12,7 +12,7 @@ from workflow_cases import Workplace, rows, untracked_code
 
 import ordrum
 from ordrum.errors import UserError
-from ordrum.files import read_json
+from ordrum.io.files import read_json
 from ordrum.study.plan.plan import Plan
 from ordrum.study.plan.report import report
 from ordrum.study.schema.load import load_study, refuse

@@ -10,8 +10,8 @@ from workflow_cases import rows
 
 import ordrum
 from ordrum.evaluate.result import CIRCULAR
-from ordrum.lexicons.saldo import Saldo
-from ordrum.lexicons.saol import Saol
+from ordrum.graphs.lexicons.saldo import Saldo
+from ordrum.graphs.lexicons.saol import Saol
 from ordrum.study.demo.lexicons import saol
 
 

@@ -5,8 +5,8 @@ import yaml
 from workflow_cases import rows, untracked_code
 
 import ordrum
-from ordrum.files import read_json
-from ordrum.sources.table import SOURCES
+from ordrum.io.downloads.sources import SOURCES
+from ordrum.io.files import read_json
 
 SMALL = {"epochs": 1, "corpora": ["first"]}
 

@@ -2,7 +2,7 @@
 
 import shutil
 
-from ordrum.files import read_json
+from ordrum.io.files import read_json
 
 
 def test_a_corpus_of_more_file_names_than_a_command_holds(fresh):

@@ -13,9 +13,9 @@ from workflow_cases import CHECKOUT, digests, ended, rows, spawn, untracked_code
 import ordrum
 from ordrum.evaluate.comparisons import read_comparisons
 from ordrum.evaluate.summary import read_summary
-from ordrum.files import read_json
 from ordrum.graphs.edge_list import EdgeList
-from ordrum.training.checkpoint import Checkpoint
+from ordrum.io.files import read_json
+from ordrum.training.native.checkpoint import Checkpoint
 
 
 @pytest.fixture

@@ -80,23 +80,23 @@ CONTENTS = [
 CODE = [
     ("corpus/build.py", BIG | FEW),
     ("graphs/selection.py", OWN | COMPOUND),
-    ("relations/compound.py", COMPOUND),
-    ("lexicons/saol.py", LEXICON),
-    ("training/cpu/update.py", PLAIN | TUNED),
-    ("engines/fasttext.py", PEER),
-    ("models/start.py", PLAIN | TUNED | PEER),
+    ("graphs/relations/compound.py", COMPOUND),
+    ("graphs/lexicons/saol.py", LEXICON),
+    ("training/native/cpu/update.py", PLAIN | TUNED),
+    ("training/engines/fasttext.py", PEER),
+    ("training/start.py", PLAIN | TUNED | PEER),
     ("vectors/retrofit.py", REFIT),
-    ("tune/choice.py", CHOICE),
-    ("study/external.py", ELSEWISE),
-    ("tune/dev_pairs.py", TUNED),
-    ("tasks/word_pairs.py evaluate/spearman.py evaluate/bootstrap.py", SCORES),
+    ("study/tuning.py:write_choice", CHOICE),
+    ("study/stored.py:store_vectors", ELSEWISE),
+    ("study/tuning.py", TUNED),
+    ("evaluate/tasks/word_pairs.py evaluate/bootstrap.py", SCORES),
     ("evaluate/scores.py", TABLES),
-    ("study/report/page.py ner/tagger.py models/settings.py", REPORT),
+    ("study/report/page.py evaluate/ner/tagger.py training/keys.py", REPORT),
     ("study/report/templates/style.css", REPORT),
     ("../../workflow/scripts/score.py", SCORES),
-    ("training/gpu/*.py engines/gensim.py sources/download.py", set()),
+    ("training/native/gpu/*.py training/engines/gensim.py io/downloads/download.py", set()),
     ("study/schema/*.py study/plan/*.py study/job.py study/terminal.py cli/*.py", set()),
-    ("corpus/settings.py settings/*.py api/*.py", set()),
+    ("corpus/settings.py settings.py api/*.py", set()),
 ]
 
 PEER_SCORES = {"score.few.peer.seed1", "score.few.peer.seed2"}
@@ -121,13 +121,13 @@ def edited(files, edit):
             file.write_bytes(content)
 
 
-def with_other_functions(content):
-    """Give each function a further statement. A data file gets a further line."""
+def with_other_functions(content, only=""):
+    """Give each function, or `only` one, a further statement. A data file gets a further line."""
     if b"def " not in content:
         return content + b"\n"
     module = ast.parse(content)
     for node in ast.walk(module):
-        if isinstance(node, ast.FunctionDef):
+        if isinstance(node, ast.FunctionDef) and only in ("", node.name):
             node.body.append(ast.Pass())
     return ast.unparse(module).encode()
 
@@ -157,9 +157,10 @@ def test_an_inputs_content_even_with_the_same_size_and_date(built, name, jobs):
 
 @pytest.mark.parametrize(("patterns", "jobs"), CODE, ids=[row[0] for row in CODE])
 def test_code(unbroken, patterns, jobs):
+    patterns, _, function = patterns.partition(":")
     found = [list((unbroken.home / "src/ordrum").glob(pattern)) for pattern in patterns.split()]
     assert all(found)
-    with edited(chain(*found), with_other_functions):
+    with edited(chain(*found), lambda code: with_other_functions(code, function)):
         assert unbroken.due() == jobs
 
 
@@ -197,7 +198,7 @@ def test_reinstalling_elsewhere_with_new_dates_and_an_editors_leftovers(built, t
     built.home = shutil.copytree(
         built.home, tmp_path / "ny plats", copy_function=shutil.copy, ignore=skipped
     )
-    for name in ("corpus/build.py~", "models/train.py.orig", "graphs/.graph.py.swp"):
+    for name in ("corpus/build.py~", "training/train.py.orig", "graphs/.graph.py.swp"):
         (built.home / "src/ordrum" / name).write_text("old")
     assert built.due() == set()
 

@@ -4,7 +4,7 @@ import shutil
 
 from workflow_cases import digests, rows
 
-from ordrum.files import read_json
+from ordrum.io.files import read_json
 
 
 def vectors(model):

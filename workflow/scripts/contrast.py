@@ -1,9 +1,9 @@
-from ordrum.contrasts.analysis import Analysis
-from ordrum.contrasts.result import Contrast
-from ordrum.contrasts.settings import ContrastSettings
-from ordrum.contrasts.store import save, tsv
-from ordrum.files import write_text
-from ordrum.study.contrasts import CorpusFiles
+from ordrum.analysis.contrasts.analysis import Analysis
+from ordrum.analysis.contrasts.result import Contrast
+from ordrum.analysis.contrasts.settings import ContrastSettings
+from ordrum.analysis.contrasts.store import save, tsv
+from ordrum.io.files import write_text
+from ordrum.study.arguments import CorpusFiles
 from ordrum.study.job import JobContext
 
 

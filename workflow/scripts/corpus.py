@@ -2,8 +2,8 @@ from pathlib import Path
 
 from ordrum.corpus.reading import read_files
 from ordrum.corpus.settings import CorpusSettings
+from ordrum.corpus.wikipedia.dump import Fetched
 from ordrum.study.job import JobContext
-from ordrum.wikipedia.dump import Fetched
 
 
 def main(

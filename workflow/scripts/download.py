@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from ordrum.sources.download import link_source
+from ordrum.io.downloads.download import link_source
 from ordrum.study.job import JobContext
 
 

@@ -1,9 +1,9 @@
 import os
 from pathlib import Path
 
-from ordrum.files import replacing
-from ordrum.sources.checksum import Checksum
-from ordrum.sources.download import download
+from ordrum.io.downloads.download import download
+from ordrum.io.downloads.sources import Checksum
+from ordrum.io.files import replacing
 from ordrum.study.job import JobContext
 
 

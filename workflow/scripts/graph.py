@@ -1,11 +1,11 @@
 from pathlib import Path
 
 from ordrum.graphs.graph import Graph
-from ordrum.graphs.own_list import listed_links
+from ordrum.graphs.own_files import listed_links
 from ordrum.graphs.settings import GraphSettings
+from ordrum.io.tables.columns import TableFile
 from ordrum.study.job import JobContext
 from ordrum.study.stored import StoredCorpus, StoredVectors
-from ordrum.tables.keys import TableFile
 
 
 def main(

@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from ordrum.graphs.entries_file import save_entries
+from ordrum.graphs.lexicons.lexicon import save_entries
 from ordrum.registry import LEXICONS
 from ordrum.study.job import JobContext
 

@@ -1,4 +1,4 @@
-from ordrum.files import write_json
+from ordrum.io.files import write_json
 from ordrum.study.job import JobContext
 from ordrum.study.neighbours import look_up_all
 from ordrum.study.stored import StoredVectors

@@ -1,8 +1,8 @@
 from pathlib import Path
 
-from ordrum.cache import Cache
+from ordrum.io.cache import Cache
+from ordrum.study.arguments import StoredTask
 from ordrum.study.job import JobContext
-from ordrum.study.tasks import StoredTask
 
 
 def main(job: JobContext, task: StoredTask, work: Path) -> None:

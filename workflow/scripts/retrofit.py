@@ -2,10 +2,10 @@ import time
 from pathlib import Path
 from typing import Any
 
-from ordrum.files import read_json
-from ordrum.machine import peak_memory_mb
+from ordrum.io.files import read_json
 from ordrum.study.job import JobContext
 from ordrum.study.stored import StoredVectors, load_graphs, save_run
+from ordrum.system import peak_memory_mb
 from ordrum.vectors.retrofit import retrofitted
 
 UNTRAINED: dict[str, Any] = {"settings": {"threads": 1}, "seed": None, "versions": {}, "inputs": {}}

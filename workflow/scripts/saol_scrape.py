@@ -1,8 +1,8 @@
 from pathlib import Path
 
 from ordrum.graphs.settings import ScrapeSettings
-from ordrum.scraper.scrape import needed_words, scrape
 from ordrum.study.job import JobContext
+from ordrum.study.scraper import needed_words, scrape
 from ordrum.study.stored import StoredCorpus, StoredVectors
 
 

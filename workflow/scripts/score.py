@@ -2,12 +2,11 @@ from itertools import chain
 from pathlib import Path
 
 from ordrum.evaluate.result import Result
-from ordrum.graphs.edge_list import EdgeList
-from ordrum.graphs.ties import LeakageIndex
+from ordrum.evaluate.task import Context
+from ordrum.graphs.edge_list import EdgeList, LeakageIndex
+from ordrum.study.arguments import StoredTask
 from ordrum.study.job import JobContext
 from ordrum.study.stored import StoredVectors
-from ordrum.study.tasks import StoredTask
-from ordrum.tasks.task import Context
 from ordrum.text.policy import TextPolicy
 
 

@@ -1,10 +1,10 @@
 from pathlib import Path
 from typing import Any
 
+from ordrum.evaluate.task import Context
+from ordrum.study.arguments import StoredTask
 from ordrum.study.job import JobContext
 from ordrum.study.stored import StoredVectors
-from ordrum.study.tasks import StoredTask
-from ordrum.tasks.task import Context
 
 
 def main(

@@ -1,12 +1,11 @@
 from dataclasses import asdict
 from pathlib import Path
 
-from ordrum.evaluate.compared import Label, by_model
 from ordrum.evaluate.comparisons import compare_models, write_comparisons
 from ordrum.evaluate.result import Result
-from ordrum.evaluate.scores import write_scores
+from ordrum.evaluate.scores import Label, by_model, write_scores
 from ordrum.evaluate.summary import summarise, write_summary
-from ordrum.files import write_json
+from ordrum.io.files import write_json
 from ordrum.study.job import JobContext
 
 

@@ -1,12 +1,11 @@
 from pathlib import Path
 
-from ordrum.models.presets import ModelSpec
+from ordrum.evaluate.search import OptunaSpace, search
+from ordrum.io.tables.columns import TableFile
 from ordrum.study.job import JobContext
 from ordrum.study.stored import TrainingInputs
-from ordrum.study.trials import trials_of
-from ordrum.tables.keys import TableFile
-from ordrum.tune.choice import write_choice
-from ordrum.tune.search import OptunaSpace, search
+from ordrum.study.tuning import trials_of, write_choice
+from ordrum.training.presets import ModelSpec
 
 
 def main(

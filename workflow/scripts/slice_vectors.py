@@ -1,13 +1,13 @@
 from pathlib import Path
 
-from ordrum.contrasts.settings import ContrastSettings
-from ordrum.contrasts.slice_files import remove_vectors, save_vectors
-from ordrum.contrasts.slices import slices_of
-from ordrum.contrasts.tied import train_slices
-from ordrum.models.presets import ModelSpec
-from ordrum.study.contrasts import CorpusFiles
+from ordrum.analysis.contrasts.settings import ContrastSettings
+from ordrum.analysis.contrasts.slice_files import remove_vectors, save_vectors
+from ordrum.analysis.contrasts.slices import slices_of
+from ordrum.analysis.contrasts.tied import train_slices
+from ordrum.study.arguments import CorpusFiles
 from ordrum.study.job import JobContext
 from ordrum.study.stored import load_graphs
+from ordrum.training.presets import ModelSpec
 
 
 def main(

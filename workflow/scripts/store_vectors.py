@@ -1,8 +1,8 @@
 from pathlib import Path
 
-from ordrum.sources.checksum import Checksum
-from ordrum.study.external import store_vectors
+from ordrum.io.downloads.sources import Checksum
 from ordrum.study.job import JobContext
+from ordrum.study.stored import store_vectors
 
 
 def main(

@@ -1,12 +1,12 @@
 from dataclasses import asdict
 from pathlib import Path
 
-from ordrum.files import read_json
-from ordrum.models.presets import ModelSpec
-from ordrum.models.train import Trainer
+from ordrum.io.files import read_json
 from ordrum.study.job import JobContext
 from ordrum.study.stored import TrainingInputs, keep_run, save_run
-from ordrum.training.checkpoint import Checkpoint
+from ordrum.training.native.checkpoint import Checkpoint
+from ordrum.training.presets import ModelSpec
+from ordrum.training.train import Trainer
 
 
 def main(

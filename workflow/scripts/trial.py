@@ -1,12 +1,12 @@
 from pathlib import Path
 
-from ordrum.files import write_json
-from ordrum.models.presets import ModelSpec
+from ordrum.evaluate.result import TrialValues
+from ordrum.io.files import write_json
+from ordrum.io.tables.columns import TableFile
 from ordrum.study.job import JobContext
 from ordrum.study.stored import TrainingInputs
-from ordrum.study.trials import trials_of
-from ordrum.tables.keys import TableFile
-from ordrum.tune.trial import TrialValues
+from ordrum.study.tuning import trials_of
+from ordrum.training.presets import ModelSpec
 
 
 def main(

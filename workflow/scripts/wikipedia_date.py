@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from ordrum.corpus.wikipedia import find_dump
+from ordrum.corpus.dumps import find_dump
 from ordrum.study.job import JobContext
 
 

@@ -1,9 +1,9 @@
 from pathlib import Path
 
+from ordrum.corpus.dumps import fetch_dump
 from ordrum.corpus.settings import CorpusSettings
-from ordrum.corpus.wikipedia import fetch_dump
+from ordrum.corpus.wikipedia.dump import Dump
 from ordrum.study.job import JobContext
-from ordrum.wikipedia.dump import Dump
 
 
 def main(

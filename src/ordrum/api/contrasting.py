@@ -3,15 +3,14 @@
 from os import PathLike
 from typing import Any
 
+from ordrum.analysis.contrasts.analysis import Analysis
+from ordrum.analysis.contrasts.result import Contrast
+from ordrum.analysis.contrasts.settings import ContrastSettings
 from ordrum.api.loading import load
-from ordrum.contrasts.analysis import Analysis
-from ordrum.contrasts.result import Contrast
-from ordrum.contrasts.settings import ContrastSettings
 from ordrum.corpus.corpus import Corpus
 from ordrum.errors import UserError
-from ordrum.machine import thread_count
-from ordrum.settings.explain import checked
-from ordrum.settings.fields import Seed
+from ordrum.settings import Seed, checked
+from ordrum.system import thread_count
 from ordrum.vectors.vectors import Vectors
 
 

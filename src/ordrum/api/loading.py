@@ -5,10 +5,9 @@ from numbers import Integral
 from os import PathLike, fspath
 from typing import Any
 
-from ordrum.errors import UserError
-from ordrum.settings.explain import checked
-from ordrum.settings.spelling import nearest_path
-from ordrum.sources.locations import VECTORS, fetched_file
+from ordrum.errors import UserError, nearest_path
+from ordrum.io.downloads.locations import VECTORS, fetched_file
+from ordrum.settings import checked
 from ordrum.text.languages import UNDETERMINED
 from ordrum.vectors.read import checked_digest, read_vectors
 from ordrum.vectors.saving import finish_saving_vectors

@@ -10,23 +10,21 @@ from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
 from ordrum.api.loading import load
-from ordrum.cache import Cache
 from ordrum.corpus.settings import Language
-from ordrum.errors import UserError
+from ordrum.errors import UserError, nearest_path
+from ordrum.evaluate.choice import Evaluation
 from ordrum.evaluate.result import CIRCULAR, Result
 from ordrum.evaluate.scores import TASK_COLUMNS
-from ordrum.graphs.ties import LeakageIndex
-from ordrum.models.collapse import collapse_notice
-from ordrum.packages import require
-from ordrum.progress import progress_bar
+from ordrum.evaluate.task import Context, Task
+from ordrum.graphs.edge_list import LeakageIndex
+from ordrum.io.cache import Cache
+from ordrum.io.downloads.locations import fetched_file, fetched_source
+from ordrum.io.tables.columns import TableFile
 from ordrum.registry import TASKS
-from ordrum.settings.explain import checked
-from ordrum.settings.spelling import nearest_path
-from ordrum.sources.locations import fetched_file, fetched_source
-from ordrum.tables.keys import TableFile
-from ordrum.tasks.choice import Evaluation
-from ordrum.tasks.task import Context, Task
+from ordrum.settings import checked
+from ordrum.system import progress_bar, require
 from ordrum.text.languages import UNDETERMINED, serves
+from ordrum.training.export import collapse_notice
 from ordrum.vectors.vectors import Vectors
 
 if TYPE_CHECKING:

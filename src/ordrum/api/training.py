@@ -10,19 +10,17 @@ from typing import Any
 
 from ordrum.api.loading import load
 from ordrum.corpus.corpus import Corpus
+from ordrum.corpus.reading import check_lengths
 from ordrum.corpus.settings import TextSettings
-from ordrum.corpus.shapes import check_lengths
 from ordrum.corpus.store import is_corpus
 from ordrum.errors import UserError
 from ordrum.graphs.graph import Graph, named_graphs
-from ordrum.machine import usable_cores
-from ordrum.models.presets import PresetName
-from ordrum.models.settings import ModelSettings
-from ordrum.models.train import Trainer
-from ordrum.packages import require
-from ordrum.settings.explain import checked, unknown_key
-from ordrum.settings.fields import Seed
+from ordrum.settings import Seed, checked, unknown_key
+from ordrum.system import require, usable_cores
 from ordrum.text.policy import JOINER
+from ordrum.training.keys import ModelSettings
+from ordrum.training.presets import PresetName
+from ordrum.training.train import Trainer
 from ordrum.vectors.vectors import Vectors
 
 CORPUS_KEYS = (

@@ -6,8 +6,7 @@ from typing import Any
 import typer
 
 import ordrum
-from ordrum.cli.messages import on_terminal
-from ordrum.cli.options import corpus_fields, mapping, new_parser, parse
+from ordrum.cli.options import corpus_fields, mapping, new_parser, on_terminal, parse
 from ordrum.errors import UserError
 
 _HELP = {
@@ -21,13 +20,13 @@ _HELP = {
 def contrast(context: typer.Context) -> None:
     """Find the words that are used differently between periods or groups."""
     # Imported here, so that the other commands don't wait for them.
+    from ordrum.analysis.contrasts.ranking import NUMBERS
+    from ordrum.analysis.contrasts.slice_files import check_vectors, save_vectors
+    from ordrum.analysis.contrasts.store import check_folder
+    from ordrum.analysis.contrasts.tied import slice_training
     from ordrum.api.contrasting import ContrastCall
     from ordrum.api.training import CORPUS_KEYS, as_corpus
-    from ordrum.contrasts.ranking import NUMBERS
-    from ordrum.contrasts.slice_files import check_vectors, save_vectors
-    from ordrum.contrasts.store import check_folder
-    from ordrum.contrasts.tied import slice_training
-    from ordrum.settings.explain import checked
+    from ordrum.settings import checked
 
     with on_terminal():
         keys = _parsed(context.args)
@@ -85,9 +84,9 @@ def _parsed(arguments: list[str]) -> dict[str, Any]:
 
 def _slice_model(text: str) -> dict[str, Any]:
     """Checked now, so that a mistake doesn't wait for the contrast."""
-    from ordrum.contrasts.tied_settings import SliceModel
+    from ordrum.analysis.contrasts.settings import SliceModel
     from ordrum.graphs.graph import named_graphs
-    from ordrum.settings.explain import checked
+    from ordrum.settings import checked
 
     keys: dict[str, Any] = mapping("--slice-vectors", text)
     checked(SliceModel, keys | {"graphs": list(named_graphs(keys.get("graphs", ())))})

@@ -6,12 +6,10 @@ import typer
 
 import ordrum
 from ordrum.cli.contrast import contrast
-from ordrum.cli.init import init
-from ordrum.cli.queries import analogy, neighbours, similarity
-from ordrum.cli.run import run
-from ordrum.cli.score import score
+from ordrum.cli.queries import analogy, neighbours, score, similarity
+from ordrum.cli.run import init, run
 from ordrum.cli.train import train
-from ordrum.garbage import collect_seldom
+from ordrum.system import collect_seldom
 
 app = typer.Typer(
     help="Train and compare word vectors.",

@@ -1,13 +1,36 @@
-"""Options that are made from keys."""
+"""What the commands share: options that are made from keys, and messages on the terminal."""
 
 import argparse
-from collections.abc import Mapping
+import logging
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, get_args, get_origin
 
-from ordrum.errors import UserError
+import typer
+
+from ordrum.errors import UserError, cause_of
 
 if TYPE_CHECKING:
     from pydantic.fields import FieldInfo
+
+
+@contextmanager
+def on_terminal() -> Iterator[None]:
+    logger, handler = logging.getLogger("ordrum"), logging.StreamHandler()
+    level = logger.level
+    logger.setLevel(logging.INFO)
+    logger.addHandler(handler)
+    try:
+        yield
+    except Exception as error:
+        if (cause := cause_of(error)) is None:
+            raise
+        typer.echo(f"Error: {cause}", err=True)
+        raise typer.Exit(1) from None
+    finally:
+        logger.removeHandler(handler)
+        logger.setLevel(level)
+
 
 CORPUS_HELP = {
     "phrases": "A file of phrases to join, one a line; or true, or an NPMI, to find them.",
@@ -43,8 +66,8 @@ def parse(
     arguments: list[str],
 ) -> dict[str, Any]:
     """With an option for each field. `others` names those that the parser already has."""
-    from ordrum.models.settings import ModelSettings
-    from ordrum.settings.explain import checked, unknown_key
+    from ordrum.settings import checked, unknown_key
+    from ordrum.training.keys import ModelSettings
 
     helps = {**CORPUS_HELP, **helps}
     for key, field in fields.items():

@@ -13,11 +13,9 @@ from snakemake.exceptions import CliException, WorkflowError
 
 from ordrum.cli.home import HOME
 from ordrum.errors import UserError
-from ordrum.garbage import collect_seldom
-from ordrum.machine import usable_cores
-from ordrum.progress import QUIET
 from ordrum.study.plan.rules import Workflow
-from ordrum.study.schema.syntax import check_syntax
+from ordrum.study.schema.load import check_syntax
+from ordrum.system import QUIET, collect_seldom, usable_cores
 
 _STUDY_SUFFIXES = (".yaml", ".yml")
 _ASK_FOR_OUTPUT = (

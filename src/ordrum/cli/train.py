@@ -6,8 +6,7 @@ from typing import Any
 import typer
 
 import ordrum
-from ordrum.cli.messages import on_terminal
-from ordrum.cli.options import corpus_fields, mapping, new_parser, parse
+from ordrum.cli.options import corpus_fields, mapping, new_parser, on_terminal, parse
 from ordrum.errors import UserError
 
 _OWN_LEXICONS = {"mythes": "synonym", "unimorph": "inflection"}
@@ -30,8 +29,8 @@ _HELP = {
 def train(context: typer.Context) -> None:
     """Train vectors on text files, and save them."""
     # Imported here, so that the other commands don't wait for them.
-    from ordrum.models.presets import BY_GRAPH
     from ordrum.registry import load_plugin
+    from ordrum.training.presets import BY_GRAPH
     from ordrum.vectors.saving import check_name
 
     with on_terminal():
@@ -60,8 +59,8 @@ def train(context: typer.Context) -> None:
 
 def _refuse_overwriting(output: Path, inputs: list[Path]) -> None:
     """An input may be the output only if it holds vectors, which are not read as text."""
-    from ordrum.files import starts_as_vectors
-    from ordrum.patterns import matches
+    from ordrum.io.files import starts_as_vectors
+    from ordrum.io.patterns import matches
 
     if output.is_file() and output.stat().st_size and not starts_as_vectors(output):
         for pattern in inputs:

@@ -11,20 +11,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ordrum.corpus import store
-from ordrum.corpus.encoder import BREAK
-from ordrum.corpus.metadata import as_line
+from ordrum.corpus.encoder import BREAK, encode_batches
+from ordrum.corpus.formats.format import Batch
 from ordrum.corpus.phrases import listed_phrases, settled_tokens
-from ordrum.corpus.rows import RowNumbers
-from ordrum.corpus.selection import Selection
+from ordrum.corpus.selection import RowNumbers, Selection
 from ordrum.corpus.settings import TextSettings
+from ordrum.corpus.store import as_line
 from ordrum.corpus.tally import Tally
 from ordrum.corpus.texts import TextWriter, cut_texts
-from ordrum.corpus.workers import encode_batches
+from ordrum.corpus.wikipedia.dump import Dump
 from ordrum.errors import UserError, writing_temporary_files
-from ordrum.formats.format import Batch
-from ordrum.progress import progress_bar
+from ordrum.system import progress_bar
 from ordrum.text.writing import is_unsegmented
-from ordrum.wikipedia.dump import Dump
 
 MAX_DISTINCT_WORDS = 100_000_000
 BLOCK_BYTES = 1 << 19

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 
 from ordrum.corpus import store
-from ordrum.corpus.metadata import (
+from ordrum.corpus.store import (
     as_line,
     as_table,
     check_rows,
@@ -17,12 +17,12 @@ from ordrum.corpus.metadata import (
     index_from_bytes,
     records,
 )
+from ordrum.corpus.text import Text
 from ordrum.errors import UserError
-from ordrum.files import as_path
-from ordrum.machine import thread_count
+from ordrum.io.files import as_path
+from ordrum.system import thread_count
 from ordrum.text.languages import UNDETERMINED
 from ordrum.text.policy import TextPolicy
-from ordrum.training.text import Text
 
 if TYPE_CHECKING:
     import pandas as pd

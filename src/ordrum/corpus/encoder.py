@@ -1,12 +1,19 @@
-"""From a batch of text to word ids. Each distinct chunk passes through the text policy once."""
+"""From batches of text to word ids, in one process or several."""
 
+import multiprocessing
 import os
+import re
+import signal
+import threading
+import time
 from array import array
-from collections import Counter
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections import Counter, deque
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
+from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from dataclasses import dataclass, field
 from functools import partial
-from itertools import groupby
+from itertools import chain, groupby
 from operator import itemgetter
 from pathlib import Path
 from typing import Any
@@ -14,10 +21,53 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ordrum.corpus.formats.format import Batch, Documents, Metadata, RunningText
 from ordrum.corpus.interner import NEWLINE, WHITE_SPACE, Interner
-from ordrum.corpus.packing import BLANK_LINES, EncodingJob, Packed, pack
+from ordrum.errors import UserError
 from ordrum.text.phrases import AFTER_STOP
 from ordrum.text.policy import STOP, TextPolicy
+
+_WIDE_SPACES = "|".join(filter(str.isspace, map(chr, range(0x80, 0x3001)))).encode()
+BLANK_LINES = re.compile(rb"\n(?:[\s\x1c-\x1f]|%b)*\n" % _WIDE_SPACES)
+
+
+@dataclass(frozen=True)
+class Packed:
+    texts: list[bytes]
+    """The documents, or else one running text."""
+    metadata: list[Metadata]
+    are_tokens: list[bool] | None = None
+    """Whether each document is finished tokens, one on a line. None for a running text."""
+    dump_file: Path | None = None
+    dropped: Counter[str] = field(default_factory=Counter)
+
+
+EncodingJob = Packed | Callable[[], Documents]
+
+
+def pack(batch: RunningText | Documents) -> Packed:
+    if isinstance(batch, RunningText):
+        return Packed([batch.text.encode(errors="replace")], [batch.metadata])
+    texts = [document.text for document in batch.documents]
+    return Packed(
+        [(t if isinstance(t, str) else _token_lines(t)).encode(errors="replace") for t in texts],
+        [document.metadata for document in batch.documents],
+        [not isinstance(text, str) for text in texts],
+        batch.dump_file,
+        batch.dropped,
+    )
+
+
+def _token_lines(tokens: Sequence[str]) -> str:
+    lines = "\n".join(tokens)
+    if lines.count("\n") >= len(tokens):
+        for token in tokens:
+            if "\n" in token and token.strip():
+                raise UserError(
+                    f"The token {token!r} has a line break, which no vocabulary can hold."
+                )
+    return lines
+
 
 BREAK = 0
 """The id that stands between documents."""
@@ -195,3 +245,86 @@ def _in_longer_lines(ids: Ids) -> NDArray[np.bool_]:
     alone = np.zeros_like(ends)
     alone[1:-1] = ends[:-2] & ends[2:] & (ids[1:-1] != BREAK)
     return ~(ends | alone)
+
+
+CACHE_BYTES = 400_000_000
+"""Shared out among the workers. Two shares are spare, for the tables that are growing."""
+SMALL_TEXT_SECONDS = 0.5
+"""A text that is done by then is spared loading the kernel and starting workers."""
+
+
+def encode_batches(
+    batches: Iterator[Batch],
+    policy: TextPolicy,
+    workers: int,
+    keep_text: bool = False,
+    is_large: bool = False,
+) -> Generator[Encoded, None, None]:
+    """Each batch's result or error, in order, however far the workers have read ahead."""
+    jobs = (batch if callable(batch) else pack(batch) for batch in batches)
+    encoder, seconds = Encoder(policy, CACHE_BYTES // (workers + 2), keep_text), 0.0
+    for job in jobs:
+        if is_large or seconds >= SMALL_TEXT_SECONDS:
+            encoder.compile()
+            # A worker of the caller's own pool may start no processes.
+            if workers > 1 and not multiprocessing.current_process().daemon:
+                yield from _in_workers(encoder, chain([job], jobs), workers)
+                return
+        start = time.thread_time()
+        encoded = encoder.encode(job)
+        seconds += time.thread_time() - start
+        yield encoded
+
+
+def _in_workers(encoder: Encoder, jobs: Iterator[EncodingJob], workers: int) -> Iterator[Encoded]:
+    # Other start methods run the main script again, and a user's script may have no guard.
+    pool = ProcessPoolExecutor(
+        workers, multiprocessing.get_context("fork"), _start_worker, (encoder,)
+    )
+    running: deque[Future[Encoded]] = deque()
+    try:
+        for future in _submit(pool, jobs):
+            running.append(future)
+            if len(running) > 2 * workers:
+                yield running.popleft().result()
+        while running:
+            yield running.popleft().result()
+    except BrokenProcessPool:
+        raise UserError(
+            "a worker that read the corpus was killed, most likely for lack of memory. "
+            "Give the job more memory, or fewer cores."
+        ) from None
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _submit(pool: ProcessPoolExecutor, jobs: Iterator[EncodingJob]) -> Iterator[Future[Encoded]]:
+    try:
+        for job in jobs:
+            yield pool.submit(_encode_in_worker, job)
+    except UserError as error:
+        failed: Future[Encoded] = Future()
+        failed.set_exception(error)
+        yield failed
+
+
+_worker_encoder: Encoder
+
+
+def _start_worker(encoder: Encoder) -> None:
+    global _worker_encoder
+    _worker_encoder = encoder
+    encoder.resend_words()
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent stops the pool.
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+
+
+def _exit_with_parent() -> None:
+    """A pool's workers would otherwise outlive a killed job, and hold its scratch file."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _encode_in_worker(job: EncodingJob) -> Encoded:
+    return _worker_encoder.encode(job)

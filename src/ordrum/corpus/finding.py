@@ -3,9 +3,9 @@
 from collections.abc import Collection, Iterable
 from pathlib import Path
 
-from ordrum.formats.archive import member_digests, unpacked_path
-from ordrum.formats.outputs import Outputs, tell_skipped
-from ordrum.patterns import content_digest, tell_copies, unique_matches, without_copies
+from ordrum.corpus.formats.archive import member_digests, unpacked_path
+from ordrum.corpus.formats.outputs import Outputs, tell_skipped
+from ordrum.io.patterns import content_digest, tell_copies, unique_matches, without_copies
 
 
 def text_files(

@@ -13,8 +13,7 @@ from numba.extending import intrinsic
 from numpy import uint64 as u
 from numpy.typing import NDArray
 
-from ordrum.jit import Kernel, inlined
-from ordrum.prefetch import NEAREST_CACHE, emit_prefetch
+from ordrum.jit import NEAREST_CACHE, Kernel, emit_prefetch, inlined
 
 GROUP = 256
 """Strings that are looked up together, so that their waits for memory overlap."""

@@ -9,11 +9,10 @@ from ordrum.corpus.finding import text_files
 from ordrum.corpus.reading import read_files
 from ordrum.corpus.settings import CorpusSettings
 from ordrum.corpus.store import CorpusFileSet
-from ordrum.errors import UserError
-from ordrum.patterns import matches, some_of
-from ordrum.settings.explain import checked
-from ordrum.settings.spelling import nearest_path
-from ordrum.sources.locations import user_downloads, user_mirror
+from ordrum.errors import UserError, nearest_path
+from ordrum.io.downloads.locations import user_downloads, user_mirror
+from ordrum.io.patterns import matches, some_of
+from ordrum.settings import checked
 from ordrum.text.languages import UNDETERMINED
 
 LONGEST_NAME = 200
@@ -46,7 +45,7 @@ def read_source(
 def _read_wikipedia(
     settings: CorpusSettings, when: str, keep_text: bool, target: CorpusFileSet, threads: int
 ) -> None:
-    from ordrum.corpus.wikipedia import fetch_dump, find_dump
+    from ordrum.corpus.dumps import fetch_dump, find_dump
 
     if settings.language == UNDETERMINED:
         raise UserError("`wikipedia` needs a `language`.")

@@ -15,7 +15,7 @@ from ordrum.corpus.encoder import flag_stops
 from ordrum.corpus.settings import TextSettings
 from ordrum.corpus.tally import Tally
 from ordrum.errors import UserError
-from ordrum.tables.lines import read_lines
+from ordrum.io.tables.rows import read_lines
 from ordrum.text.phrases import AFTER_STOP, Phrases
 from ordrum.text.policy import JOINER, STOP, STOP_SIGN
 from ordrum.text.writing import LINE_END_HYPHEN

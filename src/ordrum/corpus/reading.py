@@ -1,5 +1,6 @@
 """From files, a Wikipedia or Python's own strings to a corpus folder."""
 
+import os.path
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, nullcontext
@@ -8,22 +9,82 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
-from ordrum.corpus import shapes, store
+from ordrum.corpus import store
 from ordrum.corpus.batches import file_batches
 from ordrum.corpus.build import TextSource, build_corpus
-from ordrum.corpus.metadata import counts_from_zero, given_table, records
+from ordrum.corpus.encoder import encode_batches
+from ordrum.corpus.formats.format import BLOCK_CHARACTERS, NO_DOCUMENT, Document, batched
+from ordrum.corpus.formats.mediawiki import Extend, MediaWiki
 from ordrum.corpus.selection import Selection
 from ordrum.corpus.settings import CorpusSettings, TextSettings
-from ordrum.corpus.workers import encode_batches
+from ordrum.corpus.store import counts_from_zero, given_table, records
+from ordrum.corpus.wikipedia.dump import Dump
 from ordrum.errors import UserError
-from ordrum.formats.format import BLOCK_CHARACTERS, NO_DOCUMENT, Document, batched
-from ordrum.formats.mediawiki import MediaWiki
-from ordrum.formats.wiki.streams import Extend
-from ordrum.settings.explain import checked
-from ordrum.wikipedia.dump import Dump
+from ordrum.io.files import plain_suffix
+from ordrum.registry import FORMATS
+from ordrum.settings import checked
 
 if TYPE_CHECKING:
     import pandas as pd
+
+FIRST_TEXTS = 100
+"""So many texts show their shape."""
+MIN_MEAN_TOKENS = 1.5
+"""A list of words has a little more than one token an item, since a few words are cut in two."""
+MAX_MEAN_WORDS = 3
+"""A token can be a name or a phrase, but a vocabulary of sentences is a mistake."""
+MIN_SPACE_SHARE = 0.05
+FILES_ADVICE = "Give files to `ordrum.train` or `Corpus.read`, as a pattern or a list of Paths."
+UNSPLIT_ADVICE = (
+    'Give each text as a string, as in frame["text"] with single brackets, or as a list of its '
+    "tokens."
+)
+
+
+def check_strings(texts: Sequence[str]) -> None:
+    """Refuse strings of which most are names of files."""
+    suffixes = {".txt", *(suffix for kind in FORMATS.values() for suffix in kind.suffixes)}
+    names = [text for text in texts if _names_file(text, suffixes)]
+    if names and 2 * len(names) >= len(texts):
+        raise UserError(f"A list of strings is text, and {names[0]!r} names a file. {FILES_ADVICE}")
+
+
+def _names_file(text: str, suffixes: set[str]) -> bool:
+    name = text.strip()
+    if "\n" in name or not any(map(str.isalnum, name)):
+        return False
+    # Unlike Path's, these raise no error for a name that is too long.
+    exists = os.path.exists(os.path.expanduser(name.replace("\0", " ")))  # noqa: PTH110, PTH111
+    return exists or plain_suffix(Path(name)) in suffixes
+
+
+def check_token_lists(texts: Sequence[Sequence[str]]) -> None:
+    """Refuse lists whose items are whole sentences, or single characters."""
+    tokens = [token for text in texts for token in text[:FIRST_TEXTS]]
+    if not tokens:
+        return
+    limit = MIN_MEAN_TOKENS if len(tokens) == len(texts) else MAX_MEAN_WORDS
+    if sum(len(token.split()) for token in tokens) >= limit * len(tokens):
+        raise UserError(
+            f"A list stands for tokens, and {max(tokens, key=len)[:60]!r} is not split into words. "
+            f"{UNSPLIT_ADVICE} If it is meant as one token, join its words with _."
+        )
+    if max(map(len, tokens)) == 1 and tokens.count(" ") >= MIN_SPACE_SHARE * len(tokens):
+        raise UserError(
+            "A list stands for tokens, and these are the characters of a text, with its spaces. "
+            "Give each text as a string, or as a list of its words."
+        )
+
+
+def check_lengths(tokens: int, documents: int, are_lists: bool = False) -> None:
+    """Refuse documents of a single token, in which no word has a context."""
+    if tokens < MIN_MEAN_TOKENS * documents:
+        advice = "Give whole texts or sentences: [text], and not text.split()."
+        raise UserError(
+            f"The {documents:,} texts have {tokens:,} tokens in all, so hardly any word has a "
+            f"neighbour to learn from. {UNSPLIT_ADVICE if are_lists else advice}"
+        )
+
 
 LARGE_BYTES = 10_000_000
 MANY_TEXTS = 20
@@ -90,14 +151,14 @@ def read_texts(
         raise UserError("There are no texts. A generator is empty once it has been read.")
     shown: list[Any] = [document.text for document in first if document.text]
     are_lists = any(isinstance(text, list) for text in shown)
-    (shapes.check_token_lists if are_lists else shapes.check_strings)(shown)
+    (check_token_lists if are_lists else check_strings)(shown)
     recipe = "tokenised" if are_lists else "words"
     settings = checked(TextSettings, {"recipe": recipe, **keys})
 
     def check(selection: Selection) -> None:
         # A text that was split by mistake has no row of metadata for each word.
         if table is None and selection.documents_seen >= MANY_TEXTS:
-            shapes.check_lengths(selection.tokens_seen, selection.documents_seen, are_lists)
+            check_lengths(selection.tokens_seen, selection.documents_seen, are_lists)
 
     source = TextSource(batched(chain(first, documents), are_rows=True), "The texts", check=check)
     build_corpus(source, settings, files, threads, keep_text)
@@ -110,7 +171,7 @@ def _first_documents(documents: Iterator[Document]) -> list[Document]:
     for document in documents:
         first.append(document)
         texts, size = texts + bool(document.text), size + len(document.text)
-        if texts == shapes.FIRST_TEXTS or size >= BLOCK_CHARACTERS:
+        if texts == FIRST_TEXTS or size >= BLOCK_CHARACTERS:
             break
     return first
 
@@ -134,7 +195,7 @@ def _documents(texts: Iterable[Any], table: "pd.DataFrame | None") -> Iterator[D
             advice = "Give either strings or lists of tokens."
             raise UserError(
                 f"Text {number} is of type {type(text).__name__}. "
-                f"{shapes.FILES_ADVICE if isinstance(text, PathLike) else advice}"
+                f"{FILES_ADVICE if isinstance(text, PathLike) else advice}"
             )
         yield Document(text if is_string else _tokens(number, text), row)
 
@@ -154,7 +215,7 @@ def _tokens(number: int, text: Iterable[Any]) -> list[str]:
     tokens = list(text)
     if not all(map(isinstance, tokens, repeat(str))):
         wrong = next(token for token in tokens if not isinstance(token, str))
-        advice = shapes.FILES_ADVICE if isinstance(wrong, PathLike) else shapes.UNSPLIT_ADVICE
+        advice = FILES_ADVICE if isinstance(wrong, PathLike) else UNSPLIT_ADVICE
         raise UserError(
             f"Text {number} has the token {wrong!r:.60}, and a token must be a string. {advice}"
         )

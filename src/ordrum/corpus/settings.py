@@ -10,7 +10,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from ordrum.corpus.where import Condition
 from ordrum.registry import FORMATS
-from ordrum.settings.fields import Count, Patterns, Section
+from ordrum.settings import Count, Patterns, Section
 from ordrum.text.languages import language_code
 from ordrum.text.policy import TextPolicy
 

@@ -7,9 +7,9 @@ from typing import IO
 
 import numpy as np
 
+from ordrum.corpus.formats.format import Batch, Documents
 from ordrum.corpus.selection import Selection
 from ordrum.corpus.store import growing_array
-from ordrum.formats.format import Batch, Documents
 from ordrum.text.policy import TextPolicy
 
 BLOCK_DOCUMENTS = 1 << 10

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ordrum.jit import Kernel, inlined
-from ordrum.vectors.units import Matrix
+from ordrum.vectors.matrix import Matrix
 
 Labels = NDArray[np.int32]
 

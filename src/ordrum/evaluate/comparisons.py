@@ -5,12 +5,9 @@ from dataclasses import dataclass, fields, replace
 from pathlib import Path
 
 from ordrum.evaluate.bootstrap import CONFIDENCE
-from ordrum.evaluate.compared import ScoredModel
-from ordrum.evaluate.controls import EXTERNAL, is_random_table
-from ordrum.evaluate.paired import difference, holm
-from ordrum.evaluate.resampling import Incomparable, sample_of, shared_ids
-from ordrum.evaluate.result import CIRCULAR, held_out
-from ordrum.evaluate.tsv import read_tsv, write_tsv
+from ordrum.evaluate.paired import Incomparable, difference, holm, sample_of, shared_ids
+from ordrum.evaluate.result import CIRCULAR, EXTERNAL, held_out, is_random_table
+from ordrum.evaluate.scores import ScoredModel, read_tsv, write_tsv
 
 ONE_RUN = "one run: this holds for these vectors, and another seed could differ"
 CIRCULAR_BASELINE = CIRCULAR.replace("the model", "the baseline")

@@ -3,9 +3,39 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Any, Protocol, Self, TypeVar
+from typing import Any, Protocol, Self, TypedDict, TypeVar
 
-from ordrum.files import read_json, write_json
+from ordrum.io.files import read_json, write_json
+
+EXTERNAL = "external"
+"""The corpus of vectors from elsewhere. Their seed is 0 in paths, and empty in tables."""
+RANDOM_TABLE = "random-table"
+"""The tagger that learns its own vectors, which every model is compared with."""
+SHUFFLED = "+shuffled"
+"""Ends the name of a model's control, whose vectors are dealt out among the words at random."""
+
+
+def is_random_table(model: str) -> bool:
+    """Where vectors from elsewhere have several languages, its name ends in the language."""
+    return f"{model.lower()}-".startswith(f"{RANDOM_TABLE}-")
+
+
+TrialValues = dict[str, Any]
+
+
+class Trial(TypedDict):
+    values: TrialValues
+    scores: dict[str, float]
+    """Spearman on `dev` by task, as the mean over the seeds. Empty if training diverged."""
+    objective: float | None
+
+
+def describe(values: TrialValues) -> str:
+    return ", ".join(
+        f"{key} {value:.3g}" if isinstance(value, float) else f"{key} {value}"
+        for key, value in values.items()
+    )
+
 
 Items = dict[str, Any]
 """A task's covered items as columns. An item's `id` is the same for every model, and `split` is

@@ -1,13 +1,90 @@
-"""scores.tsv: every score of a study, a row each."""
+"""A study's results by model, and scores.tsv, which has a row for each score."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, fields, replace
+import csv
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
 
-from ordrum.evaluate.compared import Label
-from ordrum.evaluate.result import Result, Score
-from ordrum.evaluate.tsv import read_tsv, write_tsv
-from ordrum.files import read_json, write_json
+from pydantic import TypeAdapter, ValidationError
+
+from ordrum.errors import UserError
+from ordrum.evaluate.paired import ItemTable
+from ordrum.evaluate.result import Result, Score, Variant
+from ordrum.io.files import open_text, read_json, replacing, write_json
+from ordrum.registry import TASKS
+
+T = TypeVar("T")
+
+_P_VALUES = ("p", "p_holm")
+_NUMBERS = ("value", "difference", "low", "high", *_P_VALUES)
+
+
+def write_tsv(path: Path, columns: Sequence[str], rows: Iterable[Mapping[str, Any]]) -> None:
+    """A number that is missing leaves its cell empty."""
+    with replacing(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as stream:
+        writer = csv.writer(stream, delimiter="\t", lineterminator="\n")
+        writer.writerows([columns, *([_cell(c, row[c]) for c in columns] for row in rows)])
+
+
+def read_tsv(path: Path | str, kind: type[T]) -> list[T]:
+    with open_text(Path(path), newline="") as stream:
+        rows = [
+            {column: cell or None if column in _NUMBERS else cell for column, cell in row.items()}
+            for row in csv.DictReader(stream, delimiter="\t")
+        ]
+    try:
+        return list(map(TypeAdapter(kind).validate_python, rows))
+    except ValidationError as error:
+        raise UserError(f"{path}: this is another table, or it is damaged.") from error
+
+
+def _cell(column: str, value: Any) -> Any:
+    if column in _NUMBERS and value is not None:
+        return format(value, ".4g" if column in _P_VALUES else ".6f")
+    return value
+
+
+class Label(NamedTuple):
+    """Whose a result is."""
+
+    corpus: str
+    model: str
+    seed: str
+    """Empty for what the study didn't train."""
+    language: str
+
+
+@dataclass(eq=False)
+class ScoredModel:
+    corpus: str
+    name: str
+    language: str
+    seeds: list[str] = field(default_factory=list)
+    scores: dict[tuple[str, str, str], list[Score]] = field(default_factory=dict)
+    """By task, split and metric, a score for each seed."""
+    items: dict[str, list[ItemTable]] = field(default_factory=dict)
+    """By task, a table for each seed."""
+    variants: dict[str, Variant] = field(default_factory=dict)
+
+    def scores_on(self, task: str) -> list[Score]:
+        return [score for key, scores in self.scores.items() if key[0] == task for score in scores]
+
+
+def by_model(results: Iterable[tuple[Label, Result]]) -> list[ScoredModel]:
+    models: dict[tuple[str, str, str], ScoredModel] = {}
+    for (corpus, name, seed, language), result in results:
+        model = models.setdefault((corpus, name, language), ScoredModel(corpus, name, language))
+        if seed not in model.seeds:
+            model.seeds.append(seed)
+        model.variants |= result.variants
+        for score in result.scores:
+            model.scores.setdefault((score.task, score.split, score.metric), []).append(score)
+        for task, items in result.items.items():
+            table = ItemTable(items, TASKS[result.variants[task].task])
+            model.items.setdefault(task, []).append(table)
+    return list(models.values())
+
 
 TASK_COLUMNS = [column.name for column in fields(Score) if column.name != "note"]
 COLUMNS = ["corpus", "model", "seed", *TASK_COLUMNS]

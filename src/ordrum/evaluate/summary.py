@@ -8,11 +8,17 @@ from statistics import NormalDist
 import numpy as np
 
 from ordrum.evaluate.bootstrap import CONFIDENCE, Floats
-from ordrum.evaluate.compared import ScoredModel
-from ordrum.evaluate.paired import Uncertainty, VariancePart, run_part
-from ordrum.evaluate.resampling import Incomparable, ItemTable, sample_of, shared_ids
+from ordrum.evaluate.paired import (
+    Incomparable,
+    ItemTable,
+    Uncertainty,
+    VariancePart,
+    run_part,
+    sample_of,
+    shared_ids,
+)
 from ordrum.evaluate.result import Score
-from ordrum.evaluate.tsv import read_tsv, write_tsv
+from ordrum.evaluate.scores import ScoredModel, read_tsv, write_tsv
 from ordrum.registry import TASKS
 
 _QUANTILE = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)

@@ -9,24 +9,20 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, Protocol, Self
 
-from ordrum.errors import UserError
-from ordrum.files import as_path
-from ordrum.garbage import collector_paused
+from ordrum.errors import UserError, nearest
 from ordrum.graphs.edge_list import EdgeList
-from ordrum.graphs.entries_file import load_entries
-from ordrum.graphs.own_lexicons import own_entries
-from ordrum.graphs.own_list import listed_links, paired_links, write_links
-from ordrum.graphs.selection import Sides, select_edges
+from ordrum.graphs.lexicons.lexicon import Entry, load_entries
+from ordrum.graphs.own_files import listed_links, own_entries, paired_links, write_links
+from ordrum.graphs.rated_pairs import joined_pairs
+from ordrum.graphs.relations.relation import Link, Relation, Spell, Tie
+from ordrum.graphs.selection import Sides, graph_statistics, select_edges
 from ordrum.graphs.settings import GraphSettings, built_in_graphs, rated_pair_downloads
-from ordrum.graphs.statistics import graph_statistics
-from ordrum.lexicons.lexicon import Entry
+from ordrum.io.downloads.locations import fetched_source
+from ordrum.io.files import as_path
+from ordrum.io.tables.columns import TableFile
 from ordrum.registry import LEXICONS, RELATIONS
-from ordrum.relations.relation import Link, Relation, Spell, Tie
-from ordrum.settings.explain import checked
-from ordrum.settings.spelling import nearest
-from ordrum.sources.locations import fetched_source
-from ordrum.tables.keys import TableFile
-from ordrum.testsets.pairs import joined_pairs
+from ordrum.settings import checked
+from ordrum.system import collector_paused
 from ordrum.text.languages import UNDETERMINED
 from ordrum.text.policy import TextPolicy
 
@@ -206,7 +202,7 @@ class Graph:
                 yield from LEXICONS[name].read(self._file(LEXICONS[name].file))
         yield from own_entries(self.settings)
         for pages in filter(None, (self.settings.saol_html, self.scraped)):
-            from ordrum.lexicons.pages.read import read_saol_pages
+            from ordrum.graphs.lexicons.pages.parsing import read_saol_pages
 
             yield from read_saol_pages(pages.expanduser())
 

@@ -1,14 +1,17 @@
-"""From links to the edges that training may use, with a count of all that is left out."""
+"""From links to the edges that training may use, with the counts that the report shows."""
 
+import random
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass
+from heapq import nsmallest
 from itertools import count
+from typing import Any
 
 import numpy as np
 
 from ordrum.graphs.edge_list import Edge
-from ordrum.relations.relation import Link, Side, Spell
+from ordrum.graphs.relations.relation import Link, Side, Spell
 
 Pair = tuple[str, str]
 Sides = tuple[Side, Side]
@@ -95,3 +98,41 @@ def _distinct(ends: Sequence[str]) -> tuple[Collection[str], int]:
     a, b = np.fromiter(map(ids.__getitem__, ends), np.int64).reshape(-1, 2).T
     codes = np.sort(np.minimum(a, b) << 32 | np.maximum(a, b))
     return ids, int(np.count_nonzero(np.diff(codes, prepend=-1)))
+
+
+HUBS = 10
+NEIGHBOURS_SHOWN = 8
+SAMPLE = 20
+
+
+def graph_statistics(weights: Mapping[Edge, float], left_out: LeftOut) -> dict[str, Any]:
+    """A vertex is a vector, so a word can be two. A hub's degree is the words that it joins."""
+    edges = sorted(weights)
+    neighbours = defaultdict(set)
+    for a, _, b, _ in edges:
+        neighbours[a].add(b)
+        neighbours[b].add(a)
+    hubs = nsmallest(HUBS, neighbours, key=lambda word: (-len(neighbours[word]), word))
+    draw = random.Random(0)
+    return {
+        "vertices": len({vertex for edge in edges for vertex in (edge[:2], edge[2:])}),
+        "edges": len(edges),
+        "words": len(neighbours),
+        "pairs": sum(len(near) + (word in near) for word, near in neighbours.items()) // 2,
+        "left_out": asdict(left_out),
+        "hubs": [
+            {
+                "word": word,
+                "degree": len(neighbours[word]),
+                "neighbours": _some(draw, sorted(neighbours[word]), NEIGHBOURS_SHOWN),
+            }
+            for word in hubs
+        ],
+        "sample": [
+            {**edge._asdict(), "weight": weights[edge]} for edge in _some(draw, edges, SAMPLE)
+        ],
+    }
+
+
+def _some(draw: random.Random, items: list[Any], count: int) -> list[Any]:
+    return sorted(draw.sample(items, min(count, len(items))))

@@ -7,10 +7,10 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, field_validator, model_validator
 
+from ordrum.graphs.relations.relation import Tie
+from ordrum.io.tables.columns import ColumnList, TableKeys
 from ordrum.registry import LEXICONS, RELATIONS, TASKS
-from ordrum.relations.relation import Tie
-from ordrum.settings.fields import Section
-from ordrum.tables.keys import ColumnList, TableKeys
+from ordrum.settings import Section
 from ordrum.text.languages import serves
 
 PAGES_LANGUAGE = "sv"

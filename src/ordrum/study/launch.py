@@ -14,7 +14,7 @@ if __name__ == "__main__":
     sys.modules["ordrum"] = module_from_spec(spec)
     spec.loader.exec_module(sys.modules["ordrum"])
 
-    from ordrum.garbage import collect_seldom
+    from ordrum.system import collect_seldom
 
     collect_seldom()
     from ordrum.study.job import run

@@ -4,7 +4,7 @@ import logging
 import os
 from pathlib import Path
 
-from ordrum.progress import QUIET
+from ordrum.system import QUIET
 
 NOTICE, ERROR = "Note: ", "Error: "
 """The lines that a quiet terminal shows start with these."""

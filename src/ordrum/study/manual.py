@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from ordrum.contrasts.tied_settings import SliceModel
-from ordrum.models.settings import ModelSettings
+from ordrum.analysis.contrasts.settings import SliceModel
 from ordrum.study.schema.study import Study
+from ordrum.training.keys import ModelSettings
 
 Schema = dict[str, Any]
 

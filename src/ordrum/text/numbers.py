@@ -1,4 +1,4 @@
-"""Finding the numbers in a text, and spelling them out in its language."""
+"""Finding the numbers in a text, and spelling them out in English or Swedish."""
 
 import re
 from collections.abc import Callable
@@ -8,7 +8,154 @@ from typing import Any
 
 import regex
 
-from ordrum.text import english, swedish
+ENGLISH_SMALL = (
+    *("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"),
+    *("eleven", "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen"),
+    *("eighteen", "nineteen"),
+)
+ENGLISH_TENS = (
+    "",
+    "",
+    "twenty",
+    "thirty",
+    "forty",
+    "fifty",
+    "sixty",
+    "seventy",
+    "eighty",
+    "ninety",
+)
+ENGLISH_LARGE = (
+    (10**12, "trillion"),
+    (10**9, "billion"),
+    (10**6, "million"),
+    (1000, "thousand"),
+    (100, "hundred"),
+)
+ENGLISH_IRREGULAR_ORDINALS = {
+    "one": "first",
+    "two": "second",
+    "three": "third",
+    "five": "fifth",
+    "eight": "eighth",
+    "nine": "ninth",
+    "twelve": "twelfth",
+    "y": "ieth",
+}
+
+
+def english_cardinal(number: int) -> str:
+    for size, name in ENGLISH_LARGE:
+        if number >= size:
+            return f"{english_cardinal(number // size)} {name}{_english_unless_zero(number % size)}"
+    return (
+        ENGLISH_SMALL[number]
+        if number < 20
+        else ENGLISH_TENS[number // 10] + _english_unless_zero(number % 10)
+    )
+
+
+def english_year(number: int) -> str:
+    """A year from 1100 to 1999, in two halves."""
+    century, rest = divmod(number, 100)
+    between = " hundred" if rest == 0 else " oh" if rest < 10 else ""
+    return english_cardinal(century) + between + _english_unless_zero(rest)
+
+
+def english_with_ending(spelled: str, ending: str) -> str:
+    """`1980s` is a plural, and `3rd` an ordinal."""
+    if ending == "s":
+        return spelled[:-1] + "ies" if spelled.endswith("y") else spelled + "s"
+    for stem, ordinal in ENGLISH_IRREGULAR_ORDINALS.items():
+        if spelled.endswith(stem):
+            return spelled.removesuffix(stem) + ordinal
+    return spelled + "th"
+
+
+def _english_unless_zero(number: int) -> str:
+    return f" {english_cardinal(number)}" if number else ""
+
+
+SWEDISH_SMALL = (
+    *("noll", "ett", "två", "tre", "fyra", "fem", "sex", "sju", "åtta", "nio", "tio", "elva"),
+    *("tolv", "tretton", "fjorton", "femton", "sexton", "sjutton", "arton", "nitton"),
+)
+SWEDISH_TENS = (
+    "",
+    "",
+    "tjugo",
+    "trettio",
+    "fyrtio",
+    "femtio",
+    "sextio",
+    "sjuttio",
+    "åttio",
+    "nittio",
+)
+SWEDISH_LARGE = ((10**12, "biljon"), (10**9, "miljard"), (10**6, "miljon"))
+SWEDISH_IRREGULAR_ORDINALS = {
+    "ett": "första",
+    "två": "andra",
+    "tre": "tredje",
+    "fyra": "fjärde",
+    "fem": "femte",
+    "sex": "sjätte",
+    "sju": "sjunde",
+    "åtta": "åttonde",
+    "elva": "elfte",
+    "tolv": "tolfte",
+    "tusen": "tusende",
+    "miljon": "miljonte",
+    "miljoner": "miljonte",
+    "o": "onde",
+}
+
+
+@lru_cache(maxsize=4096)
+def swedish_cardinal(number: int) -> str:
+    """One word below a million; millions and above stand apart."""
+    for size, name in SWEDISH_LARGE:
+        if number >= size:
+            count, rest = divmod(number, size)
+            head = swedish_cardinal(count)
+            if head.endswith("ett"):
+                head = head.removesuffix("ett") + "en"
+            return f"{head} {name}{'er' if count > 1 else ''} {_swedish_unless_zero(rest)}".rstrip()
+    for size, name in ((1000, "tusen"), (100, "hundra")):
+        if number >= size:
+            return compound(swedish_cardinal(number // size), name) + _swedish_unless_zero(
+                number % size
+            )
+    return (
+        SWEDISH_SMALL[number]
+        if number < 20
+        else SWEDISH_TENS[number // 10] + _swedish_unless_zero(number % 10)
+    )
+
+
+def swedish_year(number: int) -> str:
+    """A year from 1100 to 1999, counted in hundreds."""
+    return swedish_cardinal(number // 100) + "hundra" + _swedish_unless_zero(number % 100)
+
+
+def swedish_with_ending(spelled: str, ending: str) -> str:
+    """`3:e` is an ordinal, and `1800-talet` a compound."""
+    if ending.startswith("-"):
+        return compound(spelled, ending[1:])
+    for stem, ordinal in SWEDISH_IRREGULAR_ORDINALS.items():
+        if spelled.endswith(stem):
+            return spelled.removesuffix(stem) + ordinal
+    return spelled + "de"
+
+
+def compound(first: str, second: str) -> str:
+    """Swedish never writes three like consonants: ett and tusen make ettusen."""
+    return first[:-1] + second if first.endswith(second[0] * 2) else first + second
+
+
+def _swedish_unless_zero(number: int) -> str:
+    return swedish_cardinal(number) if number else ""
+
 
 GROUP_SPACES = r"[\u00a0\u2007\u2009\u202f]"
 LONGEST_NUMBER = 15
@@ -65,9 +212,9 @@ class Speller:
 
 
 _SWEDISH = Speller(
-    swedish.swedish_cardinal,
-    swedish.swedish_year,
-    swedish.swedish_with_ending,
+    swedish_cardinal,
+    swedish_year,
+    swedish_with_ending,
     group_mark=GROUP_SPACES,
     decimal_mark=",",
     decimal_word="komma",
@@ -75,9 +222,9 @@ _SWEDISH = Speller(
     ending=r":(?:[aeAE]|[dt]e)(?![\p{L}\p{M}])|(?=-)(?<!\p{L}-?[0-9]++)-\p{L}[\p{L}\p{M}]+",
 )
 _ENGLISH = Speller(
-    english.english_cardinal,
-    english.english_year,
-    english.english_with_ending,
+    english_cardinal,
+    english_year,
+    english_with_ending,
     group_mark=f"(?:,|{GROUP_SPACES})",
     decimal_mark=r"\.",
     decimal_word="point",

@@ -11,8 +11,15 @@ import regex
 
 from ordrum.text.languages import UNDETERMINED, base_language
 from ordrum.text.numbers import SPELLERS, Speller
-from ordrum.text.words import JOINING_CONTROLS, WORD, Orthography, orthography
-from ordrum.text.writing import LINE_END_HYPHEN, join_broken_words, plain_letters
+from ordrum.text.writing import (
+    JOINING_CONTROLS,
+    LINE_END_HYPHEN,
+    WORD,
+    Orthography,
+    join_broken_words,
+    orthography,
+    plain_letters,
+)
 
 JOINER = "_"
 """Stands between the words of a phrase."""

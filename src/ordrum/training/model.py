@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 
 from ordrum.errors import UserError
-from ordrum.training.ngrams import Ngrams
 from ordrum.training.settings import Settings
-from ordrum.vectors.units import Matrix
+from ordrum.vectors.matrix import Matrix
+from ordrum.vectors.ngrams import Ngrams
 
 
 class Diverged(UserError):

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
-from ordrum.device import Device
+from ordrum.training.device import Device
 
 Architecture = Literal["cbow", "skipgram"]
 Loss = Literal["negative-sampling", "hierarchical-softmax"]
@@ -18,7 +18,7 @@ _SEED_STEP = 1_000_003
 
 @dataclass(frozen=True)
 class Settings:
-    """The defaults are the thesis's. `ordrum.models.settings` describes and checks each value."""
+    """The defaults are the thesis's. `ordrum.training.keys` describes and checks each value."""
 
     engine: str = "ordrum"
     architecture: Architecture = "cbow"
@@ -79,3 +79,10 @@ class Settings:
 def ring_shape(window: int, dim: int) -> tuple[int, int]:
     """The Triton kernel's rows and columns for a window, which must be powers of two."""
     return 1 << (2 * window).bit_length(), max(16, 1 << (dim - 1).bit_length())
+
+
+BACKEND_CLASSES: dict[BackendName, tuple[str, str]] = {
+    "numba": ("ordrum.training.native.cpu.backend", "NumbaBackend"),
+    "torch": ("ordrum.training.native.gpu.adam", "TorchBackend"),
+    "triton": ("ordrum.training.native.gpu.sgd", "TritonBackend"),
+}

@@ -1,16 +1,67 @@
-"""Opening a vector file and telling its format."""
+"""Opening a vector file and telling its format, and the checks that all readers share."""
 
 import os
 import re
 import struct
+import unicodedata
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import IO, Literal, NamedTuple
 
+import numpy as np
+
 from ordrum.errors import UserError
-from ordrum.files import EDGES_SUFFIX, POLICY_SUFFIX, open_bytes, plain_suffix, reading
+from ordrum.io.files import EDGES_SUFFIX, POLICY_SUFFIX, open_bytes, plain_suffix, reading
+from ordrum.vectors.matrix import Matrix
+
+BATCH_ROWS = 2048
+MAX_DIMENSIONS = 65_536
+
+
+@dataclass(frozen=True)
+class Rows:
+    """Some rows of a file, as it spells them."""
+
+    words: list[bytes]
+    matrix: Matrix
+    unit: str
+    """What a message calls a row, with the file: `a.vec, line`."""
+    numbers: Sequence[int]
+
+    def checked_words(self, skip_undecodable: bool = False) -> list[str | None]:
+        """Each word in NFC, or None if it is skipped."""
+        finite = np.isfinite(self.matrix).all(axis=1)
+        if not finite.all():
+            raise self._fault(int(finite.argmin()), "has a value that is not finite")
+        words: list[str | None] = []
+        for place, word in enumerate(self.words):
+            try:
+                words.append(unicodedata.normalize("NFC", word.decode()))
+            except UnicodeDecodeError as error:
+                if not skip_undecodable:
+                    raise UserError(
+                        f"{self.unit} {self.numbers[place]}: the word {word[:120]!r} is not UTF-8. "
+                        "Save the file as UTF-8, or set `skip_undecodable: true` to leave such "
+                        "words out."
+                    ) from error
+                words.append(None)
+        return words
+
+    def _fault(self, place: int, cause: str) -> UserError:
+        return UserError(f"{self.unit} {self.numbers[place]}: {shown(self.words[place])} {cause}.")
+
+
+def shown(text: bytes) -> str:
+    return repr(text[:60].decode(errors="replace"))
+
+
+def check_dimensions(place: str, dim: int) -> None:
+    if not 0 < dim <= MAX_DIMENSIONS:
+        raise UserError(f"{place}: {dim:,} dimensions; ordrum reads 1 to {MAX_DIMENSIONS:,}.")
+
 
 VectorFormat = Literal["text", "word2vec", "fasttext", "store", "npz"]
 

@@ -1,8 +1,13 @@
-"""ordrum's own file of vectors: NumPy arrays, and `about` with the words as JSON."""
+"""ordrum's own files of vectors: the .npz, and the store that a study's tasks map into memory.
+
+After a header come the words' rows, the rows of any n-gram buckets, the edges that shaped the
+vectors, a line with the words as JSON, and one with the lexicons that the edges came from.
+"""
 
 import json
+import struct
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
@@ -11,8 +16,11 @@ from typing import IO, TYPE_CHECKING, Any
 import numpy as np
 
 from ordrum.errors import UserError
+from ordrum.io.files import replacing
 from ordrum.text.policy import TextPolicy
-from ordrum.training.ngrams import Ngrams
+from ordrum.vectors.formats import STORE_MAGIC
+from ordrum.vectors.matrix import Matrix
+from ordrum.vectors.ngrams import Ngrams
 
 if TYPE_CHECKING:
     from ordrum.vectors.vectors import Vectors
@@ -85,3 +93,57 @@ def _opened(path: Path) -> Iterator[tuple[Any, dict[str, Any]]]:
             yield saved, about
     except (zipfile.BadZipFile, EOFError, ValueError, KeyError) as error:
         raise UserError(f"{path}: the file is damaged, or no .npz ({error}).") from error
+
+
+_HEADER = struct.Struct("<8s6q8x")
+_ROWS_PER_CHUNK = 1 << 14
+
+
+def write_store(
+    path: Path,
+    batches: Iterable[tuple[list[str], Matrix]],
+    ngrams: Ngrams | None = None,
+    edges_of: Callable[[list[str]], Mapping[str, Any]] = lambda _: {},
+) -> tuple[int, int]:
+    """Write the store, and return the number of words and of dimensions.
+
+    `edges_of` takes the words, and gives any `edges` and `lexicons`.
+    """
+    words: list[str] = []
+    dim, (buckets, lengths) = 0, (ngrams.buckets, ngrams.lengths) if ngrams else (0, (0, 0))
+    with replacing(path) as scratch, scratch.open("wb") as stream:
+        stream.seek(_HEADER.size)
+        for some, matrix in batches:
+            stream.write(matrix.astype("<f4", copy=False).tobytes())
+            words += some
+            dim = matrix.shape[1]
+        for start in range(0, buckets, _ROWS_PER_CHUNK):
+            assert ngrams
+            stream.write(ngrams.block(start, start + _ROWS_PER_CHUNK).tobytes())
+        shaped = edges_of(words)
+        edges = np.asarray(shaped.get("edges", ()), "<i8")
+        stream.write(edges.tobytes())
+        for names in (words, sorted(shaped.get("lexicons", ()))):
+            stream.write(json.dumps(names, ensure_ascii=False).encode() + b"\n")
+        stream.seek(0)
+        stream.write(_HEADER.pack(STORE_MAGIC, len(words), dim, buckets, *lengths, len(edges)))
+    return len(words), dim
+
+
+def read_store(path: Path) -> dict[str, Any]:
+    """The fields of `Vectors`."""
+    try:
+        with path.open("rb") as stream:
+            header = _HEADER.unpack(stream.read(_HEADER.size))
+            _, count, dim, buckets, shortest, longest, edges = header
+            stream.seek(_HEADER.size + 4 * dim * (count + buckets))
+            joined = np.frombuffer(stream.read(16 * edges), "<i8").reshape(edges, 2)
+            words = json.loads(stream.readline())
+            lexicons = frozenset(json.loads(stream.readline() or "[]"))
+    except (struct.error, ValueError) as error:
+        raise UserError(f"{path}: the file is damaged. Delete it, and run again.") from error
+    # Copy-on-write, so that a caller may change the rows, as with those of any other file.
+    rows = np.asarray(np.memmap(path, "<f4", "c", _HEADER.size, (count + buckets, dim)))
+    ngrams = Ngrams((shortest, longest), buckets, rows[count:]) if buckets else None
+    shaped = {"edges": joined, "lexicons": lexicons}
+    return {"words": words, "matrix": rows[:count], "ngrams": ngrams, **shaped}

@@ -1,4 +1,4 @@
-"""Read word vectors from a file of any format that ordrum knows."""
+"""Reading vectors from a file of any known format."""
 
 import logging
 from collections import Counter
@@ -10,14 +10,15 @@ from typing import Any
 import numpy as np
 
 from ordrum.errors import UserError
-from ordrum.sources.checksum import Checksum, digests
-from ordrum.training.ngrams import Ngrams
-from ordrum.vectors.fasttext_file import FastTextFile
-from ordrum.vectors.formats import format_of
-from ordrum.vectors.npz import read_npz
-from ordrum.vectors.rows import Matrix, Rows
-from ordrum.vectors.sidecars import read_edges, read_sidecars
-from ordrum.vectors.store import read_store
+from ordrum.io.downloads.sources import Checksum, digests
+from ordrum.vectors.fasttext import FastTextFile
+from ordrum.vectors.formats import Matrix, Rows, format_of
+from ordrum.vectors.ngrams import Ngrams
+from ordrum.vectors.npz import read_npz, read_store
+from ordrum.vectors.sidecars import (
+    read_edges,
+    read_sidecars,
+)
 from ordrum.vectors.vectors import Vectors
 from ordrum.vectors.word2vec import binary_rows, text_rows
 

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from ordrum.graphs.edge_list import EdgeList, union
-from ordrum.training.edges import Edges
-from ordrum.vectors.units import Matrix, unit_rows
+from ordrum.graphs.edges import Edges
+from ordrum.vectors.matrix import Matrix, unit_rows
 
 if TYPE_CHECKING:
     from ordrum.vectors.vectors import Vectors

@@ -13,11 +13,15 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ordrum.errors import UserError
-from ordrum.files import finish_saving, is_vector_file, plain_suffix
-from ordrum.vectors.fasttext_write import write_fasttext
+from ordrum.io.files import finish_saving, is_vector_file, plain_suffix
+from ordrum.vectors.fasttext import write_fasttext
 from ordrum.vectors.npz import write_npz
-from ordrum.vectors.sidecars import replacing_vectors, write_edges, write_policy
-from ordrum.vectors.write import write_binary, write_text_format
+from ordrum.vectors.sidecars import (
+    replacing_vectors,
+    write_edges,
+    write_policy,
+)
+from ordrum.vectors.word2vec import write_binary, write_text_format
 
 if TYPE_CHECKING:
     from ordrum.vectors.vectors import Vectors

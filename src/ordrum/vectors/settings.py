@@ -9,9 +9,9 @@ from typing import Annotated, Literal, Self, cast
 from pydantic import AfterValidator, Field, model_validator
 
 from ordrum.corpus.settings import Language
-from ordrum.settings.fields import Integer, Number, PathOrUrl, Section
-from ordrum.sources.checksum import HEX_DIGITS, Algorithm, Checksum
-from ordrum.sources.locations import is_url
+from ordrum.io.downloads.locations import is_url
+from ordrum.io.downloads.sources import HEX_DIGITS, Algorithm, Checksum
+from ordrum.settings import Integer, Number, PathOrUrl, Section
 from ordrum.text.languages import UNDETERMINED
 from ordrum.text.policy import TextPolicy
 from ordrum.vectors.formats import format_of

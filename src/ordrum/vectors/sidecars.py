@@ -18,7 +18,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ordrum.errors import UserError
-from ordrum.files import EDGES_SUFFIX, POLICY_SUFFIX, replacing_together, write_json, write_text
+from ordrum.io.files import EDGES_SUFFIX, POLICY_SUFFIX, replacing_together, write_json, write_text
 from ordrum.text.policy import TextPolicy
 from ordrum.vectors.formats import SIDECAR_SUFFIXES, find_sidecar, open_vectors
 

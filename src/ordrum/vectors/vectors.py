@@ -11,15 +11,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ordrum.errors import UserError
-from ordrum.files import as_path
-from ordrum.machine import thread_count
-from ordrum.packages import require
+from ordrum.io.files import as_path
+from ordrum.system import require, thread_count
 from ordrum.text.languages import UNDETERMINED
 from ordrum.text.policy import TextPolicy, fold
-from ordrum.training.ngrams import Ngrams
 from ordrum.vectors import queries
+from ordrum.vectors.matrix import Matrix, RowLengths
+from ordrum.vectors.ngrams import Ngrams
 from ordrum.vectors.saving import save_vectors
-from ordrum.vectors.units import Matrix, RowLengths
 
 if TYPE_CHECKING:
     from gensim.models import KeyedVectors
@@ -173,7 +172,7 @@ class Vectors:
             0.8
         """
         from ordrum.graphs.graph import named_graphs
-        from ordrum.settings.explain import checked
+        from ordrum.settings import checked
         from ordrum.vectors.retrofit import retrofitted
         from ordrum.vectors.settings import Retrofitting
 

@@ -1,6 +1,8 @@
-"""The structure planted in the demo: topics, which hold kinds of similar things."""
+"""The demo's made-up Swedish: topics that hold kinds of similar things, and texts about them."""
 
+import json
 from dataclasses import dataclass
+from random import Random
 
 # A line is a kind: its verb, its adjective and its nouns. The first two nouns are synonyms, a bar
 # divides a compound, and the plural's ending follows the colon (none for a neuter).
@@ -95,3 +97,93 @@ KINDS = tuple(
 
 def kinds_of(topic: str) -> list[Kind]:
     return [kind for kind in KINDS if kind.topic == topic]
+
+
+DOCUMENTS = 1200
+STRAY_SHARE = 0.3
+"""How often a word comes from anywhere, which keeps the task from being trivial."""
+
+PREPOSITIONS = ("vid", "nära", "bakom", "med", "utan", "framför", "efter", "hos")
+ADVERBS = ("ofta", "sällan", "ibland", "gärna", "alltid", "inte", "redan", "ännu")
+CONJUNCTIONS = ("och", "men", "medan", "när", "eftersom")
+
+
+def swedish_text(random: Random) -> str:
+    """A paragraph a line, with an empty line between documents."""
+    topics = random.choices(list(TOPICS), k=DOCUMENTS)
+    return "\n".join(_document(random, kinds_of(topic)) for topic in topics)
+
+
+def _document(random: Random, kinds: list[Kind]) -> str:
+    paragraphs = []
+    for _ in range(random.randint(3, 5)):
+        subject = random.choice(kinds)
+        sentences = (sentence(random, subject, kinds) for _ in range(random.randint(4, 8)))
+        paragraphs.append(" ".join(sentences) + "\n")
+    return "".join(paragraphs)
+
+
+def sentence(random: Random, subject: Kind, kinds: list[Kind]) -> str:
+    text = _clause(random, subject, kinds)
+    if random.random() < 0.4:
+        text += f", {random.choice(CONJUNCTIONS)} {_clause(random, subject, kinds)}"
+    return text.capitalize() + "."
+
+
+def _clause(random: Random, subject: Kind, kinds: list[Kind]) -> str:
+    verb = _or_stray(random, subject).verb + random.choice(("r", "r", "de"))
+    if random.random() < 0.2:
+        verb = f"{random.choice(('kan', 'ska', 'vill'))} {_or_stray(random, subject).verb}"
+    if random.random() < 0.3:
+        verb += f" {random.choice(ADVERBS)}"
+    actor, place = (_noun_phrase(random, kind) for kind in (subject, random.choice(kinds)))
+    return f"{actor} {verb} {random.choice(PREPOSITIONS)} {place}"
+
+
+def _noun_phrase(random: Random, kind: Kind) -> str:
+    noun = _noun(random, _or_stray(random, kind))
+    adjective = _or_stray(random, kind).adjective
+    indefinite = f"ett {adjective}t" if noun.neuter else f"en {adjective}"
+    return random.choice(
+        (
+            f"{indefinite} {noun.lemma}",
+            f"{'ett' if noun.neuter else 'en'} {noun.lemma}",
+            noun.definite,
+            f"{'det' if noun.neuter else 'den'} {adjective}a {noun.definite}",
+            f"{random.randint(2, 12)} {adjective}a {noun.plural}",
+            noun.definite_plural,
+        )
+    )
+
+
+def _noun(random: Random, kind: Kind) -> Noun:
+    """Later nouns are rare, as most real words are, so a lexicon has something to add."""
+    return random.choices(kind.nouns, [1 / rank**2 for rank in range(1, len(kind.nouns) + 1)])[0]
+
+
+def _or_stray(random: Random, kind: Kind) -> Kind:
+    return random.choice(KINDS) if random.random() < STRAY_SHARE else kind
+
+
+CHANGED = "musen"
+"""The mouse is first an animal on the farm, and then more and more often a tool at school."""
+_EARLIER, _LATER = (next(kind for kind in KINDS if kind.verb == verb) for verb in ("morra", "rita"))
+_YEARS, _DOCUMENTS_A_YEAR, _SENTENCES = range(2000, 2020), 12, 6
+_FIRST_YEAR_OF_CHANGE, _YEARS_OF_CHANGE = 2007, 5
+
+
+def dated_text(random: Random) -> str:
+    """JSON Lines. Both topics are as common in every year, so the rest of the text stays alike."""
+    lines = []
+    for year in _YEARS:
+        for kind in [_EARLIER, _LATER] * (_DOCUMENTS_A_YEAR // 2):
+            is_later = random.random() < (year - _FIRST_YEAR_OF_CHANGE) / _YEARS_OF_CHANGE
+            kinds = kinds_of(kind.topic)
+            sentences = [sentence(random, random.choice(kinds), kinds) for _ in range(_SENTENCES)]
+            if is_later == (kind is _LATER):
+                place = random.choice(random.choice(kinds).nouns).definite
+                use = f"Den {kind.adjective}a {CHANGED} {kind.verb}r vid {place}."
+                sentences.insert(_SENTENCES // 2, use)
+            document = {"year": year, "text": " ".join(sentences)}
+            lines.append(json.dumps(document, ensure_ascii=False) + "\n")
+    return "".join(lines)

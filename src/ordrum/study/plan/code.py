@@ -24,11 +24,10 @@ Target = tuple["Definition | None", Names]
 
 PACKAGE = Path(ordrum.__file__).parent
 SHAPE_NO_RESULT = (
-    *("ordrum.sources", "ordrum.settings", "ordrum.study.schema"),
-    *("ordrum.corpus.settings", "ordrum.study.job", "ordrum.packages", "ordrum.cache"),
-    *("ordrum.errors", "ordrum.registry"),
-    *("ordrum.wikipedia.dump", "ordrum.wikipedia.server", "ordrum.wikipedia.fetch"),
-    "ordrum.__version__",
+    *("ordrum.errors", "ordrum.registry", "ordrum.settings", "ordrum.system", "ordrum.__version__"),
+    *("ordrum.io.cache", "ordrum.io.downloads", "ordrum.corpus.settings"),
+    *(f"ordrum.corpus.wikipedia.{name}" for name in ("dump", "fetch", "server")),
+    *("ordrum.study.job", "ordrum.study.schema"),
 )
 """Packages, modules and definitions that fetch files, check settings, or tell how a job went."""
 _NAMESAKES = ("Corpus.read", "Vectors.retrofit")

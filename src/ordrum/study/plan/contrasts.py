@@ -3,15 +3,14 @@
 from collections.abc import Iterator
 from typing import Any
 
-from ordrum.contrasts.slice_files import saved_vectors
-from ordrum.engines.native import Native
+from ordrum.analysis.contrasts.slice_files import saved_vectors
 from ordrum.registry import FORMATS
 from ordrum.study.plan.code import Code
 from ordrum.study.plan.corpora import WORKER_MB, corpus, corpus_size, text_arguments
 from ordrum.study.plan.graphs import graph
-from ordrum.study.plan.job import Cost, Job, planned
+from ordrum.study.plan.job import Cost, Job, planned, training_cost
 from ordrum.study.plan.plan import Plan
-from ordrum.study.plan.resources import training_cost
+from ordrum.training.engines.native import Native
 from ordrum.training.settings import Settings
 
 STAGE = "Contrasts"
@@ -98,7 +97,7 @@ def contrast_jobs(plan: Plan) -> Iterator[Job]:
 
 
 def _text(plan: Plan, contrast: str, purpose: str) -> dict[str, Any]:
-    """The seed, and the corpus as `ordrum.study.contrasts.CorpusFiles`."""
+    """The seed, and the corpus as `ordrum.study.arguments.CorpusFiles`."""
     scratch = plan.layout.work / "contrasts" / contrast / purpose
     files = text_arguments(plan, plan.study.corpus_of(contrast)) | {"scratch": scratch}
     return {"text": files, "seed": min(plan.study.seeds)}

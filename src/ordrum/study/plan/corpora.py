@@ -6,16 +6,15 @@ from pathlib import Path
 from typing import Any
 
 from ordrum.corpus.where import file_names
+from ordrum.corpus.wikipedia.dump import Fetched
 from ordrum.errors import UserError
-from ordrum.files import edges_beside, read_json
-from ordrum.models.presets import Size
+from ordrum.io.downloads.locations import VECTORS, is_url, place_of
+from ordrum.io.files import edges_beside, read_json
 from ordrum.registry import FORMATS
-from ordrum.sources.locations import VECTORS, is_url, place_of
 from ordrum.study.plan.downloads import STAGE, download_cost, own_file, path_or_url
-from ordrum.study.plan.job import Address, Cost, Input, Job, planned
+from ordrum.study.plan.job import Address, Cost, Input, Job, estimated_size, planned, unpacked_mb
 from ordrum.study.plan.plan import Plan
-from ordrum.study.plan.resources import estimated_size, unpacked_mb
-from ordrum.wikipedia.dump import Fetched
+from ordrum.training.presets import Size
 
 MAX_THREADS = 8
 MB_A_THREAD = 2

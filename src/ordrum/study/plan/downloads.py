@@ -2,13 +2,13 @@
 
 from pathlib import Path
 
-from ordrum.sources.locations import VECTORS, is_url, place_of
-from ordrum.sources.table import SOURCES
+from ordrum.evaluate.task import Task
+from ordrum.io.downloads.locations import VECTORS, is_url, place_of
+from ordrum.io.downloads.sources import SOURCES
+from ordrum.io.tables.columns import TableKeys
 from ordrum.study.demo.files import DEMO_FOLDER, DEMO_INPUTS, FROM_GENSIM
 from ordrum.study.plan.job import Address, Cost, Input, Job, planned
 from ordrum.study.plan.plan import Plan
-from ordrum.tables.keys import TableKeys
-from ordrum.tasks.task import Task
 
 STAGE = "Downloads"
 

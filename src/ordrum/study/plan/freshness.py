@@ -7,13 +7,13 @@ from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
 
-from ordrum.cache import digest_of
-from ordrum.files import EDGES_SUFFIX, POLICY_SUFFIX
+from ordrum.io.cache import digest_of
+from ordrum.io.files import EDGES_SUFFIX, POLICY_SUFFIX
+from ordrum.study.job import Stamp, content_digest
 from ordrum.study.layout import Layout
 from ordrum.study.plan.code import code_digest
 from ordrum.study.plan.job import Job
 from ordrum.study.report.contents import exported_files
-from ordrum.study.stamps import Stamp, content_digest
 
 _WITH_SIDECARS = "", EDGES_SUFFIX, POLICY_SUFFIX
 

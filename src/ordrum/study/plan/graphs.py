@@ -4,8 +4,8 @@ from pathlib import Path
 from typing import Any
 
 from ordrum.graphs.settings import rated_pair_downloads
+from ordrum.io.downloads.address import fingerprint
 from ordrum.registry import LEXICONS, RELATIONS
-from ordrum.sources.address import fingerprint
 from ordrum.study.plan.corpora import store_vectors, stored_corpus
 from ordrum.study.plan.downloads import STAGE, download_cost, own_file, source_file, task_tables
 from ordrum.study.plan.job import Address, Input, Job, planned

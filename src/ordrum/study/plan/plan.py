@@ -7,18 +7,18 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from ordrum.corpus.finding import text_files
-from ordrum.evaluate.controls import EXTERNAL
-from ordrum.models.presets import ModelSpec
-from ordrum.settings.explain import Mistake
+from ordrum.evaluate.result import EXTERNAL
+from ordrum.evaluate.task import Task
+from ordrum.evaluate.tasks.supersim import SuperSim
+from ordrum.settings import Mistake
 from ordrum.study.layout import Layout
-from ordrum.study.report.grouping import grouped
+from ordrum.study.report.contents import grouped
 from ordrum.study.schema.grids import extreme_values, varied
 from ordrum.study.schema.references import own_files
 from ordrum.study.schema.study import Study
-from ordrum.tasks.supersim import SuperSim
-from ordrum.tasks.task import Task
 from ordrum.text.languages import base_language, serves
 from ordrum.text.policy import TextPolicy
+from ordrum.training.presets import ModelSpec
 
 if TYPE_CHECKING:
     from ordrum.study.plan.job import Job

@@ -4,17 +4,16 @@ from collections import Counter
 from dataclasses import asdict
 from typing import Any
 
-from ordrum.evaluate.controls import EXTERNAL
-from ordrum.sources.address import host, public
-from ordrum.sources.table import SOURCES, TABLE
-from ordrum.study.demo.reduced import left_out_notices
+from ordrum.evaluate.result import EXTERNAL
+from ordrum.io.downloads.address import host, public
+from ordrum.io.downloads.sources import SOURCES, TABLE
+from ordrum.study.demo.files import left_out_notices
 from ordrum.study.plan.contrasts import contrast_jobs
 from ordrum.study.plan.corpora import corpus
 from ordrum.study.plan.downloads import source_file
 from ordrum.study.plan.graphs import graph
-from ordrum.study.plan.job import Cost, Input, Job, planned
+from ordrum.study.plan.job import Cost, Input, Job, planned, reading_cost
 from ordrum.study.plan.plan import Plan, Run
-from ordrum.study.plan.resources import reading_cost
 from ordrum.study.plan.scoring import scores, slow_results
 from ordrum.study.plan.training import choice_of, run_job, stored_vectors
 from ordrum.study.report.contents import MAX_SHOWN, Contents

@@ -12,23 +12,19 @@ from typing import Any, ClassVar
 
 from snakemake.io import ancient
 
-from ordrum.evaluate.controls import is_random_table
-from ordrum.packages import missing
+from ordrum.evaluate.result import is_random_table
+from ordrum.evaluate.task import Task
 from ordrum.study import launch
-from ordrum.study.demo.reduced import PARTS, left_out_notices, reduced
+from ordrum.study.demo.files import PARTS, left_out_notices, reduced
+from ordrum.study.plan.checks import overwritten_inputs, start_mistakes, table_mistakes, unmet_needs
 from ordrum.study.plan.freshness import Freshness
-from ordrum.study.plan.job import Job, name_pattern, wildcards_of
-from ordrum.study.plan.needs import unmet_needs
-from ordrum.study.plan.overwriting import overwritten_inputs
-from ordrum.study.plan.own_tables import table_mistakes
+from ordrum.study.plan.job import Job, name_pattern, resources_for, wildcards_of
 from ordrum.study.plan.plan import Plan
 from ordrum.study.plan.report import report
-from ordrum.study.plan.resources import resources_for
 from ordrum.study.plan.scoring import scores, slow_results
-from ordrum.study.plan.starts import start_mistakes
 from ordrum.study.plan.training import has_subwords, run_job
 from ordrum.study.schema.load import load_study, refuse
-from ordrum.tasks.task import Task
+from ordrum.system import missing
 
 Wildcards = Mapping[str, str]
 

@@ -6,15 +6,14 @@ from dataclasses import fields
 from functools import cache, partial
 from typing import Any
 
-from ordrum.evaluate.controls import EXTERNAL, RANDOM_TABLE, SHUFFLED, is_random_table
+from ordrum.evaluate.result import EXTERNAL, RANDOM_TABLE, SHUFFLED, is_random_table
+from ordrum.evaluate.task import Task
 from ordrum.study.plan.corpora import edges_of
 from ordrum.study.plan.downloads import task_files
 from ordrum.study.plan.graphs import graph
-from ordrum.study.plan.job import Cost, Input, Job, planned
+from ordrum.study.plan.job import TORCH_MB, Cost, Input, Job, planned, reading_cost, unpacked_mb
 from ordrum.study.plan.plan import Plan, Run
-from ordrum.study.plan.resources import TORCH_MB, reading_cost, unpacked_mb
 from ordrum.study.plan.training import stored_vectors
-from ordrum.tasks.task import Task
 from ordrum.text.languages import base_language
 
 ScoredRun = tuple[Run, str]
@@ -149,7 +148,7 @@ def _slow_results(plan: Plan) -> dict[tuple[str, Run], tuple[Task, Run | None]]:
 
 
 def _stored_task(plan: Plan, task: Task, with_prepared: bool = True) -> dict[str, Any]:
-    """As `ordrum.study.tasks.StoredTask`."""
+    """As `ordrum.study.arguments.StoredTask`."""
     values = {each.name: getattr(task, each.name) for each in fields(task) if each.compare}
     is_prepared = with_prepared and task.is_prepared
     return {

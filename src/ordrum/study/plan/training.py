@@ -3,16 +3,15 @@
 from functools import partial
 from typing import Any
 
-from ordrum.evaluate.controls import EXTERNAL
-from ordrum.models.presets import ModelSpec
+from ordrum.evaluate.result import EXTERNAL
 from ordrum.registry import ENGINES
 from ordrum.study.plan.corpora import corpus_size, store_vectors, stored_corpus
 from ordrum.study.plan.downloads import task_tables
 from ordrum.study.plan.graphs import edge_lists
-from ordrum.study.plan.job import Cost, Input, Job, planned
+from ordrum.study.plan.job import Cost, Input, Job, planned, training_cost, unpacked_mb
 from ordrum.study.plan.plan import Plan, Run
-from ordrum.study.plan.resources import training_cost, unpacked_mb
 from ordrum.study.schema.grids import extreme_values, grid_points, search_space
+from ordrum.training.presets import ModelSpec
 
 
 @planned

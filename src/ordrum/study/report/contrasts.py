@@ -1,4 +1,4 @@
-"""For each contrast, the words that differ most, and the evidence for each."""
+"""A contrast's section: what it found, the words that differ most, and the evidence for each."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -7,15 +7,81 @@ from typing import Any
 
 import pandas as pd
 
-from ordrum.contrasts.records import Evidence, Sentence, Typical
-from ordrum.contrasts.result import Contrast
-from ordrum.plots.figures import Plot
+from ordrum.analysis.contrasts.records import Evidence, Sentence, Typical
+from ordrum.analysis.contrasts.result import Contrast
+from ordrum.io.figures import Plot
 from ordrum.study.layout import Layout
-from ordrum.study.report.blocks import Block, Folded, Heading, folded_if
-from ordrum.study.report.contents import Contents
-from ordrum.study.report.contrast_finding import compared, contrast_finding
-from ordrum.study.report.names import first_of
-from ordrum.study.report.tables import Cell, Estimate, FormattedNumber, ReportTable
+from ordrum.study.report.blocks import (
+    Block,
+    Cell,
+    Estimate,
+    Folded,
+    FormattedNumber,
+    Heading,
+    ReportTable,
+    folded_if,
+)
+from ordrum.study.report.contents import Contents, counted, first_of, listed
+from ordrum.study.report.finding import Finding
+
+_MAX_WORDS = _MAX_SLICES = 3
+
+
+def study_finding(contrasts: Mapping[str, Contrast]) -> Finding:
+    """That of the first contrast, so that no value decides which one leads."""
+    first, *others = contrasts
+    found = contrast_finding(contrasts[first])
+    support = found.support
+    if others:
+        support += f" This is the contrast “{first}”. Below it: {listed(_quoted(others))}."
+    return Finding(found.sentence, support)
+
+
+def contrast_finding(result: Contrast) -> Finding:
+    table, between = result.table, _between(result)
+    tested, different = int(table.p.count()), list(table.word[table.q < 0.05])
+    if not tested:
+        return Finding(
+            f"No word has enough text to be compared {between}.",
+            f"It takes {result.settings.min_documents} documents in each of two slices.",
+        )
+    tally = f"Of {counted(tested, 'word')} tested, {{}} at a false discovery rate of 5%."
+    if not different:
+        return Finding(
+            f"The tests find no word that is used differently {between}.",
+            f"{tally.format('none differs')} That doesn’t show that they are used alike: the "
+            "intervals say how large a difference could have been missed.",
+        )
+    support = tally.format(counted(len(different), "differs", "differ"))
+    words = listed(_quoted(different[:_MAX_WORDS]))
+    if len(different) <= _MAX_WORDS:
+        return Finding(f"The use of {words} differs {between}.", support)
+    if 2 * len(different) > tested:
+        support += " That is most of them, so go by the distance rather than by the test."
+    start = "Of the chosen words, the" if result.settings.words else "The"
+    return Finding(f"{start} use of {words} differs most {between}.", support)
+
+
+def compared(result: Contrast, corpus: str) -> str:
+    settings = result.settings
+    text = f"The corpus {corpus} is sliced by {settings.by}"
+    if settings.within:
+        text += f", and compared only within each {settings.within}"
+    return f"{text}. {result.describe_units()}"
+
+
+def _between(result: Contrast) -> str:
+    names, by = list(result.slices["slice"]), result.settings.by
+    if len(names) <= _MAX_SLICES:
+        return f"between the {'periods' if result.ordered else 'groups'} {listed(_quoted(names))}"
+    if result.ordered:
+        return f"between {len(names)} periods, “{names[0]}” to “{names[-1]}”"
+    return f"between {len(names)} groups by {by}"
+
+
+def _quoted(names: list[str]) -> list[str]:
+    return [f"“{name}”" for name in names]
+
 
 _SLICES_IN_COLUMNS, _WORDS_LEFT_OPEN, _ROWS_LEFT_OPEN, _MAX_REASONS = 3, 3, 12, 10
 _CONTEXTS = "Context words stand beside the word more often in one slice than in the others."

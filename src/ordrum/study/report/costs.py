@@ -7,10 +7,8 @@ from statistics import fmean
 from typing import Any
 
 from ordrum.study.layout import Layout
-from ordrum.study.report.blocks import Block, Folded
-from ordrum.study.report.contents import Contents
-from ordrum.study.report.names import run_labels
-from ordrum.study.report.tables import Cell, FormattedNumber, ReportTable
+from ordrum.study.report.blocks import Block, Cell, Folded, FormattedNumber, ReportTable
+from ordrum.study.report.contents import Contents, run_labels
 from ordrum.study.report.training import Records
 
 TRAINING = "Training"

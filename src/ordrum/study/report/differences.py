@@ -3,16 +3,27 @@
 from collections.abc import Sequence
 
 from ordrum.evaluate.comparisons import CIRCULAR_BASELINE, ONE_RUN
-from ordrum.evaluate.controls import is_random_table
-from ordrum.evaluate.result import CIRCULAR
-from ordrum.plots.figures import BLUE, MUTED, ORANGE
-from ordrum.plots.intervals import Point, interval_plot
-from ordrum.study.report.blocks import Block, Folded, folded_if
-from ordrum.study.report.contents import MAX_SHOWN, Contents
-from ordrum.study.report.grouping import grouped
-from ordrum.study.report.names import language_title, metric_title, run_labels
+from ordrum.evaluate.result import CIRCULAR, is_random_table
+from ordrum.io.figures import BLUE, MUTED, ORANGE, Point, interval_plot
+from ordrum.study.report.blocks import (
+    Block,
+    Cell,
+    Estimate,
+    Folded,
+    FormattedNumber,
+    Marked,
+    ReportTable,
+    folded_if,
+)
+from ordrum.study.report.contents import (
+    MAX_SHOWN,
+    Contents,
+    grouped,
+    language_title,
+    metric_title,
+    run_labels,
+)
 from ordrum.study.report.reported import ShownComparison, leading
-from ordrum.study.report.tables import Cell, Estimate, FormattedNumber, Marked, ReportTable
 
 _ROWS_LEFT_OPEN = 12
 _SMALLEST_P_SHOWN = 0.001

@@ -4,13 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ordrum.evaluate.comparisons import ONE_RUN
-from ordrum.evaluate.controls import EXTERNAL, SHUFFLED, is_random_table
-from ordrum.evaluate.result import held_out
-from ordrum.study.report.contents import Contents
-from ordrum.study.report.grouping import grouped
-from ordrum.study.report.names import counted, listed
+from ordrum.evaluate.result import EXTERNAL, SHUFFLED, held_out, is_random_table
+from ordrum.study.report.blocks import Estimate
+from ordrum.study.report.contents import Contents, counted, grouped, listed
 from ordrum.study.report.reported import ShownComparison, ShownMean, leading
-from ordrum.study.report.tables import Estimate
 
 
 @dataclass(frozen=True)

@@ -2,14 +2,12 @@
 
 from collections.abc import Sequence
 
-from ordrum.evaluate.controls import EXTERNAL
+from ordrum.evaluate.result import EXTERNAL
 from ordrum.evaluate.summary import Mean
-from ordrum.files import read_json
+from ordrum.io.files import read_json
 from ordrum.registry import TASKS
 from ordrum.study.layout import Layout
-from ordrum.study.report.contents import Contents
-from ordrum.study.report.grouping import grouped
-from ordrum.study.report.names import counted, listed, run_labels
+from ordrum.study.report.contents import Contents, counted, grouped, listed, run_labels
 from ordrum.study.report.reported import ShownMean
 from ordrum.study.report.training import Records
 from ordrum.text.languages import serves

@@ -6,27 +6,23 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from ordrum.evaluate.scores import read_scores
-from ordrum.files import write_text
+from ordrum.io.files import write_text
 from ordrum.study.layout import Layout
-from ordrum.study.report.contents import Contents
-from ordrum.study.report.contrast_finding import study_finding
-from ordrum.study.report.contrasts import contrast_section, read_contrasts
-from ordrum.study.report.corpora import corpus_section, read_statistics, shortfalls
+from ordrum.study.report.blocks import shown
+from ordrum.study.report.contents import Contents, counted
+from ordrum.study.report.contrasts import contrast_section, read_contrasts, study_finding
 from ordrum.study.report.costs import cost_section
 from ordrum.study.report.differences import difference_section
 from ordrum.study.report.exports import Exports
 from ordrum.study.report.finding import finding
-from ordrum.study.report.graphs import graph_section
-from ordrum.study.report.names import counted
+from ordrum.study.report.inputs import corpus_section, graph_section, read_statistics, shortfalls
 from ordrum.study.report.neighbours import neighbour_section
 from ordrum.study.report.notices import circular_tasks, collapses, untested_languages
 from ordrum.study.report.published import published_section
 from ordrum.study.report.reported import read_tables
 from ordrum.study.report.scores import score_section
 from ordrum.study.report.sources import source_section
-from ordrum.study.report.tables import shown
-from ordrum.study.report.taggers import Taggers
-from ordrum.study.report.training import read_records, training_section
+from ordrum.study.report.training import Taggers, read_records, training_section
 from ordrum.study.report.tuning import tuning_section
 
 MAX_ROWS = 150

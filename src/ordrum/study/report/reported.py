@@ -9,10 +9,10 @@ from ordrum.evaluate.comparisons import Comparison, read_comparisons
 from ordrum.evaluate.result import CIRCULAR, Variant, held_out
 from ordrum.evaluate.scores import read_scores
 from ordrum.evaluate.summary import Mean, read_summary
-from ordrum.files import read_json
+from ordrum.io.files import read_json
 from ordrum.registry import TASKS
 from ordrum.study.layout import Layout
-from ordrum.study.report.tables import Cell, Circular, Estimate
+from ordrum.study.report.blocks import Cell, Circular, Estimate
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -2,22 +2,21 @@
 
 from collections.abc import Callable, Sequence
 
-from ordrum.evaluate.controls import EXTERNAL
-from ordrum.evaluate.result import CIRCULAR
+from ordrum.evaluate.result import CIRCULAR, EXTERNAL
 from ordrum.evaluate.scores import ScoreRow
-from ordrum.plots.intervals import Point, interval_plot
+from ordrum.io.figures import Point, interval_plot
 from ordrum.registry import TASKS
-from ordrum.study.report.blocks import Block, Folded, folded_if
-from ordrum.study.report.contents import MAX_SHOWN, Contents
-from ordrum.study.report.grouping import grouped
-from ordrum.study.report.names import (
+from ordrum.study.report.blocks import Block, Cell, Folded, ReportTable, folded_if
+from ordrum.study.report.contents import (
+    MAX_SHOWN,
+    Contents,
     first_of,
+    grouped,
     language_title,
     metric_title,
     run_labels,
 )
 from ordrum.study.report.reported import ShownMean, has_main_metric, is_chance_level, leading
-from ordrum.study.report.tables import Cell, ReportTable
 
 _MAX_REASONS = 3
 

@@ -4,15 +4,12 @@ from collections.abc import Iterator
 from typing import Any
 
 import ordrum
-from ordrum.files import read_json
-from ordrum.sources.table import SOURCES
+from ordrum.io.downloads.sources import SOURCES
+from ordrum.io.files import read_json
 from ordrum.study.layout import Layout
-from ordrum.study.report.blocks import Block, Folded
-from ordrum.study.report.contents import Contents
-from ordrum.study.report.corpora import Statistics
-from ordrum.study.report.grouping import grouped
-from ordrum.study.report.names import file_names
-from ordrum.study.report.tables import ReportTable
+from ordrum.study.report.blocks import Block, Folded, ReportTable
+from ordrum.study.report.contents import Contents, file_names, grouped
+from ordrum.study.report.inputs import Statistics
 from ordrum.study.report.training import Records
 
 _WIKIPEDIA = "Wikipedia’s contributors", "CC BY-SA 4.0"

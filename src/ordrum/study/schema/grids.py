@@ -7,13 +7,11 @@ from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
-from ordrum.models.presets import BY_GRAPH
-from ordrum.settings.explain import Mistake, explain
-from ordrum.settings.fields import Name
-from ordrum.settings.spelling import nearest
-from ordrum.study.schema.models import StudyModel
+from ordrum.errors import nearest
+from ordrum.settings import Mistake, Name, explain
+from ordrum.study.schema.models import SearchRange, StudyModel, combinations, spelled
 from ordrum.study.schema.study import Study
-from ordrum.study.schema.variation import SearchRange, combinations, spelled
+from ordrum.training.presets import BY_GRAPH
 
 _NOT_IN_A_GRID = ("grid", "grid_name")
 TUNABLE = (
@@ -131,7 +129,7 @@ def grid_points(model: StudyModel) -> dict[str, dict[str, Any]]:
 
 
 def search_space(model: StudyModel) -> dict[str, Any]:
-    """As `ordrum.tune.search.OptunaSpace`."""
+    """As `ordrum.evaluate.search.OptunaSpace`."""
     assert model.tune
     space: dict[str, Any] = {}
     for key, values in extreme_values(model).items():

@@ -4,12 +4,11 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from ordrum.evaluate.controls import EXTERNAL, is_random_table
-from ordrum.patterns import matches
-from ordrum.settings.explain import Mistake
-from ordrum.settings.fields import Section
-from ordrum.settings.spelling import nearest, nearest_path
-from ordrum.sources.table import SOURCES
+from ordrum.errors import nearest, nearest_path
+from ordrum.evaluate.result import EXTERNAL, is_random_table
+from ordrum.io.downloads.sources import SOURCES
+from ordrum.io.patterns import matches
+from ordrum.settings import Mistake, Section
 from ordrum.study.schema.study import Study
 
 MAX_BYTES_OF_NAMES = 200

@@ -1,21 +1,53 @@
-"""The study file as a whole."""
+"""The study file as a whole, and its sections `contrasts` and `report`."""
 
 from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, Discriminator, Field, Tag
+from pydantic import AfterValidator, Discriminator, Field, StringConstraints, Tag
 
+from ordrum.analysis.contrasts.settings import ContrastSettings, SliceModel
 from ordrum.corpus.settings import CorpusSettings, Language
-from ordrum.evaluate.controls import EXTERNAL
+from ordrum.evaluate.choice import Evaluation
+from ordrum.evaluate.result import EXTERNAL
 from ordrum.graphs.settings import GraphSettings, built_in_graphs
-from ordrum.settings.fields import Name, Patterns, Section, Seed
+from ordrum.settings import Integer, Name, Patterns, Section, Seed
 from ordrum.study.demo.files import DEMO_INPUTS
-from ordrum.study.schema.contrasts import StudyContrast
 from ordrum.study.schema.models import StudyModel
-from ordrum.study.schema.report import ReportSettings
-from ordrum.tasks.choice import Evaluation
 from ordrum.vectors.settings import VectorSettings
+
+
+class StudyContrast(ContrastSettings):
+    """Which words are used differently between periods or groups. It is run once, with the lowest
+    of the study's `seeds`."""
+
+    corpus: Name | None = None
+    """The corpus to slice. It can be left out if the study has only one."""
+    threads: Integer = Field(1, ge=1)
+    """With one thread, the same seed gives the same bytes on one kind of processor."""
+    slice_vectors: SliceModel | None = None
+    """Also train vectors for each slice, which the tests don't need. `{}` takes the defaults."""
+
+    def shared_keys(self) -> ContrastSettings:
+        """Those that a call from Python has too."""
+        return ContrastSettings(**self.model_dump(include=set(ContrastSettings.model_fields)))
+
+
+MAX_QUERIES = 20
+
+Word = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=100)]
+AnalogyQuery = Annotated[list[Word], Field(min_length=3, max_length=3)]
+
+
+class ReportSettings(Section):
+    """The words that the report looks up. A change here trains and scores nothing again."""
+
+    words: Annotated[list[Word], Field(max_length=MAX_QUERIES)] | None = None
+    """Up to 20 words whose neighbours are shown. Left out, six everyday words for Swedish and
+    English, and otherwise six words of falling frequency. `[]` shows none."""
+    analogies: Annotated[list[AnalogyQuery], Field(max_length=MAX_QUERIES)] | None = None
+    """Up to 20 questions `[a, b, c]`: a is to b as c is to what? Left out, three for Swedish and
+    English. `[]` shows none."""
 
 
 def _some_text(text: Any) -> Any:

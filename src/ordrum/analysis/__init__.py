@@ -1,0 +1,1 @@
+"""What vectors say about a text."""

@@ -1,0 +1,237 @@
+"""A corpus in slices and in one space, which answers questions about any of its words."""
+
+import logging
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from ordrum.analysis.contrasts.cosines import Cosine, Term, axis_terms, cosine, direction, in_slice
+from ordrum.analysis.contrasts.design import Design, clusters_of, levels_in
+from ordrum.analysis.contrasts.distance import estimate
+from ordrum.analysis.contrasts.drift import Drift
+from ordrum.analysis.contrasts.evidence import Explainer
+from ordrum.analysis.contrasts.fit import Fit, Floats, shortage
+from ordrum.analysis.contrasts.ranking import WordTests
+from ordrum.analysis.contrasts.settings import ContrastSettings
+from ordrum.analysis.contrasts.slices import Slices, in_order, slices_of
+from ordrum.analysis.contrasts.uses import Uses, train_space
+from ordrum.corpus.corpus import Corpus
+from ordrum.errors import UnknownWordError, UserError
+from ordrum.vectors.vectors import Vectors
+
+logger = logging.getLogger(__name__)
+
+COSINE_COLUMNS = ["first", "second", "slice", *Cosine._fields, "typical"]
+AXIS_COLUMNS = ["axis", "word", "slice", *Cosine._fields, "typical", "low_words", "high_words"]
+DRIFT_COLUMNS = ["distance", "low", "high", "typical"]
+_TYPICAL_WORDS, _COMMON_WORDS = 100, 1000
+"""The typical word is the median of so many, evenly spaced among the commonest."""
+
+
+@dataclass(frozen=True, eq=False)
+class Analysis:
+    corpus: Corpus
+    settings: ContrastSettings
+    slices: Slices
+    design: Design
+    units: list[str]
+    """What counts as one observation in each slice."""
+    given_vectors: Vectors | None
+    seed: int
+    threads: int
+
+    @classmethod
+    def of(
+        cls,
+        corpus: Corpus,
+        settings: ContrastSettings,
+        vectors: Vectors | None,
+        seed: int,
+        threads: int,
+    ) -> Self:
+        """Finds what is wrong with the keys, before any training."""
+        slices = slices_of(corpus, settings)
+        clusters, units = clusters_of(corpus, slices, settings.cluster)
+        design = Design.of(corpus, slices, clusters, settings.within, seed)
+        documents = design.comparable(np.flatnonzero(design.slices >= 0))
+        if reason := shortage(design, documents, settings.min_documents):
+            keys = [f"`{key}`" for key in ("by", "within", "cluster") if getattr(settings, key)]
+            raise UserError(
+                f"No word can be tested, since the whole corpus has {reason}. Check "
+                f"{', '.join(keys)} and `min_documents`."
+            )
+        analysis = cls(corpus, settings, slices, design, units, vectors, seed, threads)
+        for low, high in settings.axes.values():
+            analysis.ends(low, high)
+        return analysis
+
+    @cached_property
+    def uses(self) -> Uses:
+        if (vectors := self.given_vectors) is None:
+            vectors = train_space(in_order(self.corpus, self.slices.order), self.seed, self.threads)
+        return Uses.of(self.corpus, self.design, self.slices.order, vectors, self.settings.window)
+
+    @cached_property
+    def drift(self) -> Drift:
+        return Drift.of(self.uses)
+
+    @cached_property
+    def explainer(self) -> Explainer:
+        return Explainer(self.uses, self.drift, self.slices, self.settings)
+
+    @cached_property
+    def rows(self) -> dict[str, int]:
+        return {word: row for row, word in enumerate(self.corpus.words)}
+
+    def spelled(self, word: str) -> str:
+        """As the corpus has it, if it does."""
+        token = self.corpus.policy.word(word)
+        return token if word not in self.rows and token in self.rows else word
+
+    def row_of(self, word: str) -> int:
+        if (row := self.rows.get(self.spelled(word))) is None:
+            raise UnknownWordError(f"{word!r} is {self._absence}.")
+        return row
+
+    def table(self) -> pd.DataFrame:
+        """A word that was asked for always has a line, if only with a reason."""
+        settings = self.settings
+        asked = list(dict.fromkeys(map(self.spelled, [*settings.words, *settings.show])))
+        rows = [self.rows[word] for word in asked if word in self.rows]
+        if not settings.words:
+            # The largest slice has at least an even share of a word's documents.
+            count = len(self.slices.names)
+            least = settings.min_documents * count / (count - 1)
+            rows += np.flatnonzero(self.corpus.counts >= least).tolist()
+        ranking = WordTests(
+            self.uses,
+            self.drift,
+            self.slices.names,
+            settings.min_documents,
+            self.seed,
+            self.threads,
+        )
+        table = ranking.table(np.array(rows, np.int64))
+        table = table[(table.reason == "") | table.word.isin(asked)].reset_index(drop=True)
+        for word in asked:
+            if word not in self.rows:
+                counts = [0] * 2 * len(self.slices.names)
+                table.loc[len(table)] = [word, *[np.nan] * 5, *counts, self._absence]
+        return table
+
+    def sizes(self) -> pd.DataFrame:
+        is_used = self.design.slices >= 0
+        slices, lengths = self.design.slices[is_used], np.diff(self.corpus.documents)[is_used]
+        tokens = np.bincount(slices, lengths).astype(np.int64)
+        columns = {"slice": self.slices.names, "documents": np.bincount(slices), "tokens": tokens}
+        counts = levels_in(slices, self.design.clusters[is_used])
+        return pd.DataFrame(columns | {"unit": self.units, "units": counts})
+
+    def drift_table(self) -> pd.DataFrame:
+        """One line: the size of the drift, and the typical word's distance without it."""
+        numbers: list[ArrayLike] = [np.nan] * 3
+        if size := self.drift.size():
+            numbers = [size.distance, *size.interval()]
+        typical = _median([estimate(fit).distance for fit in self._typical_fits])
+        return pd.DataFrame([[*numbers, typical]], columns=DRIFT_COLUMNS, dtype=float)
+
+    def cosines(self, pairs: Iterable[tuple[str, str]]) -> pd.DataFrame:
+        lines = []
+        for pair in dict.fromkeys(tuple(map(self.spelled, pair)) for pair in pairs):
+            first, second = map(self._in_slices, pair)
+            for number, name in enumerate(self.slices.names):
+                a, b, typical = first[number], second[number], self._typical_directions[number]
+                found = _cosine(a, [b]) if isinstance(b, Term) else Cosine(reason=b)
+                among = (typical @ typical.T)[np.triu_indices(len(typical), 1)]
+                lines.append([*pair, name, *found, _median(among)])
+        return pd.DataFrame(lines, columns=COSINE_COLUMNS)
+
+    def ends(self, low: Sequence[str], high: Sequence[str]) -> list[list[str]]:
+        """The words of an axis's ends, as the corpus spells them."""
+        ends = [list(dict.fromkeys(map(self.spelled, words))) for words in (low, high)]
+        if both := set(ends[0]) & set(ends[1]):
+            raise UserError(f"{min(both)!r} is at both ends of an axis.")
+        for words in ends:
+            if self.rows.keys().isdisjoint(words):
+                self.row_of(words[0])
+        return ends
+
+    def places(
+        self, axis: str, words: Iterable[str], low: Sequence[str], high: Sequence[str]
+    ) -> pd.DataFrame:
+        ends = list(map(self._end, self.ends(low, high)))
+        terms = list(axis_terms(*(list(end.values()) for end in ends)))
+        line = direction(terms)
+        typical = [_median(directions @ line) for directions in self._typical_directions]
+        lines = [
+            [axis, word, name, *_cosine(term, terms), usual, *map(", ".join, ends)]
+            for word in dict.fromkeys(map(self.spelled, words))
+            for name, term, usual in zip(
+                self.slices.names, self._in_slices(word), typical, strict=True
+            )
+        ]
+        return pd.DataFrame(lines, columns=AXIS_COLUMNS)
+
+    def _fit(self, word: str) -> Fit | None:
+        if word not in self.rows:
+            return None
+        sample = self.uses.sample(self.uses.find([self.rows[word]]))
+        return self.drift.fit(self.rows[word], sample) if len(sample.documents) else None
+
+    def _end(self, words: list[str]) -> dict[str, Fit]:
+        """The words of an axis's end that have enough text."""
+        least, fits = self.settings.min_documents, map(self._fit, words)
+        kept = {w: f for w, f in zip(words, fits, strict=True) if f and len(f.cell_of) >= least}
+        rare = ", ".join(repr(word) for word in words if word not in kept)
+        rule = f"A word needs {least} documents, in at least two slices."
+        if not kept:
+            raise UserError(f"{rare}: too rare to define an end of an axis. {rule}")
+        if rare:
+            logger.warning(f"Left out of an end of an axis, as too rare: {rare}. {rule}")
+        return kept
+
+    def _in_slices(self, word: str) -> list[Term | str]:
+        word, numbers = self.spelled(word), range(len(self.slices.names))
+        if word not in self.rows:
+            return [f"{word} is {self._absence}" for _ in numbers]
+        fit = self._fit(word)
+        return [in_slice(word, fit, number, self.settings.min_documents) for number in numbers]
+
+    @cached_property
+    def _typical_fits(self) -> list[Fit]:
+        count = min(len(self.corpus.words), _COMMON_WORDS)
+        step, fits = -(-count // _TYPICAL_WORDS), []
+        for rows, found in self.uses.find_each(np.arange(step // 2, count, step)):
+            for row, positions in zip(rows.tolist(), found, strict=True):
+                sample = self.uses.sample(self.uses.at(positions))
+                if not shortage(self.design, sample.documents, self.settings.min_documents):
+                    fits.append(self.drift.fit(row, sample))
+        return fits
+
+    @cached_property
+    def _typical_directions(self) -> list[Floats]:
+        """For each slice, a row for each typical word that has a cosine there."""
+        tables, least, dim = [], self.settings.min_documents, self.uses.contexts.shape[1]
+        for number in range(len(self.slices.names)):
+            terms = (in_slice("", fit, number, least) for fit in self._typical_fits)
+            rows = [direction([term]) for term in terms if isinstance(term, Term)]
+            tables.append(np.reshape(rows, (-1, dim)))
+        return tables
+
+    @property
+    def _absence(self) -> str:
+        return f"not among the words that occur {self.corpus.statistics['min_count']} times or more"
+
+
+def _median(values: ArrayLike) -> float:
+    """The median of those that are not NaN, or else NaN."""
+    return float(pd.Series(values, dtype=float).dropna().median())
+
+
+def _cosine(term: Term | str, others: list[Term]) -> Cosine:
+    return cosine([term], others) if isinstance(term, Term) else Cosine(reason=term)

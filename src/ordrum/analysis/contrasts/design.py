@@ -1,0 +1,151 @@
+"""Which documents are compared with which, and which count together as one observation."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse.csgraph import connected_components
+
+from ordrum.analysis.contrasts.settings import MAX_DOCUMENTS, MIN_CLUSTERS
+from ordrum.analysis.contrasts.slices import Slices, read_column
+from ordrum.corpus.corpus import Corpus
+from ordrum.corpus.formats.text import PlainText
+from ordrum.io.files import plain_suffix
+from ordrum.registry import FORMATS
+
+Codes = NDArray[np.int64]
+
+_SMALL_STRATUM = 100
+
+
+def distinct(codes: NDArray[np.integer]) -> Codes:
+    """`np.unique`, which hashes, takes five times as long on a word's few hundred documents."""
+    codes = np.sort(codes)
+    return np.concatenate([codes[:1], codes[1:][codes[1:] != codes[:-1]]], dtype=np.int64)
+
+
+def renumbered(codes: NDArray[np.integer]) -> Codes:
+    """From 0 without a gap, in the same order."""
+    return distinct(codes).searchsorted(codes)
+
+
+def crossed(first: Codes, second: Codes) -> Codes:
+    """A number for each combination."""
+    return renumbered(first * (second.max(initial=0) + 1) + second)
+
+
+def levels_in(outer: Codes, inner: Codes, count: int = 0) -> Codes:
+    """For each value of `outer`, the number of different values of `inner` beside it."""
+    base = inner.max(initial=0) + 1
+    return np.bincount(distinct(outer * base + inner) // base, minlength=count)
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    """A number for each document. A stratum is a value of `within`."""
+
+    slices: Codes
+    strata: Codes
+    clusters: Codes
+    lots: NDArray[np.float64]
+    """Random. Where a word has too many documents, those with the lowest are taken."""
+
+    @classmethod
+    def of(
+        cls, corpus: Corpus, slices: Slices, clusters: Codes, within: str | None, seed: int
+    ) -> Self:
+        strata = np.zeros(len(clusters), np.int64)
+        if within:
+            strata = renumbered(read_column(corpus, "within", within).of_document)
+        draws = np.random.default_rng(seed).random(len(clusters))
+        # A small stratum is taken whole, or its documents would lose those they are compared with.
+        is_small = (np.bincount(strata)[strata] <= _SMALL_STRATUM) & bool(within)
+        lots = draws[np.where(is_small, strata, slices.order.argsort())]
+        return cls(slices.of_document.astype(np.int64), strata, clusters, lots)
+
+    @cached_property
+    def cells(self) -> Codes:
+        """A number for each combination of slice, stratum and cluster, rising in that order."""
+        return crossed(crossed(self.slices, self.strata), self.clusters)
+
+    def capped(self, documents: Codes, most: int = MAX_DOCUMENTS) -> Codes:
+        """At most so many of the documents from each slice, chosen by lot."""
+        slices = self.slices[documents]
+        is_kept = np.ones(len(documents), bool)
+        for crowded in np.flatnonzero(np.bincount(slices) > most):
+            places = np.flatnonzero(slices == crowded)
+            own = documents[places]
+            is_kept[places[np.lexsort((self.clusters[own], self.lots[own]))[most:]]] = False
+        return documents[is_kept]
+
+    def comparable(self, documents: Codes) -> Codes:
+        """Those whose stratum has another slice, and whose slice has two clusters or more."""
+        while len(documents):
+            slices, strata = self.slices[documents], renumbered(self.strata[documents])
+            is_kept = levels_in(strata, slices)[strata] > 1
+            is_kept &= levels_in(slices, self.clusters[documents])[slices] > 1
+            if is_kept.all():
+                return documents[_largest_component(slices, strata)]
+            documents = documents[is_kept]
+        return documents
+
+
+def _largest_component(slices: Codes, strata: Codes) -> NDArray[np.bool_] | slice:
+    """Slices can be compared only if a chain of shared strata joins them."""
+    if strata.max() == 0 or slices.max() < 3:
+        return slice(None)
+    shared = np.zeros((slices.max() + 1, strata.max() + 1))
+    shared[slices, strata] = 1
+    components = connected_components(shared @ shared.T)[1][slices]
+    return components == np.bincount(components).argmax()
+
+
+RUNS = 20
+"""A slice of running text with too few files is cut into so many runs of paragraphs."""
+
+
+class Clusters(NamedTuple):
+    of_document: Codes
+    units: list[str]
+    """What a cluster is in each slice, such as "file"."""
+
+
+def clusters_of(corpus: Corpus, slices: Slices, column: str | None) -> Clusters:
+    """The values of the column. Without one: documents, or in running text files or runs."""
+    count = len(slices.names)
+    if column:
+        codes = read_column(corpus, "cluster", column).of_document
+        return Clusters(renumbered(codes), [column] * count)
+    clusters, units = slices.order.argsort(), ["document"] * count
+    paragraphs, files = _paragraphs(corpus, slices.of_document >= 0)
+    if not len(paragraphs):
+        return Clusters(clusters, units)
+
+    clusters[paragraphs] = len(clusters) + files
+    is_used, lengths = slices.of_document >= 0, np.diff(corpus.documents)
+    sizes = levels_in(slices.of_document[is_used].astype(np.int64), clusters[is_used], count)
+    for number in np.unique(slices.of_document[paragraphs]).tolist():
+        units[number] = "file"
+        if sizes[number] < MIN_CLUSTERS:
+            own = paragraphs[slices.of_document[paragraphs] == number]
+            runs = (np.cumsum(lengths[own]) - lengths[own]) * RUNS // lengths[own].sum()
+            clusters[own] = clusters.max() + 1 + crossed(renumbered(clusters[own]), runs)
+            units[number] = "run of paragraphs"
+    return Clusters(renumbered(clusters), units)
+
+
+def _paragraphs(corpus: Corpus, is_used: NDArray[np.bool_]) -> tuple[Codes, Codes]:
+    """The used documents that are paragraphs of a plain text file, and a number for each's file."""
+    # A corpus of release 0.2.0 doesn't record its formats, and has this key if it is from files.
+    formats = corpus.statistics.get("formats", FORMATS if "lemmas" in corpus.statistics else {})
+    table = corpus.metadata
+    if PlainText.name not in formats or not {"folder", "file"} <= set(table):
+        return np.zeros(0, np.int64), np.zeros(0, np.int64)
+    others = {suffix for name in formats if name in FORMATS for suffix in FORMATS[name].suffixes}
+    folders, names = (table[key].astype(str).factorize(sort=True) for key in ("folder", "file"))
+    is_text = np.array([plain_suffix(Path(name)) not in others for name in names[1]])
+    paragraphs = np.flatnonzero(is_used & is_text[names[0]])
+    return paragraphs, crossed(folders[0][paragraphs], names[0][paragraphs])

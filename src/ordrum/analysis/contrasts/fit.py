@@ -1,0 +1,104 @@
+"""A word's mean in each slice, with the strata held equal, and what each cluster adds to it."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ordrum.analysis.contrasts.design import Codes, Design, crossed, levels_in, renumbered
+from ordrum.analysis.contrasts.kernels import group_means, group_sums, outer_sums
+from ordrum.analysis.contrasts.settings import MIN_CLUSTERS
+from ordrum.analysis.contrasts.uses import WordSample
+
+Floats = NDArray[np.float64]
+
+MAX_BUNDLES = 128
+_TINY = 1e-9
+
+
+def shortage(design: Design, documents: Codes, min_documents: int) -> str:
+    """Why these comparable documents are too few for a number, or "" if they are enough."""
+    slices, strata = design.slices[documents], renumbered(design.strata[documents])
+    # In each stratum, since thirty documents beside a single one tell little more than two do.
+    counts = np.zeros((strata.max(initial=0) + 1, slices.max(initial=0) + 1), np.int64)
+    np.add.at(counts, (strata, slices), 1)
+    clusters = levels_in(slices, design.clusters[documents])
+    for others, least, unit in (
+        (counts.sum() - counts.max(axis=1).sum(), min_documents, "documents"),
+        (clusters.sum() - clusters.max(initial=0), MIN_CLUSTERS, "clusters"),
+    ):
+        if others < least:
+            return f"too few {unit}: {others} to compare with its largest slice, and {least} needed"
+    return ""
+
+
+class Fit:
+    """Least squares of a word's vectors on slices and strata.
+
+    An observation is a cell: the mean of one cluster's documents in one slice and stratum. Without
+    `cluster`, that is a document.
+    """
+
+    def __init__(self, design: Design, sample: WordSample) -> None:
+        documents = sample.documents
+        self.present, slices = np.unique(design.slices[documents], return_inverse=True)
+        """The slices that have the word. `slices` and the rows of `means` count only those."""
+        strata, clusters = renumbered(design.strata[documents]), design.clusters[documents]
+        self.cell_of = crossed(crossed(slices, strata), clusters)
+        """For each document."""
+        self.first = first = np.unique(self.cell_of, return_index=True)[1]
+        """Each cell's first document, as a place in the sample."""
+        self.slices, self.strata, self.clusters = slices[first], strata[first], clusters[first]
+        self.sizes = np.bincount(self.slices)
+        cells = group_means(sample.vectors, self.cell_of)
+
+        self.centred = cells - group_means(cells, self.strata)[self.strata]
+        labels = np.eye(len(self.sizes))[self.slices]
+        self.labels = labels - group_means(labels, self.strata)[self.strata]
+        # The labels of a cell sum to one, so they have one direction less than there are slices.
+        values, directions = np.linalg.eigh(self.labels.T @ self.labels)
+        root = directions[:, 1:] / np.sqrt(values[1:])
+        self._basis = self.labels @ root
+        effects = self._basis @ root.T
+        self.weights = effects + (1 / len(cells) - effects @ self.sizes / len(cells))[:, None]
+        """Of each cell in each slice's mean."""
+        self.means = self.weights.T @ cells
+        self.residuals = self.centred - self._basis @ (self._basis.T @ self.centred)
+
+    def remove_means(self, moves: Floats) -> None:
+        """Subtract a row from each slice's mean, and leave the residuals as they are."""
+        self.means -= moves
+        self.centred -= self.labels @ moves
+
+    def remove_noise(self, noise: Floats) -> None:
+        """Subtract a row from each cell's residual, and leave the slices' means as they are."""
+        noise = noise - group_means(noise, self.strata)[self.strata]
+        noise -= self._basis @ (self._basis.T @ noise)
+        self.centred -= noise
+        self.residuals -= noise
+
+    def scores(self, weights: Floats, bundles: Codes, count: int, by: Floats) -> tuple[Any, Any]:
+        """Each bundle's part in the error of `weights.T @ cells`, and its scale.
+
+        Residuals are smaller than errors, most so with few clusters. So each part is scaled to be
+        unbiased in the directions of `by`, after Bell and McCaffrey (2002).
+        """
+        whole = np.bincount(bundles, (by**2).sum(axis=1), count)
+        fitted = (outer_sums(by, self._basis, bundles, count) ** 2).sum(axis=(1, 2))
+        parts = crossed(bundles, self.strata)
+        first = np.unique(parts, return_index=True)[1]
+        shares = (group_sums(by, parts, len(first)) ** 2).sum(axis=1)
+        shares /= np.bincount(self.strata)[self.strata[first]]
+        left = whole - fitted - np.bincount(bundles[first], shares, count)
+        scales = np.divide(whole, left, out=np.ones(count), where=left > _TINY * whole)
+        scores = outer_sums(weights, self.residuals, bundles, count)
+        return scores * np.sqrt(scales)[:, None, None], scales
+
+
+def bundled(clusters: Codes) -> tuple[Codes, int]:
+    """Whole clusters dealt out in turn into at most `MAX_BUNDLES` independent groups.
+
+    That bounds the cost of an interval. Cells come slice by slice, so a small one is spread out.
+    """
+    _, first, places = np.unique(clusters, return_index=True, return_inverse=True)
+    return first.argsort().argsort()[places] % MAX_BUNDLES, min(len(first), MAX_BUNDLES)

@@ -1,0 +1,135 @@
+"""A contrast's folder."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import asdict, fields
+from math import nan
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+from pydantic import TypeAdapter
+
+from ordrum.analysis.contrasts.records import Evidence, Step
+from ordrum.analysis.contrasts.settings import ContrastSettings
+from ordrum.analysis.contrasts.slice_files import refuse_overwriting
+from ordrum.errors import UserError
+from ordrum.io.files import finish_saving, new_stem, read_json, replacing_together, write_json
+from ordrum.io.tables.rows import as_text
+
+if TYPE_CHECKING:
+    from ordrum.analysis.contrasts.result import Contrast
+    from ordrum.io.figures import Plot
+
+RECORD = "contrast.json"
+"""Has all that the other files show, unrounded, and their names."""
+_TABLES = {
+    "table": "words",
+    "drift": "drift",
+    "slices": "slices",
+    "cosines": "cosines",
+    "axes": "axes",
+}
+_NUMBERS = ("distance", "cosine", "low", "high", "p", "q", "typical")
+_SHOWN = TypeAdapter(dict[str, Evidence])
+
+
+def check_folder(folder: Path, names: Iterable[str] = ("words.tsv", "slices.tsv")) -> None:
+    """The default names are those of any contrast."""
+    if folder.is_file():
+        raise UserError(f"{folder}: this is a file. Give a folder.")
+    refuse_overwriting(folder, {RECORD, *names} - set(_saved_files(folder)))
+
+
+def _saved_files(folder: Path) -> list[str]:
+    finish_saving(folder / RECORD)
+    with suppress(UserError, KeyError):
+        return [RECORD, *read_json(folder / RECORD)["files"]]
+    return []
+
+
+def save(
+    folder: Path, result: "Contrast", plots: Sequence["Plot"] = (), outdated: Iterable[str] = ()
+) -> None:
+    """Write a contrast in place of the files of an earlier one, and of the `outdated` ones."""
+    shown = list(result.shown.values())
+    tables = {stem: getattr(result, key) for key, stem in _TABLES.items()}
+    tables |= {"evidence": evidence_table(shown), "paths": path_table(shown)}
+    files = {f"{s}.tsv": tsv(t).encode() for s, t in tables.items() if len(t) or s == "words"}
+    stems: set[str] = set()
+    for plot in plots:
+        stem = new_stem(plot.name, stems)
+        files |= {f"{stem}.svg": plot.svg.encode(), f"{stem}.pdf": plot.pdf}
+    check_folder(folder, files)
+    record = {
+        "files": list(files),
+        "settings": result.settings.model_dump(mode="json"),
+        **{key: _plain(getattr(result, key)) for key in _TABLES},
+        "ordered": result.ordered,
+        "shown": _SHOWN.dump_python(result.shown, mode="json"),
+        "record": result.record,
+    }
+    with replacing_together(folder / RECORD, [*_saved_files(folder), *outdated]) as scratch:
+        write_json(scratch / RECORD, record)
+        for name, written in files.items():
+            (scratch / name).write_bytes(written)
+
+
+def load(folder: Path) -> dict[str, Any]:
+    finish_saving(folder / RECORD)
+    if not (folder / RECORD).is_file():
+        raise UserError(f"{folder}: this is no saved contrast, since it lacks {RECORD}.")
+    record = read_json(folder / RECORD)
+    try:
+        settings = ContrastSettings.model_validate(record["settings"])
+        tables = {key: pd.DataFrame(({"drift": {}} | record)[key]) for key in _TABLES}
+        if tables["drift"].empty:
+            _add_newer_columns(tables, settings)
+        return {
+            **{k: t.astype({c: float for c in _NUMBERS if c in t}) for k, t in tables.items()},
+            **{key: record[key] for key in ("ordered", "record")},
+            "settings": settings,
+            "shown": _SHOWN.validate_python(record["shown"]),
+        }
+    except (KeyError, TypeError, ValueError) as error:
+        raise UserError(
+            f"{folder / RECORD}: the file is damaged. Run the contrast again."
+        ) from error
+
+
+def _add_newer_columns(tables: dict[str, pd.DataFrame], settings: ContrastSettings) -> None:
+    """Give the tables of release 0.2.0, which measured no drift, the columns that they lack."""
+    tables["slices"]["unit"] = settings.cluster or "document"
+    for key in ("drift", "cosines", "axes"):
+        tables[key]["typical"] = nan
+    for end, column in enumerate(("low_words", "high_words")):
+        tables["axes"][column] = [", ".join(settings.axes[a][end]) for a in tables["axes"]["axis"]]
+
+
+def tsv(table: pd.DataFrame) -> str:
+    """For a spreadsheet, which must not take a word or a sentence for a formula."""
+    safe = table.map(lambda cell: as_text(cell) if isinstance(cell, str) else cell)
+    return str(safe.to_csv(sep="\t", index=False, float_format="%.6g", lineterminator="\n"))
+
+
+def evidence_table(shown: Sequence[Evidence]) -> pd.DataFrame:
+    def lines() -> Iterator[tuple[Any, ...]]:
+        for word, each in ((e.word, each) for e in shown for each in e.slices):
+            yield from ((word, each.slice, "neighbour", w, None, "", "") for w in each.neighbours)
+            yield from ((word, each.slice, "context", w, z, "", "") for w, z in each.contexts)
+            for s in each.sentences:
+                kind = "sentence" if s.is_verbatim else "tokens"
+                yield word, each.slice, kind, s.text, None, s.document, s.source
+
+    columns = ["word", "slice", "kind", "text", "z", "document", "source"]
+    return pd.DataFrame(lines(), columns=columns)
+
+
+def path_table(shown: Sequence[Evidence]) -> pd.DataFrame:
+    lines = [{"word": each.word, **asdict(step)} for each in shown for step in each.path]
+    return pd.DataFrame(lines, columns=["word", *(field.name for field in fields(Step))])
+
+
+def _plain(table: pd.DataFrame) -> dict[str, list[Any]]:
+    """JSON has no NaN."""
+    return dict(table.astype(object).where(table.notna(), None).to_dict("list"))

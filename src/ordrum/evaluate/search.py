@@ -1,0 +1,47 @@
+"""A Bayesian search with Optuna."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import optuna
+
+from ordrum.evaluate.result import Trial, TrialValues
+
+SEED = 1
+DIGITS = 3
+"""A choice is meant to be copied into a study or an article."""
+_DIVERGED = -1.0
+
+
+@dataclass(frozen=True)
+class OptunaSpace:
+    options: dict[str, Any]
+    """For each setting a list of values, or `low`, `high`, `log` and `integer`."""
+    trials: int
+
+
+def search(space: OptunaSpace, run: Callable[[TrialValues], Trial]) -> list[Trial]:
+    """The sampler is seeded. So a search that starts again asks for the same values, finds those
+    trials finished, and goes on as if it had never stopped."""
+    optuna.logging.set_verbosity(optuna.logging.WARNING)
+    study = optuna.create_study(direction="maximize", sampler=optuna.samplers.TPESampler(seed=SEED))
+    trials = []
+    for _ in range(space.trials):
+        proposal = study.ask()
+        trial = run(
+            {key: _suggest(proposal, key, options) for key, options in space.options.items()}
+        )
+        study.tell(proposal, _DIVERGED if trial["objective"] is None else trial["objective"])
+        trials.append(trial)
+    return trials
+
+
+def _suggest(trial: optuna.Trial, key: str, options: Any) -> Any:
+    if isinstance(options, list):
+        return options[trial.suggest_categorical(key, range(len(options)))]
+    low, high, log = options["low"], options["high"], options["log"]
+    if options["integer"]:
+        return trial.suggest_int(key, int(low), int(high), log=log)
+    rounded = float(f"{trial.suggest_float(key, low, high, log=log):.{DIGITS}g}")
+    return min(max(rounded, low), high)

@@ -1,0 +1,238 @@
+"""What a task is: a way to score vectors, and to compare two models' scores."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ordrum.evaluate.bootstrap import bca_interval
+from ordrum.evaluate.paired import MIN_ITEMS, Resampling
+from ordrum.evaluate.result import CIRCULAR, Result, Score, Variant
+from ordrum.io.tables.columns import TableFile, TableKeys
+from ordrum.registry import TASKS, Extension
+from ordrum.settings import Mistake, Section
+from ordrum.vectors.queries import row_of_spelling
+
+if TYPE_CHECKING:
+    from ordrum.graphs.edge_list import LeakageIndex
+    from ordrum.io.cache import Cache
+    from ordrum.vectors.vectors import Vectors
+
+WordVectors = dict[str, NDArray[np.float32]]
+
+
+def spelling_in(vectors: "Vectors", written: str) -> str | None:
+    """A test's word as the vectors spell it, or else as their policy does if it is one token.
+
+    A word that the vectors have exactly is itself. Only the recipe `thesis`, which repeats
+    published scores, takes the first of the spellings that differ in case, as gensim does.
+    """
+    policy = vectors.policy
+    spelled = policy.word(written)
+    if written in vectors.rows and (policy.recipe != "thesis" or spelled != vectors.fold(written)):
+        return written
+    # A file can have a word that the policy would cut up, such as l'eau.
+    is_one_word = spelled or " " not in written
+    row = row_of_spelling(vectors, spelled or policy.spelling(written)) if is_one_word else None
+    return spelled if row is None else vectors.words[row]
+
+
+def known_vectors(vectors: "Vectors", words: Collection[str]) -> WordVectors:
+    """The vector of each word or token that has one. A zero vector has no direction, so is none."""
+    places = {word: vectors.rows.get(word, vectors.index.get(word)) for word in words}
+    rows = {word: np.array(vectors.matrix[at]) for word, at in places.items() if at is not None}
+    return {word: row for word, row in rows.items() if row.any()}
+
+
+def with_unseen(vectors: "Vectors", words: Collection[str]) -> WordVectors | None:
+    """Also the words that only n-grams give a vector. None if the model has no n-grams."""
+    if not vectors.ngrams:
+        return None
+    known = known_vectors(vectors, words)
+    unseen = sorted(set(words) - known.keys())
+    composed = zip(unseen, vectors.ngrams.means(unseen), strict=True)
+    return known | {word: row for word, row in composed if row.any()}
+
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Context:
+    """What a task may need to know besides the vectors."""
+
+    ties: Sequence["LeakageIndex"] = ()
+    """The graphs of all the models that are compared. An item that they touch is given away."""
+    prepared: Path | None = None
+    """What the task's `prepare` wrote."""
+    seed: int = 1
+    threads: int = 1
+    shuffled: bool = False
+    """Whether to deal the vectors out among the words at random, as a control."""
+
+    def touches(self, words: Sequence[str]) -> bool:
+        return any(ties.touch(words) for ties in self.ties)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Task(Extension, Resampling):
+    """A test set, and how vectors are scored on it.
+
+    A subclass gives `name`, `title`, `downloads` and `score`. An instance is one test set in one
+    language. A study gives its jobs the fields that compare, as JSON.
+
+    Example:
+        >>> from ordrum import Vectors, register, score
+        >>> @register
+        ... class Length(Task):
+        ...     name, title, downloads = "length", "Vector length", {"any": []}
+        ...     def score(self, vectors, context):
+        ...         return self.mean_of(dict(zip(vectors.words, vectors.lengths)), len(vectors))
+        >>> vectors = Vectors([f"w{n}" for n in range(30)], np.full((30, 4), 0.5, np.float32))
+        >>> score(vectors, ["length"], language="sv")["value"].tolist()
+        [1.0]
+    """
+
+    registry = TASKS
+
+    title: ClassVar[str] = ""
+    downloads: ClassVar[Mapping[str, Sequence[str]]] = {}
+    """For each language that it has a test set in, or for `any`, the names of its files."""
+    built_from: ClassVar[Sequence[str]] = ()
+    """The lexicons that it is made from, each whole (`saldo`) or one field (`saol.forms`)."""
+    metric_titles: ClassVar[Mapping[str, str]] = {}
+    chance_metric: ClassVar[str] = ""
+    """The metric with the score of random vectors, if a report should show it beside theirs."""
+    Settings: ClassVar[type[Section] | None] = None
+    """Its section of a study, under its name. The class's docstring describes the section."""
+    needs: ClassVar[Sequence[str]] = ()
+    """The optional packages that it imports, which are looked for before any work."""
+    is_default: ClassVar[bool] = False
+    """Whether it is scored when no tasks are listed."""
+    is_quick: ClassVar[bool] = True
+    """One job scores all quick tasks. Any other has a rule of its name."""
+    has_rated_pairs: ClassVar[bool] = False
+    """Whether its files are rated pairs, which graphs must leave out and tuning may use."""
+    has_random_table: ClassVar[bool] = False
+    """Whether `score` takes None for the vectors, to give what every model must beat."""
+    preparation: ClassVar[tuple[str, str] | None] = None
+    """A name and a suffix for the file that `prepare` writes once for all models."""
+
+    test: str
+    """Its name in the tables."""
+    language: str
+    paths: tuple[Path, ...] = ()
+    """Where `files` lie, once they are at hand."""
+    table_keys: TableKeys | None = None
+    """How the user's own tables are read."""
+    files: tuple[str, ...] = field(default=(), compare=False)
+    """The names of its downloads, or the user's paths and URLs."""
+    is_own: bool = field(default=False, compare=False)
+    threads: int = field(default=1, compare=False)
+    shuffled: tuple[str, ...] = field(default=(), compare=False)
+    """The models that also get a shuffled control."""
+
+    def score(self, vectors: "Vectors", context: Context) -> Result:
+        raise NotImplementedError
+
+    @property
+    def lexicons(self) -> Sequence[str]:
+        """`built_from`, for this test set."""
+        return self.built_from
+
+    def shared_lexicons(self, vectors: "Vectors") -> list[str]:
+        """What both shaped the vectors and went into the test set."""
+        own = set(self.lexicons)
+        return sorted(used for used in vectors.lexicons if own & {used, used.partition(".")[0]})
+
+    def result(self, vectors: "Vectors", context: Context) -> Result:
+        """What `score` gives, marked as circular if the vectors share a lexicon with the test."""
+        result = self.score(vectors, context)
+        if vectors is not None and self.shared_lexicons(vectors):
+            result.scores = [
+                score
+                if score.value is None or score.metric == self.chance_metric
+                else replace(score, low=None, high=None, note=CIRCULAR)
+                for score in result.scores
+            ]
+        return result
+
+    def check_files(self) -> None:
+        """Read `paths` if they are small, so that a fault in one shows before any long work."""
+
+    @property
+    def tables(self) -> list[TableFile]:
+        return [TableFile(path, self.table_keys) for path in self.paths]
+
+    @classmethod
+    def test_sets(cls, is_listed: bool, settings: Any) -> list[Self]:
+        """The built-in ones if the task is listed, and any that its settings name."""
+        listed = cls.downloads.items() if is_listed else ()
+        return [cls(test=cls.name, language=code, files=tuple(names)) for code, names in listed]
+
+    @classmethod
+    def mistakes(
+        cls, settings: Any, models: Collection[str], languages: Collection[str]
+    ) -> Iterator[Mistake]:
+        """What its settings get wrong about the vectors that are scored."""
+        return iter(())
+
+    @classmethod
+    def reserves(cls, test: str) -> bool:
+        """Whether a user's own test set can't have this lower-case name."""
+        return any(test in (cls.name, *each.titles) for each in cls.test_sets(True, cls.defaults()))
+
+    @classmethod
+    def defaults(cls) -> Section | None:
+        return cls.Settings() if cls.Settings else None
+
+    @property
+    def titles(self) -> dict[str, str]:
+        """By name, the tests that share its files equally."""
+        return {self.test: self.title if self.test == self.name and self.title else self.test}
+
+    def parts_of(self, files: Sequence[T]) -> dict[str, Sequence[T]]:
+        """By test, its share of the files."""
+        each = len(files) // len(self.titles)
+        return {test: files[i * each :][:each] for i, test in enumerate(self.titles)}
+
+    @property
+    def is_prepared(self) -> bool:
+        return self.preparation is not None
+
+    def prepare(self, output: Path, cache: "Cache", threads: int) -> None:
+        raise NotImplementedError
+
+    @property
+    def gpus(self) -> int:
+        return 0
+
+    def seconds(self, megabytes: float, preparing: bool) -> float:
+        """About how long one thread needs with files of this size, which sizes a cluster's job."""
+        return 30 + megabytes
+
+    def variant(self, test: str = "", **fields: Any) -> Variant:
+        """Only a whole test set is main, unless `is_main` is given."""
+        test = test or self.test
+        fields.setdefault("is_main", not any(fields.values()))
+        return Variant(self.name, test, self.titles[test], **fields)
+
+    def mean_of(self, values: Mapping[str, float], total: int) -> Result:
+        """The result of a task whose score is the mean over independent items.
+
+        Args:
+            values: The score of each covered item, by an id that is the same for every model.
+            total: The number of items, covered or not.
+        """
+        scores, mean, interval = np.array(list(values.values()), np.float64), None, None
+        note = f"the vectors cover {len(values)} of {total} items, and a score needs {MIN_ITEMS}"
+        if len(scores) >= MIN_ITEMS:
+            mean = float(scores.mean())
+            interval = bca_interval(lambda n: n @ scores / n.sum(axis=1), len(scores))
+            note = "" if interval else "the items vary too little to give an interval"
+        low, high = interval or (None, None)
+        score = Score(self.test, "all", self.metric, mean, low, high, len(scores), total, note)
+        return Result().add(self.variant(), [score], {"id": list(values), "value": scores.tolist()})

@@ -1,1 +1,0 @@
-"""Parts of the MediaWiki format: its streams, pages and markup."""

@@ -1,0 +1,133 @@
+"""What a lexicon is, the entries that it is read into, and their stored form."""
+
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import ClassVar, cast
+
+from lxml import etree
+from pydantic import TypeAdapter, ValidationError
+
+from ordrum.errors import UserError
+from ordrum.io.files import open_bytes, replacing
+from ordrum.registry import LEXICONS, Extension
+from ordrum.system import collector_paused
+
+TOP_RATING = 5.0
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A homograph or sense, in its source's spelling without marks. A source fills what it has."""
+
+    headword: str
+    word_class: str = "other"
+    """noun, verb, adjective, adverb, name, affix or other."""
+    forms: tuple[str, ...] = ()
+    """The inflected forms and variant spellings, without the headword."""
+    parts: tuple[str, ...] = ()
+    """A compound's parts as they stand in it: `("flick", "vän")`."""
+    definitions: tuple[str, ...] = ()
+    """One text for each sense that has one."""
+    synonyms: tuple[tuple[str, float], ...] = ()
+    """Each with its rating, from 0 to 5."""
+    antonyms: tuple[str, ...] = ()
+    hypernyms: tuple[str, ...] = ()
+    """Words for the broader kind that it belongs to."""
+    descriptors: tuple[str, ...] = ()
+    """More central words of closely related meaning, as SALDO's primary descriptors are."""
+    secondary_descriptors: tuple[str, ...] = ()
+    senses: tuple[tuple[str, int], ...] = ()
+    """Which sense of the headword or of a listed word is meant, where it is not the first."""
+
+    def weight(self, word: str | None = None) -> float:
+        """The weight of a link with a listed word: 1 over the product of their sense numbers."""
+        if not self.senses:
+            return 1.0
+        numbers: dict[str | None, int] = dict(self.senses)
+        return 1 / (numbers.get(self.headword, 1) * numbers.get(word, 1))
+
+
+class Lexicon(Extension):
+    """A dictionary in one file. A subclass gives the attributes and `entries`."""
+
+    registry = LEXICONS
+    language: ClassVar[str]
+    file: ClassVar[str] = ""
+    """The name of its download. Without one it is a format for users' files, and a graph's key."""
+    has: ClassVar[Sequence[str]]
+    """The fields of `Entry` that it fills. A relation that needs one reads it by default."""
+    has_some: ClassVar[Sequence[str]] = ()
+    """Fields that it fills for few words. It is read for those only if a graph lists it."""
+
+    def entries(self, path: Path) -> Iterable[Entry]:
+        raise NotImplementedError
+
+    @classmethod
+    def fills(cls, field: str) -> bool:
+        return field in (*cls.has, *cls.has_some)
+
+    @classmethod
+    def read(cls, path: Path) -> tuple[Entry, ...]:
+        """The entries. They are kept until the file changes, since several graphs read them."""
+        stat = path.stat() if path.exists() else None  # The reader says that it is missing.
+        version = stat and (stat.st_ino, stat.st_size, stat.st_mtime_ns)
+        return _read(cast(Hashable, cls), path, version)
+
+
+@lru_cache(maxsize=4)
+@collector_paused()
+def _read(lexicon: type[Lexicon], path: Path, _version: object) -> tuple[Entry, ...]:
+    return tuple(lexicon().entries(path))
+
+
+def read_elements(path: Path, tag: str, lexicon: str) -> Iterator[etree._Element]:
+    """Yield each `tag` element, which is emptied once the next is asked for."""
+    found = False
+    with open_bytes(path) as stream:
+        try:
+            for _, element in etree.iterparse(stream, tag=tag, resolve_entities=False):
+                found = True
+                yield element
+                element.clear()
+        except etree.XMLSyntaxError as error:
+            raise UserError(
+                f"{path}: the XML is damaged or cut short ({error.msg}). Fetch it again."
+            ) from error
+    if not found:
+        raise UserError(f"{path}: it has no <{tag}> element, so it is not {lexicon}.")
+
+
+def read_rating(element: etree._Element, path: Path) -> float:
+    """The `level` that voters gave a pair of synonyms."""
+    level = element.get("level", "")
+    try:
+        if 0 <= float(level) <= 5:
+            return float(level)
+    except ValueError:
+        pass
+    raise UserError(f"{path}, line {element.sourceline}: {level!r} is no rating from 0 to 5.")
+
+
+Entries = tuple[Entry, ...]
+
+
+def save_entries(entries: Entries, path: Path) -> None:
+    with replacing(path) as scratch:
+        # A list does as well as a tuple, and `load_entries` names what is really wrong.
+        text = TypeAdapter(Entries).dump_json(entries, exclude_defaults=True, warnings=False)
+        scratch.write_bytes(text)
+
+
+def load_entries(path: Path) -> Entries:
+    try:
+        return TypeAdapter(Entries).validate_json(path.read_bytes())
+    except ValidationError as error:
+        match error.errors()[0]:
+            case {"loc": (int(place), field, *_), "input": value, "msg": cause}:
+                raise UserError(
+                    f"{path}: the lexicon's entry {place + 1:,} has {value!r} in `{field}`. "
+                    f"{cause}."
+                ) from error
+        raise UserError(f"{path}: the file is damaged. Delete it, and run again.") from error

@@ -1,0 +1,166 @@
+"""Princeton WordNet's database files: English words in sets of synonyms, with their forms."""
+
+import re
+import tarfile
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cache
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
+
+from ordrum.errors import UserError
+from ordrum.graphs.lexicons.lexicon import TOP_RATING, Entry, Lexicon
+from ordrum.io.files import open_bytes
+from ordrum.registry import register
+
+INFLECTED = re.compile("[a-z]{3,}|be|do|go")
+"""Other short words are mostly letters and abbreviations: `is` is no plural of `i`."""
+
+
+def english_forms(lemma: str, word_class: str, irregular: Sequence[str]) -> tuple[str, ...]:
+    """Adjectives get no rule, since `number` and `owner` only look like comparatives."""
+    regular: list[str] = []
+    if INFLECTED.fullmatch(lemma):
+        if word_class == "noun":
+            # Both brothers and brethren are plurals. A form that nobody writes joins nothing.
+            regular = [_with_s(lemma), re.sub("man$", "men", lemma)]
+        elif word_class == "verb":
+            regular = _verb_forms(lemma, irregular)
+    return tuple(form for form in dict.fromkeys([*irregular, *regular]) if form != lemma)
+
+
+def _with_s(lemma: str) -> str:
+    if re.search("[^aeiou]y$", lemma):
+        return f"{lemma[:-1]}ies"
+    return lemma + ("es" if lemma.endswith(("s", "x", "z", "ch", "sh")) else "s")
+
+
+def _verb_forms(lemma: str, irregular: Sequence[str]) -> list[str]:
+    """Those that no irregular form replaces: `singed` is no form of `sing`."""
+    forms = []
+    # The lists have the British `travelled`, beside which `traveled` is regular.
+    irregular = [form for form in irregular if not form.startswith(f"{lemma}l")]
+    if not any(form.endswith("s") for form in irregular):
+        forms.append(f"{lemma}es" if re.search("[^aeiou]o$", lemma) else _with_s(lemma))
+    if not any(form.endswith("ing") for form in irregular):
+        forms.append(re.sub("(?<=[^eoy])e$", "", lemma) + "ing" if lemma != "be" else "being")
+    # Forms such as `shown` and `learnt` stand beside a regular past tense.
+    if all(form.endswith(("n", "t")) for form in irregular):
+        forms.append(re.sub("(?<=[^aeiou])y$", "i", lemma).removesuffix("e") + "ed")
+    return forms
+
+
+WORD_CLASSES = {"noun": "noun", "verb": "verb", "adj": "adjective", "adv": "adverb"}
+MEMBERS = [name for tag in WORD_CLASSES for name in (f"data.{tag}", f"index.{tag}", f"{tag}.exc")]
+EXAMPLES = re.compile(r'(?:^|[;:,]|\(?e\.g\.,?)\s*".*')
+"""They end a gloss. A quotation that follows a plain word belongs to the definition."""
+_POINTER = re.compile(r" (@i?|&|!) (\d{8}) \w (\w\w)(\w\w)")
+
+
+class Synset(NamedTuple):
+    words: list[tuple[str, int]]
+    """Each with the number that this sense has among the word's."""
+    hypernyms: list[str]
+    antonyms: list[tuple[int, str, int]]
+    """A place in `words`, and the offset and place of that word's opposite."""
+    definition: str
+
+
+@register
+class WordNet(Lexicon):
+    name = "wordnet"
+    language = "en"
+    file = "WNdb-3.0.tar.gz"
+    has = ("forms", "definitions", "synonyms", "antonyms", "hypernyms")
+
+    def entries(self, path: Path) -> Iterator[Entry]:
+        """An entry for each word of each synset."""
+        files = _members(path)
+        for tag, word_class in WORD_CLASSES.items():
+            try:
+                synsets = _synsets(files[f"data.{tag}"], files[f"index.{tag}"])
+                yield from _entries(synsets, _irregular_forms(files[f"{tag}.exc"]), word_class)
+            except (ValueError, LookupError) as error:
+                raise UserError(
+                    f"{path}: data.{tag} or index.{tag} is damaged ({error!r}). Fetch it again."
+                ) from error
+
+
+def _members(path: Path) -> dict[str, list[str]]:
+    """The lines of each file that is needed, but for the licence, which is indented."""
+    files = {}
+    try:
+        with open_bytes(path) as stream, tarfile.open(fileobj=stream, mode="r|") as archive:
+            for member in archive:
+                name = PurePosixPath(member.name).name
+                if name in MEMBERS and (content := archive.extractfile(member)):
+                    lines = content.read().decode().splitlines()
+                    files[name] = [line for line in lines if line[:1].strip()]
+    except tarfile.TarError as error:
+        raise UserError(f"{path}: it is no whole tar archive ({error}). Fetch it again.") from error
+    if missing := [name for name in MEMBERS if name not in files]:
+        raise UserError(
+            f"{path}: it has no {missing[0]}. Use Princeton's whole release, WordNet-3.0.tar.gz, "
+            "under this name."
+        )
+    return files
+
+
+def _synsets(data: list[str], index: list[str]) -> dict[str, Synset]:
+    """Those of one word class, by offset. The pointers that are read stay within a class.
+
+    So do the sense numbers: the verb dog is a first sense just as the noun is.
+    """
+    offsets = {fields[0]: fields[-int(fields[2]) :] for fields in map(str.split, index)}
+    synsets = {}
+    for line in data:
+        head, _, gloss = line.partition("|")
+        offset, _, kind, count, *rest = head.split()
+        # An adjective can have its position after it: galore(ip).
+        words = [word.partition("(")[0] for word in rest[: 2 * int(count, 16) : 2]]
+        synset = synsets[offset] = Synset(
+            [(word.replace("_", " "), offsets[word.lower()].index(offset) + 1) for word in words],
+            [],
+            [],
+            EXAMPLES.sub("", gloss).strip("; "),
+        )
+        for symbol, target, place, target_place in _POINTER.findall(head):
+            if symbol == "!":
+                synset.antonyms.append((int(place, 16) - 1, target, int(target_place, 16) - 1))
+            # Adjectives have no hypernyms, but a satellite's head is one in all but name.
+            elif symbol != "&" or kind == "s":
+                synset.hypernyms.append(target)
+    return synsets
+
+
+def _irregular_forms(lines: list[str]) -> dict[str, list[str]]:
+    forms = defaultdict(list)
+    for line in lines:
+        form, *lemmas = (word.replace("_", " ") for word in line.split())
+        for lemma in lemmas:
+            if lemma != form:
+                forms[lemma].append(form)
+    return forms
+
+
+def _entries(
+    synsets: dict[str, Synset], irregular: dict[str, list[str]], word_class: str
+) -> Iterator[Entry]:
+    forms = cache(lambda lemma: english_forms(lemma, word_class, irregular.get(lemma, ())))
+    for synset in synsets.values():
+        broader = [word for offset in synset.hypernyms for word in synsets[offset].words]
+        hypernyms = tuple([word for word, _ in broader])
+        senses = tuple([word for word in (*broader, *synset.words) if word[1] > 1])
+        rated = [(word, TOP_RATING) for word, _ in synset.words]
+        for place, (headword, _) in enumerate(synset.words):
+            opposites = [synsets[at].words[i] for own, at, i in synset.antonyms if own == place]
+            yield Entry(
+                headword,
+                word_class,
+                forms=forms(headword),
+                definitions=(synset.definition,),
+                synonyms=(*rated[:place], *rated[place + 1 :]),
+                antonyms=tuple([word for word, _ in opposites]),
+                hypernyms=hypernyms,
+                senses=(*opposites, *senses) if opposites else senses,
+            )

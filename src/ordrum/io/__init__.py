@@ -1,0 +1,1 @@
+"""Files, archives, patterns, small tables, downloads, the cache and figures."""

@@ -1,1 +1,0 @@
-"""Whole paradigms from the few forms that a dictionary lists."""

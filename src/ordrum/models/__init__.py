@@ -1,1 +1,0 @@
-"""From a corpus, its graphs and a model's keys to vectors."""

@@ -1,1 +1,0 @@
-"""The figures that the report and the library share."""

@@ -1,1 +1,0 @@
-"""Fetching SAOL's entries from svenska.se, for a study that asks for it."""

@@ -1,1 +1,0 @@
-"""What the settings of corpora, graphs, models and studies share."""

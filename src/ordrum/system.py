@@ -1,0 +1,154 @@
+"""The process and its machine: cores, memory, installed packages and progress bars."""
+
+import atexit
+import gc
+import math
+import os
+import re
+import resource
+import shlex
+import sys
+import warnings
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from importlib.util import find_spec
+from numbers import Integral
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from ordrum.errors import UserError
+
+MAX_THREADS = 1024
+OWN_CGROUPS, CGROUP_ROOT = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
+
+
+def usable_cores() -> int:
+    """Count the cores that a scheduler or a container's CPU quota leaves to this process."""
+    if sys.platform == "linux":
+        return min(len(os.sched_getaffinity(0)), MAX_THREADS, *_cpu_quotas())
+    return os.cpu_count() or 1
+
+
+def _cpu_quotas() -> Iterator[int]:
+    """Yield the quota of this process's cgroup and of each above it, rounded up to whole cores."""
+    lines = os.fsdecode(OWN_CGROUPS.read_bytes()).splitlines() if OWN_CGROUPS.exists() else []
+    for line in lines:
+        _, controllers, name = line.split(":", 2)
+        if not controllers:  # Version 2.
+            root, files = CGROUP_ROOT, ["cpu.max"]
+        elif "cpu" in controllers.split(","):
+            root, files = CGROUP_ROOT / "cpu", ["cpu.cfs_quota_us", "cpu.cfs_period_us"]
+        else:
+            continue
+        own = PurePosixPath(name.lstrip("/"))
+        # A container sees only its own part of the tree. No quota is `max`, -1 or no file.
+        for group in (own, *own.parents):
+            with suppress(OSError, ValueError):
+                text = b" ".join((root / group / file).read_bytes() for file in files)
+                quota, period = map(int, text.split())
+                if quota > 0:
+                    yield math.ceil(quota / period)
+
+
+def peak_memory_mb() -> float:
+    """On Linux, `ru_maxrss` starts from the size of the parent process."""
+    if sys.platform != "linux":
+        return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
+    [kilobytes] = re.findall(rb"VmHWM:\s*(\d+)", Path("/proc/self/status").read_bytes())
+    return int(kilobytes) * 1024 / 1e6
+
+
+def thread_count(threads: int | None) -> int:
+    """The threads that a caller gave, or else one for each core."""
+    if threads is not None and not (isinstance(threads, Integral) and 1 <= threads <= MAX_THREADS):
+        raise UserError(f"threads: give a whole number from 1 to {MAX_THREADS:,}, not {threads!r}.")
+    return int(threads or usable_cores())
+
+
+_ALLOCATIONS = 200_000
+"""Between two collections. Python's own number is 700."""
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """For work that makes many objects, and no cycles."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+def collect_seldom() -> None:
+    """For a process of our own. It also skips the collections at exit, a third of a second."""
+    gc.set_threshold(_ALLOCATIONS)
+    atexit.register(_skip_last_collections)
+
+
+def _skip_last_collections() -> None:
+    # Triton, which torch may load, prints a page of warnings about what is not collected.
+    if "triton" not in sys.modules:
+        gc.freeze()
+
+
+REQUIREMENTS = {
+    "torch": ["torch>=2.11"],
+    "triton": ["triton>=3.6"],
+    "gensim": ["gensim>=4.4"],
+    "snakemake": ["snakemake>=9.27,<10", "snakemake-executor-plugin-slurm>=2.7.1"],
+}
+"""A remedy names these, since no package index has ordrum and its extras."""
+
+
+def missing(packages: Iterable[str]) -> list[str]:
+    """Those that are optional and not installed. None is imported."""
+    return [name for name in packages if name in REQUIREMENTS and not find_spec(name)]
+
+
+def remedy(package: str, python: str = sys.executable) -> str:
+    """A sentence that ends in the command, if there is one."""
+    if package == "gensim" and sys.version_info >= (3, 14):
+        return "It can't be installed on Python 3.14 or later: use Python 3.11 to 3.13."
+    if package == "triton" and sys.platform != "linux":
+        return "It runs on Linux only."
+    command = [python, "-m", "pip", "install", *REQUIREMENTS[package]]
+    if package == "snakemake":
+        # Its dependency immutables has no wheel for 3.14. This builds it as pure Python.
+        command = ["CC=true", *command, "--no-cache-dir"]
+    return f"Install it with: {shlex.join(command)}"
+
+
+def unmet_need(user: str, packages: Iterable[str]) -> str | None:
+    """The message for the first package that `user` lacks. torch brings triton along."""
+    for name in missing(packages):
+        return f"{user} needs {name}, which is not installed. {remedy(name)}"
+    return None
+
+
+def require(user: str, *packages: str) -> None:
+    if message := unmet_need(user, packages):
+        raise UserError(message)
+
+
+QUIET = "ORDRUM_NO_PROGRESS"
+"""Hides the bars if it is set in the environment."""
+
+
+def progress_bar(description: str, total: float | None, unit: str, initial: float = 0) -> Any:
+    with warnings.catch_warnings():
+        # Without ipywidgets, tqdm warns that it draws its plain bar.
+        warnings.simplefilter("ignore")
+        from tqdm.auto import tqdm
+
+    is_seen = sys.stderr.isatty() or "ipykernel" in sys.modules
+    return tqdm(
+        desc=description,
+        total=total,
+        initial=initial,
+        unit=unit,
+        unit_scale=unit in (" tokens", " words", "B"),
+        leave=False,
+        disable=not is_seen or QUIET in os.environ,
+    )

@@ -1,1 +1,0 @@
-"""Readers of the data that vectors are scored on."""

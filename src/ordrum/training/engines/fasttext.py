@@ -1,0 +1,222 @@
+"""The fastText library."""
+
+import os
+import time
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from multiprocessing.pool import ThreadPool
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ordrum.corpus.text import Text
+from ordrum.errors import UserError
+from ordrum.registry import register
+from ordrum.system import progress_bar
+from ordrum.training.engines import peers
+from ordrum.training.engines.engine import Engine
+from ordrum.training.engines.peers import Ids, write_lines
+from ordrum.training.model import Epoch, Model
+from ordrum.training.settings import Settings
+from ordrum.vectors.matrix import Matrix
+from ordrum.vectors.ngrams import END_OF_LINE, Ngrams
+
+LEARNING_RATE = 0.05
+NOISE_EXPONENT = 0.5
+POLL_SECONDS = 0.2
+
+
+@register
+class FastText(Engine):
+    name = "fasttext"
+    takes = ("subwords", "loss")
+
+    def train(self, text: Text, settings: Settings) -> Model:
+        return train(text, settings, self.scratch)
+
+    @classmethod
+    def libraries(cls, settings: Settings) -> list[str]:
+        return ["fasttext-community"]
+
+    @classmethod
+    def conflicts(cls, settings: Settings, stated: Collection[str]) -> Iterator[str]:
+        yield from super().conflicts(settings, stated)
+        if settings.noise_exponent not in (None, NOISE_EXPONENT):
+            yield (
+                f"fasttext always draws negatives by count to the power {NOISE_EXPONENT}: "
+                "remove `noise_exponent`, or use another engine."
+            )
+
+
+def train(text: Text, settings: Settings, scratch: Path) -> Model:
+    if END_OF_LINE in text.words:
+        raise UserError(
+            f"The corpus has the word {END_OF_LINE!r}, which fastText reads as the end of a line. "
+            "Remove it from the text, or use another engine."
+        )
+    arguments = _arguments(settings, write_lines(text, settings.seed, scratch / "text.txt").path)
+    started = time.perf_counter()
+    model = _trained(arguments)
+    # Its threads circle the file until their total is reached, so an epoch is only an average.
+    seconds = (time.perf_counter() - started) / settings.epochs
+
+    # fastText has a vocabulary of its own: with END_OF_LINE, and without any word (-1) that
+    # occurs only in held-out pieces.
+    own_ids = np.array([model.getWordId(word) for word in text.words])
+    own_counts = np.array(model.getVocab("strict")[1])
+    word, rows = _composed(model, text.words, settings.seed)
+    outputs = np.array(model.getOutputMatrix())
+    context = None
+    if settings.loss == "hierarchical-softmax":
+        nodes, signs = _huffman_paths(own_counts)
+        decisions = peers.hierarchical_softmax(
+            [nodes[own] for own in own_ids], [signs[own] for own in own_ids]
+        )
+    else:
+        outputs = context = np.where(own_ids[:, None] >= 0, outputs[own_ids], np.float32(0))
+        noise = np.where(own_ids >= 0, own_counts[own_ids] ** NOISE_EXPONENT, 0)
+        decisions = peers.negative_sampling(noise, settings.negatives)
+
+    keep = peers.keep_probability(own_counts, settings.subsample)[own_ids] * (own_ids >= 0)
+    samples = [
+        peers.draw_examples(text, pieces, settings, keep, rows)
+        for pieces in (peers.training_sample(text), text.held_out_pieces())
+    ]
+    loss, held_out = peers.checked_losses(samples, word, outputs, decisions, arguments.lr)
+    # A copy, since the library frees its matrix with the model, whatever refers to it.
+    ngram_rows = np.asarray(model.getInputMatrix())[len(own_counts) :].copy()
+    unobserved = [Epoch(seconds, None, None, None)] * (settings.epochs - 1)
+    return Model(
+        word=word,
+        context=context,
+        epochs=[*unobserved, Epoch(seconds, None, loss, held_out)],
+        ngrams=settings.subwords and Ngrams(settings.subwords, settings.buckets, ngram_rows),
+    )
+
+
+def _arguments(settings: Settings, path: Path) -> Any:
+    """The settings for the compiled module. `train_unsupervised` takes no seed."""
+    import fasttext_pybind
+
+    softmax = settings.loss == "hierarchical-softmax"
+    arguments = fasttext_pybind.args()
+    arguments.input = str(path)
+    arguments.model = getattr(fasttext_pybind.model_name, settings.architecture)
+    arguments.loss = fasttext_pybind.loss_name.hs if softmax else fasttext_pybind.loss_name.ns
+    arguments.dim = settings.dim
+    arguments.ws = settings.window
+    arguments.neg = settings.negatives
+    arguments.t = settings.subsample or 1  # To fastText, 0 means that no token is kept.
+    arguments.epoch = settings.epochs
+    arguments.lr = settings.learning_rate or LEARNING_RATE
+    arguments.minn, arguments.maxn = settings.subwords or (0, 0)
+    arguments.bucket = settings.buckets if settings.subwords else 0
+    arguments.thread = settings.threads
+    # It adds small numbers to the seed, so seeds 1 and 2 would share most of their streams.
+    arguments.seed = int(np.random.default_rng(settings.seed).integers(1, 2**30))
+    arguments.minCount = 1
+    arguments.label = " "  # No word starts with a space, so none is taken for a label.
+    arguments.verbose = 0
+    return arguments
+
+
+def _trained(arguments: Any) -> Any:
+    import fasttext_pybind
+
+    model = fasttext_pybind.fasttext()
+    file = Path(arguments.input).stat()
+    # One more pass than epochs: the first counts the words.
+    total = (arguments.epoch + 1) * file.st_size
+    bar = progress_bar("Training", total, "B")
+    with ThreadPool(1) as pool, bar:
+        training = pool.apply_async(fasttext_pybind.train, (model, arguments))
+        before: dict[int, int] = {}
+        try:
+            while not training.ready():
+                training.wait(POLL_SECONDS)
+                now = _read_positions(file)
+                read = sum((now[reader] - before.get(reader, 0)) % file.st_size for reader in now)
+                bar.update(min(read, total - bar.n))
+                before = now
+            training.get()
+        except KeyboardInterrupt:
+            # So that it soon has counted the words, if it is still at that.
+            os.truncate(arguments.input, min(file.st_size, 1 << 20))
+            _abort(model, training)
+            raise
+        except RuntimeError as error:
+            if "NaN" in str(error):
+                raise peers.divergence(arguments.lr) from error
+            raise
+        bar.update(total - bar.n)
+    return model
+
+
+def _abort(model: Any, training: Any) -> None:
+    """Stop the library's threads. It has no call for that, but it gives up when it meets a NaN."""
+    while not training.ready():
+        if (outputs := model.getOutputMatrix()) is not None:
+            np.asarray(outputs)[:] = np.nan
+        training.wait(POLL_SECONDS)
+
+
+def _read_positions(file: os.stat_result) -> dict[int, int]:
+    """How far each reader of the file has come. On one thread, fastText tells of no progress."""
+    positions = {}
+    for entry in Path("/dev/fd").glob("*"):
+        descriptor = int(entry.name)
+        with suppress(OSError):  # It may have been closed since the listing.
+            if os.path.samestat(os.fstat(descriptor), file):
+                positions[descriptor] = os.lseek(descriptor, 0, os.SEEK_CUR)
+    return positions
+
+
+def _composed(model: Any, words: list[str], seed: int) -> tuple[Matrix, Ids]:
+    """The mean of each word's input rows, and their number.
+
+    `getWordVector` won't do: fasttext-community scales what it returns to length 1.
+    """
+    inputs = np.asarray(model.getInputMatrix())
+    vectors = np.empty((len(words), inputs.shape[1]), np.float32)
+    sizes = np.empty(len(words), np.int64)
+    random = np.random.default_rng(seed)
+    for index, word in enumerate(words):
+        rows = model.getSubwords(word, "strict")[1]
+        sizes[index] = len(rows)
+        if rows:
+            vectors[index] = inputs[rows].sum(axis=0) / len(rows)
+        else:
+            # A zero vector has no cosine. In every engine an unseen word keeps a random start.
+            vectors[index] = random.uniform(-1, 1, inputs.shape[1]) / inputs.shape[1]
+    return vectors, sizes
+
+
+def _huffman_paths(counts: Ids) -> tuple[list[Ids], list[Ids]]:
+    """Each word's output rows and signs, in the tree that fastText builds but doesn't show.
+
+    The counts fall. Its ties go to the inner node, and the second child is the yes.
+    """
+    words = len(counts)
+    weights = counts.tolist()
+    children = []
+    leaf, inner = words - 1, words
+    for _ in range(words - 1):
+        pair = []
+        for _ in range(2):
+            if leaf >= 0 and (inner == len(weights) or weights[leaf] < weights[inner]):
+                pair.append(leaf)
+                leaf -= 1
+            else:
+                pair.append(inner)
+                inner += 1
+        children.append(pair)
+        weights.append(weights[pair[0]] + weights[pair[1]])
+
+    nodes = [np.empty(0, np.int64)] * len(weights)
+    signs = nodes.copy()
+    for row, pair in reversed(list(enumerate(children))):
+        path = np.append(nodes[words + row], row)
+        for child, sign in zip(pair, (-1, 1), strict=True):
+            nodes[child], signs[child] = path, np.append(signs[words + row], sign)
+    return nodes[:words], signs[:words]

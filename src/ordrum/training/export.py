@@ -1,0 +1,114 @@
+"""From trained models to finished vectors: exported, joined and checked for collapse."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ordrum.training.model import Model
+from ordrum.training.presets import MIN_KEPT
+from ordrum.training.settings import Settings
+from ordrum.vectors.matrix import Matrix, unit_rows
+from ordrum.vectors.ngrams import Ngrams
+from ordrum.vectors.vectors import Vectors
+
+_ROWS_PER_CHUNK = 1 << 12
+_FITTED_WORDS = 20_000
+_RIDGE = 1e-3
+
+
+def exported(model: Model, counts: NDArray[np.int64], settings: Settings) -> Matrix:
+    vectors = model.word
+    if settings.export == "sum" and model.context is not None:
+        vectors = vectors + model.context
+    return without_top(vectors, counts, settings.remove_top) if settings.remove_top else vectors
+
+
+def without_top(vectors: Matrix, counts: NDArray[np.int64], directions: int) -> Matrix:
+    """All-but-the-top (Mu and Viswanath 2018), with a word weighted by the root of its count.
+
+    Unweighted, the many rare words would choose the directions.
+    """
+    weights = (np.sqrt(counts) / np.sqrt(counts).sum()).astype(np.float32)
+    blocks = [slice(at, at + _ROWS_PER_CHUNK) for at in range(0, len(vectors), _ROWS_PER_CHUNK)]
+    result = vectors - weights @ vectors
+    scaled = (result[rows] * np.sqrt(weights[rows, None]) for rows in blocks)
+    moments = sum((block.T @ block).astype(np.float64) for block in scaled)
+    top = np.linalg.eigh(moments).eigenvectors[:, -directions:].astype(np.float32)
+    for rows in blocks:
+        result[rows] -= result[rows] @ top @ top.T
+    return result
+
+
+def fitted_ngrams(ngrams: Ngrams, words: Sequence[str], matrix: Matrix) -> Ngrams:
+    """The same n-grams, mapped to the space of `matrix`.
+
+    They lie on the input side, and an unseen word has no other. So the map is the linear one
+    that best takes the known words from the means of their n-grams to their exported vectors.
+    """
+    step = -(-len(words) // _FITTED_WORDS)
+    means = replace(ngrams, transform=None).means(words[::step]).astype(np.float64)
+    moments = means.T @ means
+    ridge = (_RIDGE * np.trace(moments) / len(moments) or 1) * np.eye(len(moments))
+    transform = np.linalg.solve(moments + ridge, means.T @ matrix[::step])
+    return replace(ngrams, transform=transform.astype(np.float32))
+
+
+MAX_FITTED_WORDS = 50_000
+
+
+def joined(units: Sequence[Matrix]) -> Matrix:
+    """Unit vectors side by side, projected on as many principal directions as one of them has."""
+    words, dim = units[0].shape
+    sample = np.hstack([rows[:: -(-words // MAX_FITTED_WORDS)] for rows in units])
+    moments = (sample.T @ sample).astype(np.float64)
+    basis = np.linalg.eigh(moments).eigenvectors[:, : -dim - 1 : -1].astype(np.float32)
+    result = np.zeros_like(units[0])
+    for rows, part in zip(units, np.split(basis, len(units)), strict=True):
+        result += rows @ part
+    return result
+
+
+FREQUENT_WORDS = 2000
+MIN_WORDS = 20
+COLLAPSED = 0.75
+"""A mean cosine. Sound vectors have under 0.6."""
+
+
+def mean_cosine(matrix: Matrix) -> float:
+    """Between the most frequent words."""
+    rows = matrix[:FREQUENT_WORDS].astype(np.float64)
+    units = unit_rows(rows[rows.any(axis=1)]).astype(np.float64)
+    total, count = units.sum(axis=0), len(units)
+    return float((total @ total - count) / (count * (count - 1))) if count > 1 else 1.0
+
+
+def collapse(matrix: Matrix, settings: Settings, tokens: int, has_prior: bool) -> str | None:
+    """A sentence with the setting to change, if the vectors have collapsed."""
+    if not (sentence := _sentence(matrix)):
+        return None
+    if 0 < settings.subsample < MIN_KEPT / tokens / 2:
+        advice = f"Raise `subsample` to {min(MIN_KEPT / tokens, 0.5):.1g}, or leave it out"
+    elif has_prior:
+        advice = "Lower `lambda1`, or raise `epochs`"
+    else:
+        advice = "Raise `epochs` or `learning_rate`, or add text"
+    return f"{sentence} {advice}."
+
+
+def collapse_notice(vectors: Vectors) -> str | None:
+    """The same for vectors whose training is unknown, so without advice."""
+    if not vectors.is_alphabetical:
+        return _sentence(vectors.matrix)
+    step = -(-len(vectors) // FREQUENT_WORDS)
+    return _sentence(vectors.matrix[::step], "words from the whole alphabet")
+
+
+def _sentence(matrix: Matrix, words: str = "the most frequent words") -> str | None:
+    if len(matrix) < MIN_WORDS or (cosine := mean_cosine(matrix)) < COLLAPSED:
+        return None
+    return (
+        f"The vectors have collapsed: the mean cosine between {words} is {cosine:.2f}, so their "
+        "neighbours and scores mean little."
+    )

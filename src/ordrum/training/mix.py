@@ -1,0 +1,121 @@
+"""Mixing related words into finished vectors."""
+
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from os.path import commonprefix
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from ordrum.graphs.edges import Edges
+from ordrum.vectors.matrix import Matrix, unit_rows
+from ordrum.vectors.subwords import ngram_buckets
+
+ROUNDS = 2
+MIN_STEM = 2
+MIN_CHANGES = 20
+"""A change of ending gets an offset if this many edges make it."""
+NGRAM_LENGTHS = 3, 6
+_BUCKETS = 2**31 - 1
+_COLUMNS_PER_CHUNK = 32
+_MAX_THREADS = 8
+
+
+class Neighbourhood:
+    """What one graph says that each of its words should point at.
+
+    A neighbour counts by the logarithm of its frequency. Where many edges make the same change of
+    ending, their mean difference is added to the neighbour, so inflected forms keep their grammar.
+    """
+
+    def __init__(self, edges: Edges, words: Sequence[str], counts: NDArray[np.int64]) -> None:
+        size = len(words)
+        a, b = edges.rows(size).T
+        # An edge from a word vector to a context vector acts on the first word alone.
+        back = (edges.a < size) == (edges.b < size)
+        a, b = np.concatenate([a, b[back]]), np.concatenate([b, a[back]])
+        weight = np.concatenate([edges.weight, edges.weight[back]])
+        a, b, weight = a[a != b], b[a != b], weight[a != b]
+
+        trust = np.log1p(counts)
+        self.rows, places = np.unique(a, return_inverse=True)
+        """The words that have a neighbour."""
+        # Only a sum's direction counts, and float32 must hold it whatever the graph's strength.
+        weight = weight / np.bincount(places, weight)[places] * trust[b]
+        self._neighbours = _matrix(weight, places, b, len(self.rows), size)
+
+        known, change = _changes(words, a, b)
+        a, b, changes = a[known], b[known], change.max(initial=-1) + 1
+        self._changes = _matrix(weight[known], places[known], change, len(self.rows), changes)
+        share = np.minimum(trust[a], trust[b])
+        share /= np.bincount(change, share)[change]
+        self._offsets = _matrix(share, change, a, changes, size)
+        self._offsets -= _matrix(share, change, b, changes, size)
+
+    def directions(self, units: Matrix) -> Matrix:
+        """For each of `rows`, the mean of its neighbours, each moved by its change's offset."""
+        return unit_rows(self._neighbours @ units + self._changes @ (self._offsets @ units))
+
+
+def mixed(units: Matrix, weighted: Sequence[tuple[float, Neighbourhood]]) -> Matrix:
+    """Each graph adds one direction to a word, so a hub's many edges don't drown the other graphs.
+
+    Every round starts from the trained vector, which therefore never fades.
+    """
+    result = units
+    for _ in range(ROUNDS):
+        sums = units.copy()
+        for weight, graph in weighted:
+            sums[graph.rows] += weight * graph.directions(result)
+        result = unit_rows(sums)
+    return result
+
+
+def with_ngrams(
+    units: Matrix, words: Sequence[str], counts: NDArray[np.int64], weight: float, threads: int = 1
+) -> Matrix:
+    """A word adds the mean of its n-grams, where an n-gram is the mean of its other words."""
+    starts, hashed = ngram_buckets(words, NGRAM_LENGTHS, _BUCKETS)
+    columns = np.unique(hashed, return_inverse=True)[1]
+    has = sparse.csr_array((np.ones(len(columns), bool), columns, starts))
+    has.sum_duplicates()
+    has = has[:, has.sum(axis=0) > 1].astype(np.float32)
+
+    trust, ngrams = np.log1p(counts).astype(np.float32), np.diff(has.indptr)
+    others = (has.T @ trust)[has.indices] - np.repeat(trust, ngrams)
+    means = has.copy()
+    means.data = (weight / others / np.repeat(ngrams, ngrams)).astype(np.float32)
+    result = units * (1 - means.sum(axis=1) * trust)[:, None]
+    # Each column in work takes a number for every n-gram, so more threads get fewer each.
+    threads = min(threads, _MAX_THREADS)
+    width = 2 * _COLUMNS_PER_CHUNK // max(threads, 2)
+
+    def add(start: int) -> None:
+        block = slice(start, start + width)
+        result[:, block] += means @ (has.T @ (units[:, block] * trust[:, None]))
+
+    with ThreadPoolExecutor(threads) as pool:
+        list(pool.map(add, range(0, units.shape[1], width)))
+    return unit_rows(result)
+
+
+def _changes(
+    words: Sequence[str], a: NDArray[np.int64], b: NDArray[np.int64]
+) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """The edges that make a common change of ending, as from bilen to bilar, and its number."""
+    numbers: dict[tuple[str, str], int] = {}
+    found = np.full(len(a), -1)
+    for edge, (one, other) in enumerate(zip(a.tolist(), b.tolist(), strict=True)):
+        word, neighbour = words[one], words[other]
+        if word[:MIN_STEM] == neighbour[:MIN_STEM]:
+            stem = len(commonprefix([word, neighbour]))  # noqa: RUF071
+            found[edge] = numbers.setdefault((word[stem:], neighbour[stem:]), len(numbers))
+    known = np.flatnonzero((found >= 0) & (np.bincount(found + 1)[found + 1] >= MIN_CHANGES))
+    return known, np.unique(found[known], return_inverse=True)[1]
+
+
+def _matrix(
+    values: NDArray[np.floating], rows: NDArray[np.int64], columns: NDArray[np.int64], *shape: int
+) -> sparse.csr_array:
+    return sparse.csr_array((values.astype(np.float32), (rows, columns)), shape)

@@ -1,0 +1,233 @@
+"""Walking the text in each architecture, and handing groups of examples to the update.
+
+A word's input vector is read once, as the word enters the window, and written once, as it
+leaves. In between it lives in the thread's own ring, where the next word then takes its slot.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ordrum.jit import Kernel, inlined
+from ordrum.training.native.cpu.examples import GAP
+from ordrum.training.native.cpu.inputs import InputRows, add_to_input, input_vector
+from ordrum.training.native.cpu.simd import (
+    LineTable,
+    load,
+    prefetch,
+    prefetch_line,
+    store,
+    tiled,
+    zero_row,
+    zero_table,
+)
+from ordrum.training.native.cpu.update import LARGEST_GROUP, Group, update
+
+STREAMS = 8
+"""CBOW reads up to this many stretches of text in step. A group takes one example from each, so
+those that share negatives have unrelated windows."""
+_DRIFT, _SUM, _RINGS = STREAMS, 2 * STREAMS, 3 * STREAMS
+_ENTERED = 1
+_REBASE_EVERY = 256
+_AHEAD = 16
+
+
+class KernelBatch(NamedTuple):
+    words: NDArray[np.int32]
+    """A column for each stream, as `examples.draw_streams` writes them. Skip-gram has one."""
+    targets: NDArray[np.int32]
+    """The same words as the output side numbers them, or GAP where one only fills windows."""
+    noise: NDArray[np.int32]
+    """The negatives of each turn, which is a position that has a target. One row is spare."""
+    window: int
+    kept: int
+    """The number of targets."""
+
+
+class Rings(NamedTuple):
+    rows: LineTable
+    """The streams' hidden vectors, drifts, sums and rings. One table takes few registers.
+
+    A slot is two rows: the word as it is now, and as it entered.
+    """
+    open_words: NDArray[np.int64]
+    """How many each stream's ring holds."""
+
+    @classmethod
+    def of(cls, dim: int, batch: KernelBatch) -> "Rings":
+        streams = batch.words.shape[1]
+        rows = zero_table(_RINGS + streams * 2 * (2 * batch.window + 1), dim)
+        return cls(rows, np.zeros(streams, np.int64))
+
+
+@inlined
+def _slot(at: Any, window: Any) -> Any:
+    return 2 * np.int64(np.uint32(at) % np.uint32(2 * window + 1))
+
+
+@inlined
+def _at(array: Any, row: Any, column: Any) -> Any:
+    return array[np.uint64(row), np.uint64(column)]
+
+
+@inlined
+def _look_ahead(inputs: Any, outputs: Any, batch: Any, entering: Any, turn: Any) -> None:
+    """Now and then, fetch the first line of every row that is soon needed.
+
+    A prefetch waits until its page is found. In one burst the processor finds many at once.
+    """
+    if entering % _AHEAD:
+        return
+    first, last = (
+        min(entering + _AHEAD, len(batch.words)),
+        min(entering + 2 * _AHEAD, len(batch.words)),
+    )
+    for at in range(first, last):
+        for stream in range(batch.words.shape[1]):
+            prefetch_line(inputs.own, _at(batch.words, at, stream))
+            prefetch_line(outputs, _at(batch.targets, at - batch.window, stream))
+    if len(inputs.starts):
+        for ngram in range(inputs.starts[first], inputs.starts[last]):
+            prefetch_line(inputs.ngrams, inputs.members[np.uint64(ngram)])
+    for later in range(turn + _AHEAD, min(turn + 2 * _AHEAD, len(batch.noise))):
+        for k in range(batch.noise.shape[1]):
+            prefetch_line(outputs, _at(batch.noise, later, k))
+
+
+@tiled
+def _take_step(rows: Any, stream: Any, last_centre: Any) -> None:
+    """Give the step that the last update left to the whole window but its centre."""
+    step = load(rows, stream)
+    store(rows, _DRIFT + stream, load(rows, _DRIFT + stream) + step)
+    store(rows, _SUM + stream, load(rows, _SUM + stream) - step)
+    store(rows, last_centre, load(rows, last_centre) - step)
+
+
+@tiled
+def _leave(rows: Any, stream: Any, slot: Any, inputs: Any, word: Any, entry: Any) -> None:
+    current = load(rows, slot)
+    store(rows, _SUM + stream, load(rows, _SUM + stream) - current)
+    moved = current + load(rows, _DRIFT + stream) - load(rows, slot + _ENTERED)
+    add_to_input(inputs, word, entry, moved)
+
+
+@tiled
+def _enter(rows: Any, stream: Any, slot: Any, inputs: Any, word: Any, entry: Any) -> None:
+    current = input_vector(inputs, word, entry)
+    store(rows, slot + _ENTERED, current)
+    current -= load(rows, _DRIFT + stream)
+    store(rows, slot, current)
+    store(rows, _SUM + stream, load(rows, _SUM + stream) + current)
+
+
+@tiled
+def _sum_window(rows: Any, stream: Any, centre: Any, open_words: Any) -> None:
+    others = load(rows, _SUM + stream) - load(rows, centre)
+    store(rows, stream, others + load(rows, _DRIFT + stream) * (open_words - 1))
+
+
+@tiled
+def _rebase(rows: Any, stream: Any, ring: Any, window: Any, open_words: Any) -> None:
+    """Hand the drift to the words, before it grows so large that it costs precision."""
+    drift = load(rows, _DRIFT + stream)
+    for slot in range(ring, ring + 2 * (2 * window + 1), 2):
+        store(rows, slot, load(rows, slot) + drift)
+    store(rows, _SUM + stream, load(rows, _SUM + stream) + drift * open_words)
+    store(rows, _DRIFT + stream, zero_row(rows))
+
+
+@Kernel
+def cbow(
+    inputs: InputRows,
+    outputs: LineTable,
+    batch: KernelBatch,
+    rings: Rings,
+    group: Group,
+    rate: float,
+) -> int:
+    """Return the number of examples.
+
+    Every word in a window takes the same step. So the steps are summed once, in the stream's
+    drift, and a word stands at its slot plus the drift. The sum is that of the open slots.
+    """
+    words, targets, window, rows = batch.words, batch.targets, batch.window, rings.rows
+    examples = turn = 0
+    for entering in range(2 * window + 1, len(words) - 1):
+        at, leaving = entering - window, entering - 2 * window - 1
+        before, centre, edge = _slot(at - 1, window), _slot(at, window), _slot(entering, window)
+        _look_ahead(inputs, outputs, batch, entering, turn)
+        size = 0
+        for stream in range(words.shape[1]):
+            ring = _RINGS + stream * 2 * (2 * window + 1)
+            open_words = rings.open_words[np.uint64(stream)]
+            if _at(targets, at - 1, stream) != GAP:
+                _take_step(rows, stream, ring + before)
+            prefetch(inputs.own, _at(words, entering + 1, stream))
+            if _at(words, leaving, stream) != GAP:
+                _leave(rows, stream, ring + edge, inputs, _at(words, leaving, stream), leaving)
+                open_words -= 1
+            if _at(words, entering, stream) != GAP:
+                _enter(rows, stream, ring + edge, inputs, _at(words, entering, stream), entering)
+                open_words += 1
+            prefetch(outputs, _at(targets, at + 1, stream))
+            if _at(targets, at, stream) != GAP:
+                _sum_window(rows, stream, ring + centre, open_words)
+                group.members[np.uint64(size)] = stream
+                group.targets[np.uint64(size)] = _at(targets, at, stream)
+                size += 1
+            rings.open_words[np.uint64(stream)] = open_words
+            if entering % _REBASE_EVERY == 0:
+                _rebase(rows, stream, ring, window, open_words)
+        if size:
+            update(outputs, rows, group, size, batch.noise, turn, True, rate)
+            examples += size
+            turn += 1
+    return examples
+
+
+@Kernel
+def skipgram(
+    inputs: InputRows,
+    outputs: LineTable,
+    batch: KernelBatch,
+    rings: Rings,
+    group: Group,
+    rate: float,
+) -> int:
+    """Return the number of examples.
+
+    Each word of a window predicts its centre. That gives the same pairs as the centre predicting
+    each word, and lets a window's examples share all their output rows.
+    """
+    words, targets, window, rows = batch.words, batch.targets, batch.window, rings.rows
+    examples = turn = 0
+    for entering in range(2 * window + 1, len(words) - 1):
+        at, leaving, edge = entering - window, entering - 2 * window - 1, _slot(entering, window)
+        _look_ahead(inputs, outputs, batch, entering, turn)
+        prefetch(inputs.own, _at(words, entering + 1, 0))
+        if _at(words, leaving, 0) != GAP:
+            moved = load(rows, edge) - load(rows, edge + _ENTERED)
+            add_to_input(inputs, _at(words, leaving, 0), leaving, moved)
+        if _at(words, entering, 0) != GAP:
+            current = input_vector(inputs, _at(words, entering, 0), entering)
+            store(rows, edge + _ENTERED, current)
+            store(rows, edge, current)
+        prefetch(outputs, _at(targets, at + 1, 0))
+        if _at(targets, at, 0) == GAP:
+            continue
+        lowest, highest = at - window, entering
+        while _at(words, lowest, 0) == GAP:
+            lowest += 1
+        while _at(words, highest, 0) == GAP:
+            highest -= 1
+        group.targets[0] = _at(targets, at, 0)
+        for start in range(lowest, highest, LARGEST_GROUP):
+            size = min(LARGEST_GROUP, highest - start)
+            for i in range(size):
+                slot = edge - 2 * (entering - start - i - (start + i >= at))
+                group.members[i] = slot if slot >= 0 else slot + 2 * (2 * window + 1)
+            update(outputs, rows, group, size, batch.noise, turn, False, rate)
+        examples += highest - lowest
+        turn += 1
+    return examples

@@ -1,0 +1,181 @@
+"""The one gradient step of both architectures. Threads write to the same theta without locks.
+
+A group of examples shares its negatives, which makes the step three small matrix products.
+"""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ordrum.jit import inlined
+from ordrum.training.native.cpu.simd import (
+    LineTable,
+    as_table,
+    folded,
+    lane_numbers,
+    ldexp,
+    load,
+    prefetch,
+    store,
+    tiled,
+    totals,
+    where_less,
+    zero_table,
+)
+from ordrum.training.native.parameters import LANES, aligned_zeros
+
+SURE = 30.0
+"""Past this margin an example has neither loss nor gradient to speak of."""
+_LOG_2 = math.log(2)
+_ROUNDER = 1.5 * 2**23  # adding this leaves a float32 no bits for a fraction
+
+
+@inlined
+def _exp(x: Any) -> Any:
+    octaves = (x * (1 / _LOG_2) + _ROUNDER) - _ROUNDER
+    r = x - octaves * _LOG_2
+    square = r * r
+    series = (1 + r) + square * ((1 / 2 + r * (1 / 6)) + square * (1 / 24 + r * (1 / 120)))
+    return ldexp(series, octaves)
+
+
+@inlined
+def _log1p(x: Any) -> Any:
+    """For x from 0 to 1, as 2 atanh(x / (2 + x))."""
+    z = x / (2 + x)
+    square = z * z
+    return z * (2 + square * (2 / 3 + square * (2 / 5 + square * (2 / 7 + square * (2 / 9)))))
+
+
+@inlined
+def error_and_loss(margin: Any) -> tuple[Any, Any]:
+    """sigmoid(-margin) and -log sigmoid(margin). A NaN comes out in the loss."""
+    size = where_less(margin, 0, 0 - margin, margin)
+    odds = _exp(where_less(size, SURE, 0 - size, -SURE))
+    error = where_less(margin, 0, 1, odds) / (1 + odds)
+    return error, where_less(0, margin, 0, size) + _log1p(odds)
+
+
+LARGEST_GROUP = 12
+
+
+class Group(NamedTuple):
+    """A thread's workspace. Score k * size + i is that of example i against its output k."""
+
+    members: NDArray[np.uint32]
+    """The row of each example's hidden vector."""
+    targets: NDArray[np.uint32]
+    """The row of each example's own target, or first the one that they share."""
+    shared_before: LineTable
+    products: LineTable
+    gain_vectors: LineTable
+    gains: NDArray[np.float32]
+    """The same memory as `gain_vectors`."""
+    losses: LineTable
+    """One vector of running sums."""
+
+    @classmethod
+    def of(cls, dim: int, negatives: int) -> "Group":
+        gains = aligned_zeros(-(-LARGEST_GROUP * (negatives + 1) // LANES), LANES)
+        return cls(
+            members=np.zeros(LARGEST_GROUP, np.uint32),
+            targets=np.zeros(LARGEST_GROUP, np.uint32),
+            shared_before=zero_table(negatives + 1, dim),
+            products=zero_table(gains.size, LANES),
+            gain_vectors=as_table(gains),
+            gains=gains.ravel(),
+            losses=zero_table(1, LANES),
+        )
+
+
+@inlined
+def _gains(group: Any, size: Any, scores: Any, rate: Any) -> None:
+    vectors = (scores + LANES - 1) // LANES
+    # Two short loops, so that the processor can overlap the sigmoids of several vectors.
+    for vector in range(vectors):
+        store(group.gain_vectors, vector, totals(group.products, vector * LANES))
+    for vector in range(vectors):
+        numbers = lane_numbers() + vector * LANES
+        signs = where_less(numbers, size, 1, -1)
+        margins = where_less(numbers, scores, signs * load(group.gain_vectors, vector), SURE)
+        errors, losses = error_and_loss(margins)
+        store(group.gain_vectors, vector, errors * (signs * rate))
+        store(group.losses, 0, load(group.losses, 0) + losses)
+
+
+@inlined
+def _shared(group: Any, noise: Any, turn: Any, own_targets: Any, k: Any) -> Any:
+    """The rows that every example meets: any shared target, then the negatives."""
+    if not own_targets and k == 0:
+        return np.int32(group.targets[0])
+    return noise[np.uint64(turn), np.uint64(k - (not own_targets))]
+
+
+@tiled
+def _move_shared(
+    outputs: Any, row: Any, hidden: Any, members: Any, size: Any, gains: Any, first: Any
+) -> None:
+    output = load(outputs, row)
+    for i in range(size):
+        output += load(hidden, members[i]) * gains[np.uint64(first + i)]
+    store(outputs, row, output)
+
+
+@tiled
+def _move_target(outputs: Any, row: Any, hidden: Any, member: Any, gain: Any) -> None:
+    """Move an example's own target, and replace its hidden vector by that part of its step."""
+    target = load(outputs, row)
+    store(outputs, row, target + load(hidden, member) * gain)
+    store(hidden, member, target * gain)
+
+
+@tiled
+def _move_hidden(
+    hidden: Any, member: Any, before: Any, shared: Any, gains: Any, first: Any, size: Any
+) -> None:
+    result = load(hidden, member)
+    for k in range(shared):
+        result += load(before, k) * gains[np.uint64(first + k * size)]
+    store(hidden, member, result)
+
+
+@inlined
+def update(
+    outputs: Any,
+    hidden: Any,
+    group: Any,
+    size: Any,
+    noise: Any,
+    turn: Any,
+    own_targets: Any,
+    rate: Any,
+) -> None:
+    """Move the group's outputs along the gradient.
+
+    The negatives are row `turn` of `noise`. With own targets each hidden vector is replaced by
+    its step, and otherwise it takes that step.
+    """
+    shared, first = noise.shape[1] + (not own_targets), size if own_targets else 0
+    members, gains = group.members, group.gains
+    for i in range(first):
+        product = load(outputs, group.targets[i]) * load(hidden, members[i])
+        store(group.products, i, folded(product))
+    for k in range(shared):
+        output = load(outputs, _shared(group, noise, turn, own_targets, k))
+        store(group.shared_before, k, output)
+        for i in range(size):
+            product = output * load(hidden, members[i])
+            store(group.products, first + k * size + i, folded(product))
+
+    _gains(group, size, first + shared * size, rate)
+
+    for k in range(shared):
+        prefetch(outputs, _shared(group, noise, turn + 1, own_targets, k))
+        row = _shared(group, noise, turn, own_targets, k)
+        _move_shared(outputs, row, hidden, members, size, gains, first + k * size)
+    for i in range(size):
+        if own_targets:
+            _move_target(outputs, group.targets[i], hidden, members[i], gains[i])
+        _move_hidden(hidden, members[i], group.shared_before, shared, gains, first + i, size)

@@ -1,0 +1,163 @@
+"""Subsampling and negatives, drawn on the device.
+
+Every draw is a hash of a key and a position, so it is the same on every device.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
+from torch import Tensor
+from torch.nn.functional import pad
+
+from ordrum.corpus.text import PIECE
+from ordrum.training.native.backend import Problem
+from ordrum.training.native.slices import SlicedText
+from ordrum.training.schedule import (
+    alias_table,
+    as_thresholds,
+    keep_within_slices,
+    noise_probabilities,
+)
+
+_DRAWS_IN_A_CHUNK = {"cpu": 1 << 19, "gpu": 1 << 24}
+"""Of tokens, and of negatives. On a CPU a chunk should stay in the cache."""
+_BYTES_PER_DRAW = 96
+_IDS_IN_A_COPY = 1 << 24
+
+
+class Chunk(NamedTuple):
+    """The kept tokens of some pieces, with `window` more at each end that belong to no segment."""
+
+    words: Tensor
+    targets: Tensor
+    """The same words as the output side numbers them, which differs only over slices."""
+    segments: Tensor
+    """A window holds only the words of its own segment."""
+    is_target: Tensor
+    """False for a word that is alone, or that lies in another piece and only fills windows."""
+    negatives: Tensor
+    """A row for each position."""
+
+
+def random_bits(key: int, positions: Tensor) -> Tensor:
+    """SplitMix64. torch has no unsigned arithmetic, but a signed product has the same bits."""
+    bits = (positions * _signed(0x9E3779B97F4A7C15)).add_(key)
+    bits.bitwise_xor_(_shifted(bits, 30)).mul_(_signed(0xBF58476D1CE4E5B9))
+    bits.bitwise_xor_(_shifted(bits, 27)).mul_(_signed(0x94D049BB133111EB))
+    return bits.bitwise_xor_(_shifted(bits, 31))
+
+
+def _signed(bits: int) -> int:
+    return bits - 2**64
+
+
+def _shifted(bits: Tensor, by: int) -> Tensor:
+    return (bits >> by).bitwise_and_(2 ** (64 - by) - 1)
+
+
+def kept_tokens(problem: Problem) -> NDArray[np.float64]:
+    """How often each word is expected in an epoch."""
+    return problem.text.counts * keep_within_slices(problem.text, problem.settings.subsample)
+
+
+def drawing_bytes(problem: Problem) -> int:
+    """What a drawer needs on a GPU, without the ids."""
+    text = problem.text
+    draws = min(_DRAWS_IN_A_CHUNK["gpu"], 3 * len(text.ids) * problem.settings.negatives)
+    return draws * _BYTES_PER_DRAW + text.documents.nbytes + 5 * text.counts.nbytes
+
+
+class ChunkDrawer:
+    def __init__(self, problem: Problem, resident: bool) -> None:
+        """Unless the ids are `resident` on the device, each chunk's are sent as it is drawn."""
+        text, settings = problem.text, problem.settings
+        self._device, self._settings = torch.device(problem.device), settings
+        self._host_ids = np.asarray(text.ids)
+        self._ids = self._copy_ids() if resident else None
+        self._boundaries = self._indices(text.boundaries())
+        self._keep = self._indices(as_thresholds(keep_within_slices(text, settings.subsample)))
+        tables = [alias_table(noise_probabilities(c, settings)) for c in text.counts_by_slice()]
+        self._thresholds, self._aliases = map(self._indices, np.vstack(tables).T)
+        self._text, self._sides = text, None
+        # For each slice: its first row, its number of rows, and where its text ends.
+        self._slices = np.array([[0, len(text.counts), len(text.ids)]])
+        if isinstance(text, SlicedText):
+            self._sides = [self._indices(side) for side in text.sides(settings)]
+            self._slices = np.column_stack([text.first_rows, list(map(len, tables)), text.ends])
+        kept_share = kept_tokens(problem).sum() / text.counts.sum()
+        # Tokens read on each side of a piece: nearly always enough to fill its outer windows.
+        self._margin = min(PIECE, math.ceil((2 * settings.window + 10) / kept_share))
+        tokens = PIECE + 2 * self._margin
+        draws = _DRAWS_IN_A_CHUNK["cpu" if self._device.type == "cpu" else "gpu"]
+        self._most_pieces = max(1, int(draws / tokens / max(1, kept_share * settings.negatives)))
+
+    def split(self, pieces: NDArray[np.int64]) -> list[NDArray[np.int64]]:
+        return np.array_split(pieces, -(-len(pieces) // self._most_pieces)) if len(pieces) else []
+
+    def draw(self, pieces: NDArray[np.int64], key: int) -> Chunk:
+        window, margin = self._settings.window, self._margin
+        starts = pieces * PIECE - margin
+        slices = self._indices(self._slices[self._text.slice_of(pieces)])
+        positions, ids = self._read(starts, PIECE + 2 * margin)
+        kept = _shifted(random_bits(key, positions), 33) < self._keep[ids]
+        kept &= (positions >= 0) & (positions < slices[:, 2:])
+        before, after = kept[:, :margin], kept[:, -margin:]
+        before &= before.flip(1).cumsum(1).flip(1) <= window
+        after &= after.cumsum(1) <= window
+
+        # The host waits here, once a chunk, to learn how many tokens were kept.
+        piece, column = kept.nonzero(as_tuple=True)
+        stretch = torch.searchsorted(self._boundaries, positions[piece, column], right=True)
+        ends = (window, window)
+        segments = pad(piece * (len(self._boundaries) + 1) + stretch, ends, value=-1)
+        in_piece = pad((column >= margin) & (column < margin + PIECE), ends)
+        has_context = (segments == segments.roll(1)) | (segments == segments.roll(-1))
+        words, noise_key = pad(ids[piece, column].long(), ends), key + 1 + int(pieces[0])
+        if self._sides is None:
+            targets, negatives = words, self._negatives(len(words), noise_key, 0, len(self._keep))
+        else:
+            first, size, _ = slices[pad(piece, ends)].split(1, dim=1)
+            inputs, outputs = self._sides
+            negatives = outputs[self._negatives(len(words), noise_key, first, size)]
+            words, targets = inputs[words], outputs[words]
+        return Chunk(words, targets, segments, in_piece & has_context, negatives)
+
+    def _read(self, starts: NDArray[np.int64], length: int) -> tuple[Tensor, Tensor]:
+        """The positions from each start on, and their ids. One outside the text has any id."""
+        streamed = self._gathered(starts, length) if self._ids is None else None
+        positions = self._indices(starts)[:, None] + torch.arange(length, device=self._device)
+        if self._ids is None:
+            return positions, torch.as_tensor(streamed, device=self._device)
+        return positions, self._ids[positions.clamp(0, len(self._ids) - 1)]
+
+    def _gathered(self, starts: NDArray[np.int64], length: int) -> NDArray[np.int32]:
+        ids = self._host_ids
+        rows = np.empty((len(starts), length), np.int32)
+        inside = (starts >= 0) & (starts + length <= len(ids))
+        if inside.any():
+            rows[inside] = sliding_window_view(ids, length)[starts[inside]]
+        rows[~inside] = ids[np.clip(starts[~inside, None] + np.arange(length), 0, len(ids) - 1)]
+        return rows
+
+    def _negatives(self, count: int, key: int, first: Tensor | int, size: Tensor | int) -> Tensor:
+        """Each position's come from the `size` rows of its slice, which start at `first`."""
+        draws = torch.arange(count * self._settings.negatives, device=self._device)
+        bits = random_bits(key, draws).view(count, -1)
+        rows = (((bits & 0xFFFFFFFF) * size) >> 32).add_(first)
+        stays = _shifted(bits, 33) < self._thresholds.take(rows)
+        return torch.where(stays, rows, self._aliases.take(rows).add_(first))
+
+    def _copy_ids(self) -> Tensor:
+        """In parts, since the ids are a mapped file that need not fit in the host's memory."""
+        ids = torch.empty(len(self._host_ids), dtype=torch.int32, device=self._device)
+        for start in range(0, len(ids), _IDS_IN_A_COPY):
+            part = np.s_[start : start + _IDS_IN_A_COPY]
+            ids[part] = torch.from_numpy(self._host_ids[part].copy())
+        return ids
+
+    def _indices(self, array: NDArray[np.integer]) -> Tensor:
+        return torch.as_tensor(array.astype(np.int64), device=self._device)

@@ -1,0 +1,185 @@
+"""Training one model. Python, the command and a study's job all end here."""
+
+import logging
+import platform
+import shutil
+import tempfile
+import time
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field, replace
+from importlib import metadata
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+import ordrum
+from ordrum.errors import UserError
+from ordrum.graphs.edge_list import EdgeList, union
+from ordrum.graphs.edges import Edges
+from ordrum.registry import ENGINES
+from ordrum.system import peak_memory_mb
+from ordrum.text.languages import UNDETERMINED, base_language
+from ordrum.training.engines.engine import OPTIONAL_KEYS
+from ordrum.training.export import collapse, exported, fitted_ngrams, joined
+from ordrum.training.mix import Neighbourhood, mixed, with_ngrams
+from ordrum.training.model import Model
+from ordrum.training.native.checkpoint import Checkpoint
+from ordrum.training.presets import ModelSpec, Size
+from ordrum.training.settings import Settings
+from ordrum.vectors.matrix import Matrix, unit_rows
+from ordrum.vectors.vectors import Vectors
+
+if TYPE_CHECKING:
+    from ordrum.corpus.corpus import Corpus
+    from ordrum.training.start import Start
+
+logger = logging.getLogger(__name__)
+
+_ALWAYS_RECORDED = ("device", "subwords", "loss")
+_RECORDED_IF_SET = ("tie_contexts", "join", "mix_ngrams", "mix")
+
+
+@dataclass(frozen=True)
+class Trainer:
+    """What the runs of one model share."""
+
+    corpus: "Corpus"
+    graphs: Mapping[str, EdgeList] = field(default_factory=dict)
+    start: Vectors | None = None
+
+    def train(
+        self, recipe: ModelSpec, seed: int, threads: int, checkpoint: Checkpoint | None = None
+    ) -> Vectors:
+        """Train one run. Scratch files lie beside the checkpoint, if there is one."""
+        started = time.perf_counter()
+        if recipe.notice:
+            logger.warning(recipe.notice)
+        size = Size(len(self.corpus.ids), len(self.corpus.words))
+        given = {} if self.start is None else recipe.from_start(self.start.matrix.shape[1])
+        settings = recipe.settings(size, seed=seed, threads=threads, **given)
+        # Otherwise the cores of the machine could change how sums are rounded.
+        with threadpool_limits(threads):
+            vectors, uncounted = self._vectors(recipe, settings, checkpoint)
+        has_prior = settings.has_prior(self.graphs)
+        if sentence := collapse(vectors.matrix, settings, size.tokens, has_prior):
+            vectors.record["collapse"] = sentence
+        vectors.record["seconds"] = time.perf_counter() - started + uncounted
+        vectors.record["peak_memory_mb"] = peak_memory_mb()
+        return vectors
+
+    def _start(self) -> "Start | None":
+        if self.start is None:
+            return None
+        from ordrum.training.start import Start
+
+        languages = {base_language(each.policy.language) for each in (self.start, self.corpus)}
+        if len(languages - {UNDETERMINED}) > 1:
+            raise UserError(
+                f"`start` has the language {self.start.policy.language!r}, and the text "
+                f"{self.corpus.policy.language!r}. Give both the same, if you mean to mix them."
+            )
+        return Start(replace(self.start, policy=self.corpus.policy), self.corpus)
+
+    def _vectors(
+        self, recipe: ModelSpec, settings: Settings, checkpoint: Checkpoint | None
+    ) -> tuple[Vectors, float]:
+        """With the seconds to add: any before a checkpoint, less any wait for a GPU."""
+        corpus, start, size = self.corpus, self._start(), len(self.corpus.words)
+        prior, in_mix = self._edges(settings)
+        model, matrix, uncounted = self._trained(settings, prior, start, checkpoint)
+        used = {*settings.in_prior(self.graphs), *in_mix}
+        vectors = Vectors(
+            corpus.words,
+            matrix if start else self._mixed(matrix, settings, in_mix),
+            corpus.policy,
+            corpus.counts,
+            sides={s: m for s in ("word", "context") if (m := getattr(model, s)) is not None},
+            edges=np.concatenate([edges.rows(size) for edges in (prior, *in_mix.values())]),
+            lexicons=frozenset().union(*(self.graphs[name].lexicons for name in used)),
+        )
+        matrix = vectors.matrix
+        if start:
+            vectors = start.merged(vectors)
+            matrix = vectors.matrix[start.rows]
+            # Only now, since the merge keeps little of what a rare word has learnt.
+            if in_mix or settings.mix_ngrams:
+                lengths = np.linalg.norm(matrix, axis=1, keepdims=True)
+                matrix = lengths * self._mixed(matrix, settings, in_mix)
+                vectors.matrix[start.rows] = matrix
+        ngrams = vectors.ngrams or model.ngrams
+        if ngrams and not vectors.ngrams and vectors.matrix is not model.word:
+            ngrams = fitted_ngrams(ngrams, corpus.words, matrix)
+        ran = replace(model.settings or settings, join=settings.join)
+        return replace(vectors, ngrams=ngrams, record=_record(recipe, ran, model)), uncounted
+
+    def _edges(self, settings: Settings) -> tuple[Edges, dict[str, Edges]]:
+        """Those of the prior, and those of each graph that is mixed in."""
+        size = len(self.corpus.words)
+        rows = {word: row for row, word in enumerate(self.corpus.words)} if self.graphs else {}
+        in_prior = {name: self.graphs[name] for name in settings.in_prior(self.graphs)}
+        return union(in_prior, rows, size, settings.strengths), {
+            name: union({name: self.graphs[name]}, rows, size, {})
+            for name in sorted(self.graphs)
+            if settings.mix.get(name)
+        }
+
+    def _trained(
+        self, settings: Settings, prior: Edges, start: "Start | None", checkpoint: Checkpoint | None
+    ) -> tuple[Model, Matrix, float]:
+        """The model's own training, the exports of all joined, and the seconds to add."""
+        tied = prior.with_contexts(len(self.corpus.words)) if settings.tie_contexts else prior
+        further, uncounted = [], 0.0
+        # The model's own comes last, so that no other waits beside its table of n-grams.
+        for number, training in reversed(list(enumerate(settings.trainings()))):
+            own = checkpoint and checkpoint.beside(f".{number}" if number else "")
+            model = self._model(training, tied if training.lambda1 else Edges.none(), start, own)
+            matrix = exported(model, self.corpus.counts, training)
+            uncounted += (own.earlier_seconds if own else 0) - model.waited
+            if number:
+                further.append(unit_rows(matrix))
+                del model, matrix
+        return model, joined([*further, unit_rows(matrix)]) if further else matrix, uncounted
+
+    def _model(
+        self, settings: Settings, edges: Edges, start: "Start | None", checkpoint: Checkpoint | None
+    ) -> Model:
+        # A fixed name, so that the next attempt clears what a killed one left.
+        scratch = Path(f"{checkpoint.path}.scratch" if checkpoint else tempfile.mkdtemp())
+        shutil.rmtree(scratch, ignore_errors=True)
+        scratch.mkdir(parents=True, mode=0o700)
+        try:
+            first = start.first_vectors() if start else None
+            engine = ENGINES[settings.engine](scratch, edges, first, checkpoint)
+            model = engine.train(self.corpus, settings)
+        finally:
+            shutil.rmtree(scratch)
+        shape = len(self.corpus.words), settings.dim
+        if model.word.shape != shape or not np.isfinite(model.word.sum()):
+            raise UserError(f"The engine {settings.engine} gave no finite vector for each word.")
+        return model
+
+    def _mixed(self, matrix: Matrix, settings: Settings, graphs: Mapping[str, Edges]) -> Matrix:
+        words, counts = self.corpus.words, self.corpus.counts
+        if settings.mix_ngrams:
+            matrix = with_ngrams(
+                unit_rows(matrix), words, counts, settings.mix_ngrams, settings.threads
+            )
+        weighted = [(settings.mix[n], Neighbourhood(e, words, counts)) for n, e in graphs.items()]
+        return mixed(unit_rows(matrix), weighted) if weighted else matrix
+
+
+def _record(recipe: ModelSpec, settings: Settings, model: Model) -> dict[str, Any]:
+    engine = ENGINES[settings.engine]
+    unused = set(OPTIONAL_KEYS) - {*engine.takes, *_ALWAYS_RECORDED}
+    unused |= {key for key in _RECORDED_IF_SET if not getattr(settings, key)}
+    in_force = {key: value for key, value in asdict(settings).items() if key not in unused}
+    versions = {name: metadata.version(name) for name in ("numpy", *engine.libraries(settings))}
+    return {
+        "settings": {"preset": recipe.preset, **in_force},
+        **({"gpu": model.gpu} if model.gpu else {}),
+        "seed": settings.seed,
+        "versions": {"python": platform.python_version(), "ordrum": ordrum.__version__, **versions},
+        "epochs": [asdict(epoch) for epoch in model.epochs],
+    }

@@ -1,1 +1,0 @@
-"""Choosing a model's settings on `dev`."""

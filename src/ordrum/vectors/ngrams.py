@@ -1,0 +1,78 @@
+"""A trained model's table of character n-grams."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ordrum.errors import UserError
+from ordrum.vectors.matrix import Matrix
+
+END_OF_LINE = "</s>"
+"""A word to fastText, but one without n-grams."""
+_WORDS_PER_CHUNK = 1 << 14
+
+
+@dataclass(frozen=True, eq=False)
+class Ngrams:
+    """The vector of a word that training never saw is the mean of its n-grams' rows."""
+
+    lengths: tuple[int, int]
+    """Of the shortest and the longest n-gram."""
+    buckets: int
+    rows: Matrix
+    used: NDArray[np.int32] | None = None
+    """The bucket of each row. Any other bucket is zero. None if each has a row."""
+    transform: Matrix | None = None
+    """A linear map from the rows to the space of the exported vectors."""
+
+    def sums(self, words: Sequence[str]) -> tuple[Matrix, Matrix]:
+        """The sum of each word's rows, and a column with their number."""
+        from scipy import sparse
+
+        from ordrum.vectors.subwords import ngram_buckets
+
+        sums = np.empty((len(words), self.rows.shape[1]), np.float32)
+        counts = np.empty((len(words), 1), np.float32)
+        for start in range(0, len(words), _WORDS_PER_CHUNK):
+            block = slice(start, start + _WORDS_PER_CHUNK)
+            starts, members = ngram_buckets(words[block], self.lengths, self.buckets)
+            has_ngrams = [word not in ("", END_OF_LINE) for word in words[block]]
+            weights = np.repeat(has_ngrams, np.diff(starts)).astype(np.float32)
+            counts[block, 0] = np.diff(starts) * has_ngrams
+            # Only these rows are read, since the table may be mapped from a large file.
+            buckets, columns = np.unique(members, return_inverse=True)
+            incidence = sparse.csr_array(
+                (weights, columns, starts), (len(starts) - 1, len(buckets))
+            )
+            sums[block] = incidence @ self._stored(buckets)
+        return self._mapped(sums), counts
+
+    def means(self, words: Sequence[str]) -> Matrix:
+        sums, counts = self.sums(words)
+        if not np.isfinite(sums).all():
+            raise UserError("An n-gram of the vectors has a value that is not finite.")
+        return np.asarray(sums / np.maximum(counts, 1), np.float32)
+
+    def block(self, start: int, end: int) -> Matrix:
+        """The rows of a range of buckets."""
+        return self._mapped(self._stored(np.arange(start, min(end, self.buckets))))
+
+    def _stored(self, buckets: NDArray[np.integer]) -> Matrix:
+        if self.used is None:
+            return self.rows[buckets]
+        rows = np.zeros((len(buckets), self.rows.shape[1]), np.float32)
+        places = self._row_of_bucket[buckets]
+        rows[places >= 0] = self.rows[places[places >= 0]]
+        return rows
+
+    @cached_property
+    def _row_of_bucket(self) -> NDArray[np.int32]:
+        places = np.full(self.buckets, -1, np.int32)
+        places[self.used] = np.arange(len(self.rows))
+        return places
+
+    def _mapped(self, rows: Matrix) -> Matrix:
+        return rows if self.transform is None else rows @ self.transform
