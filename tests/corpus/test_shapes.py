@@ -81,3 +81,8 @@ def test_training_refuses_single_words_from_any_source():
 )
 def test_texts_that_only_look_so_are_read(texts):
     assert len(Corpus.from_texts(texts, min_count=1, threads=1).metadata) == len(texts)
+
+
+def test_a_text_may_end_in_the_name_of_a_file():
+    texts = ["Markets fall https://x.example/b.html", "Fix typo in index.html", "Add tests"]
+    assert "typo" in ordrum.Corpus.from_texts(texts, min_count=1, threads=1).words

@@ -67,6 +67,11 @@ heiß|3
     assert pairs("antonym", "mythes", thesaurus) == {"Schuft heiß"}
 
 
+def test_a_note_that_only_starts_as_a_word_class_is_unknown():
+    thesaurus = "UTF-8\nheiß|1\n(adj. qualificatif)|warm (adj.)|kalt (adj. contraire)\n"
+    assert pairs("synonym", "mythes", thesaurus) == {"heiß warm"}
+
+
 def test_a_list_with_a_relation_ties_as_the_relation_does_and_reads_no_lexicon():
     corpus = Corpus.from_texts([WORDS], "de", min_count=1, keep_case=True, threads=1)
     listed = Graph.from_pairs([("Hund", "Tier"), ("Dackel", "Hund")], relation="hypernym")

@@ -116,3 +116,14 @@ def test_an_outdated_name_outside_the_folder_is_left_alone(tmp_path):
     with replacing_together(tmp_path / "saved" / "record", ["../mine"]) as new:
         (new / "record").write_text("new")
     assert visible(tmp_path) == {"mine": "mine", "saved/record": "new"}
+
+
+def test_a_file_in_the_way_of_a_folder_commits_nothing(tmp_path):
+    fill(tmp_path, OLD)
+    with (
+        pytest.raises(UserError, match="notes: a file is in the way"),
+        replacing_together(tmp_path / "record") as new,
+    ):
+        fill(new, {"record": "new", "notes/a": "new"})
+    finish_saving(tmp_path / "record")
+    assert visible(tmp_path) == OLD

@@ -1,5 +1,6 @@
 """The text policy and the edges beside a .vec or .bin."""
 
+import gzip
 import os
 import zipfile
 from dataclasses import replace
@@ -128,3 +129,11 @@ def test_a_save_that_stops_at_any_rename_leaves_the_old_or_the_new(monkeypatch, 
         found.append(content(ordrum.load("v.vec")))
     assert {*map(repr, found)} == {repr(content(old)), repr(content(new))}
     assert files() == ["v.vec", *["v.vec.edges.tsv"] * len(new.edges), "v.vec.policy.json"]
+
+
+def test_the_policy_and_the_edges_are_found_after_gzip():
+    SHAPED.save("v.vec")
+    Path("v.vec.gz").write_bytes(gzip.compress(Path("v.vec").read_bytes()))
+    Path("v.vec").unlink()
+    loaded = ordrum.load("v.vec.gz")
+    assert loaded.policy == POLICY and len(loaded.edges) == 1

@@ -234,7 +234,7 @@ class Corpus(Text):
             >>> Corpus.from_texts(["En hund.", "", "En katt."], min_count=1).metadata.index.tolist()
             [0, 2]
         """
-        return self._stored_metadata()
+        return self.stored_metadata()
 
     def check_metadata(self) -> None:
         """Raise a UserError unless `metadata` still has a row for each document, in their order."""
@@ -256,12 +256,13 @@ class Corpus(Text):
         count = len(self.documents) - 1
         return pd.RangeIndex(count) if self._rows is None else pd.Index(np.array(self._rows))
 
-    def _stored_metadata(self) -> "pd.DataFrame":
+    def stored_metadata(self) -> "pd.DataFrame":
+        """The metadata as they were read or loaded, without any changes to `metadata`."""
         lines = b"" if self._metadata_lines is None else self._metadata_lines.tobytes()
         return as_table(lines, self._index)
 
     def _current_metadata_lines(self) -> "NDArray[np.uint8] | None":
-        if "metadata" not in vars(self) or self.metadata.equals(self._stored_metadata()):
+        if "metadata" not in vars(self) or self.metadata.equals(self.stored_metadata()):
             return self._metadata_lines
         self.check_metadata()
         return np.frombuffer(b"".join(map(as_line, records(self.metadata))), np.uint8)

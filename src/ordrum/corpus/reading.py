@@ -55,7 +55,9 @@ def _names_file(text: str, suffixes: set[str]) -> bool:
         return False
     # Unlike Path's, these raise no error for a name that is too long.
     exists = os.path.exists(os.path.expanduser(name.replace("\0", " ")))  # noqa: PTH110, PTH111
-    return exists or plain_suffix(Path(name)) in suffixes
+    # A text can end in a link or a file's name, but a path has no space before its first folder.
+    is_path = " " not in name.partition("/")[0]
+    return exists or (is_path and plain_suffix(Path(name)) in suffixes)
 
 
 def check_token_lists(texts: Sequence[Sequence[str]]) -> None:

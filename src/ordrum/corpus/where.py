@@ -23,11 +23,14 @@ from ordrum.settings import Section
 _MISSING = re.compile(
     r"(?i)|na|nan|nat|n/a|null|none|(?:0000-|0001-01-01|9999-|1900-01-00).*|0{6,}"
 )
-_YEAR = r"(?:1[89]|20)\d\d"
+_YEAR = r"(?:1[5-9]|20)\d\d"
 _COMPACT_DATE = re.compile(rf"({_YEAR})(0[1-9]|1[0-2])([0-3]\d)")
 # The second is in milliseconds, as pandas writes dates to JSON.
 _LONG_DATE = re.compile(rf"{_COMPACT_DATE.pattern}|\d{{9,10}}000")
 _DATE = re.compile(r"(\d{4})(?:$|-(\d\d?)(?:-(\d\d?)(?: (\d\d?):(\d\d)(?::(\d\d))?)?)?(?!\d))")
+_NUMERIC_DATE = re.compile(rf"{_YEAR}(?:0[1-9]|1[0-2])(?:[0-3]\d)?|\d{{9,10}}(?:\d{{3}})?")
+"""A month or a day without hyphens, or a Unix time."""
+_TIME = re.compile(rf"(?:1\d|2[01])\d\d(?:[-./].*)?|{_NUMERIC_DATE.pattern}")
 _CODE = re.compile(r"0+|-\d|-?9+[89]|-([678])\1+")
 _LONG_NUMBER = re.compile(r"-?\d{5,}(?:\.\d+)?")
 
@@ -55,21 +58,28 @@ def is_code(text: str) -> bool:
 
 
 def missing_dates(texts: Collection[str]) -> set[str]:
-    """The codes such as 0 and -99 in a column whose other values are all years or dates."""
+    """The codes such as 0 and -99 in a column of which most other values are years or dates.
+
+    Round numbers alone, as in 0, 1000 and 2000, are taken for amounts.
+    """
     codes = set(filter(is_code, texts))
     others = [text for text in texts if text not in codes]
-    is_time = all(1000 <= (date_parts(text) or [0])[0] < 2200 for text in others)
-    return codes if others and is_time else set()
+    are_round = all(re.fullmatch(r"\d{1,6}00", text) for text in others)
+    return codes if _most(_TIME, others) and not are_round else set()
 
 
 def refuse_year_for(texts: Collection[str], bound: float | str) -> None:
-    """Raise ValueError if the bound is a year, and no value is.
+    """Raise ValueError if the bound is a year, and the values are not.
 
     Numbers such as 200903, Unix times and a spreadsheet's days would all lie on one side of it.
     """
-    numbers = sorted(text for text in texts if not is_code(text))
-    if numbers and all(map(_LONG_NUMBER.fullmatch, numbers)):
-        _refuse_year(numbers[0], cell_text(bound))
+    numbers = sorted((text for text in texts if not is_code(text)), key=lambda t: (len(t), t))
+    if numbers and (_most(_NUMERIC_DATE, numbers) or all(map(_LONG_NUMBER.fullmatch, numbers))):
+        _refuse_year(numbers[-1], cell_text(bound))
+
+
+def _most(pattern: re.Pattern[str], texts: Collection[str]) -> bool:
+    return 2 * sum(pattern.fullmatch(text) is not None for text in texts) > len(texts)
 
 
 def _refuse_year(text: str, limit: str) -> None:

@@ -200,6 +200,8 @@ def replacing_together(main: Path, outdated: Iterable[str] = ()) -> Iterator[Pat
             for name in written:
                 if (main.parent / name).is_dir():
                     raise UserError(f"{main.parent / name}: a folder is in the way of this file.")
+                if (folder := (main.parent / name).parent).is_file():
+                    raise UserError(f"{folder}: a file is in the way of this folder.")
             write_text(scratch / _OUTDATED, json.dumps(sorted(set(outdated) - set(written))))
     except OSError as error:
         if error.errno in OUT_OF_ROOM:

@@ -14,7 +14,14 @@ from typing import IO, Literal, NamedTuple
 import numpy as np
 
 from ordrum.errors import UserError
-from ordrum.io.files import EDGES_SUFFIX, POLICY_SUFFIX, open_bytes, plain_suffix, reading
+from ordrum.io.files import (
+    DECOMPRESSORS,
+    EDGES_SUFFIX,
+    POLICY_SUFFIX,
+    open_bytes,
+    plain_suffix,
+    reading,
+)
 from ordrum.vectors.matrix import Matrix
 
 BATCH_ROWS = 2048
@@ -122,8 +129,12 @@ def find_sidecar(path: Path, suffix: str) -> Path | None:
         with _opened(archive) as files:
             if (name := _member(files, archive, path).filename + suffix) in files.namelist():
                 return archive / name
+    # The vectors may have been compressed or unpacked since.
+    plain = path.with_suffix("") if path.suffix.lower() in DECOMPRESSORS else path
+    former = [name for end in ("", *DECOMPRESSORS) if not os.path.exists(name := f"{plain}{end}")]  # noqa: PTH110
+    names = (f"{name}{suffix}" for name in (path, *former))
     # Unlike Path's method, this takes a name that the suffix has made too long.
-    return Path(file) if os.path.isfile(file := f"{path}{suffix}") else None  # noqa: PTH113
+    return next(map(Path, filter(os.path.isfile, names)), None)
 
 
 @contextmanager

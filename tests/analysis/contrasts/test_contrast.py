@@ -281,6 +281,8 @@ def test_the_command_replaces_its_earlier_vectors_and_no_others(corpus, tmp_path
     assert files["from 2010"] == "vectors/from-2010.vec"
     assert set(Path("out").glob("*/*.vec")) == {Path("out", file) for file in files.values()}
     assert "min_count: the corpus is already read" in run("--min-count 2").output
+    Contrast.load("out").save("out")
+    assert Path("out/vectors/from-2010.vec").exists()
     ordrum.contrast(corpus, "party", words="mus", threads=1).save("out")
     assert not list(Path("out").glob("vectors*"))
     assert run("--cuts 2010").exit_code == 0

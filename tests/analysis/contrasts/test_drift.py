@@ -110,7 +110,8 @@ def write_files(folder, counts, seed=1):
 
 def test_the_paragraphs_of_a_file_count_as_one(vectors, tmp_path):
     corpus = write_files(tmp_path, {"a": 10, "b": 10})
-    result = ordrum.contrast(corpus, "folder", vectors=vectors, top=0, threads=1)
+    corpus.metadata["group"] = corpus.metadata.pop("folder")
+    result = ordrum.contrast(corpus, "group", vectors=vectors, top=0, threads=1)
     assert (result.table.p < 0.05).mean() < 0.15 and result.table.q.min() > 0.05
     assert result.slices[["unit", "units"]].to_numpy().tolist() == [["file", 10]] * 2
     assert "each file" in repr(result)

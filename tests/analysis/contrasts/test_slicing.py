@@ -77,7 +77,16 @@ def test_a_code_for_a_missing_date_is_in_no_period(missing, keys, caplog):
     assert "documents that have no 'when' (1)" in caplog.text
 
 
+@pytest.mark.parametrize(
+    ("values", "cut"),
+    [([2009, 201, 2011], 2010), ([2009.5, 950, 2011.25], 2010), ([200903, 200904, 201104], 201001)],
+)
+def test_codes_are_missing_also_beside_odd_years_and_compact_dates(values, cut):
+    assert sliced([*values, 0, -99], cuts=cut)[1] == [0, 0, 1, -1, -1]
+
+
 def test_zero_is_a_value_among_other_numbers_than_years():
+    assert sliced([0, 1000, 2000])[0] == ["0", "1000", "2000"]
     assert sliced([0, 12, 40, 99], cuts=30)[1] == [0, 0, 1, 1]
     assert sliced([-99, 0, 400, 1500], cuts=1000)[1] == [0, 0, 0, 1]
 
@@ -110,6 +119,8 @@ def test_a_document_without_its_cluster_is_left_out_with_a_warning(caplog):
     [
         (["01/02/2010", "03/04/2011"], {"cuts": 2011}, "not both numbers or dates"),
         ([20091231, 20100101], {"cuts": 2010}, "may be a date"),
+        ([2009, 200903, 201104], {"cuts": 2010}, "may be a date"),
+        ([175003, 179004], {"cuts": 1780}, "may be a date"),
         ([0, 200903, 201104], {"cuts": 2010}, "may be a date"),
         ([0, 1238544000, 1301616000], {"cuts": 2010}, "may be a date"),
         ([2009, 2010], {"cuts": "2010-06-01"}, "2010 lies on both sides"),

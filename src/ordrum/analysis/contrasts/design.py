@@ -141,9 +141,10 @@ def _paragraphs(corpus: Corpus, is_used: NDArray[np.bool_]) -> tuple[Codes, Code
     """The used documents that are paragraphs of a plain text file, and a number for each's file."""
     # A corpus of release 0.2.0 doesn't record its formats, and has this key if it is from files.
     formats = corpus.statistics.get("formats", FORMATS if "lemmas" in corpus.statistics else {})
-    table = corpus.metadata
-    if PlainText.name not in formats or not {"folder", "file"} <= set(table):
+    if PlainText.name not in formats:
         return np.zeros(0, np.int64), np.zeros(0, np.int64)
+    # If the names were dropped before the corpus was saved, all the text counts as one file.
+    table = corpus.stored_metadata().reindex(columns=["folder", "file"]).fillna("")
     others = {suffix for name in formats if name in FORMATS for suffix in FORMATS[name].suffixes}
     folders, names = (table[key].astype(str).factorize(sort=True) for key in ("folder", "file"))
     is_text = np.array([plain_suffix(Path(name)) not in others for name in names[1]])

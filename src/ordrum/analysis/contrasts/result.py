@@ -235,7 +235,7 @@ class Contrast:
     def save(self, folder: str | PathLike[str], figures: bool = True) -> None:
         """Write the tables as TSV, the figures as PDF and SVG, and the file that `load` opens.
 
-        They replace all the files of an earlier contrast in the folder, also its slices' vectors.
+        They replace all the files of another contrast in the folder, also its slices' vectors.
         """
         folder = as_path(folder)
         store.save(folder, self, self.plots() if figures else [], saved_vectors(folder))

@@ -31,6 +31,7 @@ _TABLES = {
     "axes": "axes",
 }
 _NUMBERS = ("distance", "cosine", "low", "high", "p", "q", "typical")
+_IDENTITY = ("settings", "record", "table")
 _SHOWN = TypeAdapter(dict[str, Evidence])
 
 
@@ -49,9 +50,13 @@ def _saved_files(folder: Path) -> list[str]:
 
 
 def save(
-    folder: Path, result: "Contrast", plots: Sequence["Plot"] = (), outdated: Iterable[str] = ()
+    folder: Path, result: "Contrast", plots: Sequence["Plot"] = (), vectors: Iterable[str] = ()
 ) -> None:
-    """Write a contrast in place of the files of an earlier one, and of the `outdated` ones."""
+    """Write a contrast in place of the files of an earlier one.
+
+    Args:
+        vectors: The files of the earlier one's slice vectors. They stay if it is the same one.
+    """
     shown = list(result.shown.values())
     tables = {stem: getattr(result, key) for key, stem in _TABLES.items()}
     tables |= {"evidence": evidence_table(shown), "paths": path_table(shown)}
@@ -69,7 +74,10 @@ def save(
         "shown": _SHOWN.dump_python(result.shown, mode="json"),
         "record": result.record,
     }
-    with replacing_together(folder / RECORD, [*_saved_files(folder), *outdated]) as scratch:
+    earlier = _saved_files(folder)
+    if earlier and all(read_json(folder / RECORD).get(key) == record[key] for key in _IDENTITY):
+        vectors = ()
+    with replacing_together(folder / RECORD, [*earlier, *vectors]) as scratch:
         write_json(scratch / RECORD, record)
         for name, written in files.items():
             (scratch / name).write_bytes(written)

@@ -81,8 +81,9 @@ class MyThes(Lexicon):
             senses = [sense.split("|") for _, sense in islice(lines, int(heading[2]))]
             if len(senses) < int(heading[2]):
                 raise UserError(f"{path}, line {number}: the file ends before this word's senses.")
-            for sense in senses:
-                yield from _entries(skipped, read_cell(heading[1]).word, *map(read_cell, sense))
+            for label, *cells in senses:
+                headword, first = read_cell(heading[1]).word, read_cell(label, is_label=True)
+                yield from _entries(skipped, headword, first, *map(read_cell, cells))
         if skipped:
             notes = ", ".join(f"{note} {n:,}" for note, n in skipped.most_common(SHOWN_NOTES))
             logger.warning(
@@ -114,15 +115,17 @@ def _lines(path: Path) -> Iterator[tuple[int, str]]:
     return islice(((number, line) for number, line in numbered if line), 1, None)
 
 
-def _read_cell(cell: str) -> _Cell:
+def _read_cell(cell: str, is_label: bool = False) -> _Cell:
     named = RELATION_NOTE.search(cell)
-    unknown = next((note for note in BRACKETS.findall(cell) if not _is_known(note)), None)
+    unknown = next((n for n in BRACKETS.findall(cell) if not _is_known(n, is_label)), None)
     return _Cell(" ".join(BRACKETS.sub("", cell).split()), named and named.lastgroup, unknown)
 
 
-def _is_known(note: str) -> bool:
+def _is_known(note: str, is_label: bool) -> bool:
+    """Whether a note only tells usage or a word class. A label may go on after the class."""
+    is_class = WORD_CLASS.match if is_label else WORD_CLASS.fullmatch
     parts = (part.strip(" .") for part in note[1:-1].split(","))
-    return all(USAGE_NOTE.fullmatch(part) or WORD_CLASS.match(part) for part in parts)
+    return all(USAGE_NOTE.fullmatch(part) or is_class(part) for part in parts)
 
 
 def _entries(skipped: Counter[str], headword: str, label: _Cell, *cells: _Cell) -> Iterator[Entry]:
