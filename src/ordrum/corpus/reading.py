@@ -55,8 +55,8 @@ def _names_file(text: str, suffixes: set[str]) -> bool:
         return False
     # Unlike Path's, these raise no error for a name that is too long.
     exists = os.path.exists(os.path.expanduser(name.replace("\0", " ")))  # noqa: PTH110, PTH111
-    # A text can end in a link or a file's name, but a path has no space before its first folder.
-    is_path = " " not in name.partition("/")[0]
+    # A longer text, or one with a link, may well end as a file's name does.
+    is_path = len(name.split()) <= 2 and "://" not in name
     return exists or (is_path and plain_suffix(Path(name)) in suffixes)
 
 
