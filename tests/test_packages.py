@@ -53,7 +53,8 @@ def test_the_remedies_have_the_projects_requirements():
     project = tomllib.loads((HOME / "pyproject.toml").read_text())["project"]
     extras, always = project["optional-dependencies"], project["dependencies"]
     assert system.REQUIREMENTS["torch"] == extras["torch"]
-    assert system.REQUIREMENTS["snakemake"] == extras["study"]
+    slurm = system.REQUIREMENTS["snakemake_executor_plugin_slurm"]
+    assert [*system.REQUIREMENTS["snakemake"], *slurm] == extras["study"]
     limited = [line.partition(";")[0] for line in always if Requirement(line).marker]
     assert limited == [*system.REQUIREMENTS["gensim"], *extras["study"]]
     assert "torch" not in {Requirement(line).name for line in always}

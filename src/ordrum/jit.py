@@ -18,9 +18,16 @@ _OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "_nrt": False
 _COMPILING = "Compiling kernels for this processor and these settings. Later runs skip this."
 _compiling = threading.Lock()
 
+NEAREST_CACHE, SECOND_CACHE = 3, 2
+"""LLVM's numbers for the processor's L1 and L2 cache, as targets of a prefetch."""
+_DATA_CACHE = 1
+
 
 def inlined(function: Callable[..., Any]) -> Any:
-    """A part of a kernel. It must live in the folder of the kernels that call it."""
+    """Compile a function so that numba inlines it into each kernel that calls it.
+
+    It must lie in the folder of those kernels, or an edit would not renew their cache.
+    """
     import numba
 
     return numba.njit(forceinline=True, **_OPTIONS)(function)
@@ -38,20 +45,20 @@ class Kernel:
         self._compiled: dict[Hashable, Any] = {}
 
     def __call__(self, *arguments: Any) -> Any:
-        kinds = _kind(arguments)
-        if kinds not in self._compiled:
+        signature = _signature(arguments)
+        if signature not in self._compiled:
             with _compiling:
-                if kinds not in self._compiled:
-                    self._compiled[kinds] = self._compile(kinds)
-        return self._compiled[kinds](*arguments)
+                if signature not in self._compiled:
+                    self._compiled[signature] = self._compile(signature)
+        return self._compiled[signature](*arguments)
 
-    def _compile(self, kinds: Hashable) -> Any:
+    def _compile(self, signature: Hashable) -> Any:
         # Imported here, since it is slow to load and many callers never run a kernel.
         import numba
         from llvmlite import binding
 
         processor = binding.get_host_cpu_name(), binding.get_host_cpu_features().flatten()
-        key = hashlib.sha256(repr((kinds, processor, numba.__version__, _OPTIONS)).encode())
+        key = hashlib.sha256(repr((signature, processor, numba.__version__, _OPTIONS)).encode())
         beside = Path(inspect.getfile(self._function)).parent.glob("*.py")
         for source in [*sorted(beside), Path(__file__)]:
             key.update(source.read_bytes())
@@ -73,7 +80,7 @@ class Kernel:
 
 
 def _cache_folder(name: str) -> Path:
-    """Make a kernel's folder, and check that it can be written. Without a home, a RuntimeError."""
+    """Make a writable folder for a compiled kernel. A user without a home gets a RuntimeError."""
     root = os.environ.get("NUMBA_CACHE_DIR") or Path(
         os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "ordrum"
     )
@@ -109,22 +116,19 @@ def _warn_once(message: str) -> None:
     logging.getLogger(__name__).warning(message)
 
 
-def _kind(value: Any) -> Any:
+def _signature(value: Any) -> Any:
+    """Describe an argument's type as finely as numba does when it picks a compiled version."""
     if isinstance(value, np.ndarray):
         return value.dtype, value.ndim, value.flags.writeable, value.flags.c_contiguous
-    return tuple(map(_kind, value)) if isinstance(value, tuple) else type(value)
-
-
-NEAREST_CACHE, SECOND_CACHE = 3, 2
-_OF_DATA = 1
+    return tuple(map(_signature, value)) if isinstance(value, tuple) else type(value)
 
 
 def emit_prefetch(builder: Any, address: Any, offset: Any, cache: int, for_writing: bool) -> None:
-    """Fetch the line that lies `offset` bytes after `address`. It need not exist."""
+    """Emit LLVM code that prefetches the memory at `address` + `offset`, which need not exist."""
     from llvmlite import ir
     from numba.core import cgutils
 
     byte = builder.gep(builder.bitcast(address, cgutils.voidptr_t), [offset])
-    operands = [byte, *map(cgutils.int32_t, (int(for_writing), cache, _OF_DATA))]
+    operands = [byte, *map(cgutils.int32_t, (int(for_writing), cache, _DATA_CACHE))]
     kind = ir.FunctionType(ir.VoidType(), [operand.type for operand in operands])
     builder.call(cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0"), operands)

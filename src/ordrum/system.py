@@ -1,11 +1,10 @@
-"""The process and its machine: cores, memory, installed packages and progress bars."""
+"""What the machine offers this process: cores, memory, installed packages and progress bars."""
 
 import atexit
 import gc
 import math
 import os
 import re
-import resource
 import shlex
 import sys
 import warnings
@@ -20,6 +19,17 @@ from ordrum.errors import UserError
 
 MAX_THREADS = 1024
 OWN_CGROUPS, CGROUP_ROOT = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
+QUIET = "ORDRUM_NO_PROGRESS"
+"""The environment variable that hides progress bars when it is set."""
+REQUIREMENTS = {
+    "torch": ["torch>=2.11"],
+    "triton": ["triton>=3.6"],
+    "gensim": ["gensim>=4.4"],
+    "snakemake": ["snakemake>=9.27,<10"],
+    "snakemake_executor_plugin_slurm": ["snakemake-executor-plugin-slurm>=2.7.1"],
+}
+"""What pip must install for each optional package, by the name that it is imported as."""
+_ALLOCATIONS_PER_COLLECTION = 200_000  # Python's own number is 700.
 
 
 def usable_cores() -> int:
@@ -51,27 +61,32 @@ def _cpu_quotas() -> Iterator[int]:
 
 
 def peak_memory_mb() -> float:
-    """On Linux, `ru_maxrss` starts from the size of the parent process."""
-    if sys.platform != "linux":
-        return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
-    [kilobytes] = re.findall(rb"VmHWM:\s*(\d+)", Path("/proc/self/status").read_bytes())
-    return int(kilobytes) * 1024 / 1e6
+    """Return the most memory that this process has held at once, in megabytes."""
+    if sys.platform == "linux":
+        # Here `ru_maxrss` would start from the size of the parent process.
+        [kilobytes] = re.findall(rb"VmHWM:\s*(\d+)", Path("/proc/self/status").read_bytes())
+        peak = int(kilobytes) * 1024
+    elif sys.platform == "win32":
+        import psutil
+
+        peak = psutil.Process().memory_info().peak_wset
+    else:
+        import resource
+
+        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return peak / 1e6
 
 
 def thread_count(threads: int | None) -> int:
-    """The threads that a caller gave, or else one for each core."""
+    """Check the number of threads that a caller gave. None gives one for each usable core."""
     if threads is not None and not (isinstance(threads, Integral) and 1 <= threads <= MAX_THREADS):
         raise UserError(f"threads: give a whole number from 1 to {MAX_THREADS:,}, not {threads!r}.")
     return int(threads or usable_cores())
 
 
-_ALLOCATIONS = 200_000
-"""Between two collections. Python's own number is 700."""
-
-
 @contextmanager
 def collector_paused() -> Iterator[None]:
-    """For work that makes many objects, and no cycles."""
+    """Turn off garbage collection in the block, to speed up work that makes many objects."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:
@@ -82,8 +97,11 @@ def collector_paused() -> Iterator[None]:
 
 
 def collect_seldom() -> None:
-    """For a process of our own. It also skips the collections at exit, a third of a second."""
-    gc.set_threshold(_ALLOCATIONS)
+    """Make garbage collection rare, and skip it at exit, which saves a third of a second.
+
+    This affects the whole process, so the library never calls it in a user's program.
+    """
+    gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
     atexit.register(_skip_last_collections)
 
 
@@ -93,27 +111,22 @@ def _skip_last_collections() -> None:
         gc.freeze()
 
 
-REQUIREMENTS = {
-    "torch": ["torch>=2.11"],
-    "triton": ["triton>=3.6"],
-    "gensim": ["gensim>=4.4"],
-    "snakemake": ["snakemake>=9.27,<10", "snakemake-executor-plugin-slurm>=2.7.1"],
-}
-"""A remedy names these, since no package index has ordrum and its extras."""
-
-
 def missing(packages: Iterable[str]) -> list[str]:
-    """Those that are optional and not installed. None is imported."""
+    """List the optional packages among `packages` that are not installed, without importing any."""
     return [name for name in packages if name in REQUIREMENTS and not find_spec(name)]
 
 
 def remedy(package: str, python: str = sys.executable) -> str:
-    """A sentence that ends in the command, if there is one."""
+    """Tell the user how to install an optional package, or why it can't be installed."""
     if package == "gensim" and sys.version_info >= (3, 14):
         return "It can't be installed on Python 3.14 or later: use Python 3.11 to 3.13."
     if package == "triton" and sys.platform != "linux":
         return "It runs on Linux only."
     command = [python, "-m", "pip", "install", *REQUIREMENTS[package]]
+    if sys.platform == "win32":
+        # cmd.exe knows no single quotes.
+        quoted = (f'"{part}"' if re.search("[ <>]", part) else part for part in command)
+        return f"Install it with: {' '.join(quoted)}"
     if package == "snakemake":
         # Its dependency immutables has no wheel for 3.14. This builds it as pure Python.
         command = ["CC=true", *command, "--no-cache-dir"]
@@ -121,22 +134,23 @@ def remedy(package: str, python: str = sys.executable) -> str:
 
 
 def unmet_need(user: str, packages: Iterable[str]) -> str | None:
-    """The message for the first package that `user` lacks. torch brings triton along."""
+    """Say that the feature called `user` needs a missing package, or return None if none is.
+
+    Only the first is named, since installing torch brings triton along.
+    """
     for name in missing(packages):
         return f"{user} needs {name}, which is not installed. {remedy(name)}"
     return None
 
 
 def require(user: str, *packages: str) -> None:
+    """Raise a UserError if the feature called `user` needs a package that is not installed."""
     if message := unmet_need(user, packages):
         raise UserError(message)
 
 
-QUIET = "ORDRUM_NO_PROGRESS"
-"""Hides the bars if it is set in the environment."""
-
-
 def progress_bar(description: str, total: float | None, unit: str, initial: float = 0) -> Any:
+    """Make a tqdm progress bar, which is drawn only on a terminal or in a notebook."""
     with warnings.catch_warnings():
         # Without ipywidgets, tqdm warns that it draws its plain bar.
         warnings.simplefilter("ignore")

@@ -1,8 +1,9 @@
 """Choosing where a job computes, so that jobs on one machine take turns on each GPU."""
 
-import fcntl
 import logging
 import os
+import sys
+import tempfile
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, nullcontext, suppress
@@ -16,18 +17,18 @@ logger = logging.getLogger(__name__)
 
 Device = Literal["cpu", "cuda", "auto"]
 
-LOCKS = Path("/tmp")
-"""Not TMPDIR, which can differ between the jobs of one machine."""
+LOCKS = Path(tempfile.gettempdir() if sys.platform == "win32" else "/tmp")
+"""The folder for GPU lock files. TMPDIR won't do, since it can differ between a machine's jobs."""
 SECONDS_BETWEEN_TRIES = 1.0
 INSTALLING_TORCH = "https://pytorch.org/get-started/locally/"
 
 
 class _UnusableGpu(Exception):
-    """Its message is the cause, and then any remedy."""
+    """No GPU can be used. The message gives the cause, and then any remedy."""
 
 
 class _NoGpu(_UnusableGpu):
-    """As on most machines, so it deserves no warning."""
+    """The machine has no GPU, which is too common to deserve a warning."""
 
 
 @contextmanager
@@ -65,7 +66,7 @@ def _claimed_gpu() -> Iterator[str]:
         raise _NoGpu("this build of torch has no CUDA.") from error
     except RuntimeError as error:
         raise _diagnosis(error) from error
-    with _first_free([_lock_of(i) for i in range(torch.cuda.device_count())]) as index:
+    with _first_free([_lock_file(i) for i in range(torch.cuda.device_count())]) as index:
         device = f"cuda:{index}"
         try:
             torch.ones(1, device=device).item()
@@ -81,7 +82,7 @@ def _claimed_gpu() -> Iterator[str]:
 
 
 def _diagnosis(error: RuntimeError, device: str | None = None) -> _UnusableGpu:
-    """torch has no class for any of these causes, only a message."""
+    """Explain a CUDA error by its message, since torch has no class for any of the causes."""
     import torch
 
     message, cuda = str(error), str(torch.version.cuda)
@@ -106,8 +107,8 @@ def _diagnosis(error: RuntimeError, device: str | None = None) -> _UnusableGpu:
     return _UnusableGpu(f"CUDA failed to start: {message.splitlines()[0].rstrip('.')}.")
 
 
-def _lock_of(index: int) -> Path:
-    """By UUID, since an index means another GPU to a job with another CUDA_VISIBLE_DEVICES."""
+def _lock_file(index: int) -> Path:
+    """Name a GPU's lock file by its UUID, since its index depends on CUDA_VISIBLE_DEVICES."""
     import torch
 
     # A MIG slice may report its card's UUID. Its own is the one that made it visible.
@@ -120,6 +121,7 @@ def _lock_of(index: int) -> Path:
 
 @contextmanager
 def _first_free(locks: Sequence[Path]) -> Iterator[int]:
+    """Wait until one of the lock files is free, hold it in the block, and yield its index."""
     with ExitStack() as stack:
         descriptors = []
         for lock in locks:
@@ -138,12 +140,21 @@ def _open_for_all_users(lock: Path) -> int:
     with suppress(FileExistsError):
         lock.touch(exist_ok=False)
         lock.chmod(0o444)
-    return os.open(lock, os.O_RDONLY | os.O_NOFOLLOW)
+    return os.open(lock, os.O_RDONLY | getattr(os, "O_NOFOLLOW", 0))
 
 
 def _lock_one(descriptors: Sequence[int]) -> int | None:
+    """Lock the first of some open files that is free, and return its index."""
     for index, descriptor in enumerate(descriptors):
-        with suppress(BlockingIOError):
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        with suppress(BlockingIOError, PermissionError):
+            # filelock would need the right to write in another user's file.
+            if sys.platform == "win32":
+                import msvcrt
+
+                msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
+            else:
+                import fcntl
+
+                fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
             return index
     return None

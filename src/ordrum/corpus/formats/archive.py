@@ -4,6 +4,7 @@ import io
 import lzma
 import re
 import shutil
+import sys
 import tarfile
 import tempfile
 import zipfile
@@ -11,7 +12,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
-from pathlib import Path, PosixPath, PurePosixPath
+from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
 from ordrum.corpus.formats import outputs
@@ -21,15 +22,21 @@ from ordrum.io.archives import CHUNK_BYTES
 from ordrum.io.files import is_vector_file, open_bytes, plain_suffix, reading
 from ordrum.io.patterns import Copies, content_digest, is_system_file
 
+# Before Python 3.12, Path itself can't be subclassed.
+if sys.platform == "win32":
+    from pathlib import WindowsPath as NativePath
+else:
+    from pathlib import PosixPath as NativePath
+
 SUFFIXES = (".zip", ".tar")
 _SUFFIX = re.compile(r"(?<=[^.])\.(?:zip|tgz|tbz2|txz|tar(?:\.(?:gz|bz2|xz))?)$", re.IGNORECASE)
 _UTF8_NAME = 0x800
 
 
-class Member(PosixPath):
+class Member(NativePath):
     """A path such as `texts.zip/1990/a.txt`, which opens a scratch copy of that file.
 
-    The copy has no name on disk, so not even a kill leaves it behind.
+    The system deletes the copy when it is closed, so not even a kill leaves it behind.
     """
 
     scratch: IO[bytes]
@@ -39,6 +46,9 @@ class Member(PosixPath):
         return stream if "b" in mode else io.TextIOWrapper(stream, *text, **keys)
 
     def __fspath__(self) -> str:
+        if sys.platform == "win32":
+            # This serves `stat`. To read the copy, use `open` above.
+            return self.scratch.name
         # On macOS, whoever opens this path goes on from the scratch file's position.
         self.scratch.seek(0)
         return f"/dev/fd/{self.scratch.fileno()}"

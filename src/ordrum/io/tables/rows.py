@@ -4,11 +4,13 @@ import csv
 import json
 import logging
 import re
+import shutil
 import subprocess
 import sys
 import unicodedata
 import zipfile
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 from itertools import filterfalse
 from pathlib import Path, PurePosixPath
@@ -34,18 +36,17 @@ SHEETS = (".xlsx", ".ods")
 def sheet_rows(path: Path) -> Iterator[list[str]]:
     """Every row from the first, as text. An empty row has no cells, and an error cell is empty."""
     try:
-        with zipfile.ZipFile(path) as archive:
+        with path.open("rb") as book, zipfile.ZipFile(book) as archive:
             if sum(part.file_size for part in archive.infolist()) > MAX_SHEET_BYTES:
                 raise _too_large(path)
     except (zipfile.BadZipFile, NotImplementedError, OSError, ValueError) as error:
         raise _damaged(path, error) from error
     command, pipe = [sys.executable, "-P", SCRIPT], subprocess.PIPE
-    # Unlike Path.open, this gives an archive's member a descriptor that a process can inherit.
-    with (
-        open(path, "rb") as book,  # noqa: PTH123
-        subprocess.Popen(command, stdin=book, stdout=pipe, stderr=pipe) as process,
-    ):
-        assert process.stdout and process.stderr
+    with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe) as process:
+        assert process.stdin and process.stdout and process.stderr
+        # A process that has died says why below.
+        with path.open("rb") as book, suppress(OSError), process.stdin:
+            shutil.copyfileobj(book, process.stdin)
         rows = (json.loads(line) for line in process.stdout if line.endswith(b"\n"))
         sheets, tables, hidden = next(rows, ([], [], []))
         if len(tables) > 1:

@@ -4,8 +4,8 @@ A file of a few kB can ask for gigabytes, by a cell far down or a long text in m
 calamine then aborts its process.
 """
 
+import io
 import json
-import resource
 import sys
 from contextlib import suppress
 
@@ -15,11 +15,15 @@ MAX_SHEET_BYTES = 1 << 30
 
 def main() -> None:
     """Print JSON Lines: the sheets with a cell, with a table and hidden, then the table's rows."""
-    with suppress(ValueError):
-        resource.setrlimit(resource.RLIMIT_AS, (MAX_SHEET_BYTES, MAX_SHEET_BYTES))
+    # Windows refuses by itself an allocation that the machine can't back.
+    if sys.platform != "win32":
+        import resource
+
+        with suppress(ValueError):
+            resource.setrlimit(resource.RLIMIT_AS, (MAX_SHEET_BYTES, MAX_SHEET_BYTES))
     from python_calamine import SheetVisibleEnum, load_workbook
 
-    book = load_workbook(sys.stdin.buffer)
+    book = load_workbook(io.BytesIO(sys.stdin.buffer.read()))
     hidden = [s.name for s in book.sheets_metadata if s.visible != SheetVisibleEnum.Visible]
     sheets = {
         name: rows
