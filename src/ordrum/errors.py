@@ -10,6 +10,8 @@ from unicodedata import normalize
 
 OUT_OF_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
+_MAX_LISTED = 25
+
 
 class UserError(Exception):
     """A mistake in a setting, a file or a query. The message names it, and the cause."""
@@ -53,11 +55,8 @@ def writing_temporary_files() -> Iterator[None]:
         ) from error
 
 
-_MAX_LISTED = 25
-
-
 def nearest(wrong: object, valid: Iterable[str]) -> str:
-    """A sentence with the nearest valid spelling, or else with all of them."""
+    """Suggest the nearest valid spelling in a sentence, or else list the valid ones."""
     spellings = {name.lower(): name for name in valid}
     if close := get_close_matches(str(wrong).lower(), spellings, n=1, cutoff=0.55):
         return f"Did you mean {spellings[close[0]]!r}?"
@@ -67,7 +66,7 @@ def nearest(wrong: object, valid: Iterable[str]) -> str:
 
 
 def nearest_path(wrong: Path) -> str:
-    """Fix the first part of the path that doesn't exist."""
+    """Suggest a correction of the first part of a path that doesn't exist."""
     missing = next((part for part in [*reversed(wrong.parents), wrong] if not part.exists()), wrong)
     names = [path.name for path in missing.parent.glob("*")]
     if missing.name not in names and normalize("NFC", missing.name) in (

@@ -1,4 +1,5 @@
-"""The five kinds of extension, each class by its name."""
+"""The registries of formats, lexicons, relations, engines and tasks, and the loading of
+plug-ins."""
 
 import pkgutil
 import sys
@@ -23,9 +24,9 @@ class Extension:
     """What formats, lexicons, relations, engines and tasks have in common."""
 
     name: ClassVar[str]
-    """The word for it in a study or a call."""
+    """The name by which a study or a call asks for the extension."""
     sources: ClassVar[Sequence["Source"]] = ()
-    """Downloads that it needs, and that ordrum's own table lacks."""
+    """The downloads that the extension needs, and that ordrum's own table lacks."""
     rank: ClassVar[int] = 0
     """Extensions are listed and tried by rising rank, and then by name."""
     registry: ClassVar["Registry[Any]"]
@@ -35,7 +36,7 @@ T = TypeVar("T", bound=Extension)
 
 
 class Registry(Mapping[str, type[T]]):
-    """The modules of `package` register the built-in ones, so they import nothing slow."""
+    """The extensions of one kind by name. The built-in ones are the modules of `package`."""
 
     def __init__(self, kind: str, package: str) -> None:
         self.kind, self.package = kind, package
@@ -51,7 +52,7 @@ class Registry(Mapping[str, type[T]]):
         self._classes[extension.name] = extension
 
     def checked(self, name: str) -> str:
-        """A validator for a setting that names an extension."""
+        """Return the name, or raise ValueError if no extension has it."""
         if name not in self:
             raise ValueError(f"unknown value {name!r}. {nearest(name, self)}")
         return name

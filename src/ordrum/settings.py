@@ -15,6 +15,35 @@ from ordrum.errors import UserError, nearest
 
 NAME_PATTERN = r"\w[\w.+=-]*"
 LONGEST_NAME = 100
+Count = Annotated[int, Field(ge=1)]
+
+Mistake = tuple[str, str]
+"""A mistake in a setting: its key, and the cause."""
+
+S = TypeVar("S", bound=BaseModel)
+
+OUR_NAMES = {
+    "dim": ("vector_size", "size"),
+    "architecture": ("sg", "model"),
+    "threads": ("workers", "thread"),
+    "epochs": ("iter", "epoch"),
+    "negatives": ("negative", "neg"),
+    "subsample": ("sample", "t"),
+    "learning_rate": ("alpha", "lr"),
+    "window": ("ws",),
+    "loss": ("hs",),
+    "noise_exponent": ("ns_exponent",),
+    "subwords": ("min_n", "max_n", "minn", "maxn"),
+    "buckets": ("bucket",),
+    "min_count": ("minCount",),
+    "start": ("pretrainedVectors",),
+}
+"""Our keys, each with the names that gensim and fastText have for it."""
+_EXAMPLES = {
+    "architecture": "`cbow` or `skipgram`",
+    "loss": "`negative-sampling` or `hierarchical-softmax`",
+    "subwords": "the shortest and longest n-gram, such as [3, 6]",
+}
 
 
 class Section(BaseModel):
@@ -25,7 +54,8 @@ class Section(BaseModel):
     )
 
     def own_files(self) -> Iterable[tuple[str, str | Path]]:
-        """What must exist, by key: a Path is one file, a str a file, folder or glob pattern."""
+        """List the files that must exist, by key. A Path is one file, and a str may be a
+        pattern."""
         return []
 
 
@@ -41,7 +71,7 @@ def _safe_folder_name(name: str) -> str:
 
 
 def _digits_as_number(value: Any) -> Any:
-    """An int, also of NumPy's, and of the strings that Snakemake makes of `seeds=[1,2]`."""
+    """Convert to int NumPy's integers, and the strings that Snakemake makes of `seeds=[1,2]`."""
     is_digits = isinstance(value, str) and value.removeprefix("-").isdecimal()
     is_whole = isinstance(value, Integral) and not isinstance(value, bool)
     return int(value) if is_digits or is_whole else value
@@ -61,7 +91,7 @@ def _listed(value: Any) -> Any:
 
 
 def _not_empty(path: str) -> str:
-    """Pydantic's own check refuses a file name that is not UTF-8."""
+    """Refuse an empty path. Pydantic's own check also refuses a file name that is not UTF-8."""
     if not path:
         raise ValueError("give a path, not ''.")
     return path
@@ -84,41 +114,10 @@ Name = Annotated[str, AfterValidator(_safe_folder_name)]
 Seed = Annotated[int, Field(ge=0, lt=2**31, strict=True), BeforeValidator(_digits_as_number)]
 Integer = Annotated[int, BeforeValidator(_no_yes_or_no)]
 Number = Annotated[float, BeforeValidator(_no_yes_or_no)]
-Count = Annotated[int, Field(ge=1)]
-
-
-Mistake = tuple[str, str]
-"""The key, and the cause."""
-
-
-S = TypeVar("S", bound=BaseModel)
-
-OUR_NAMES = {
-    "dim": ("vector_size", "size"),
-    "architecture": ("sg", "model"),
-    "threads": ("workers", "thread"),
-    "epochs": ("iter", "epoch"),
-    "negatives": ("negative", "neg"),
-    "subsample": ("sample", "t"),
-    "learning_rate": ("alpha", "lr"),
-    "window": ("ws",),
-    "loss": ("hs",),
-    "noise_exponent": ("ns_exponent",),
-    "subwords": ("min_n", "max_n", "minn", "maxn"),
-    "buckets": ("bucket",),
-    "min_count": ("minCount",),
-    "start": ("pretrainedVectors",),
-}
-"""Each with gensim's and fastText's names for it."""
-_EXAMPLES = {
-    "architecture": "`cbow` or `skipgram`",
-    "loss": "`negative-sampling` or `hierarchical-softmax`",
-    "subwords": "the shortest and longest n-gram, such as [3, 6]",
-}
 
 
 def checked(section: type[S], values: Mapping[str, Any]) -> S:
-    """The keys of a call as `section` reads them, or an error with each mistake."""
+    """Validate a call's keys as `section`, or raise a UserError that lists each mistake."""
     try:
         return section.model_validate(values)
     except ValidationError as error:

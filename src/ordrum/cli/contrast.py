@@ -49,7 +49,7 @@ def contrast(context: typer.Context) -> None:
 
     table = result.table
     if len(shown := table[table.word.isin(result.shown) | (table.reason != "")]):
-        columns = ["word", *NUMBERS, *["reason"] * bool(shown.reason.any())]
+        columns = ["word", *NUMBERS, "reason"] if shown.reason.any() else ["word", *NUMBERS]
         typer.echo(shown[columns].to_string(index=False, na_rep="", float_format="{:.3g}".format))
     typer.echo(
         f"{(table.q < 0.05).sum():,} of {table.p.count():,} words have q < .05. "
@@ -83,7 +83,7 @@ def _parsed(arguments: list[str]) -> dict[str, Any]:
 
 
 def _slice_model(text: str) -> dict[str, Any]:
-    """Checked now, so that a mistake doesn't wait for the contrast."""
+    """Parse and check the keys of --slice-vectors, before any text is read."""
     from ordrum.analysis.contrasts.settings import SliceModel
     from ordrum.graphs.graph import named_graphs
     from ordrum.settings import checked

@@ -13,6 +13,13 @@ from ordrum.errors import UserError, cause_of
 if TYPE_CHECKING:
     from pydantic.fields import FieldInfo
 
+CORPUS_HELP = {
+    "phrases": "A file of phrases to join, one a line; or true, or an NPMI, to find them.",
+    "max_tokens": "Read only this many tokens from the start.",
+    "where": "Keep the documents whose metadata match, as in party=S,M year=2000..2010.",
+    "recipe": "How text becomes tokens: words (the default), thesis, fasttext or tokenised.",
+}
+
 
 @contextmanager
 def on_terminal() -> Iterator[None]:
@@ -32,16 +39,8 @@ def on_terminal() -> Iterator[None]:
         logger.setLevel(level)
 
 
-CORPUS_HELP = {
-    "phrases": "A file of phrases to join, one a line; or true, or an NPMI, to find them.",
-    "max_tokens": "Read only this many tokens from the start.",
-    "where": "Keep the documents whose metadata match, as in party=S,M year=2000..2010.",
-    "recipe": "How text becomes tokens: words (the default), thesis, fasttext or tokenised.",
-}
-
-
 def new_parser(command: str, description: str | None) -> argparse.ArgumentParser:
-    """An option that is left out is not in the result, so that the key's own default holds."""
+    """Make a parser that omits the options that are not given, so that the keys' defaults hold."""
     return argparse.ArgumentParser(
         f"ordrum {command}",
         description=description,
@@ -65,7 +64,7 @@ def parse(
     others: list[str],
     arguments: list[str],
 ) -> dict[str, Any]:
-    """With an option for each field. `others` names those that the parser already has."""
+    """Add an option for each field, and parse the arguments. `others` names the parser's own."""
     from ordrum.settings import checked, unknown_key
     from ordrum.training.keys import ModelSettings
 
@@ -94,7 +93,7 @@ def parse(
 
 
 def mapping(option: str, text: str) -> Any:
-    """A model's keys in one argument."""
+    """Parse an option's value that holds a model's keys, such as '{dim: 50}'."""
     import yaml
 
     try:

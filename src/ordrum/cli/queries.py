@@ -21,6 +21,8 @@ LanguageOption = Annotated[
     str | None, typer.Option(help="Such as sv. A file that ordrum saved knows its own.")
 ]
 
+FilesOption = list[Path] | None
+
 
 def neighbours(
     vectors: FileArgument,
@@ -60,9 +62,6 @@ def _show(nearest: list[tuple[str, float]]) -> None:
     for word, cosine in nearest:
         shown = word if word.isprintable() else word.encode("unicode_escape").decode()
         typer.echo(f"{shown}\t{cosine:.3f}")
-
-
-FilesOption = list[Path] | None
 
 
 def score(

@@ -58,7 +58,7 @@ def train(context: typer.Context) -> None:
 
 
 def _refuse_overwriting(output: Path, inputs: list[Path]) -> None:
-    """An input may be the output only if it holds vectors, which are not read as text."""
+    """Refuse an output that is also an input, unless it holds vectors, which are not read."""
     from ordrum.io.files import starts_as_vectors
     from ordrum.io.patterns import matches
 

@@ -1,1 +1,1 @@
-"""From text and dumps to a vocabulary and token ids."""
+"""Corpora: from files and Wikipedia's dumps to a vocabulary and token ids."""

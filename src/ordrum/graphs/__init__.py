@@ -1,1 +1,1 @@
-"""From entries to the edge lists that training uses."""
+"""Graphs of related words: from lexicons and users' lists to the edges that training uses."""

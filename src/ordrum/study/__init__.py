@@ -1,1 +1,1 @@
-"""Studies: the file, its plan of jobs, and the report."""
+"""Studies: the file, its plan of jobs, what a job needs at run time, and the report."""

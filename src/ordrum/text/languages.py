@@ -13,7 +13,7 @@ _WIKIPEDIAS = ("simple", "nds-nl")
 
 
 def language_code(spelling: str) -> str:
-    """The shortest ISO 639 code: `sv` for `SV`, `swe`, `sv_SE` and `Swedish`.
+    """Convert a language to its shortest ISO 639 code: `sv` for `swe`, `sv_SE` or `Swedish`.
 
     A code that has no shorter one stays, as do Wikipedia's own, such as `als` and `zh-min-nan`.
     """
@@ -32,7 +32,7 @@ def language_code(spelling: str) -> str:
 
 @cache
 def _warn_of_sami() -> None:
-    """Once, though a code is checked many times."""
+    """Warn once that `se` is Northern Sami, though a code is checked many times."""
     logging.getLogger(__name__).warning("The language `se` is Northern Sami. Swedish is `sv`.")
 
 
@@ -46,7 +46,7 @@ def _iso_639(code_or_name: str) -> str | None:
 
 
 def base_language(language: str) -> str:
-    """`sr` for `sr-latn`, and `en` for Simple English Wikipedia."""
+    """Strip a code to its language: `sr` for `sr-latn`, and `en` for Simple English Wikipedia."""
     return language.partition("-")[0].replace("simple", "en")
 
 

@@ -43,39 +43,6 @@ ENGLISH_IRREGULAR_ORDINALS = {
     "y": "ieth",
 }
 
-
-def english_cardinal(number: int) -> str:
-    for size, name in ENGLISH_LARGE:
-        if number >= size:
-            return f"{english_cardinal(number // size)} {name}{_english_unless_zero(number % size)}"
-    return (
-        ENGLISH_SMALL[number]
-        if number < 20
-        else ENGLISH_TENS[number // 10] + _english_unless_zero(number % 10)
-    )
-
-
-def english_year(number: int) -> str:
-    """A year from 1100 to 1999, in two halves."""
-    century, rest = divmod(number, 100)
-    between = " hundred" if rest == 0 else " oh" if rest < 10 else ""
-    return english_cardinal(century) + between + _english_unless_zero(rest)
-
-
-def english_with_ending(spelled: str, ending: str) -> str:
-    """`1980s` is a plural, and `3rd` an ordinal."""
-    if ending == "s":
-        return spelled[:-1] + "ies" if spelled.endswith("y") else spelled + "s"
-    for stem, ordinal in ENGLISH_IRREGULAR_ORDINALS.items():
-        if spelled.endswith(stem):
-            return spelled.removesuffix(stem) + ordinal
-    return spelled + "th"
-
-
-def _english_unless_zero(number: int) -> str:
-    return f" {english_cardinal(number)}" if number else ""
-
-
 SWEDISH_SMALL = (
     *("noll", "ett", "två", "tre", "fyra", "fem", "sex", "sju", "åtta", "nio", "tio", "elva"),
     *("tolv", "tretton", "fjorton", "femton", "sexton", "sjutton", "arton", "nitton"),
@@ -110,10 +77,47 @@ SWEDISH_IRREGULAR_ORDINALS = {
     "o": "onde",
 }
 
+GROUP_SPACES = r"[\u00a0\u2007\u2009\u202f]"
+LONGEST_NUMBER = 15
+YEARS = range(1100, 2000)
+_DIGIT = re.compile("[0-9]")
+
+
+def english_cardinal(number: int) -> str:
+    for size, name in ENGLISH_LARGE:
+        if number >= size:
+            return f"{english_cardinal(number // size)} {name}{_english_unless_zero(number % size)}"
+    return (
+        ENGLISH_SMALL[number]
+        if number < 20
+        else ENGLISH_TENS[number // 10] + _english_unless_zero(number % 10)
+    )
+
+
+def english_year(number: int) -> str:
+    """Spell a year from 1100 to 1999 in English, in two halves."""
+    century, rest = divmod(number, 100)
+    between = " hundred" if rest == 0 else " oh" if rest < 10 else ""
+    return english_cardinal(century) + between + _english_unless_zero(rest)
+
+
+def english_with_ending(spelled: str, ending: str) -> str:
+    """Add an English ending to a spelled number: `1980s` is a plural, and `3rd` an ordinal."""
+    if ending == "s":
+        return spelled[:-1] + "ies" if spelled.endswith("y") else spelled + "s"
+    for stem, ordinal in ENGLISH_IRREGULAR_ORDINALS.items():
+        if spelled.endswith(stem):
+            return spelled.removesuffix(stem) + ordinal
+    return spelled + "th"
+
+
+def _english_unless_zero(number: int) -> str:
+    return f" {english_cardinal(number)}" if number else ""
+
 
 @lru_cache(maxsize=4096)
 def swedish_cardinal(number: int) -> str:
-    """One word below a million; millions and above stand apart."""
+    """Spell a number in Swedish: as one word below a million, with millions and above apart."""
     for size, name in SWEDISH_LARGE:
         if number >= size:
             count, rest = divmod(number, size)
@@ -134,12 +138,13 @@ def swedish_cardinal(number: int) -> str:
 
 
 def swedish_year(number: int) -> str:
-    """A year from 1100 to 1999, counted in hundreds."""
+    """Spell a year from 1100 to 1999 in Swedish, counted in hundreds."""
     return swedish_cardinal(number // 100) + "hundra" + _swedish_unless_zero(number % 100)
 
 
 def swedish_with_ending(spelled: str, ending: str) -> str:
-    """`3:e` is an ordinal, and `1800-talet` a compound."""
+    """Add a Swedish ending to a spelled number: `3:e` is an ordinal, and `1800-talet` a
+    compound."""
     if ending.startswith("-"):
         return compound(spelled, ending[1:])
     for stem, ordinal in SWEDISH_IRREGULAR_ORDINALS.items():
@@ -149,18 +154,12 @@ def swedish_with_ending(spelled: str, ending: str) -> str:
 
 
 def compound(first: str, second: str) -> str:
-    """Swedish never writes three like consonants: ett and tusen make ettusen."""
+    """Join two Swedish words without three like consonants: ett and tusen make ettusen."""
     return first[:-1] + second if first.endswith(second[0] * 2) else first + second
 
 
 def _swedish_unless_zero(number: int) -> str:
     return swedish_cardinal(number) if number else ""
-
-
-GROUP_SPACES = r"[\u00a0\u2007\u2009\u202f]"
-LONGEST_NUMBER = 15
-YEARS = range(1100, 2000)
-_DIGIT = re.compile("[0-9]")
 
 
 @dataclass(frozen=True, eq=False)
@@ -184,7 +183,7 @@ class Speller:
         )
 
     def spell(self, text: str) -> str:
-        """The text, with each number in words and a space on either side."""
+        """Replace each number in the text by its words, with a space on either side."""
         # The pattern is slow to search, and quick to try at a digit.
         parts: list[str] = []
         done = 0

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 AFTER_STOP = 1 << 30
-"""Added to the id of a token that has punctuation before it."""
+"""The flag that is added to the id of a token that has punctuation before it."""
 _NONE = -1
 _LAST_BIT = 62
 
@@ -41,7 +41,7 @@ class Phrases:
         self.longest = int(self.lengths.max(initial=0))
 
     def find(self, ids: NDArray[np.integer]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-        """The start and number of each phrase. Of two that overlap, the first wins, and then the
+        """Find each phrase's start and number. Where two overlap, the first wins, and then the
         longest."""
         found = np.full(len(ids), _NONE)
         words = ids & ~AFTER_STOP
@@ -73,8 +73,8 @@ class Phrases:
         numbers: NDArray[np.intp],
         new_ids: NDArray[np.int32],
     ) -> NDArray[np.int32]:
-        """The ids, with one of `new_ids` in the place of each phrase that `find` gave, and
-        without AFTER_STOP."""
+        """Put one of `new_ids` in the place of each phrase that `find` gave, and drop
+        AFTER_STOP."""
         ids, stays = ids & ~AFTER_STOP, np.ones(len(ids), bool)
         ids[starts] = new_ids[numbers]
         for depth in range(1, self.longest):

@@ -22,9 +22,9 @@ from ordrum.text.writing import (
 )
 
 JOINER = "_"
-"""Stands between the words of a phrase."""
+"""The character between the words of a phrase."""
 STOP = "\ufdd1"
-"""Stands among tokens for the punctuation that ends a phrase. Unicode reserves the code."""
+"""The token that stands for punctuation which ends a phrase. Unicode reserves the code."""
 # U+1361 is Ethiopic's space.
 STOP_SIGN = regex.compile(r"(?V1)[\p{Terminal_Punctuation}\p{Ps}\p{Pe}…—―¡¿--\u1361‚„]")
 RECIPES = ("thesis", "fasttext", "words", "tokenised")
@@ -33,7 +33,7 @@ _IGNORABLE = r"\p{Default_Ignorable_Code_Point}\x00-\x08\x0e-\x1b\x7f-\x84\x86-\
 _INVISIBLE = regex.compile(f"[{_IGNORABLE}]")
 _INVISIBLE_IN_WORDS = regex.compile(f"[{_IGNORABLE}](?<![{JOINING_CONTROLS}])")
 _PLAIN_WORD = re.compile("[A-Za-zÀ-ÖØ-öø-ÿ]++")
-"""Every recipe leaves such a word whole."""
+"""Matches a word of Latin letters alone, which every recipe leaves whole."""
 _PLAIN_SIGNS = '().,:;!?"'
 _OTHER_LINE = re.compile(
     rf"\n(?![{_PLAIN_SIGNS}]*+(?:{_PLAIN_WORD.pattern})?[{_PLAIN_SIGNS}]*+(?:\n|$))(.*)"
@@ -73,7 +73,7 @@ class TextPolicy:
             raise ValueError(f"{self.recipe!r} is no recipe: use one of {', '.join(RECIPES)}.")
 
     def tokens(self, text: str, stops: bool = False) -> list[str]:
-        """The text's tokens. `stops` adds a STOP where the recipe drops punctuation."""
+        """Split a text into tokens. `stops` adds a STOP where the recipe drops punctuation."""
         if _PLAIN_WORD.fullmatch(text):
             return [self.fold_case(text)]
         chunks = self.join_chunks(text.encode(errors="replace")).split()
@@ -87,7 +87,7 @@ class TextPolicy:
         return JOINER.join(tokens) if len(tokens) == 1 or (tokens and self.phrases) else None
 
     def spelling(self, word: str) -> str:
-        """A word of a vector file with the letters that this policy gives it, and never cut up."""
+        """Give a word of a vector file this policy's letters and case, without cutting it up."""
         if self.recipe == "tokenised":
             return word
         is_ascii = word.isascii()
@@ -133,7 +133,7 @@ class TextPolicy:
         return "".join(_respelled(parts, spell))[1:]
 
     def _spell(self, chunks: str, stops: bool) -> str:
-        """Their tokens, divided by spaces. Line breaks stay."""
+        """Turn chunks into their tokens, divided by spaces. Line breaks stay."""
         if self.recipe == "tokenised":
             return _OTHER_SPACE.sub(" ", unicodedata.normalize("NFC", chunks))
         text = self._normalise(chunks).replace(STOP, " ")
@@ -181,14 +181,14 @@ def fold(word: str, language: str = UNDETERMINED) -> str:
 
 
 def _respelled(parts: list[str], spell: Callable[[str], str]) -> list[str]:
-    """With every second part spelled, all in one call. `spell` keeps line breaks."""
+    """Spell every second part, all in one call of `spell`, which keeps line breaks."""
     if len(parts) > 1:
         parts[1::2] = spell("\n".join(parts[1::2])).split("\n")
     return parts
 
 
 def _fasttext_spacing(text: str, stops: bool) -> str:
-    """As fastText's get-wikimedia.sh, except that a comma also stands apart at a line's end."""
+    """Space a text as fastText's get-wikimedia.sh does, but also part a comma at a line's end."""
     text = text.translate(_FASTTEXT_QUOTES).replace("''", " ")
     text = _FASTTEXT_APART.sub(r" \g<0> ", text)
     return _FASTTEXT_REMOVED.sub(" ", _FASTTEXT_STOPS.sub(f" {STOP} ", text) if stops else text)

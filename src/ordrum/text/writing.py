@@ -15,7 +15,7 @@ import regex
 from ordrum.text.languages import UNDETERMINED
 
 LINE_END_HYPHEN = "\ufdd0"
-"""Stands for a hyphen that may be the word's own, or the printer's. Unicode reserves the code."""
+"""The stand-in for a hyphen that may be the word's or the printer's. Unicode reserves the code."""
 
 _LINE_BREAK = r"[ \t\r]*+\n[ \t]*+"
 # In `sommar- och vinterväg` the hyphen stands for the rest of a word.
@@ -39,44 +39,9 @@ _SOUTHEAST_ASIAN = r"\p{Line_Break=Complex_Context}"
 _DIVIDER = regex.compile(rf"\u200b(?<=(?:{_IDEOGRAPH}|{_SOUTHEAST_ASIAN})\u200b)")
 _CLAUSE = regex.compile(rf"{_IDEOGRAPH}{{6}}|{_SOUTHEAST_ASIAN}{{20}}")
 
-
-def join_broken_words(text: bytes, keeps_hyphens: bool, doubtful: str) -> bytes:
-    """Join the halves of a word that a hyphen divides at the end of a line.
-
-    `keeps_hyphens` also joins compounds, with their hyphen. `doubtful` replaces a hyphen that may
-    be either kind.
-    """
-    parts: list[bytes] = []
-    done = 0
-    for lines in _HYPHENATED_LINES.finditer(text.translate(_AS_HYPHEN)):
-        start = text.rfind(b"\n", 0, lines.start()) + 1
-        whole = text[start : lines.end()].decode(errors="surrogateescape")
-        if keeps_hyphens:
-            whole = _BROKEN_COMPOUND.sub("-", whole)
-        whole = _SOFT_BREAK.sub("", _BROKEN_WORD.sub(doubtful, whole))
-        parts += text[done:start], whole.encode(errors="surrogateescape")
-        done = lines.end()
-    return b"".join([*parts, text[done:]])
-
-
-def plain_letters(text: str) -> str:
-    """With ordinary letters, and a space where a script without spaces has a zero-width one."""
-    if text.isascii():
-        return text
-    text = _SHAPES.sub(lambda shapes: unicodedata.normalize("NFKC", shapes[0]), text)
-    return _DIVIDER.sub(" ", text)
-
-
-def is_unsegmented(counts: Iterable[tuple[str, int]]) -> bool:
-    """Whether most of a text lies in tokens that are whole clauses, as in Chinese or Thai."""
-    return (
-        sum(len(word) * count * (1 if _CLAUSE.search(word) else -1) for word, count in counts) > 0
-    )
-
-
 T = TypeVar("T")
 Substitution = tuple[str, str]
-"""A pattern and its replacement. It starts with the mark, since that is searched fastest."""
+"""A pattern and its replacement. The pattern starts with its mark, which is searched fastest."""
 
 JOINING_CONTROLS = "\u200c\u200d\u180e"
 """The invisible characters that can be part of a word's spelling."""
@@ -86,7 +51,7 @@ WORD = (
     rf"{_PART}(?:[^ \n](?:(?<=[-:'·\u055f\u05f4{LINE_END_HYPHEN}])|(?<=\d[.,\u066b\u066c])(?=\d)"
     rf"|(?<=[0-9]\s)(?=[0-9]{{3}})|(?<=\b[όΌ],)(?=τι\b)){_PART})*+"
 )
-"""A token, in text that `Orthography` has respelled and divided."""
+"""The pattern of a token, in text that `Orthography` has respelled and divided."""
 
 _LETTER = r"\p{L}\p{M}*"
 _START = rf"(?<![\p{{L}}\p{{M}}\d]|[\p{{L}}\p{{M}}\d][-'{LINE_END_HYPHEN}])"
@@ -159,17 +124,57 @@ _DIVIDERS = [
     rf"[\u055f\u05f4](?:(?<!{_LETTER}.)|(?!\p{{L}}))",
 ]
 
+_FRENCH = "c ç d j l m n s t qu jusqu lorsqu puisqu quoiqu"
+_ITALIAN = (
+    "v ch gl un all coll dall dell nell sull quell quest bell buon sant tutt nessun ciascun "
+    "qualcun anch com cos dov quand quant senz mezz"
+)
+
+_RARE_MARKS = "`´·Ŀŀʼ\u0370-\u03ff\u0530-\u1cff\u1f00-\u1fff\u200c\u200d‘\u2027\u3400-\u9fff"
+"""The marks and letters without which no rule for all languages applies. Most lines lack them."""
+_RARE_MARK = re.compile(f"[{_RARE_MARKS}]")
+_MARKED_LINE = re.compile(rf"\n([^\n{_RARE_MARKS}]*+[^\n]+)")
+
+
+def join_broken_words(text: bytes, keeps_hyphens: bool, doubtful: str) -> bytes:
+    """Join the halves of a word that a hyphen divides at the end of a line.
+
+    `keeps_hyphens` also joins compounds, with their hyphen. `doubtful` replaces a hyphen that may
+    be either kind.
+    """
+    parts: list[bytes] = []
+    done = 0
+    for lines in _HYPHENATED_LINES.finditer(text.translate(_AS_HYPHEN)):
+        start = text.rfind(b"\n", 0, lines.start()) + 1
+        whole = text[start : lines.end()].decode(errors="surrogateescape")
+        if keeps_hyphens:
+            whole = _BROKEN_COMPOUND.sub("-", whole)
+        whole = _SOFT_BREAK.sub("", _BROKEN_WORD.sub(doubtful, whole))
+        parts += text[done:start], whole.encode(errors="surrogateescape")
+        done = lines.end()
+    return b"".join([*parts, text[done:]])
+
+
+def plain_letters(text: str) -> str:
+    """Replace ligatures and wide letters by plain ones, and zero-width word dividers by spaces."""
+    if text.isascii():
+        return text
+    text = _SHAPES.sub(lambda shapes: unicodedata.normalize("NFKC", shapes[0]), text)
+    return _DIVIDER.sub(" ", text)
+
+
+def is_unsegmented(counts: Iterable[tuple[str, int]]) -> bool:
+    """Whether most of a text lies in tokens that are whole clauses, as in Chinese or Thai."""
+    return (
+        sum(len(word) * count * (1 if _CLAUSE.search(word) else -1) for word, count in counts) > 0
+    )
+
 
 def _after(words: str, following: str = rf"(?!s{_END})") -> str:
     """A pattern for the apostrophe after any of these elided words."""
     return rf"'(?<={_START}(?:(?:{words.replace(' ', '|')})'){{1,3}}){following}"
 
 
-_FRENCH = "c ç d j l m n s t qu jusqu lorsqu puisqu quoiqu"
-_ITALIAN = (
-    "v ch gl un all coll dall dell nell sull quell quest bell buon sant tutt nessun ciascun "
-    "qualcun anch com cos dov quand quant senz mezz"
-)
 _OWN_DIVIDERS = {
     "fr wa frp pcd nrf": _after(_FRENCH),
     "oc ast an": _after("d l m n s t qu p pr entr"),
@@ -189,11 +194,6 @@ _OWN_DIVIDERS = {
         f"{_FRENCH} {_ITALIAN}", rf"(?={_VOWEL}|(?<!\bc')h{_VOWEL}|y(?!ou|[ae]{_END})|fh|\d)"
     ),
 }
-
-_RARE_MARKS = "`´·Ŀŀʼ\u0370-\u03ff\u0530-\u1cff\u1f00-\u1fff\u200c\u200d‘\u2027\u3400-\u9fff"
-"""Each rule for all languages needs one of these marks or letters, which most lines lack."""
-_RARE_MARK = re.compile(f"[{_RARE_MARKS}]")
-_MARKED_LINE = re.compile(rf"\n([^\n{_RARE_MARKS}]*+[^\n]+)")
 
 
 class _Rules:
@@ -222,7 +222,7 @@ _SHARED_SPELLINGS, _SHARED_DIVIDERS = _Rules(_OLD_CODINGS + _SPELLINGS), _dividi
 
 
 class Orthography:
-    """The rules for one language. Text for them is in NFC, with ' for ’."""
+    """One language's rules for marks in and between words, for text in NFC with ' for ’."""
 
     def __init__(self, language: str) -> None:
         self._spellings = _Rules(_for(language, _OWN_SPELLINGS))

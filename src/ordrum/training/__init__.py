@@ -1,1 +1,1 @@
-"""From token ids and edges to vectors."""
+"""From a model's settings, a corpus and graphs to finished vectors."""

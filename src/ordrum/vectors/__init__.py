@@ -1,1 +1,1 @@
-"""Vector files, whoever trained them."""
+"""Word vectors, whoever trained them: the object, its queries and its files."""

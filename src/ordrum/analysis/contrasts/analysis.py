@@ -15,13 +15,14 @@ from ordrum.analysis.contrasts.design import Design, clusters_of, levels_in
 from ordrum.analysis.contrasts.distance import estimate
 from ordrum.analysis.contrasts.drift import Drift
 from ordrum.analysis.contrasts.evidence import Explainer
-from ordrum.analysis.contrasts.fit import Fit, Floats, shortage
+from ordrum.analysis.contrasts.fit import Fit, shortage
 from ordrum.analysis.contrasts.ranking import WordTests
 from ordrum.analysis.contrasts.settings import ContrastSettings
 from ordrum.analysis.contrasts.slices import Slices, in_order, slices_of
 from ordrum.analysis.contrasts.uses import Uses, train_space
 from ordrum.corpus.corpus import Corpus
 from ordrum.errors import UnknownWordError, UserError
+from ordrum.evaluate.bootstrap import Floats
 from ordrum.vectors.vectors import Vectors
 
 logger = logging.getLogger(__name__)
@@ -30,7 +31,7 @@ COSINE_COLUMNS = ["first", "second", "slice", *Cosine._fields, "typical"]
 AXIS_COLUMNS = ["axis", "word", "slice", *Cosine._fields, "typical", "low_words", "high_words"]
 DRIFT_COLUMNS = ["distance", "low", "high", "typical"]
 _TYPICAL_WORDS, _COMMON_WORDS = 100, 1000
-"""The typical word is the median of so many, evenly spaced among the commonest."""
+"""The "typical word" is the median of this many words, evenly spaced among the commonest."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +55,7 @@ class Analysis:
         seed: int,
         threads: int,
     ) -> Self:
-        """Finds what is wrong with the keys, before any training."""
+        """Slice the corpus and check the contrast's keys, before any training."""
         slices = slices_of(corpus, settings)
         clusters, units = clusters_of(corpus, slices, settings.cluster)
         design = Design.of(corpus, slices, clusters, settings.within, seed)
@@ -89,7 +90,7 @@ class Analysis:
         return {word: row for row, word in enumerate(self.corpus.words)}
 
     def spelled(self, word: str) -> str:
-        """As the corpus has it, if it does."""
+        """Return the word as the corpus spells it, or unchanged if the corpus lacks it."""
         token = self.corpus.policy.word(word)
         return token if word not in self.rows and token in self.rows else word
 
@@ -99,7 +100,10 @@ class Analysis:
         return row
 
     def table(self) -> pd.DataFrame:
-        """A word that was asked for always has a line, if only with a reason."""
+        """Test the words, and return a line for each.
+
+        A word that was asked for always has a line, if only with the reason that it has no numbers.
+        """
         settings = self.settings
         asked = list(dict.fromkeys(map(self.spelled, [*settings.words, *settings.show])))
         rows = [self.rows[word] for word in asked if word in self.rows]
@@ -133,7 +137,7 @@ class Analysis:
         return pd.DataFrame(columns | {"unit": self.units, "units": counts})
 
     def drift_table(self) -> pd.DataFrame:
-        """One line: the size of the drift, and the typical word's distance without it."""
+        """Return one line with the size of the drift, and the typical word's distance."""
         numbers: list[ArrayLike] = [np.nan] * 3
         if size := self.drift.size():
             numbers = [size.distance, *size.interval()]
@@ -152,7 +156,7 @@ class Analysis:
         return pd.DataFrame(lines, columns=COSINE_COLUMNS)
 
     def ends(self, low: Sequence[str], high: Sequence[str]) -> list[list[str]]:
-        """The words of an axis's ends, as the corpus spells them."""
+        """Check the two ends of an axis, and return their words as the corpus spells them."""
         ends = [list(dict.fromkeys(map(self.spelled, words))) for words in (low, high)]
         if both := set(ends[0]) & set(ends[1]):
             raise UserError(f"{min(both)!r} is at both ends of an axis.")
@@ -184,7 +188,7 @@ class Analysis:
         return self.drift.fit(self.rows[word], sample) if len(sample.documents) else None
 
     def _end(self, words: list[str]) -> dict[str, Fit]:
-        """The words of an axis's end that have enough text."""
+        """Fit the words at one end of an axis, leaving out those with too little text."""
         least, fits = self.settings.min_documents, map(self._fit, words)
         kept = {w: f for w, f in zip(words, fits, strict=True) if f and len(f.cell_of) >= least}
         rare = ", ".join(repr(word) for word in words if word not in kept)
@@ -215,7 +219,7 @@ class Analysis:
 
     @cached_property
     def _typical_directions(self) -> list[Floats]:
-        """For each slice, a row for each typical word that has a cosine there."""
+        """For each slice, the directions of the typical words that have enough text in it."""
         tables, least, dim = [], self.settings.min_documents, self.uses.contexts.shape[1]
         for number in range(len(self.slices.names)):
             terms = (in_slice("", fit, number, least) for fit in self._typical_fits)
@@ -229,7 +233,7 @@ class Analysis:
 
 
 def _median(values: ArrayLike) -> float:
-    """The median of those that are not NaN, or else NaN."""
+    """Return the median of the values that are not NaN, or NaN if there are none."""
     return float(pd.Series(values, dtype=float).dropna().median())
 
 

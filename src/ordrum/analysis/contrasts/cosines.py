@@ -8,8 +8,9 @@ import numpy as np
 from scipy.special import stdtrit
 
 from ordrum.analysis.contrasts.distance import LEVEL
-from ordrum.analysis.contrasts.fit import Fit, Floats, bundled
+from ordrum.analysis.contrasts.fit import Fit, bundled
 from ordrum.analysis.contrasts.settings import MIN_CLUSTERS
+from ordrum.evaluate.bootstrap import Floats
 
 _TINY = 1e-9
 
@@ -42,14 +43,14 @@ def in_slice(word: str, fit: Fit | None, number: int, min_documents: int) -> Ter
 
 
 def axis_terms(low: Sequence[Fit], high: Sequence[Fit]) -> Iterator[Term]:
-    """From the mean of one end's words to the other's, in all slices together."""
+    """Yield the terms of an axis: the mean of its high end's words, less that of its low end's."""
     for sign, fits in ((-1, low), (1, high)):
         for fit in fits:
             yield Term(fit, sign / len(fits) * fit.sizes / fit.sizes.sum())
 
 
 def cosine(first: Sequence[Term], second: Sequence[Term]) -> Cosine:
-    """Of two sums of terms, with an interval by the delta method.
+    """Estimate the cosine between two sums of terms, with an interval by the delta method.
 
     Products within a cluster are left out. They would lengthen the mean of a small sample, and
     make two words seem alike for sharing a sentence. An interval ends at 1, so for a true cosine
@@ -75,14 +76,14 @@ def cosine(first: Sequence[Term], second: Sequence[Term]) -> Cosine:
 
 
 def direction(terms: Sequence[Term]) -> Floats:
-    """A sum of terms, divided by its length without noise. NaN if it is all noise."""
+    """Divide a sum of terms by its length without noise. The result is NaN if it is all noise."""
     [mean], scores, _ = _moments([terms])
     square = mean @ mean - (scores**2).sum()
     return np.asarray(mean / np.sqrt(square) if square > 0 else mean * nan)
 
 
 def _moments(sums: Sequence[Sequence[Term]]) -> tuple[Floats, Floats, int]:
-    """Each sum's value, each bundle's part in its error, and the number of bundles with a part."""
+    """Return each sum's value, each bundle of clusters' part in its error, and the bundles used."""
     terms = [(side, *term) for side, own in enumerate(sums) for term in own]
     bundles, count = bundled(np.concatenate([fit.clusters for _, fit, _ in terms]))
     borders = np.cumsum([len(fit.clusters) for _, fit, _ in terms])
@@ -98,7 +99,7 @@ def _moments(sums: Sequence[Sequence[Term]]) -> tuple[Floats, Floats, int]:
 
 
 def pair_variance(products: Floats, count: int) -> float:
-    """The variance of the sum of the errors' products across `count` clusters, from the scores'.
+    """Estimate the variance of the summed products of errors between `count` clusters.
 
     Scores sum to zero, so their products have a negative mean that the errors' lack. With few
     clusters in many dimensions, its square would be most of the sum of squares. U-centring

@@ -20,38 +20,41 @@ Codes = NDArray[np.int64]
 
 _SMALL_STRATUM = 100
 
+RUNS = 20
+"""The number of runs of paragraphs into which a slice with too few files is cut."""
+
 
 def distinct(codes: NDArray[np.integer]) -> Codes:
-    """`np.unique`, which hashes, takes five times as long on a word's few hundred documents."""
+    """Return the sorted distinct codes, five times as fast as `np.unique` on a few hundred."""
     codes = np.sort(codes)
     return np.concatenate([codes[:1], codes[1:][codes[1:] != codes[:-1]]], dtype=np.int64)
 
 
 def renumbered(codes: NDArray[np.integer]) -> Codes:
-    """From 0 without a gap, in the same order."""
+    """Renumber codes from 0 without gaps, keeping their order."""
     return distinct(codes).searchsorted(codes)
 
 
 def crossed(first: Codes, second: Codes) -> Codes:
-    """A number for each combination."""
+    """Number each distinct combination of two arrays of codes."""
     return renumbered(first * (second.max(initial=0) + 1) + second)
 
 
 def levels_in(outer: Codes, inner: Codes, count: int = 0) -> Codes:
-    """For each value of `outer`, the number of different values of `inner` beside it."""
+    """Count the different values of `inner` that occur with each value of `outer`."""
     base = inner.max(initial=0) + 1
     return np.bincount(distinct(outer * base + inner) // base, minlength=count)
 
 
 @dataclass(frozen=True, eq=False)
 class Design:
-    """A number for each document. A stratum is a value of `within`."""
+    """Each document's slice, stratum and cluster. A stratum is a value of the key `within`."""
 
     slices: Codes
     strata: Codes
     clusters: Codes
     lots: NDArray[np.float64]
-    """Random. Where a word has too many documents, those with the lowest are taken."""
+    """A random number for each document. A word with too many documents keeps the lowest."""
 
     @classmethod
     def of(
@@ -68,11 +71,12 @@ class Design:
 
     @cached_property
     def cells(self) -> Codes:
-        """A number for each combination of slice, stratum and cluster, rising in that order."""
+        """Each document's cell: a number for its slice, stratum and cluster, rising in that
+        order."""
         return crossed(crossed(self.slices, self.strata), self.clusters)
 
     def capped(self, documents: Codes, most: int = MAX_DOCUMENTS) -> Codes:
-        """At most so many of the documents from each slice, chosen by lot."""
+        """Keep at most `most` of the documents from each slice, chosen by lot."""
         slices = self.slices[documents]
         is_kept = np.ones(len(documents), bool)
         for crowded in np.flatnonzero(np.bincount(slices) > most):
@@ -82,7 +86,7 @@ class Design:
         return documents[is_kept]
 
     def comparable(self, documents: Codes) -> Codes:
-        """Those whose stratum has another slice, and whose slice has two clusters or more."""
+        """Keep the documents whose stratum has another slice, and whose slice has two clusters."""
         while len(documents):
             slices, strata = self.slices[documents], renumbered(self.strata[documents])
             is_kept = levels_in(strata, slices)[strata] > 1
@@ -94,17 +98,13 @@ class Design:
 
 
 def _largest_component(slices: Codes, strata: Codes) -> NDArray[np.bool_] | slice:
-    """Slices can be compared only if a chain of shared strata joins them."""
+    """Select the documents of the largest set of slices that shared strata connect."""
     if strata.max() == 0 or slices.max() < 3:
         return slice(None)
     shared = np.zeros((slices.max() + 1, strata.max() + 1))
     shared[slices, strata] = 1
     components = connected_components(shared @ shared.T)[1][slices]
     return components == np.bincount(components).argmax()
-
-
-RUNS = 20
-"""A slice of running text with too few files is cut into so many runs of paragraphs."""
 
 
 class Clusters(NamedTuple):
@@ -114,7 +114,7 @@ class Clusters(NamedTuple):
 
 
 def clusters_of(corpus: Corpus, slices: Slices, column: str | None) -> Clusters:
-    """The values of the column. Without one: documents, or in running text files or runs."""
+    """Group the documents by a column or, without one, by file or run if they are paragraphs."""
     count = len(slices.names)
     if column:
         codes = read_column(corpus, "cluster", column).of_document
@@ -138,7 +138,7 @@ def clusters_of(corpus: Corpus, slices: Slices, column: str | None) -> Clusters:
 
 
 def _paragraphs(corpus: Corpus, is_used: NDArray[np.bool_]) -> tuple[Codes, Codes]:
-    """The used documents that are paragraphs of a plain text file, and a number for each's file."""
+    """Find the used documents that are paragraphs of plain text, and number their files."""
     # A corpus of release 0.2.0 doesn't record its formats, and has this key if it is from files.
     formats = corpus.statistics.get("formats", FORMATS if "lemmas" in corpus.statistics else {})
     if PlainText.name not in formats:

@@ -11,16 +11,23 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.special import stdtr
 
-from ordrum.analysis.contrasts.fit import Fit, Floats, bundled
+from ordrum.analysis.contrasts.fit import Fit, bundled
+from ordrum.evaluate.bootstrap import Floats
 
 LEVEL = 0.95
 LEAST_SAME = 0.04
-"""The uses of a word such as `and` have almost nothing in common, so that the least difference
-would look like a total change. The divisor is therefore at least this."""
+"""The lowest divisor of a distance.
+
+The uses of a word such as `and` have almost nothing in common, so the least difference would look
+like a total change.
+"""
 _SLOPE_SKEW = 2
-"""With a known slope it would be 6. An estimated one rises with the estimate, which evens it."""
+"""The skew that a true difference adds to its estimate, set by simulated coverage.
+
+With a known slope it would be 6. An estimated one rises with the estimate, which evens it.
+"""
 _SLOPE_PRIOR = 2
-"""Real differences lie where uses vary most. Both constants were set by simulated coverage."""
+"""How much more uses vary along a real difference than along noise, set by simulated coverage."""
 _BISECTIONS = 40
 _TINY = 1e-12
 
@@ -39,14 +46,15 @@ class DistanceEstimate(NamedTuple):
     slope: Floats
     variance_df: Floats
     slope_df: Floats
-    """The degrees of freedom of these two estimates."""
+    """The degrees of freedom of `slope`, as `variance_df` has those of `variance`."""
 
     @property
     def distance(self) -> Floats:
         return self.squared / self.scale
 
     def upper_tail(self, true: Floats | float) -> Floats:
-        """The chance of a larger estimate, by Wilson and Hilferty's cube root."""
+        """Compute the chance of a larger estimate at a true value, by Wilson and Hilferty's cube
+        root."""
         linear = 4 * self.slope * true
         variance = self.variance + linear + _TINY**2
         third_cumulant = self.third_cumulant + _SLOPE_SKEW * self.slope * linear
@@ -58,7 +66,7 @@ class DistanceEstimate(NamedTuple):
         return np.asarray(stdtr(satterthwaite, -normal))
 
     def interval(self) -> tuple[Floats, Floats]:
-        """The distances under which the estimate is not surprising.
+        """Compute the 95% interval: the distances under which the estimate is not surprising.
 
         No distance is below 0, so towards 0 all of the 5% moves to the upper tail, in the manner
         of Feldman and Cousins (1998). The interval then keeps its level there, and is never empty.
@@ -79,7 +87,7 @@ class DistanceEstimate(NamedTuple):
 
 
 def estimate(fit: Fit) -> DistanceEstimate:
-    """With many slices, each pair of them weighs as much as it has pairs of cells."""
+    """Estimate the distance between a word's slices. Each pair weighs as its pairs of cells."""
     pairs = np.outer(fit.sizes, fit.sizes) * (1 - np.eye(len(fit.sizes)))
     pairs *= 2 / pairs.sum()
     lengths = np.diag(pairs.sum(axis=1))

@@ -22,25 +22,26 @@ from scipy import sparse
 
 from ordrum.analysis.contrasts.design import Codes, Design
 from ordrum.analysis.contrasts.distance import LEAST_SAME, DistanceEstimate, estimate
-from ordrum.analysis.contrasts.fit import Fit, Floats
+from ordrum.analysis.contrasts.fit import Fit
 from ordrum.analysis.contrasts.kernels import group_sums
 from ordrum.analysis.contrasts.uses import Occurrences, Uses, WordSample
+from ordrum.evaluate.bootstrap import Floats
 from ordrum.vectors.matrix import Matrix
 
 MIN_WORDS = 50
-"""If the slices share fewer common words, the change of one would pass for a drift of all."""
+"""The common words that slices must share. With fewer, one word's change would pass for drift."""
 _WORDS, _DOCUMENTS, _USES = 1000, 10_000, 1 << 19
-"""The drift is measured on the commonest words, in at most so many documents and uses a slice."""
+"""The limits of the drift's sample: the commonest words, and documents and uses in each slice."""
 _LEAST_USES = 10
 _CHUNK = 1 << 14
 _TINY = 1e-9
 _RIDGE = 0.2
-"""Against the mean variance of the words' means. It steadies the directions with little."""
+"""The ridge penalty on a slope, as a share of the mean variance of the words' means."""
 _OWN_CHANGE = 0.1
-"""A word's own change, squared, against its mean. With its noise, that weighs it in a slope."""
+"""A word's expected own change, as a share of its squared mean. It sets its weight in a slope."""
 _SIGN_FLIPS = 4
 _LEEWAY = 0.5
-"""A loading lies at most so far from 1. What a word moves beyond that is its own change."""
+"""The most that a word's loading on the shift can differ from 1. The rest is its own change."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,7 +95,8 @@ class Drift:
         return np.asarray(moves + np.clip(along / (square + _TINY), -_LEEWAY, _LEEWAY) * shifts)
 
     def removed(self, row: int, sample: WordSample, steps: Codes) -> WordSample:
-        """A word's documents, less the drift of their slices and of the `steps` inside those."""
+        """Subtract from a word's documents the drift of their slices, and of the `steps` in
+        those."""
         fit, (documents, vectors) = Fit(self.design, sample), self.deviations
         moved = sample.vectors - self.moves(row, fit)[fit.slices[fit.cell_of]]
         if self.common:
@@ -123,7 +125,7 @@ class Drift:
         return fit
 
     def size(self) -> DistanceEstimate | None:
-        """The distance that the shifts alone would give a common word."""
+        """Estimate the distance that the slices' shifts alone would give a common word."""
         if not self.common:
             return None
         found = estimate(self.common)
@@ -158,7 +160,7 @@ class Drift:
 
 
 def _slope(means: Floats, sizes: Floats, changes: Floats) -> tuple[Floats, Floats]:
-    """One slice's slope, and each word's leverage on it.
+    """Estimate one slice's slope on the words' means, and each word's leverage on it.
 
     One factor serves all directions. Beyond it, each principal direction of the means keeps the
     share of its coefficients that is not noise, so labels that mean nothing get next to no slope.
@@ -178,7 +180,7 @@ def _slope(means: Floats, sizes: Floats, changes: Floats) -> tuple[Floats, Float
 
 
 def _signal_share(squares: Floats) -> Floats:
-    """The share of the first square that is not noise, if the others are of noise alone."""
+    """Estimate the share of the first square that is signal, if the others are noise alone."""
     return np.asarray(1 - squares[1:].mean(axis=0) / (squares[0] + _TINY**2)).clip(0)
 
 
@@ -221,7 +223,7 @@ def _common_uses(uses: Uses, documents: Codes) -> Iterator[tuple[Codes, Codes, M
 
 
 def _common_words(uses: Uses, documents: Codes) -> Iterator[tuple[int, Occurrences]]:
-    """Each of the commonest words' row, with its uses among the evenly spaced tokens."""
+    """Yield the row of each of the commonest words, with its uses among evenly spaced tokens."""
     positions, owners = map(np.concatenate, zip(*_spaced(uses, documents), strict=True))
     words = uses.corpus.ids[positions]
     order = np.argsort(words, kind="stable")

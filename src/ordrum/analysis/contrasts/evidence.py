@@ -13,7 +13,7 @@ from scipy.special import stdtrit
 from ordrum.analysis.contrasts.design import Codes, crossed, distinct, renumbered
 from ordrum.analysis.contrasts.distance import LEVEL
 from ordrum.analysis.contrasts.drift import Drift, word_shares
-from ordrum.analysis.contrasts.fit import Fit, Floats, shortage
+from ordrum.analysis.contrasts.fit import Fit, shortage
 from ordrum.analysis.contrasts.kernels import group_means, group_sums
 from ordrum.analysis.contrasts.records import (
     SENTENCES_SHOWN,
@@ -28,6 +28,7 @@ from ordrum.analysis.contrasts.slices import MetadataColumn, Slices, read_column
 from ordrum.analysis.contrasts.uses import Occurrences, Uses, WordSample, word_weights
 from ordrum.corpus.corpus import Corpus
 from ordrum.corpus.where import date_parts
+from ordrum.evaluate.bootstrap import Floats
 from ordrum.text.policy import JOINER
 from ordrum.vectors.matrix import Matrix, unit_rows
 
@@ -35,13 +36,24 @@ _BREAK = regex.compile(
     r"""(?<=[.!?…]["”’»)]?)\s(?=[^\p{L}\p{N}]{0,9}+[\p{Lu}\p{Lo}])|\n(?=\p{Lu}|\r?\n)|(?<=[。！？])"""
 )
 _LONGEST = 60
-"""Words. A longer sentence is cut."""
+"""The most words that a quoted sentence shows."""
 _SEARCHED = 60
 _NEAR = 8
 
+MAX_STEPS = 40
+_BINS = 24
+
+_NEAREST = 50
+_LEAST_COUNT = 20
+"""The fewest uses that a word needs to be a neighbour. A rarer word's vector says little."""
+_LEAST_CELLS, _LEAST_Z = 3, 2
+_ALIKE = 0.8
+"""The cosine above which two uses count as one formula, so that only one is shown."""
+_MAX_USES = 50_000
+
 
 def sentence_at(corpus: Corpus, document: int, position: int) -> tuple[str, bool]:
-    """The sentence as it was written and True, or else the tokens around the word and False.
+    """Find the sentence around a token, and whether it is verbatim or only the nearby tokens.
 
     A corpus doesn't know where a token stood in its text. So this takes, from the sentences at
     about that place, the one that has the word and most of the tokens near it.
@@ -62,32 +74,29 @@ def sentence_at(corpus: Corpus, document: int, position: int) -> tuple[str, bool
 
 
 def _sentences(text: str) -> Iterator[tuple[float, str]]:
-    """Each with about the offset of its middle."""
+    """Yield a text's sentences, each after the approximate offset of its middle."""
     offset = 0
     for sentence in _BREAK.split(text):
         words = sentence.split()
         for first in range(0, max(len(words) - _LONGEST // 2, 1), _LONGEST // 2):
             kept = words[first : first + _LONGEST]
             middle = offset + len(sentence) * (first + len(kept) / 2) / max(len(words), 1)
-            is_cut = first + _LONGEST < len(words)
-            yield middle, " ".join(["…"] * bool(first) + kept + ["…"] * is_cut)
+            before = "… " if first else ""
+            after = " …" if first + _LONGEST < len(words) else ""
+            yield middle, before + " ".join(kept) + after
         offset += len(sentence) + 1
-
-
-MAX_STEPS = 40
-_BINS = 24
 
 
 @dataclass(frozen=True, eq=False)
 class Timeline:
-    """A step is a value of `by`. If there are too many, neighbours in one period are joined."""
+    """The steps of a word's path: the values of `by`, joined with neighbours if they are many."""
 
     column: MetadataColumn
     slices: Slices
     times: Floats
-    """Of each value."""
+    """Each value of the column as a point in time."""
     steps: Codes
-    """Of each document."""
+    """The step that each document belongs to."""
 
     @classmethod
     def of(cls, column: MetadataColumn, slices: Slices) -> Self:
@@ -99,7 +108,7 @@ class Timeline:
         return cls(column, slices, np.array(list(map(_time, column.values))), steps)
 
     def path(self, row: int, sample: WordSample, drift: Drift) -> list[Step]:
-        """A word's place at each step, less that step's drift. Intervals take the line as given."""
+        """Place a word at each step, less that step's drift. Intervals take the line as given."""
         sample = drift.removed(row, sample, self.steps)
         fit = Fit(drift.design, sample)
         positions, steps = _positions(fit, sample)[:, None], self.steps[sample.documents]
@@ -121,7 +130,7 @@ class Timeline:
 
 
 def _time(value: str) -> float:
-    """A number as it is, and a date as a year with a fraction."""
+    """Convert a value to a time: a number as it is, and a date as a year with a fraction."""
     if not (parts := date_parts(value)):
         return float(value)
     year, month, day = (*parts, 1, 1)[:3]
@@ -132,7 +141,7 @@ def _time(value: str) -> float:
 
 
 def _positions(fit: Fit, sample: WordSample) -> Floats:
-    """Each document on the line from the earlier half of the slices to the later half.
+    """Place each document on the line from the earlier half of the slices to the later half.
 
     The line is drawn without the document's own cluster. Otherwise noise alone would make a step.
     """
@@ -151,15 +160,6 @@ def _positions(fit: Fit, sample: WordSample) -> Floats:
     line, middle = (ends[1] - ends[0])[own], (ends[1] + ends[0])[own] / 2
     length = np.linalg.norm(cells[is_late].mean(axis=0) - cells[~is_late].mean(axis=0))
     return np.einsum("ij,ij->i", documents - middle, line) / max(length, 1e-12)
-
-
-_NEAREST = 50
-_LEAST_COUNT = 20
-"""Of a neighbour. A rarer word's vector says little."""
-_LEAST_CELLS, _LEAST_Z = 3, 2
-_ALIKE = 0.8
-"""Two uses with a larger cosine are one formula, and only one is shown."""
-_MAX_USES = 50_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -215,7 +215,7 @@ class Explainer:
     def _context_shares(
         self, row: int, found: Occurrences, sample: WordSample, fit: Fit
     ) -> sparse.csr_array:
-        """How often each word stands in the window, in each cell. A long document counts once."""
+        """Count each word in the windows of each cell. A long document counts as a short one."""
         corpus, window = self.uses.corpus, self.uses.window
         around = found.positions[:, None] + np.arange(-window, window + 1)
         starts, ends = (corpus.documents[found.documents + k][:, None] for k in (0, 1))
@@ -230,7 +230,7 @@ class Explainer:
         return sparse.csr_array(entries, shape=(len(fit.slices), len(corpus.words)))
 
     def _sentences(self, found: Occurrences, direction: Floats | None) -> Iterator[Sentence]:
-        """The uses that lie furthest in the direction, each from another cluster."""
+        """Yield the sentences whose uses lie furthest in a direction, each from another cluster."""
         vectors, clusters = self.uses.vectors(found), self.uses.design.clusters[found.documents]
         lots = self.uses.design.lots[found.documents]
         merits, is_left = (
@@ -257,7 +257,7 @@ class Explainer:
 
     @cached_property
     def _candidates(self) -> Matrix:
-        """The vocabulary starts with the most frequent words."""
+        """The unit context vectors of the words that are frequent enough to be neighbours."""
         count = max((self.uses.corpus.counts >= _LEAST_COUNT).sum(), 1)
         return unit_rows(self.uses.contexts[:count])
 

@@ -3,21 +3,19 @@
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ordrum.analysis.contrasts.design import Codes, Design, crossed, levels_in, renumbered
 from ordrum.analysis.contrasts.kernels import group_means, group_sums, outer_sums
 from ordrum.analysis.contrasts.settings import MIN_CLUSTERS
 from ordrum.analysis.contrasts.uses import WordSample
-
-Floats = NDArray[np.float64]
+from ordrum.evaluate.bootstrap import Floats
 
 MAX_BUNDLES = 128
 _TINY = 1e-9
 
 
 def shortage(design: Design, documents: Codes, min_documents: int) -> str:
-    """Why these comparable documents are too few for a number, or "" if they are enough."""
+    """Say why these comparable documents are too few for a result, or "" if they are enough."""
     slices, strata = design.slices[documents], renumbered(design.strata[documents])
     # In each stratum, since thirty documents beside a single one tell little more than two do.
     counts = np.zeros((strata.max(initial=0) + 1, slices.max(initial=0) + 1), np.int64)
@@ -45,7 +43,7 @@ class Fit:
         """The slices that have the word. `slices` and the rows of `means` count only those."""
         strata, clusters = renumbered(design.strata[documents]), design.clusters[documents]
         self.cell_of = crossed(crossed(slices, strata), clusters)
-        """For each document."""
+        """The cell that each document belongs to."""
         self.first = first = np.unique(self.cell_of, return_index=True)[1]
         """Each cell's first document, as a place in the sample."""
         self.slices, self.strata, self.clusters = slices[first], strata[first], clusters[first]
@@ -61,7 +59,7 @@ class Fit:
         self._basis = self.labels @ root
         effects = self._basis @ root.T
         self.weights = effects + (1 / len(cells) - effects @ self.sizes / len(cells))[:, None]
-        """Of each cell in each slice's mean."""
+        """The weight of each cell in each slice's mean."""
         self.means = self.weights.T @ cells
         self.residuals = self.centred - self._basis @ (self._basis.T @ self.centred)
 
@@ -78,7 +76,7 @@ class Fit:
         self.residuals -= noise
 
     def scores(self, weights: Floats, bundles: Codes, count: int, by: Floats) -> tuple[Any, Any]:
-        """Each bundle's part in the error of `weights.T @ cells`, and its scale.
+        """Compute each bundle of clusters' part in the error of `weights.T @ cells`, and its scale.
 
         Residuals are smaller than errors, most so with few clusters. So each part is scaled to be
         unbiased in the directions of `by`, after Bell and McCaffrey (2002).
@@ -96,7 +94,7 @@ class Fit:
 
 
 def bundled(clusters: Codes) -> tuple[Codes, int]:
-    """Whole clusters dealt out in turn into at most `MAX_BUNDLES` independent groups.
+    """Deal whole clusters out in turn into at most `MAX_BUNDLES` independent groups.
 
     That bounds the cost of an interval. Cells come slice by slice, so a small one is spread out.
     """

@@ -11,7 +11,7 @@ from ordrum.jit import Kernel
 def outer_sums(
     weights: NDArray[Any], rows: NDArray[Any], groups: NDArray[np.int64], count: int
 ) -> NDArray[np.float64]:
-    """`result[g]` is the sum of `np.outer(weights[i], rows[i])` over the i in group g."""
+    """Sum `np.outer(weights[i], rows[i])` over the rows i of each group."""
     sums = np.zeros((count, weights.shape[1], rows.shape[1]))
     weights, rows = (np.ascontiguousarray(each, np.float64) for each in (weights, rows))
     _add_outer(weights, rows, np.ascontiguousarray(groups, np.int64), sums)
@@ -23,7 +23,7 @@ def group_sums(rows: NDArray[Any], groups: NDArray[np.int64], count: int) -> NDA
 
 
 def group_means(rows: NDArray[Any], groups: NDArray[np.int64]) -> NDArray[np.float64]:
-    """The groups are numbered from 0 without a gap."""
+    """Average the rows of each group. The groups are numbered from 0 without a gap."""
     sizes = np.bincount(groups)
     return group_sums(rows, groups, len(sizes)) / sizes[:, None]
 
@@ -59,7 +59,7 @@ def fill_uses(
 def fill_statistics(
     rows: Any, squares: Any, slots: Any, factors: Any, draws: Any, scratch: Any, statistics: Any
 ) -> None:
-    """One Brown-Forsythe ratio for each row of `draws`, which are uniform from 0 to 1.
+    """Compute a Brown-Forsythe ratio for each shuffle: a row of `draws`, uniform from 0 to 1.
 
     The rows sum to zero, so the largest slice is what the others leave, and it needs no draws.
     Each slot is a place in `order`, the end of its block, and its slice. A draw of 0 moves nothing.

@@ -12,10 +12,10 @@ from ordrum.analysis.contrasts.uses import WordSample
 from ordrum.vectors.matrix import unit_rows
 
 ENOUGH = 50
-"""Shuffles that reach the observed statistic. Then the test stops (Besag and Clifford 1991)."""
+"""The test stops once this many shuffles reach the observed statistic (Besag and Clifford 1991)."""
 _SETTLED = 10
 _STRETCH = 1.5
-"""Of the direction of the word's mean, which no shuffle moves. A new sense leads away from it."""
+"""The test's weight on the direction of the word's mean, which a new sense leads away from."""
 _FIRST_BATCH = 128
 _DRAWS_PER_BATCH = 1 << 19
 _TIE = 1e-4
@@ -34,7 +34,7 @@ class ShuffleCount(NamedTuple):
 def p_value(
     fit: Fit, estimated: DistanceEstimate, limit: int, random: np.random.Generator
 ) -> tuple[float, bool]:
-    """With whether more shuffles would be of no use.
+    """Return a word's p-value, and whether more shuffles would be of no use.
 
     If a cluster lies in several strata, no shuffle keeps both. Whole clusters are then shuffled,
     with the strata's means taken out (Rosenbaum 2002). That is too bold if small strata were
@@ -51,7 +51,7 @@ def p_value(
 
 
 def permutation_test(fit: Fit, limit: int, random: np.random.Generator) -> ShuffleCount:
-    """Labels move between the cells of a stratum, or of a cluster that has several.
+    """Shuffle the slices' labels between the cells of a stratum, or of a cluster with several.
 
     The statistic divides by each slice's own spread. Otherwise a small slice that is merely more
     varied would seem to have another mean.

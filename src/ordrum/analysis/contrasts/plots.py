@@ -57,7 +57,7 @@ def ranking_plot(table: pd.DataFrame, count: int | None, drift: pd.DataFrame) ->
 
 
 def word_plot(evidence: Evidence, by: str) -> Plot | None:
-    """Its path, above the context words of some slices: for periods, from the first to the last."""
+    """Draw a word's path over time, above the context words of some of its slices."""
     slices = [each for each in evidence.slices if each.contexts]
     count = len(slices)
     if evidence.path and len(slices) > _MAX_PANELS:
@@ -91,7 +91,7 @@ def word_plot(evidence: Evidence, by: str) -> Plot | None:
 
 
 def cosine_plot(table: pd.DataFrame, ordered: bool) -> Plot | None:
-    """Lines over periods if there are few words, and otherwise a panel for each word."""
+    """Draw cosines by slice: as lines over periods for a few words, or else a panel for each."""
     if not isinstance(table, pd.DataFrame) or "cosine" not in table:
         raise UserError("Give `plot` a word, or a table from `cosine` or `axis`.")
     typical = table.groupby("slice", sort=False).typical.first()
@@ -167,7 +167,8 @@ def _draw_path(panel: Axes, path: list[Step], colours: dict[str, str]) -> None:
 
 
 def _draw_contexts(panel: Axes, typical: Typical, colour: str) -> None:
-    """The words lie on their bars. Beside them, long ones would leave the bars no room."""
+    """Draw a slice's context words as bars, with each word on its bar to leave room for long
+    ones."""
     for row, (word, z) in enumerate(typical.contexts):
         panel.barh(row, z, color=colour, alpha=0.3, height=0.85)
         label = panel.annotate(_short(word), (0, row), (3, -3), textcoords="offset points", size=8)

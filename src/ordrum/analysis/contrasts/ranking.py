@@ -44,7 +44,7 @@ class WordTests:
     threads: int
 
     def table(self, rows: Codes) -> pd.DataFrame:
-        """A line for each of these rows of the vocabulary, by the low end of its interval."""
+        """Test these rows of the vocabulary, and sort them by the low end of their intervals."""
         limit = FIRST_SHUFFLES
         words = dict(self._measure_all(np.unique(rows), limit))
         tested = np.array([row for row, word in words.items() if not word.reason], np.int64)

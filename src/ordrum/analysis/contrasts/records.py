@@ -10,7 +10,7 @@ WORDS_SHOWN, SENTENCES_SHOWN = 8, 3
 class Sentence:
     text: str
     document: int
-    """Its place in the corpus, for `text` and `metadata.iloc`."""
+    """The position of the sentence's document, for `corpus.text` and `metadata.iloc`."""
     source: str
     """The document's values for `by`, `cluster` and `within`."""
     is_verbatim: bool
@@ -24,9 +24,9 @@ class Typical:
     slice: str
     documents: int
     neighbours: list[str]
-    """Words that lie near these uses, and nearer than to the others."""
+    """Words that lie near this slice's uses, and nearer to them than to the other slices'."""
     contexts: list[tuple[str, float]]
-    """Words that stand beside it more often here, beyond their rise in the slice, with z-scores."""
+    """Context words that are commoner here than their rise in the slice explains, with z-scores."""
     sentences: list[Sentence]
 
 
@@ -47,11 +47,11 @@ class Step:
 class Evidence:
     word: str
     slices: list[Typical]
-    """Those that have the word."""
+    """The evidence from each slice in which the word occurs."""
     path: list[Step]
-    """Empty for groups, and for a word without a distance."""
+    """The word's place at each time. Empty for groups, and for a word without a distance."""
     reason: str = ""
-    """Why the word has only sentences."""
+    """Why the word has no distance, and so only sentences as evidence."""
 
     def __str__(self) -> str:
         lines = [f"{self.word} ({self.reason})" if self.reason else self.word]
@@ -59,7 +59,8 @@ class Evidence:
             lines.append(f"  {each.slice} ({each.documents:,} documents)")
             contexts = [word for word, _ in each.contexts]
             for title, words in (("neighbours", each.neighbours), ("context words", contexts)):
-                lines += [f"    {title}: {', '.join(words)}"] * bool(words)
+                if words:
+                    lines.append(f"    {title}: {', '.join(words)}")
             for sentence in each.sentences:
                 kind = "" if sentence.is_verbatim else "; tokens only"
                 lines.append(f"    - {sentence.text} ({sentence.source}{kind})")

@@ -73,7 +73,7 @@ class Contrast:
 
     @classmethod
     def of(cls, analysis: "Analysis") -> Self:
-        """Do the work. Python, the command and a study's job all end here."""
+        """Run the tests and gather the evidence. Python, the command and a study all end here."""
         from ordrum.analysis.contrasts.analysis import AXIS_COLUMNS
 
         settings = analysis.settings
@@ -132,10 +132,11 @@ class Contrast:
         distance, low, high, typical = self.drift.iloc[0]
         if pd.isna(distance):
             return "The slices share too few words to tell a drift of the whole text from a word's."
+        usual = "" if pd.isna(typical) else f" The typical word then has {typical:z.3f}."
         return (
             f"The drift of the whole text has the distance {distance:z.3f} ({low:.3f} to "
-            f"{high:.3f}), and words are measured without it."
-        ) + f" The typical word then has {typical:z.3f}." * bool(pd.notna(typical))
+            f"{high:.3f}), and words are measured without it.{usual}"
+        )
 
     def evidence(self, word: str) -> Evidence:
         """The neighbours, context words and sentences that are typical of each slice. Print it."""
@@ -180,7 +181,7 @@ class Contrast:
             return self._needs_corpus("this axis").places(name, asked.words, asked.low, asked.high)
 
     def plot(self, what: str | pd.DataFrame | None = None) -> "Figure":
-        """A matplotlib figure.
+        """Draw the ranking of words, one word, or a table of cosines, as a matplotlib figure.
 
         Args:
             what: Left out, the words that differ most. A word gives its path and context words.
@@ -201,7 +202,7 @@ class Contrast:
         return plot.for_article()
 
     def plots(self) -> "list[Plot]":
-        """All that `save` draws, each with a name and a caption."""
+        """Draw every figure that `save` writes, each with a name and a caption."""
         from ordrum.analysis.contrasts import plots
 
         tables = [self.cosines, *(table for _, table in self.axes.groupby("axis", sort=False))]

@@ -17,7 +17,12 @@ MIN_CLUSTERS = 5
 MAX_SHOWN = 200
 USUAL_TOP = 20
 MAX_DOCUMENTS = 2000
-"""Of one word in one slice. More would only narrow an interval that is narrow already."""
+"""The most documents used for a word in a slice. More would only narrow a narrow interval."""
+
+MetadataValue = str | float | bool
+
+MAX_STRENGTH = 1_000_000
+_WHOLE_TEXT_ONLY = ("subwords", "join", "mix_ngrams", "mix")
 
 
 def _listed(value: Any) -> Any:
@@ -27,12 +32,11 @@ def _listed(value: Any) -> Any:
     return list(value) if is_many else [] if value is None else [value]
 
 
-Value = str | float | bool
 MetadataValues = Annotated[
     list[str],
     BeforeValidator(
         lambda values: list(map(cell_text, _listed(values))),
-        json_schema_input_type=Value | list[Value],
+        json_schema_input_type=MetadataValue | list[MetadataValue],
     ),
 ]
 WordList = Annotated[list[str], BeforeValidator(_listed, json_schema_input_type=str | list[str])]
@@ -129,10 +133,6 @@ class ContrastSettings(Section):
         if self.axes and not (self.words or self.show):
             raise ValueError("`axes` needs `words` or `show`: the words to place on them.")
         return self
-
-
-MAX_STRENGTH = 1_000_000
-_WHOLE_TEXT_ONLY = ("subwords", "join", "mix_ngrams", "mix")
 
 
 class SliceModel(ModelSettings):

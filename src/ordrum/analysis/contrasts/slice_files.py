@@ -24,7 +24,7 @@ _FOLDER = "vectors"
 
 
 def refuse_overwriting(folder: Path, names: Iterable[str]) -> None:
-    """A file that no record of ours lists is the user's own."""
+    """Raise a UserError if the folder has one of these files, which no record of ours lists."""
     for name in sorted(names):
         if (folder / name).exists():
             raise UserError(f"{folder}: its {name} would be lost. Give another folder.")

@@ -28,12 +28,16 @@ from ordrum.errors import UserError, nearest, writing_temporary_files
 if TYPE_CHECKING:
     from ordrum.corpus.corpus import Corpus
 
+logger = logging.getLogger(__name__)
+
+_START_OF_YEAR = [0, 1, 1, 0, 0, 0]
+
 
 class MetadataColumn(NamedTuple):
     values: list[str]
-    """Each once, in order. 1994, 1994.0 and "1994" are one value, as are S and s."""
+    """The distinct values, sorted. 1994, 1994.0 and "1994" are one value, as are S and s."""
     of_document: NDArray[np.int32]
-    """A place in `values`, or -1 for a missing value."""
+    """Each document's place in `values`, or -1 if its value is missing."""
     ordered: bool
     """Whether the values are all numbers, or all dates."""
 
@@ -86,25 +90,21 @@ def _in_order(values: set[str]) -> tuple[list[str], bool]:
     return sorted(values), False
 
 
-logger = logging.getLogger(__name__)
-
-_START_OF_YEAR = [0, 1, 1, 0, 0, 0]
-
-
 @dataclass(frozen=True, eq=False)
 class Slices:
     names: list[str]
     of_document: NDArray[np.int32]
-    """A place in `names`, or -1 for a document that is left out or repeats another."""
+    """Each document's place in `names`, or -1 if it is left out or repeats another."""
     ordered: bool
-    """Whether they are periods in a chain, as against groups."""
+    """Whether the slices are periods in a chain, as against groups."""
     order: NDArray[np.int64]
     """The documents, sorted by their content. Whatever is drawn or trained follows this order, so
     that no result depends on that of the rows."""
 
 
 def slices_of(corpus: "Corpus", settings: ContrastSettings) -> Slices:
-    """A document is left out if it lacks a value for `by`, `cluster` or `within`."""
+    """Assign documents to slices, except repeats and those that lack `by`, `cluster` or
+    `within`."""
     column = read_column(corpus, "by", settings.by, settings.groups)
     if settings.cuts:
         names, of_value = _periods(column, settings)
@@ -144,7 +144,7 @@ def slices_of(corpus: "Corpus", settings: ContrastSettings) -> Slices:
 
 
 def in_order(corpus: "Corpus", order: NDArray[np.int64]) -> "Corpus":
-    """A copy to train on, with the documents in this order and without their metadata or text."""
+    """Copy a corpus for training, with its documents in this order and no metadata or text."""
     bounds = np.asarray(corpus.documents)
     ids, starts, ends = np.asarray(corpus.ids), bounds[order].tolist(), bounds[order + 1].tolist()
     with writing_temporary_files(), tempfile.TemporaryFile() as file:
@@ -205,14 +205,14 @@ def _is_from(value: str, cut: str) -> bool:
 
 
 def _digests(corpus: "Corpus") -> NDArray[np.uint64]:
-    """Two numbers for each document, which are the same only for the same tokens."""
+    """Hash each document's tokens to two 64-bit numbers."""
     ids, bounds = np.asarray(corpus.ids), pairwise(corpus.documents.tolist())
     digests = (hashlib.blake2b(ids[a:b].data, digest_size=16).digest() for a, b in bounds)
     return np.frombuffer(b"".join(digests), "<u8").reshape(-1, 2)
 
 
 def _is_repeat(digests: NDArray[np.uint64]) -> NDArray[np.bool_]:
-    """For sorted digests: true for all but one of each text's copies.
+    """Mark all but one copy of each text, given the texts' sorted digests.
 
     The digest draws the one. Any fixed choice would gather the stock phrases in one slice.
     """

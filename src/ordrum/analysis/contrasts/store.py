@@ -1,4 +1,4 @@
-"""A contrast's folder."""
+"""Saving a contrast to a folder, and loading it."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from ordrum.io.figures import Plot
 
 RECORD = "contrast.json"
-"""Has all that the other files show, unrounded, and their names."""
+"""The file with a contrast's whole unrounded content, and the names of its other files."""
 _TABLES = {
     "table": "words",
     "drift": "drift",
@@ -36,7 +36,7 @@ _SHOWN = TypeAdapter(dict[str, Evidence])
 
 
 def check_folder(folder: Path, names: Iterable[str] = ("words.tsv", "slices.tsv")) -> None:
-    """The default names are those of any contrast."""
+    """Refuse a folder in which a contrast's files would overwrite a user's own."""
     if folder.is_file():
         raise UserError(f"{folder}: this is a file. Give a folder.")
     refuse_overwriting(folder, {RECORD, *names} - set(_saved_files(folder)))
@@ -115,7 +115,7 @@ def _add_newer_columns(tables: dict[str, pd.DataFrame], settings: ContrastSettin
 
 
 def tsv(table: pd.DataFrame) -> str:
-    """For a spreadsheet, which must not take a word or a sentence for a formula."""
+    """Format a table as TSV, so that a spreadsheet takes no word or sentence for a formula."""
     safe = table.map(lambda cell: as_text(cell) if isinstance(cell, str) else cell)
     return str(safe.to_csv(sep="\t", index=False, float_format="%.6g", lineterminator="\n"))
 
@@ -139,5 +139,5 @@ def path_table(shown: Sequence[Evidence]) -> pd.DataFrame:
 
 
 def _plain(table: pd.DataFrame) -> dict[str, list[Any]]:
-    """JSON has no NaN."""
+    """Convert a table to lists by column, with None for NaN, which JSON lacks."""
     return dict(table.astype(object).where(table.notna(), None).to_dict("list"))

@@ -37,18 +37,18 @@ STRENGTHS = (1.0, 10.0, 100.0, 1000.0, 10_000.0)
 HELD_OUT_EVERY = 10
 MAX_HELD_OUT_TOKENS = 500_000
 _TIED_RATE = 0.2
-"""Of the first rate. A higher one would undo what the pooled training has settled."""
+"""The tied training's share of the first learning rate. More would undo the pooled training."""
 _STRONGEST_PULL = 0.5
-"""In a sweep. A harder one takes a slice's steps back before its neighbours have had them."""
+"""The most that ties may pull in one sweep. More would undo a slice's steps before they spread."""
 
 
 @dataclass(frozen=True)
 class SliceVectors:
     vectors: dict[str, Vectors]
-    """By slice. Each has the words that occur in it."""
+    """Each slice's vectors, for the words that occur in it."""
     strength: float
     held_out_losses: dict[float, float]
-    """For each strength that was tried. Empty if the strength was given."""
+    """The held-out loss at each strength that was tried. Empty if the strength was given."""
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ class SliceTrainer:
     rows: SliceRows
     settings: Settings
     graph: Edges
-    """Of the corpus's own vocabulary."""
+    """The prior's edges, in the corpus's own vocabulary."""
 
     def pooled(self, text: SlicedText) -> Model:
         return Native(Path(), self.graph).train(text.pooled(), self.settings)
@@ -73,7 +73,8 @@ class SliceTrainer:
         return loop.train_further(text, edges, self.going_on(pooled, strength), start)
 
     def going_on(self, pooled: Model, strength: float) -> Settings:
-        """The settings after the pooled training, which may have chosen a back end and a rate."""
+        """Derive the settings for the tied training from those that the pooled training ran
+        with."""
         ran = pooled.settings or self.settings
         rate = _TIED_RATE * first_rate(ran)
         if strength:
@@ -82,7 +83,8 @@ class SliceTrainer:
         return replace(ran, learning_rate=rate, epochs=epochs, lambda1=1.0, seed=ran.seed + 1)
 
     def held_out_losses(self, passages: Passages) -> dict[float, float]:
-        """From the middle of `STRENGTHS`, until the best one's neighbours have been tried."""
+        """Try strengths from the middle of `STRENGTHS`, until the best one's neighbours are
+        tried."""
         every = max(HELD_OUT_EVERY, int(passages.lengths.sum()) // MAX_HELD_OUT_TOKENS)
         rest, spared = passages.split(every)
         if not (spared.lengths > 1).any():
@@ -132,7 +134,7 @@ def train_slices(
     seed: int,
     threads: int,
 ) -> SliceVectors:
-    """The recipe and the strength are a `SliceModel`'s.
+    """Train a vector for each word in each slice, all in one space.
 
     Without a `strength`, it is chosen on held-out text. The vectors are of all the text.
     """

@@ -19,15 +19,21 @@ from ordrum.vectors.vectors import Vectors
 SMOOTHING = 1e-3
 """A word with this share of the text has half the weight of a rare one (Arora et al. 2017)."""
 
+_WHITENING_USES = 20_000
+_TOKENS_PER_SCAN = 1 << 20
+_USES_PER_BATCH = 1 << 23
+_USES_PER_CHUNK = 1 << 14
+_POSITION_BITS = 36
+
 
 def schedule(tokens: int) -> dict[str, float]:
-    """5 epochs on 5M tokens, up to 20 on less and down to 3 on more; and the subsampling."""
+    """Choose the space's epochs and subsampling: 5 epochs on 5M tokens, and 3 to 20 on others."""
     epochs = round(5 * min(max((5e6 / tokens) ** 0.5, 0.6), 4))
     return {"epochs": epochs, "subsample": subsample_for(tokens, 1e-4)}
 
 
 def train_space(corpus: Corpus, seed: int, threads: int) -> Vectors:
-    """CBOW on all the text, so that nothing has to be aligned."""
+    """Train CBOW on all the text, so that no slices have to be aligned."""
     keys = {"dim": 96, "window": 8, "export": "sum", **schedule(len(corpus.ids))}
     recipe = ModelSpec.of("thesis", keys, {}, corpus.policy.language, has_start=False)
     return Trainer(corpus).train(recipe, seed, threads)
@@ -38,7 +44,8 @@ def word_weights(corpus: Corpus) -> NDArray[np.float64]:
 
 
 def context_vectors(corpus: Corpus, vectors: Vectors) -> Matrix:
-    """What each word adds to a window: centred, and weighted down if it is frequent."""
+    """Compute what each word adds to a window: its centred vector, weighted down if it is
+    frequent."""
     rows = np.array([vectors.rows.get(w, vectors.index.get(w, -1)) for w in corpus.words])
     shares = (rows >= 0) * corpus.counts / corpus.counts.sum()
     if shares.sum() < 0.5:
@@ -54,20 +61,13 @@ def context_vectors(corpus: Corpus, vectors: Vectors) -> Matrix:
 
 
 def half_whitening(uses: Matrix) -> Matrix:
-    """The map that takes each principal direction's variance to its square root.
+    """Compute the map that takes each principal direction's variance to its square root.
 
     Unwhitened, a few topics decide every distance. Fully whitened, noise has as much say.
     """
     variances, directions = np.linalg.eigh(uses.T.astype(np.float64) @ uses)
     floor = max(1e-4 * variances[-1], 1e-30)
     return np.asarray(directions * np.maximum(variances, floor) ** -0.25, np.float32)
-
-
-_WHITENING_USES = 20_000
-_TOKENS_PER_SCAN = 1 << 20
-_USES_PER_BATCH = 1 << 23
-_USES_PER_CHUNK = 1 << 14
-_POSITION_BITS = 36
 
 
 class Occurrences(NamedTuple):
@@ -77,7 +77,7 @@ class Occurrences(NamedTuple):
     documents: Codes
 
     def among(self, documents: Codes) -> "Occurrences":
-        """The documents must rise."""
+        """Keep the occurrences that lie in these documents, which must be sorted."""
         is_kept = documents.searchsorted(self.documents, "right") > documents.searchsorted(
             self.documents
         )
@@ -102,7 +102,8 @@ class Uses:
     def of(
         cls, corpus: Corpus, design: Design, order: Codes, vectors: Vectors, window: int
     ) -> Self:
-        """Whiten the contexts, by uses that are evenly spaced over the documents in `order`."""
+        """Prepare whitened context vectors, from uses evenly spaced over the documents in
+        `order`."""
         plain = cls(corpus, design, context_vectors(corpus, vectors), window)
         places = np.unique(np.linspace(0, len(corpus.ids) - 1, _WHITENING_USES, dtype=np.int64))
         ends = np.cumsum(np.diff(corpus.documents)[order])
@@ -112,11 +113,11 @@ class Uses:
         return replace(plain, contexts=plain.contexts @ half_whitening(usual))
 
     def find(self, rows: Sequence[int]) -> Occurrences:
-        """Those of several words together."""
+        """Find the occurrences of these rows of the vocabulary, all together."""
         return self.at(self._positions(rows))
 
     def find_each(self, rows: Codes) -> Iterator[tuple[Codes, list[Codes]]]:
-        """Batches of the rows, which must rise, with each one's positions for `at`."""
+        """Yield batches of the sorted `rows`, with each word's token positions for `at`."""
         counts = self.corpus.counts[rows]
         batch_of = np.cumsum(counts) // _USES_PER_BATCH
         for batch in np.unique(batch_of):
@@ -133,7 +134,7 @@ class Uses:
         return Occurrences(positions[has_slice], documents[has_slice])
 
     def vectors(self, found: Occurrences) -> Matrix:
-        """One of length 1 for each use, or of zeros if it has no context."""
+        """Compute a vector of length 1 for each use, or of zeros if it has no context."""
         uses = np.zeros((len(found.positions), self.contexts.shape[1]), np.float32)
         bounds = np.asarray(self.corpus.documents)
         starts, ends = bounds[found.documents], bounds[found.documents + 1]

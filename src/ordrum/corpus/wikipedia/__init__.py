@@ -1,1 +1,1 @@
-"""Finding a Wikipedia dump, and fetching as much of it as a corpus needs."""
+"""Finding and fetching a Wikipedia dump, and turning its wikitext into prose."""
