@@ -69,6 +69,6 @@ def _tagged(plan):
             "repeats": [{}] * task.repeats,
             "splits": {"train": {"sentences": 700}, "test": {"sentences": 192}},
         }
-        Result(details=details).save(file.path)
+        Result(details=details).save(file)
         value = 0.25 if task.test == "ner" else 0.75
         yield mean("ner", *run[:2], task.test, "test", "f1", value, 0.1, 0.9, 1, 9, 10)

@@ -25,7 +25,7 @@ def planned(*languages, **study):
 
 
 def tasks(plan, corpus):
-    return {task["values"]["test"] for task in score(plan, corpus, "m", 1).arguments["tasks"]}
+    return {task.test for task, _ in score(plan, corpus, "m", 1).arguments["tasks"]}
 
 
 def test_each_language_gets_its_own_tasks():
@@ -40,7 +40,7 @@ def test_every_similarity_task_keeps_its_pairs_out_of_the_graphs():
     own = {"p": {"language": "en", "pairs": "mine"}, "a": {"language": "en", "analogies": "text"}}
     plan = planned("sv", "en", tests=own, graphs={"g": {"file": "text"}})
     files = graph(plan, "en", "g").arguments["tests"]
-    assert sorted(file.path.name for file, _ in files) == ["mine", "wordsim353.tsv"]
+    assert sorted(file.name for file, _ in files) == ["mine", "wordsim353.tsv"]
 
 
 def test_one_models_graph_gives_untouched_rows_to_all_vectors_of_its_language():

@@ -1,7 +1,7 @@
 from pathlib import Path
 
 from ordrum.graphs.settings import ScrapeSettings
-from ordrum.study.job import JobContext
+from ordrum.study.job import Address, JobContext
 from ordrum.study.scraper import needed_words, scrape
 from ordrum.study.stored import StoredCorpus, StoredVectors
 
@@ -11,11 +11,11 @@ def main(
     saol: Path,
     words: StoredCorpus | StoredVectors,
     relation: str,
-    url: str,
+    url: Address,
     site: str,
     service: str,
     answers: Path,
 ) -> None:
     needed = needed_words(saol, relation, words.load().vocabulary, words.policy)
-    settings = ScrapeSettings.model_validate({"url": url, "service": service})
+    settings = ScrapeSettings.model_validate({"url": url.text, "service": service})
     scrape(needed, settings, answers, job.outputs["archive"])

@@ -4,7 +4,7 @@ from pathlib import Path
 from ordrum.evaluate.result import Result
 from ordrum.evaluate.task import Context
 from ordrum.graphs.edge_list import EdgeList, LeakageIndex
-from ordrum.study.arguments import StoredTask
+from ordrum.study.arguments import JsonTask
 from ordrum.study.job import JobContext
 from ordrum.study.stored import StoredVectors
 from ordrum.text.policy import TextPolicy
@@ -13,7 +13,7 @@ from ordrum.text.policy import TextPolicy
 def main(
     job: JobContext,
     vectors: StoredVectors,
-    tasks: list[StoredTask],
+    tasks: list[tuple[JsonTask, Path | None]],
     graphs: list[tuple[TextPolicy, list[Path]]],
     with_edges: list[StoredVectors],
     seed: int,
@@ -24,5 +24,5 @@ def main(
     ]
     ties += (each for other in with_edges for each in LeakageIndex.of(other.load()))
     loaded = vectors.load()
-    results = (task.load().result(loaded, Context(ties, task.prepared, seed)) for task in tasks)
+    results = (task.result(loaded, Context(ties, prepared, seed)) for task, prepared in tasks)
     Result.concatenate(results).save(job.outputs["result"])

@@ -2,14 +2,15 @@ from pathlib import Path
 from typing import Any
 
 from ordrum.evaluate.task import Context
-from ordrum.study.arguments import StoredTask
+from ordrum.study.arguments import JsonTask
 from ordrum.study.job import JobContext
 from ordrum.study.stored import StoredVectors
 
 
 def main(
     job: JobContext,
-    task: StoredTask,
+    task: JsonTask,
+    prepared: Path | None,
     vectors: StoredVectors | None,
     seed: int,
     shuffled: bool,
@@ -18,7 +19,7 @@ def main(
     def score() -> None:
         # Only a task that has a random table gets None.
         loaded: Any = vectors.load() if vectors else None
-        context = Context((), task.prepared, seed, job.threads, shuffled)
-        task.load().result(loaded, context).save(job.outputs["result"])
+        context = Context((), prepared, seed, job.threads, shuffled)
+        task.result(loaded, context).save(job.outputs["result"])
 
     job.keep(job.cache(work), score)

@@ -13,6 +13,7 @@ from ordrum.training.presets import ModelSpec
 def main(
     job: JobContext,
     text: CorpusFiles,
+    scratch: Path,
     settings: ContrastSettings,
     graphs: dict[str, Path],
     recipe: ModelSpec,
@@ -22,7 +23,7 @@ def main(
     """Only the text tells the slices, so their files are no declared outputs."""
     folder = job.outputs["record"].parent
     remove_vectors(folder)
-    corpus = text.read(job.threads, keep_text=False)
+    corpus = text.read(scratch, job.threads, keep_text=False)
     trained = train_slices(
         corpus,
         slices_of(corpus, settings),

@@ -1,10 +1,10 @@
 from pathlib import Path
 
 from ordrum.corpus.dumps import find_dump
-from ordrum.study.job import JobContext
+from ordrum.study.job import Address, JobContext
 
 
 def main(
-    job: JobContext, wiki: str, when: str, server: str | None, downloads: Path, mirror: str | None
+    job: JobContext, wiki: str, when: str, server: Address, downloads: Path, mirror: Address
 ) -> None:
-    find_dump(wiki, when, server, downloads, mirror).write(job.outputs["dump"])
+    find_dump(wiki, when, server.text, downloads, mirror.text).write(job.outputs["dump"])

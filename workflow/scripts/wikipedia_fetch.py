@@ -3,18 +3,18 @@ from pathlib import Path
 from ordrum.corpus.dumps import fetch_dump
 from ordrum.corpus.settings import CorpusSettings
 from ordrum.corpus.wikipedia.dump import Dump
-from ordrum.study.job import JobContext
+from ordrum.study.job import Address, JobContext
 
 
 def main(
     job: JobContext,
     dump: Path,
     settings: CorpusSettings,
-    server: str | None,
+    server: Address,
     downloads: Path,
-    mirror: str | None,
+    mirror: Address,
 ) -> None:
     record = job.outputs["fetched"]
     fetch_dump(
-        Dump.read(dump), settings, server, downloads, mirror, record.parent, job.threads
+        Dump.read(dump), settings, server.text, downloads, mirror.text, record.parent, job.threads
     ).write(record)

@@ -15,7 +15,7 @@ from ordrum.errors import UserError, nearest_path
 from ordrum.evaluate.choice import Evaluation
 from ordrum.evaluate.result import CIRCULAR, Result
 from ordrum.evaluate.scores import TASK_COLUMNS
-from ordrum.evaluate.task import Context, Task
+from ordrum.evaluate.task import Context, Task, TrainedTask
 from ordrum.graphs.edge_list import LeakageIndex
 from ordrum.io.cache import Cache
 from ordrum.io.downloads.locations import fetched_file, fetched_source
@@ -155,7 +155,8 @@ def _results(vectors: Vectors, tasks: list[Task]) -> Iterable[Result]:
             if shared := ", ".join(task.shared_lexicons(vectors)):
                 logger.warning(f"{task.test}: {CIRCULAR} ({shared}). Its score has no interval.")
             prepared = Path(folder, task.test) if task.is_prepared else None
+            threads = task.threads if isinstance(task, TrainedTask) else 1
             if prepared:
-                task.prepare(prepared, Cache(Path(folder, "cache"), task.test), task.threads)
-            yield task.result(vectors, Context(ties, prepared, threads=task.threads))
+                task.prepare(prepared, Cache(Path(folder, "cache"), task.test), threads)
+            yield task.result(vectors, Context(ties, prepared, threads=threads))
             bar.update()

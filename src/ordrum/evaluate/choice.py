@@ -9,7 +9,7 @@ from pydantic import AfterValidator, Field, create_model, model_validator
 
 from ordrum.corpus.settings import Language
 from ordrum.errors import nearest
-from ordrum.evaluate.task import Task
+from ordrum.evaluate.task import Task, TrainedTask
 from ordrum.evaluate.tasks.analogy import Analogies
 from ordrum.evaluate.tasks.qvec import Qvec
 from ordrum.evaluate.tasks.word_pairs import WordPairs
@@ -121,7 +121,7 @@ class Evaluation(Section):
             for test in task.test_sets(name in self.evaluate, self._settings(task))
         ]
         found += [own.task(name) for name, own in sorted(self.tests.items())]
-        return sorted(found, key=lambda task: not task.is_quick)
+        return sorted(found, key=lambda task: isinstance(task, TrainedTask))
 
     def task_mistakes(
         self, models: Collection[str], languages: Collection[str]
@@ -148,4 +148,4 @@ class Evaluation(Section):
         return [test.language for test in task.test_sets(True, self._settings(task))]
 
     def _settings(self, task: type[Task]) -> Any:
-        return getattr(self, task.name, task.defaults()) if task.Settings else None
+        return getattr(self, task.name, task.Settings()) if task.Settings else None

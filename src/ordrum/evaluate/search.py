@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
-
-import optuna
+from typing import TYPE_CHECKING, Any
 
 from ordrum.evaluate.result import Trial, TrialValues
+
+if TYPE_CHECKING:
+    import optuna
 
 SEED = 1
 DIGITS = 3
@@ -24,6 +25,8 @@ class OptunaSpace:
 def search(space: OptunaSpace, run: Callable[[TrialValues], Trial]) -> list[Trial]:
     """The sampler is seeded. So a search that starts again asks for the same values, finds those
     trials finished, and goes on as if it had never stopped."""
+    import optuna
+
     optuna.logging.set_verbosity(optuna.logging.WARNING)
     study = optuna.create_study(direction="maximize", sampler=optuna.samplers.TPESampler(seed=SEED))
     trials = []
@@ -37,7 +40,7 @@ def search(space: OptunaSpace, run: Callable[[TrialValues], Trial]) -> list[Tria
     return trials
 
 
-def _suggest(trial: optuna.Trial, key: str, options: Any) -> Any:
+def _suggest(trial: "optuna.Trial", key: str, options: Any) -> Any:
     if isinstance(options, list):
         return options[trial.suggest_categorical(key, range(len(options)))]
     low, high, log = options["low"], options["high"], options["log"]

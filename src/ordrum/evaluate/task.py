@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -55,9 +55,6 @@ def with_unseen(vectors: "Vectors", words: Collection[str]) -> WordVectors | Non
     unseen = sorted(set(words) - known.keys())
     composed = zip(unseen, vectors.ngrams.means(unseen), strict=True)
     return known | {word: row for word, row in composed if row.any()}
-
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -112,12 +109,8 @@ class Task(Extension, Resampling):
     """The optional packages that it imports, which are looked for before any work."""
     is_default: ClassVar[bool] = False
     """Whether it is scored when no tasks are listed."""
-    is_quick: ClassVar[bool] = True
-    """One job scores all quick tasks. Any other has a rule of its name."""
     has_rated_pairs: ClassVar[bool] = False
     """Whether its files are rated pairs, which graphs must leave out and tuning may use."""
-    has_random_table: ClassVar[bool] = False
-    """Whether `score` takes None for the vectors, to give what every model must beat."""
     preparation: ClassVar[tuple[str, str] | None] = None
     """A name and a suffix for the file that `prepare` writes once for all models."""
 
@@ -131,9 +124,6 @@ class Task(Extension, Resampling):
     files: tuple[str, ...] = field(default=(), compare=False)
     """The names of its downloads, or the user's paths and URLs."""
     is_own: bool = field(default=False, compare=False)
-    threads: int = field(default=1, compare=False)
-    shuffled: tuple[str, ...] = field(default=(), compare=False)
-    """The models that also get a shuffled control."""
 
     def score(self, vectors: "Vectors", context: Context) -> Result:
         raise NotImplementedError
@@ -183,21 +173,19 @@ class Task(Extension, Resampling):
     @classmethod
     def reserves(cls, test: str) -> bool:
         """Whether a user's own test set can't have this lower-case name."""
-        return any(test in (cls.name, *each.titles) for each in cls.test_sets(True, cls.defaults()))
-
-    @classmethod
-    def defaults(cls) -> Section | None:
-        return cls.Settings() if cls.Settings else None
+        built_in = cls.test_sets(True, cls.Settings() if cls.Settings else None)
+        return any(test in (cls.name, *each.titles) for each in built_in)
 
     @property
     def titles(self) -> dict[str, str]:
         """By name, the tests that share its files equally."""
         return {self.test: self.title if self.test == self.name and self.title else self.test}
 
-    def parts_of(self, files: Sequence[T]) -> dict[str, Sequence[T]]:
-        """By test, its share of the files."""
-        each = len(files) // len(self.titles)
-        return {test: files[i * each :][:each] for i, test in enumerate(self.titles)}
+    @property
+    def tables_by_test(self) -> dict[str, list[TableFile]]:
+        """The files of each test in `titles`, which share them equally."""
+        each = len(self.paths) // len(self.titles)
+        return {test: self.tables[i * each :][:each] for i, test in enumerate(self.titles)}
 
     @property
     def is_prepared(self) -> bool:
@@ -205,14 +193,6 @@ class Task(Extension, Resampling):
 
     def prepare(self, output: Path, cache: "Cache", threads: int) -> None:
         raise NotImplementedError
-
-    @property
-    def gpus(self) -> int:
-        return 0
-
-    def seconds(self, megabytes: float, preparing: bool) -> float:
-        """About how long one thread needs with files of this size, which sizes a cluster's job."""
-        return 30 + megabytes
 
     def variant(self, test: str = "", **fields: Any) -> Variant:
         """Only a whole test set is main, unless `is_main` is given."""
@@ -236,3 +216,26 @@ class Task(Extension, Resampling):
         low, high = interval or (None, None)
         score = Score(self.test, "all", self.metric, mean, low, high, len(scores), total, note)
         return Result().add(self.variant(), [score], {"id": list(values), "value": scores.tolist()})
+
+
+@dataclass(frozen=True, kw_only=True)
+class TrainedTask(Task):
+    """A task that trains something on top of the vectors, as NER trains a tagger.
+
+    One job of a study scores a model on all other tasks. This kind gets a rule of its own name.
+    """
+
+    has_random_table: ClassVar[bool] = False
+    """Whether `score` takes None for the vectors, to give what every model must beat."""
+
+    threads: int = field(default=1, compare=False)
+    shuffled: tuple[str, ...] = field(default=(), compare=False)
+    """The models that also get a control, whose vectors are shuffled among the words."""
+
+    @property
+    def gpus(self) -> int:
+        return 0
+
+    def seconds(self, megabytes: float, preparing: bool) -> float:
+        """Estimate one thread's time with files of this size, which sizes a cluster's job."""
+        return 30 + megabytes

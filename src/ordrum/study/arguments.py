@@ -1,11 +1,11 @@
 """The arguments that a plan gives to its jobs' scripts."""
 
 import shutil
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import BaseModel, TypeAdapter
+from pydantic import PlainValidator, TypeAdapter
 
 from ordrum.corpus.corpus import Corpus
 from ordrum.corpus.reading import read_files
@@ -22,22 +22,25 @@ class CorpusFiles:
     settings: CorpusSettings
     folders: list[str]
     """Only reruns the job if a text has moved, since its folder is metadata."""
-    scratch: Path
 
-    def read(self, threads: int, keep_text: bool) -> Corpus:
+    def read(self, scratch: Path, threads: int, keep_text: bool) -> Corpus:
         try:
-            read_files(self.files, self.settings, self.scratch, threads, keep_text=keep_text)
-            return Corpus.load(self.scratch)
+            read_files(self.files, self.settings, scratch, threads, keep_text=keep_text)
+            return Corpus.load(scratch)
         finally:
             # A mapping outlives its file.
-            shutil.rmtree(self.scratch, ignore_errors=True)
+            shutil.rmtree(scratch, ignore_errors=True)
 
 
-class StoredTask(BaseModel):
-    name: str
-    values: dict[str, Any]
-    """Of its fields."""
-    prepared: Path | None = None
+def task_to_json(task: Task) -> dict[str, Any]:
+    """Give a task's registered name, and the fields that can shape its result."""
+    values = {each.name: getattr(task, each.name) for each in fields(task) if each.compare}
+    return {"name": task.name, "values": values}
 
-    def load(self) -> Task:
-        return TypeAdapter(TASKS[self.name]).validate_python(self.values)
+
+def _task_from_json(record: dict[str, Any]) -> Task:
+    return TypeAdapter(TASKS[record["name"]]).validate_python(record["values"])
+
+
+JsonTask = Annotated[Task, PlainValidator(_task_from_json)]
+"""A script's parameter that takes any registered task."""

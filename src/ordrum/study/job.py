@@ -79,6 +79,16 @@ _INTERRUPTED = 130
 
 
 @dataclass(frozen=True)
+class Address:
+    """A job's argument that says where to download from.
+
+    It can hold a secret, so it reaches the job through the environment. It reruns nothing.
+    """
+
+    text: str | None
+
+
+@dataclass(frozen=True)
 class JobContext:
     """What a script gets as `job`, beside the arguments that the plan gave it."""
 
@@ -104,7 +114,7 @@ class JobContext:
 
 def run(scripts: Path, threads: int, description: str) -> None:
     """Call the script's `main`. A user's mistake ends in one line, without a traceback."""
-    job = json.loads(description, object_hook=_from_environment)
+    job = read_description(description)
     start_log(Path(job["log"]))
     try:
         stamp, notes = job["stamp"] and Path(job["stamp"]), Path(job["notes"])
@@ -113,10 +123,7 @@ def run(scripts: Path, threads: int, description: str) -> None:
             load_plugin(Path(plugin))
         outputs = {name: Path(path) for name, path in job["outputs"].items()}
         main = runpy.run_path(str(scripts / f"{job['script']}.py"))["main"]
-        kinds = inspect.get_annotations(main)
-        arguments = {
-            k: TypeAdapter(kinds[k]).validate_python(v) for k, v in job["arguments"].items()
-        }
+        arguments = typed_arguments(main, job["arguments"])
         for file in filter(None, [stamp, *job["obsolete"]]):
             Path(file).unlink(missing_ok=True)
         main(JobContext(outputs, threads, digests, job["code"], job["key"]), **arguments)
@@ -131,6 +138,17 @@ def run(scripts: Path, threads: int, description: str) -> None:
             cause_of(error) or f"this is a bug. Please report it:\n{traceback.format_exc()}"
         )
         sys.exit(1)
+
+
+def read_description(description: str) -> Any:
+    """Parse a job's JSON, and fill in the secrets that it leaves to the environment."""
+    return json.loads(description, object_hook=_from_environment)
+
+
+def typed_arguments(main: Callable[..., None], values: dict[str, Any]) -> dict[str, Any]:
+    """Turn JSON values into the types that a script's `main` declares."""
+    kinds = inspect.get_annotations(main)
+    return {name: TypeAdapter(kinds[name]).validate_python(v) for name, v in values.items()}
 
 
 def _from_environment(value: dict[str, Any]) -> Any:

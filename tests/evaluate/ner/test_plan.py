@@ -56,8 +56,8 @@ def test_own_data_and_controls_get_rows_of_their_own():
     assert model["vectors"] == control["vectors"] and table["vectors"] is None
     assert [each["shuffled"] for each in (model, control, table)] == [False, True, False]
     [download] = fetched(found)
-    [file] = model["task"]["values"]["paths"]
-    assert download["url"].text == own["train"] and file.path.suffix == ".gz"
+    [file] = model["task"].paths
+    assert download["url"].text == own["train"] and file.suffix == ".gz"
 
 
 @pytest.mark.parametrize(("device", "gpus"), [("cpu", 0), ("auto", 0), ("cuda", 1)])

@@ -13,6 +13,7 @@ from ordrum.study.plan.corpora import corpus, store_vectors
 from ordrum.study.plan.job import (
     BYTES_A_TOKEN,
     PYTHON_MB,
+    Call,
     Job,
     estimated_size,
     resources_for,
@@ -105,14 +106,14 @@ def test_threads_save_time_but_not_on_a_gpu():
     def cost():
         return training_cost(Settings(dim=300), LARGE)
 
-    cpu, gpu = (Job("train", "", {}, {}, gpus=gpus, cost=cost) for gpus in (0, 1))
+    cpu, gpu = (Job(Call("train", {}), "", {}, gpus=gpus, cost=cost) for gpus in (0, 1))
     assert resources_for(cpu, 8).runtime < resources_for(cpu, 1).runtime / 3
     assert resources_for(gpu, 8) == resources_for(gpu, 1)
 
 
 def training_job(size, **settings):
     cost = training_cost(Settings(**settings), size)
-    return Job("train", "", {}, {}, gpus=int(settings["device"] == "cuda"), cost=lambda: cost)
+    return Job(Call("train", {}), "", {}, gpus=int(settings["device"] == "cuda"), cost=lambda: cost)
 
 
 def test_a_gpu_gets_the_time_of_sixteen_threads_and_auto_that_of_its_own():
@@ -202,9 +203,9 @@ def test_scoring_follows_the_vectors(plan):
 
     storing = store_vectors(plan, "remote")
     [download] = storing.inputs
-    fill(download.path, 1000)
+    fill(download, 1000)
     large = ask(storing)[0]
-    download.path.write_bytes(gzip.compress(b"1 1\na 1\n"))
+    download.write_bytes(gzip.compress(b"1 1\na 1\n"))
     assert ask(storing)[0] < 1000 < large
 
 

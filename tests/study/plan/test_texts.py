@@ -39,7 +39,7 @@ def planned(*files, **keys):
 
 
 def read(*files, **keys):
-    return [str(each.path) for each in corpus(planned(*files, **keys), "c").inputs]
+    return [str(each) for each in corpus(planned(*files, **keys), "c").inputs]
 
 
 @pytest.mark.parametrize("pattern", ["**/*.txt", "."])

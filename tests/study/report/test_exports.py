@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from ordrum.study.layout import Layout
 from ordrum.study.plan.freshness import Freshness
-from ordrum.study.plan.job import Job
+from ordrum.study.plan.job import Call, Job
 from ordrum.study.report.blocks import Estimate, FormattedNumber, Marked, ReportTable
 from ordrum.study.report.contents import exported_files
 from ordrum.study.report.exports import Exports, escaped, latex, tsv
@@ -115,5 +115,5 @@ def test_outdated_files_are_set_aside_also_when_a_failed_job_has_lost_their_inde
     layout.report_index.unlink()
     freshness = Freshness(layout, tmp_path)
     freshness.is_outdated = lambda _: True
-    freshness.set_aside([Job("report", "", {}, {"index": layout.report_index})])
+    freshness.set_aside([Job(Call("report", {}), "", {"index": layout.report_index})])
     assert [file.parent.name for file in tmp_path.rglob("scores.tex")] == ["report-files.outdated"]

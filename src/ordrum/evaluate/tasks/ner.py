@@ -22,7 +22,7 @@ from ordrum.evaluate.paired import (
     too_few,
 )
 from ordrum.evaluate.result import SHUFFLED, Result
-from ordrum.evaluate.task import Context, Task
+from ordrum.evaluate.task import Context, TrainedTask
 from ordrum.io.cache import Cache
 from ordrum.io.files import read_json, write_json
 from ordrum.io.tables.columns import TableKeys
@@ -38,7 +38,7 @@ if TYPE_CHECKING:
 
 @register
 @dataclass(frozen=True, kw_only=True)
-class Ner(Task):
+class Ner(TrainedTask):
     name = "ner"
     title = "NER"
     downloads = {
@@ -48,7 +48,6 @@ class Ner(Task):
     }
     Settings = NerSettings
     needs = ("torch",)
-    is_quick = False
     has_random_table = True
     preparation = "search", ".json"
     metric, unit, bounds = "f1", "sentences", (0, 1)

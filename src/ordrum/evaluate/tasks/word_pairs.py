@@ -104,7 +104,7 @@ class WordPairs(Task):
 
     def score(self, vectors: "Vectors", context: Context) -> Result:
         whole, untouched = Result(), Result()
-        for test, files in self.parts_of(self.tables).items():
+        for test, files in self.tables_by_test.items():
             pairs = [_spelled(vectors, pair) for pair in read_rated_pairs(files, vectors.policy)]
             needed = {word for pair in pairs for word in pair.words or ()}
             leaked = _joined_in_training(vectors, pairs, test)

@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Callable, Collection, Iterator, Sequence
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -12,7 +11,7 @@ from ordrum.graphs.own_files import listed_links, own_entries
 from ordrum.io.files import EDGES_SUFFIX, POLICY_SUFFIX
 from ordrum.settings import Mistake
 from ordrum.study.layout import Layout
-from ordrum.study.plan.downloads import own_file, task_files
+from ordrum.study.plan.downloads import own_file, task_files, with_files
 from ordrum.study.plan.freshness import aside
 from ordrum.study.plan.job import Input, Job
 from ordrum.study.plan.plan import Plan
@@ -33,7 +32,7 @@ def unmet_needs(plan: Plan) -> Iterator[Mistake]:
 
 
 def overwritten_inputs(jobs: Sequence[Job], layout: Layout) -> Iterator[Mistake]:
-    inputs = {e.path: e.path.resolve() for job in jobs for e in job.inputs if not e.producer}
+    inputs = {e: e.resolve() for job in jobs for e in job.inputs if not e.producer}
     # Resolving a path is slow, so names are compared first.
     names = {file.name for file in inputs.values()}
     files = [file for job in jobs for file in (*job.outputs.values(), *job.obsolete)]
@@ -58,7 +57,7 @@ def table_mistakes(plan: Plan, needed: Collection[Path]) -> list[Mistake]:
     # The jobs that read them give the notes.
     logger.setLevel(logging.ERROR)
     for key, files, read in _readers(plan):
-        if any(f.path in needed for f in files) and not any(f.producer for f in files):
+        if any(f in needed for f in files) and not any(f.producer for f in files):
             try:
                 read()
             except UserError as error:
@@ -74,9 +73,8 @@ def _readers(plan: Plan) -> Iterator[tuple[str, Sequence[Input], Callable[[], ob
         lexicons = [own_file(plan, file) for file in graph.own_lexicons.values()]
         yield f"graphs.{name}", lexicons, partial(own_entries, graph)
     for task in plan.tasks:
-        files = task_files(plan, task)
         key = f"tests.{task.test}" if task.test in plan.study.tests else task.test
-        yield key, files, replace(task, paths=tuple(f.path for f in files)).check_files
+        yield key, task_files(plan, task), with_files(plan, task).check_files
 
 
 def start_mistakes(plan: Plan) -> Iterator[Mistake]:

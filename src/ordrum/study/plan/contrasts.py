@@ -1,14 +1,14 @@
 """The jobs that compare the slices of a corpus."""
 
 from collections.abc import Iterator
-from typing import Any
 
+from ordrum.analysis.contrasts.settings import ContrastSettings
 from ordrum.analysis.contrasts.slice_files import saved_vectors
 from ordrum.registry import FORMATS
 from ordrum.study.plan.code import Code
-from ordrum.study.plan.corpora import WORKER_MB, corpus, corpus_size, text_arguments
+from ordrum.study.plan.corpora import WORKER_MB, corpus, corpus_files, corpus_size
 from ordrum.study.plan.graphs import graph
-from ordrum.study.plan.job import Cost, Job, planned, training_cost
+from ordrum.study.plan.job import Cost, Job, call, planned, scripts, training_cost
 from ordrum.study.plan.plan import Plan
 from ordrum.training.engines.native import Native
 from ordrum.training.settings import Settings
@@ -36,9 +36,14 @@ def contrast(plan: Plan, contrast: str) -> Job:
     if not settings.slice_vectors:
         obsolete += saved_vectors(record.parent)
     return Job(
-        "contrast",
+        call(
+            scripts.contrast.main,
+            text=corpus_files(plan, at),
+            scratch=plan.layout.work / "contrasts" / contrast / "words",
+            settings=settings.shared_keys(),
+            seed=min(plan.study.seeds),
+        ),
         STAGE,
-        {**_text(plan, contrast, "words"), "settings": settings.shared_keys()},
         {"table": plan.layout.contrast.at(contrast), "record": record},
         code=_code(Settings()),
         also_reads=corpus(plan, at).also_reads,
@@ -69,16 +74,19 @@ def slice_vectors(plan: Plan, contrast: str) -> Job:
         seconds = read.seconds + _TRAININGS * training_cost(training, size).seconds
         return Cost(max(mb, read.mb), seconds)
 
+    slicing = settings.model_dump(include={"by", "groups", "cuts", "cluster", "within"})
     return Job(
-        "slice_vectors",
+        call(
+            scripts.slice_vectors.main,
+            text=corpus_files(plan, at),
+            scratch=plan.layout.work / "contrasts" / contrast / "vectors",
+            settings=ContrastSettings(**slicing),
+            graphs={name: graph(plan, at, name).made("edges") for name in sorted(model.graphs)},
+            recipe=recipe,
+            strength=model.strength,
+            seed=min(study.seeds),
+        ),
         STAGE,
-        {
-            **_text(plan, contrast, "vectors"),
-            "settings": settings.model_dump(include={"by", "groups", "cuts", "cluster", "within"}),
-            "graphs": {name: graph(plan, at, name).made("edges") for name in sorted(model.graphs)},
-            "recipe": recipe,
-            "strength": model.strength,
-        },
         {"record": plan.layout.slice_vectors.at(contrast)},
         code=_code(recipe.usual_settings()),
         also_reads=corpus(plan, at).also_reads,
@@ -94,13 +102,6 @@ def contrast_jobs(plan: Plan) -> Iterator[Job]:
         yield contrast(plan, name)
         if settings.slice_vectors:
             yield slice_vectors(plan, name)
-
-
-def _text(plan: Plan, contrast: str, purpose: str) -> dict[str, Any]:
-    """The seed, and the corpus as `ordrum.study.arguments.CorpusFiles`."""
-    scratch = plan.layout.work / "contrasts" / contrast / purpose
-    files = text_arguments(plan, plan.study.corpus_of(contrast)) | {"scratch": scratch}
-    return {"text": files, "seed": min(plan.study.seeds)}
 
 
 def _code(training: Settings) -> list[Code]:

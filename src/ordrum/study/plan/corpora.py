@@ -3,17 +3,29 @@
 import math
 from functools import partial
 from pathlib import Path
-from typing import Any
 
+from ordrum.corpus.settings import CorpusSettings
 from ordrum.corpus.where import file_names
 from ordrum.corpus.wikipedia.dump import Fetched
 from ordrum.errors import UserError
 from ordrum.io.downloads.locations import VECTORS, is_url, place_of
 from ordrum.io.files import edges_beside, read_json
 from ordrum.registry import FORMATS
+from ordrum.study.arguments import CorpusFiles
+from ordrum.study.job import Address
 from ordrum.study.plan.downloads import STAGE, download_cost, own_file, path_or_url
-from ordrum.study.plan.job import Address, Cost, Input, Job, estimated_size, planned, unpacked_mb
+from ordrum.study.plan.job import (
+    Cost,
+    Input,
+    Job,
+    call,
+    estimated_size,
+    planned,
+    scripts,
+    unpacked_mb,
+)
 from ordrum.study.plan.plan import Plan
+from ordrum.study.stored import StoredCorpus
 from ordrum.training.presets import Size
 
 MAX_THREADS = 8
@@ -28,9 +40,15 @@ UNFETCHED_DUMP_MB = 5000
 def wikipedia_date(plan: Plan, wiki: str, when: str) -> Job:
     """Finds the dump. It has no stamp: only `--forcerun` may move `latest` to a newer one."""
     return Job(
-        "wikipedia_date",
+        call(
+            scripts.wikipedia_date.main,
+            wiki=wiki,
+            when=when,
+            server=_dump_server(plan, wiki),
+            downloads=plan.layout.downloads,
+            mirror=Address(plan.study.mirror),
+        ),
         STAGE,
-        {"wiki": wiki, "when": when, **_places(plan, wiki)},
         {"dump": plan.layout.dump.at(wiki, when)},
         code=None,
         cost=download_cost,
@@ -43,15 +61,15 @@ def wikipedia_date(plan: Plan, wiki: str, when: str) -> Job:
 def wikipedia_fetch(plan: Plan, corpus: str) -> Job:
     settings = plan.study.corpora[corpus]
     return Job(
-        "wikipedia_fetch",
+        call(
+            scripts.wikipedia_fetch.main,
+            dump=wikipedia_date(plan, settings.wiki, str(settings.wikipedia)).made("dump"),
+            settings=_without(settings, "dump_mirror", "min_count", "phrases"),
+            server=_dump_server(plan, settings.wiki),
+            downloads=plan.layout.downloads,
+            mirror=Address(plan.study.mirror),
+        ),
         STAGE,
-        {
-            "dump": wikipedia_date(plan, settings.wiki, str(settings.wikipedia)).made("dump"),
-            "settings": settings.model_dump(
-                mode="json", exclude={"dump_mirror", "min_count", "phrases"}
-            ),
-            **_places(plan, settings.wiki),
-        },
         {"fetched": plan.layout.dump_files.at(corpus)},
         threads=4 if settings.max_tokens else 1,
         worker_mb=WORKER_MB,
@@ -67,9 +85,13 @@ def corpus(plan: Plan, corpus: str) -> Job:
     names = "vocabulary", "ids", "documents", "corpus_statistics"
     workers = math.ceil(text_mb(plan, corpus) / MB_A_THREAD)
     return Job(
-        "corpus",
+        call(
+            scripts.corpus.main,
+            text=corpus_files(plan, corpus),
+            fetched=fetched,
+            downloads=layout.downloads,
+        ),
         "Corpora",
-        {**text_arguments(plan, corpus), "fetched": fetched, "downloads": layout.downloads},
         {name: getattr(layout, name).at(corpus) for name in names},
         code=tuple(FORMATS.values()),
         also_reads=[own_file(plan, file) for file in [settings.phrases] if isinstance(file, Path)],
@@ -79,32 +101,33 @@ def corpus(plan: Plan, corpus: str) -> Job:
     )
 
 
-def text_arguments(plan: Plan, corpus: str) -> dict[str, Any]:
-    """Of a job that reads a corpus's own files."""
-    files = [own_file(plan, file) for file in plan.texts[corpus]]
-    return {
-        "files": files,
-        "settings": plan.study.corpora[corpus].model_dump(mode="json", exclude={"dump_mirror"}),
-        "folders": [file_names(f.path)["folder"] for f in files],
-    }
+def corpus_files(plan: Plan, corpus: str) -> CorpusFiles:
+    files: list[Path] = [own_file(plan, file) for file in plan.texts[corpus]]
+    settings = _without(plan.study.corpora[corpus], "dump_mirror")
+    return CorpusFiles(files, settings, [file_names(file)["folder"] for file in files])
 
 
 @planned
 def store_vectors(plan: Plan, model: str) -> Job:
     settings, layout = plan.study.vectors[model], plan.layout
-    keys = {key: getattr(settings, key) for key in ("member", "subwords", "skip_undecodable")}
 
-    def place(file: str) -> Path | Input:
+    def place(file: str) -> Path:
         """The shared download has the name that tells its compression."""
         if is_url(file):
             return layout.downloads / place_of(file, VECTORS)
         return own_file(plan, Path(file))
 
-    files = {"file": place(settings.file), "edges": settings.edges and place(settings.edges)}
     return Job(
-        "store_vectors",
+        call(
+            scripts.store_vectors.main,
+            file=place(settings.file),
+            member=settings.member,
+            checksum=settings.expected,
+            subwords=settings.subwords,
+            skip_undecodable=settings.skip_undecodable,
+            edges=place(settings.edges) if settings.edges else None,
+        ),
         "Reading vectors",
-        {**files, "checksum": settings.expected, **keys},
         {"store": layout.store.at(model), "record": layout.store_record.at(model)},
         also_reads=[path_or_url(plan, settings.file, VECTORS), *edges_of(plan, model)],
     )
@@ -116,13 +139,12 @@ def edges_of(plan: Plan, model: str) -> list[Input]:
     if settings.edges:
         return [path_or_url(plan, settings.edges, VECTORS)]
     files = (edges_beside(file.expanduser()) for _, file in settings.own_files())
-    return [Input(file) for file in files if file.is_file()]
+    return [Input.at(file) for file in files if file.is_file()]
 
 
-def stored_corpus(plan: Plan, name: str) -> dict[str, Any]:
-    """As `ordrum.study.stored.StoredCorpus`."""
-    files = {key: corpus(plan, name).made(key) for key in ("vocabulary", "ids", "documents")}
-    return {**files, "policy": plan.policy(name)}
+def stored_corpus(plan: Plan, name: str) -> StoredCorpus:
+    made = corpus(plan, name).made
+    return StoredCorpus(made("vocabulary"), made("ids"), made("documents"), plan.policy(name))
 
 
 def text_mb(plan: Plan, corpus: str) -> float:
@@ -158,10 +180,11 @@ def _fetched(plan: Plan, corpus: str) -> list[Path]:
         return []
 
 
-def _places(plan: Plan, wiki: str) -> dict[str, Any]:
+def _dump_server(plan: Plan, wiki: str) -> Address:
     servers = (c.dump_mirror for c in plan.study.corpora.values() if c.wiki == wiki)
-    return {
-        "server": Address(next(filter(None, servers), None)),
-        "downloads": plan.layout.downloads,
-        "mirror": Address(plan.study.mirror),
-    }
+    return Address(next(filter(None, servers), None))
+
+
+def _without(settings: CorpusSettings, *keys: str) -> CorpusSettings:
+    """Reset the keys that a job doesn't use, so that a change in them doesn't rerun it."""
+    return settings.model_copy(update={k: CorpusSettings.model_fields[k].default for k in keys})

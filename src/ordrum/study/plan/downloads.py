@@ -1,13 +1,14 @@
 """The files that come from outside the workflow: the user's own, and downloads."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from ordrum.evaluate.task import Task
 from ordrum.io.downloads.locations import VECTORS, is_url, place_of
 from ordrum.io.downloads.sources import SOURCES
-from ordrum.io.tables.columns import TableKeys
 from ordrum.study.demo.files import DEMO_FOLDER, DEMO_INPUTS, FROM_GENSIM
-from ordrum.study.plan.job import Address, Cost, Input, Job, planned
+from ordrum.study.job import Address
+from ordrum.study.plan.job import Cost, Input, Job, call, planned, scripts
 from ordrum.study.plan.plan import Plan
 
 STAGE = "Downloads"
@@ -19,7 +20,7 @@ def download_cost() -> Cost:
 
 def own_file(plan: Plan, file: Path) -> Input:
     is_generated = plan.study.demo and file in DEMO_INPUTS
-    return Input(file.expanduser(), demo_inputs(plan) if is_generated else None)
+    return Input.at(file.expanduser(), demo_inputs(plan) if is_generated else None)
 
 
 def source_file(plan: Plan, name: str) -> Input:
@@ -35,9 +36,9 @@ def task_files(plan: Plan, task: Task) -> list[Input]:
     return [source_file(plan, name) for name in task.files]
 
 
-def task_tables(plan: Plan, task: Task) -> list[tuple[Input, TableKeys | None]]:
-    """As `TableFile`."""
-    return [(file, task.table_keys) for file in task_files(plan, task)]
+def with_files(plan: Plan, task: Task) -> Task:
+    """Return the task with its files' paths filled in."""
+    return replace(task, paths=tuple(task_files(plan, task)))
 
 
 def path_or_url(plan: Plan, file: str, kind: str) -> Input:
@@ -50,16 +51,22 @@ def path_or_url(plan: Plan, file: str, kind: str) -> Input:
 def demo_inputs(plan: Plan) -> Job:
     with_gensim = "gensim" not in plan.lacking
     files = {f.name: f for f in DEMO_INPUTS if with_gensim or f.name not in FROM_GENSIM}
-    return Job("demo_inputs", STAGE, {"folder": DEMO_FOLDER, "with_gensim": with_gensim}, files)
+    return Job(
+        call(scripts.demo_inputs.main, folder=DEMO_FOLDER, with_gensim=with_gensim), STAGE, files
+    )
 
 
 @planned
 def download(plan: Plan, source: str) -> Job:
-    places = {"downloads": plan.layout.downloads, "mirror": Address(plan.study.mirror)}
     return Job(
-        "download",
+        call(
+            scripts.download.main,
+            name=source,
+            sha256=SOURCES[source].sha256,
+            downloads=plan.layout.downloads,
+            mirror=Address(plan.study.mirror),
+        ),
         STAGE,
-        {"name": source, "sha256": SOURCES[source].sha256, **places},
         {"copy": plan.layout.source.at(source)},
         code=None,
         cost=download_cost,
@@ -75,14 +82,14 @@ def download_url(plan: Plan, download: str) -> Job:
     files += [(file, task.name, None) for task in plan.tasks if task.is_own for file in task.files]
     url, kind, checksum = next(each for each in files if _link_name(*each[:2]) == download)
     return Job(
-        "download_url",
+        call(
+            scripts.download_url.main,
+            url=Address(url),
+            shared=plan.layout.downloads / place_of(url, kind),
+            checksum=checksum,
+            mirror=Address(plan.study.mirror),
+        ),
         STAGE,
-        {
-            "url": Address(url),
-            "shared": plan.layout.downloads / place_of(url, kind),
-            "checksum": checksum,
-            "mirror": Address(plan.study.mirror),
-        },
         {"link": plan.layout.download.at(download)},
         code=None,
         cost=download_cost,

@@ -45,8 +45,8 @@ class Freshness:
         if stamp.key != self.key(job) or len(stamp.inputs) != len(job.inputs):
             return True
         return any(
-            self._digest(each.path) != digest
-            if each.path.exists()
+            self._digest(each) != digest
+            if each.exists()
             # A file that was removed to save space would come back the same.
             else not each.producer or self.is_stale(each.producer)
             for each, digest in zip(job.inputs, stamp.inputs, strict=True)
@@ -68,7 +68,7 @@ class Freshness:
         """
         for producer in job.producers:
             self.redate(producer)
-        made = (each.path for each in job.inputs if each.producer)
+        made = (each for each in job.inputs if each.producer)
         newest = max((file.stat().st_mtime_ns for file in made if file.exists()), default=0)
         for file in [*job.outputs.values(), self._layout.benchmark(job.name)]:
             with suppress(OSError):

@@ -1,33 +1,34 @@
 """The jobs that build graphs."""
 
 from pathlib import Path
-from typing import Any
 
-from ordrum.graphs.settings import rated_pair_downloads
+from ordrum.graphs.settings import ScrapeSettings, rated_pair_downloads
 from ordrum.io.downloads.address import fingerprint
 from ordrum.registry import LEXICONS, RELATIONS
+from ordrum.study.job import Address
 from ordrum.study.plan.corpora import store_vectors, stored_corpus
-from ordrum.study.plan.downloads import STAGE, download_cost, own_file, source_file, task_tables
-from ordrum.study.plan.job import Address, Input, Job, planned
+from ordrum.study.plan.downloads import STAGE, download_cost, own_file, source_file, with_files
+from ordrum.study.plan.job import Job, call, planned, scripts
 from ordrum.study.plan.plan import OF_VECTORS, Plan
+from ordrum.study.stored import StoredCorpus, StoredVectors
 
 
 @planned
 def saol_scrape(plan: Plan, corpus: str, graph: str) -> Job:
     settings = plan.study.all_graphs[graph]
-    assert settings.saol_scrape
+    assert settings.saol_scrape and settings.relation
     return Job(
-        "saol_scrape",
+        call(
+            scripts.saol_scrape.main,
+            saol=source_file(plan, LEXICONS["saol"].file),
+            words=_words(plan, corpus),
+            relation=settings.relation,
+            url=Address(settings.saol_scrape.url),
+            site=fingerprint(settings.saol_scrape.url),
+            service=settings.saol_scrape.service,
+            answers=plan.layout.saol_answers,
+        ),
         STAGE,
-        {
-            "saol": source_file(plan, LEXICONS["saol"].file),
-            "words": _words(plan, corpus),
-            "relation": settings.relation,
-            "url": Address(settings.saol_scrape.url),
-            "site": fingerprint(settings.saol_scrape.url),
-            "service": settings.saol_scrape.service,
-            "answers": plan.layout.saol_answers,
-        },
         {"archive": plan.layout.scraped.at(corpus, graph)},
         cost=download_cost,
         needs_network=True,
@@ -38,9 +39,8 @@ def saol_scrape(plan: Plan, corpus: str, graph: str) -> Job:
 def lexicon(plan: Plan, lexicon: str) -> Job:
     """Once for all the graphs and corpora that need it."""
     return Job(
-        "lexicon",
+        call(scripts.lexicon.main, name=lexicon, file=source_file(plan, LEXICONS[lexicon].file)),
         "Graphs",
-        {"name": lexicon, "file": source_file(plan, LEXICONS[lexicon].file)},
         {"entries": plan.layout.entries.at(lexicon)},
         code=[LEXICONS[lexicon]],
     )
@@ -58,22 +58,25 @@ def graph(plan: Plan, corpus: str, graph: str) -> Job:
     relations = [RELATIONS[settings.relation]] if settings.relation else []
     # A graph from lexicons leaves out the built-in test sets anyway.
     tests = [task for task in plan.rated_pairs(corpus) if task.is_own or settings.file]
+    scraped = saol_scrape(plan, corpus, graph).made("archive") if settings.saol_scrape else None
+    is_asked_for = graph in plan.study.graphs or any(
+        graph in model.graphs for model in plan.study.models.values()
+    )
     return Job(
-        "graph",
-        "Graphs",
-        {
-            "name": graph,
-            "settings": settings.model_dump(mode="json")
-            | {"saol_scrape": bool(settings.saol_scrape)},
-            "words": _words(plan, corpus),
-            "downloads": {name: source_file(plan, name) for name in downloads},
-            "lexicons": {name: lexicon(plan, name).made("entries") for name in parsed},
-            "scraped": settings.saol_scrape and saol_scrape(plan, corpus, graph).made("archive"),
-            "tests": [file for task in tests for file in task_tables(plan, task)],
+        call(
+            scripts.graph.main,
+            name=graph,
+            # Without the site's address, which only the scraper needs.
+            settings=settings.model_copy(update={"saol_scrape": scraped and ScrapeSettings()}),
+            words=_words(plan, corpus),
+            downloads={name: source_file(plan, name) for name in downloads},
+            lexicons={name: lexicon(plan, name).made("entries") for name in parsed},
+            scraped=scraped,
+            tests=[table for task in tests for table in with_files(plan, task).tables],
             # A small corpus may have no edge of a graph that only a preset asked for.
-            "may_be_empty": graph not in plan.study.graphs
-            and not any(graph in model.graphs for model in plan.study.models.values()),
-        },
+            may_be_empty=not is_asked_for,
+        ),
+        "Graphs",
         {
             "edges": layout.edges.at(corpus, graph),
             "statistics": layout.graph_statistics.at(corpus, graph),
@@ -83,12 +86,12 @@ def graph(plan: Plan, corpus: str, graph: str) -> Job:
     )
 
 
-def edge_lists(plan: Plan, corpus: str, model: str) -> dict[str, Input]:
+def edge_lists(plan: Plan, corpus: str, model: str) -> dict[str, Path]:
     return {name: graph(plan, at, name).made("edges") for at, name in plan.graphs_of(corpus, model)}
 
 
-def _words(plan: Plan, corpus: str) -> dict[str, Any]:
+def _words(plan: Plan, corpus: str) -> StoredCorpus | StoredVectors:
     if not corpus.startswith(OF_VECTORS):
         return stored_corpus(plan, corpus)
     store = store_vectors(plan, corpus.removeprefix(OF_VECTORS)).made("store")
-    return {"arrays": store, "policy": plan.policy(corpus)}
+    return StoredVectors(store, plan.policy(corpus))

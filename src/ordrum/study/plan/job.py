@@ -6,41 +6,71 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, fields
 from functools import cached_property, partial, wraps
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, Concatenate, Literal, NamedTuple, ParamSpec
+from pathlib import Path, PosixPath
+from types import SimpleNamespace
+from typing import TYPE_CHECKING, Any, Concatenate, Literal, NamedTuple, ParamSpec, Self
 
 from pydantic import BaseModel
 
+from ordrum.evaluate.task import Task
 from ordrum.io.cache import digest_of
 from ordrum.io.files import DECOMPRESSORS
 from ordrum.io.patterns import matches
 from ordrum.registry import ENGINES
-from ordrum.study.job import FROM_ENVIRONMENT
+from ordrum.study.arguments import task_to_json
+from ordrum.study.job import FROM_ENVIRONMENT, Address, JobContext
 from ordrum.study.plan.code import Code
 from ordrum.training.presets import Size
 from ordrum.training.settings import Settings
 
 if TYPE_CHECKING:
+    import scripts as scripts
+
     from ordrum.corpus.settings import CorpusSettings
     from ordrum.study.plan.plan import Plan
+else:
+
+    class _ScriptNames:
+        """Stands in for workflow/scripts, whose imports are too slow for a dry run."""
+
+        def __getattr__(self, name: str) -> SimpleNamespace:
+            return SimpleNamespace(main=name)
+
+    scripts = _ScriptNames()
 
 P = ParamSpec("P")
 
 
-@dataclass(frozen=True)
-class Input:
-    """An argument that is a file to read. Any plain `Path` is only a place, and reruns nothing."""
+class Call(NamedTuple):
+    """A script's name, and the arguments for its `main`."""
 
-    path: Path
-    producer: "Job | None" = None
-    """None for the user's own file."""
+    script: str
+    arguments: dict[str, Any]
 
 
-@dataclass(frozen=True)
-class Address:
-    """An argument that says where to download from. It can hold a secret, and reruns nothing."""
+def call(
+    main: Callable[Concatenate[JobContext, P], None], /, *unnamed: P.args, **arguments: P.kwargs
+) -> Call:
+    """Plan a call of a script, as in `call(scripts.choose.main, trials=files)`.
 
-    text: str | None
+    The type checker compares the arguments with the script's parameters. They reach the job as
+    JSON, and the parameters' annotations turn that into the same objects again.
+    """
+    assert not unnamed
+    return Call(str(main), arguments)
+
+
+class Input(PosixPath):
+    """The path of a file that a job reads. A plain `Path` is only a place, and reruns nothing."""
+
+    producer: "Job | None"
+    """The job that makes the file, or None for the user's own."""
+
+    @classmethod
+    def at(cls, path: Path, producer: "Job | None" = None) -> Self:
+        file = cls(path)
+        file.producer = producer
+        return file
 
 
 class Cost(NamedTuple):
@@ -52,10 +82,9 @@ class Cost(NamedTuple):
 
 @dataclass(eq=False)
 class Job:
-    script: str
+    call: Call
     stage: str
     """Its row in the report's table of time and memory."""
-    arguments: dict[str, Any]
     outputs: dict[str, Path]
     code: Sequence[Code] | None = ()
     """What its script loads by name. None if no edit to the code should rerun it."""
@@ -73,15 +102,23 @@ class Job:
     needs_network: bool = False
     name: str = field(init=False)
 
+    @property
+    def script(self) -> str:
+        return self.call.script
+
+    @property
+    def arguments(self) -> dict[str, Any]:
+        return self.call.arguments
+
     def made(self, output: str) -> Input:
-        return Input(self.outputs[output], self)
+        return Input.at(self.outputs[output], self)
 
     @cached_property
     def inputs(self) -> list[Input]:
         """Each once, in the order of the arguments."""
         found: list[Input] = []
         json.dumps(self.arguments, default=partial(_for_digest, found.append), sort_keys=True)
-        return list({each.path: each for each in [*found, *self.also_reads]}.values())
+        return list(dict.fromkeys([*found, *self.also_reads]))
 
     @cached_property
     def settings(self) -> str:
@@ -94,7 +131,7 @@ class Job:
         """The jobs that make its inputs."""
         return list(dict.fromkeys(each.producer for each in self.inputs if each.producer))
 
-    def described(self, **more: Any) -> str:
+    def description(self, **more: Any) -> str:
         """As `ordrum.study.job.run` reads it."""
         keys = "script", "arguments", "inputs", "outputs", "obsolete"
         return json.dumps({key: getattr(self, key) for key in keys} | more, default=_for_job)
@@ -133,7 +170,7 @@ def wildcards_of(build: Callable[..., Job]) -> list[str]:
 
 def name_pattern(build: Callable[..., Job]) -> str:
     """Such as `train.{corpus}.{model}.seed{seed}`."""
-    parts = ("seed" * (name == "seed") + f"{{{name}}}" for name in wildcards_of(build))
+    parts = ("seed{seed}" if name == "seed" else f"{{{name}}}" for name in wildcards_of(build))
     return ".".join([build.__name__, *parts])
 
 
@@ -141,21 +178,19 @@ def _for_digest(note: Callable[[Input], object], value: Any) -> Any:
     if isinstance(value, Input):
         note(value)
         # The name of the user's file can choose its format.
-        return "" if value.producer else value.path.name
+        return "" if value.producer else value.name
     return "" if isinstance(value, Path | Address) else _plain(value)
 
 
 def _for_job(value: Any) -> Any:
     if isinstance(value, Address):
         if not value.text:
-            return None
+            return {"text": None}
         # Jobs that download run on this machine, and inherit its environment.
         variable = f"ORDRUM_ADDRESS_{_addresses.setdefault(value.text, len(_addresses))}"
         os.environ[variable] = value.text
-        return {FROM_ENVIRONMENT: variable}
-    if isinstance(value, Input | Path):
-        return str(value.path if isinstance(value, Input) else value)
-    return _plain(value)
+        return {"text": {FROM_ENVIRONMENT: variable}}
+    return str(value) if isinstance(value, Path) else _plain(value)
 
 
 _addresses: dict[str, int] = {}
@@ -164,6 +199,8 @@ _addresses: dict[str, int] = {}
 def _plain(value: Any) -> Any:
     if isinstance(value, BaseModel):
         return value.model_dump(mode="json")
+    if isinstance(value, Task):
+        return task_to_json(value)
     return {each.name: getattr(value, each.name) for each in fields(value)}
 
 
@@ -192,7 +229,7 @@ class Resources(NamedTuple):
 
 def resources_for(job: Job, threads: int, attempt: int = 1) -> Resources:
     """The job's cost with a margin, and twice as much at each retry."""
-    mb, seconds = job.cost() if job.cost else reading_cost(each.path for each in job.inputs)
+    mb, seconds = job.cost() if job.cost else reading_cost(job.inputs)
     minutes = TIME_MARGIN * seconds / 60 / (1 if job.gpus else _speedup(threads))
     hundreds = math.ceil((PYTHON_MB + MEMORY_MARGIN * (mb + threads * job.worker_mb)) / 100)
     factor = 2 ** (attempt - 1)

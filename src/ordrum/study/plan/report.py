@@ -1,7 +1,7 @@
 """The jobs that make the report."""
 
 from collections import Counter
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 from ordrum.evaluate.result import EXTERNAL
@@ -12,7 +12,7 @@ from ordrum.study.plan.contrasts import contrast_jobs
 from ordrum.study.plan.corpora import corpus
 from ordrum.study.plan.downloads import source_file
 from ordrum.study.plan.graphs import graph
-from ordrum.study.plan.job import Cost, Input, Job, planned, reading_cost
+from ordrum.study.plan.job import Call, Cost, Input, Job, call, planned, reading_cost, scripts
 from ordrum.study.plan.plan import Plan, Run
 from ordrum.study.plan.scoring import scores, slow_results
 from ordrum.study.plan.training import choice_of, run_job, stored_vectors
@@ -24,18 +24,19 @@ _BASE_URLS = ("mirror", "dump_mirror", "url")
 
 @planned
 def neighbours(plan: Plan) -> Job:
-    stored = [stored_vectors(plan, run) for run in _looked_up(plan)]
-    files = [each["arrays"].path for each in stored]
+    stored = [replace(stored_vectors(plan, run), fasttext_bin=None) for run in _looked_up(plan)]
 
     def cost() -> Cost:
-        costs = [reading_cost([file]) for file in files]
+        costs = [reading_cost([each.arrays]) for each in stored]
         return Cost(max(each.mb for each in costs), sum(each.seconds for each in costs))
 
-    arguments = {
-        "vectors": [each | {"fasttext_bin": None} for each in stored],
-        **dict(plan.study.report),
-    }
-    return Job("neighbours", "Scoring", arguments, {"answers": plan.layout.neighbours}, cost=cost)
+    asked = plan.study.report
+    return Job(
+        call(scripts.neighbours.main, vectors=stored, words=asked.words, analogies=asked.analogies),
+        "Scoring",
+        {"answers": plan.layout.neighbours},
+        cost=cost,
+    )
 
 
 @planned
@@ -52,9 +53,8 @@ def report(plan: Plan) -> Job:
         *([neighbours(plan).made("answers")] if _looked_up(plan) else []),
     ]
     return Job(
-        "report",
+        call(scripts.report.main, folder=layout.folder, contents=_contents(plan, inputs)),
         "Report",
-        {"folder": layout.folder, "contents": _contents(plan, inputs)},
         {"page": layout.report, "index": layout.report_index, "finding": layout.finding},
         code=[TABLE],
         also_reads=inputs,
@@ -84,9 +84,9 @@ def _looked_up(plan: Plan) -> list[Run]:
 
 def _contents(plan: Plan, inputs: list[Input]) -> Contents:
     study, slow = plan.study, list(slow_results(plan))
-    upstream = list(Job("", "", {}, {}, also_reads=inputs).with_upstream())[1:]
-    read = {each.path for job in upstream for each in job.inputs}
-    sources = [name for name in sorted(SOURCES) if source_file(plan, name).path in read]
+    upstream = list(Job(Call("", {}), "", {}, also_reads=inputs).with_upstream())[1:]
+    read = {each for job in upstream for each in job.inputs}
+    sources = [name for name in sorted(SOURCES) if source_file(plan, name) in read]
     jobs: dict[str, list[str]] = {stage: [] for stage in _STAGES}
     for job in sorted(upstream, key=lambda job: (job.stage == "Statistics", job.name)):
         jobs.setdefault(job.stage, []).append(job.name)
@@ -112,7 +112,7 @@ def _contents(plan: Plan, inputs: list[Input]) -> Contents:
         tunings=plan.tunings,
         titles={test: title for task in plan.tasks for test, title in task.titles.items()},
         taggers=[
-            (*run, task.test, str(file.path.relative_to(plan.layout.folder)))
+            (*run, task.test, str(file.relative_to(plan.layout.folder)))
             for task, (run, _), file in slow
             if task.name == "ner"
         ],

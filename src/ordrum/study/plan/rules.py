@@ -13,7 +13,7 @@ from typing import Any, ClassVar
 from snakemake.io import ancient
 
 from ordrum.evaluate.result import is_random_table
-from ordrum.evaluate.task import Task
+from ordrum.evaluate.task import Task, TrainedTask
 from ordrum.study import launch
 from ordrum.study.demo.files import PARTS, left_out_notices, reduced
 from ordrum.study.plan.checks import overwritten_inputs, start_mistakes, table_mistakes, unmet_needs
@@ -95,12 +95,14 @@ class Workflow:
 
     def slow_rules(self, task: type[Task]) -> dict[str, str]:
         """The names of a slow task's rules, each with a wildcard constraint for its models."""
+        if not issubclass(task, TrainedTask):
+            return {}
         models = {run.model for _, (run, _), _ in slow_results(self.plan)}
         tables = set(filter(is_random_table, models))
-        rules = {} if task.is_quick else {task.name: one_of(models - tables)}
-        return rules | (
-            {f"{task.name}_random_table": one_of(tables)} if task.has_random_table else {}
-        )
+        rules = {task.name: one_of(models - tables)}
+        if task.has_random_table:
+            rules[f"{task.name}_random_table"] = one_of(tables)
+        return rules
 
     def tests(self, task: str) -> str:
         return one_of(each.test for each in self.plan.tasks if each.name == task)
@@ -108,7 +110,7 @@ class Workflow:
     def check_tables(self) -> None:
         """Those that a job is about to read."""
         stale = filter(self.freshness.is_stale, self.jobs)
-        needed = {each.path for job in stale for each in job.inputs}
+        needed = {each for job in stale for each in job.inputs}
         refuse(table_mistakes(self.plan, needed), self._files)
 
     def at_start(self) -> None:
@@ -169,8 +171,8 @@ class SnakemakeRule:
     def input(self, wildcards: Wildcards) -> list[str]:
         """The job's files, and the marker if it is stale. Dates of users' files mean nothing."""
         job = self._job(wildcards)
-        shown = (e for e in job.inputs if e.producer or not _NOT_FOR_SNAKEMAKE.search(str(e.path)))
-        files = [str(e.path) if e.producer else ancient(str(e.path)) for e in shown]
+        shown = (e for e in job.inputs if e.producer or not _NOT_FOR_SNAKEMAKE.search(str(e)))
+        files = [str(e) if e.producer else ancient(str(e)) for e in shown]
         self._workflow.freshness.redate(job)
         made = [file for file in job.outputs.values() if file.exists()]
         if made and self._workflow.freshness.is_stale(job):
@@ -179,7 +181,7 @@ class SnakemakeRule:
 
     def description(self, wildcards: Wildcards) -> str:
         job, freshness = self._job(wildcards), self._workflow.freshness
-        return job.described(
+        return job.description(
             code=freshness.code(job),
             key=freshness.key(job),
             log=self._layout.log(job.name),

@@ -2,19 +2,32 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import fields
-from functools import cache, partial
-from typing import Any
+from functools import cache
+from pathlib import Path
 
 from ordrum.evaluate.result import EXTERNAL, RANDOM_TABLE, SHUFFLED, is_random_table
-from ordrum.evaluate.task import Task
+from ordrum.evaluate.scores import Label
+from ordrum.evaluate.task import Task, TrainedTask
 from ordrum.study.plan.corpora import edges_of
-from ordrum.study.plan.downloads import task_files
+from ordrum.study.plan.downloads import task_files, with_files
 from ordrum.study.plan.graphs import graph
-from ordrum.study.plan.job import TORCH_MB, Cost, Input, Job, planned, reading_cost, unpacked_mb
+from ordrum.study.plan.job import (
+    TORCH_MB,
+    Call,
+    Cost,
+    Input,
+    Job,
+    call,
+    planned,
+    reading_cost,
+    scripts,
+    unpacked_mb,
+)
 from ordrum.study.plan.plan import Plan, Run
 from ordrum.study.plan.training import stored_vectors
+from ordrum.study.stored import StoredVectors
 from ordrum.text.languages import base_language
+from ordrum.text.policy import TextPolicy
 
 ScoredRun = tuple[Run, str]
 """Whose a result is in the tables, and in which language."""
@@ -26,26 +39,31 @@ def prepare(plan: Plan, language: str, task: str) -> Job:
     assert test.preparation
     work = plan.layout.work / "tasks" / language / task
     outputs = {"prepared": plan.layout.prepared(*test.preparation).at(language, task)}
-    return _task_job(
-        plan, "prepare", test, {"task": _stored_task(plan, test, False), "work": work}, outputs
-    )
+    preparing = call(scripts.prepare.main, task=with_files(plan, test), work=work)
+    if isinstance(test, TrainedTask):
+        return _trained_task_job(plan, preparing, test, outputs)
+    return Job(preparing, "Scoring", outputs, [type(test)])
 
 
 @planned
 def score(plan: Plan, corpus: str, model: str, seed: int) -> Job:
     """All the quick tasks."""
     run, language = Run(corpus, model, seed), plan.language(corpus, model)
-    tasks = [task for task in plan.tasks_in(language) if task.is_quick]
+    tasks = _quick_tasks(plan, language)
     return Job(
-        "score",
+        call(
+            scripts.score.main,
+            vectors=stored_vectors(plan, run),
+            # A task that is prepared has all that it needs in that file.
+            tasks=[
+                (task if task.is_prepared else with_files(plan, task), _prepared(plan, task))
+                for task in tasks
+            ],
+            graphs=_graphs_in(plan, language),
+            with_edges=_vectors_with_edges(plan, language),
+            seed=seed,
+        ),
         "Scoring",
-        {
-            "vectors": stored_vectors(plan, run),
-            "tasks": [_stored_task(plan, task) for task in tasks],
-            "graphs": _graphs_in(plan, language),
-            "with_edges": _vectors_with_edges(plan, language),
-            "seed": seed,
-        },
         {"result": plan.layout.quick_results.at(*run)},
         # Release 0.1.0 had a file for each task.
         obsolete=[plan.layout.result.at(*run, task.test) for task in tasks],
@@ -61,16 +79,16 @@ def score_slow(plan: Plan, task: str, corpus: str, model: str, seed: int) -> Job
     # The random table is the same for every corpus, and so is its cache.
     owner = (corpus, model) if run else (test.language, RANDOM_TABLE)
     seed = seed if run else _seed(plan, label)
-    arguments = {
-        "task": _stored_task(plan, test),
-        "vectors": run and stored_vectors(plan, run),
-        "seed": seed,
-        "shuffled": bool(run) and run != label,
-        "work": plan.layout.work.joinpath("tasks", *owner, f"seed{seed}", task),
-    }
-    return _task_job(
-        plan, "score_slow", test, arguments, {"result": plan.layout.result.at(*label, task)}
+    scoring = call(
+        scripts.score_slow.main,
+        task=with_files(plan, test),
+        prepared=_prepared(plan, test),
+        vectors=run and stored_vectors(plan, run),
+        seed=seed,
+        shuffled=bool(run) and run != label,
+        work=plan.layout.work.joinpath("tasks", *owner, f"seed{seed}", task),
     )
+    return _trained_task_job(plan, scoring, test, {"result": plan.layout.result.at(*label, task)})
 
 
 @planned
@@ -80,16 +98,14 @@ def scores(plan: Plan) -> Job:
     outputs = {"scores": layout.scores, "summary": layout.summary, "variants": layout.variants}
     if baseline or any(is_random_table(run.model) for (run, _), _ in labelled):
         outputs["comparisons"] = layout.comparisons
-    results = [
-        ((corpus, model, "" if corpus == EXTERNAL else str(seed), language), file)
+    results: list[tuple[Label, Path]] = [
+        (Label(corpus, model, "" if corpus == EXTERNAL else str(seed), language), file)
         for ((corpus, model, seed), language), file in labelled
     ]
-    arguments = {"results": results, "baseline": baseline}
-    files = [file.path for _, file in results]
+    files = [file for _, file in results]
     return Job(
-        "scores",
+        call(scripts.scores.main, results=results, baseline=baseline),
         "Statistics",
-        arguments,
         outputs,
         code=list(dict.fromkeys(map(type, plan.tasks))),
         obsolete=[] if "comparisons" in outputs else [layout.comparisons],
@@ -100,11 +116,11 @@ def scores(plan: Plan) -> Job:
 def quick_results(plan: Plan) -> Iterator[tuple[ScoredRun, Input]]:
     for run in plan.scored:
         language = plan.language(run.corpus, run.model)
-        if any(task.is_quick for task in plan.tasks_in(language)):
+        if _quick_tasks(plan, language):
             yield (run, language), score(plan, *run).made("result")
 
 
-def slow_results(plan: Plan) -> Iterator[tuple[Task, ScoredRun, Input]]:
+def slow_results(plan: Plan) -> Iterator[tuple[TrainedTask, ScoredRun, Input]]:
     """Each slow result. A random table is trained once, and listed under every corpus."""
     results = _slow_results(plan)
     trained: dict[tuple[Task, int], Run] = {}
@@ -127,12 +143,12 @@ def _seed(plan: Plan, random_table: Run) -> int:
 
 
 @cache
-def _slow_results(plan: Plan) -> dict[tuple[str, Run], tuple[Task, Run | None]]:
+def _slow_results(plan: Plan) -> dict[tuple[str, Run], tuple[TrainedTask, Run | None]]:
     """By test and label in the tables, the task and the run whose vectors it gets, if any."""
-    found: list[tuple[Task, Run, Run | None]] = []
+    found: list[tuple[TrainedTask, Run, Run | None]] = []
     for run in plan.scored:
         for task in plan.tasks_in(plan.language(run.corpus, run.model)):
-            if not task.is_quick:
+            if isinstance(task, TrainedTask):
                 found.append((task, run, run))
                 if run.model in task.shuffled:
                     found.append((task, run._replace(model=run.model + SHUFFLED), run))
@@ -141,37 +157,29 @@ def _slow_results(plan: Plan) -> dict[tuple[str, Run], tuple[Task, Run | None]]:
     for task, run, _ in list(found):
         if task.has_random_table:
             is_mixed = run.corpus == EXTERNAL and len(external) > 1
-            found.append(
-                (task, run._replace(model=RANDOM_TABLE + f"-{task.language}" * is_mixed), None)
-            )
+            name = f"{RANDOM_TABLE}-{task.language}" if is_mixed else RANDOM_TABLE
+            found.append((task, run._replace(model=name), None))
     return {(task.test, label): (task, run) for task, label, run in found}
 
 
-def _stored_task(plan: Plan, task: Task, with_prepared: bool = True) -> dict[str, Any]:
-    """As `ordrum.study.arguments.StoredTask`."""
-    values = {each.name: getattr(task, each.name) for each in fields(task) if each.compare}
-    is_prepared = with_prepared and task.is_prepared
-    return {
-        "name": task.name,
-        # A quick task that is prepared has all that it needs in that file.
-        "values": values
-        | {"paths": [] if is_prepared and task.is_quick else task_files(plan, task)},
-        "prepared": prepare(plan, task.language, task.test).made("prepared")
-        if is_prepared
-        else None,
-    }
+def _quick_tasks(plan: Plan, language: str) -> list[Task]:
+    return [task for task in plan.tasks_in(language) if not isinstance(task, TrainedTask)]
 
 
-def _graphs_in(plan: Plan, language: str) -> list[tuple[Any, list[Input]]]:
+def _prepared(plan: Plan, task: Task) -> Input | None:
+    return prepare(plan, task.language, task.test).made("prepared") if task.is_prepared else None
+
+
+def _graphs_in(plan: Plan, language: str) -> list[tuple[TextPolicy, list[Path]]]:
     """Those of every corpus, so that all models are scored on the same untouched items."""
-    by_corpus: dict[str, list[Input]] = {}
+    by_corpus: dict[str, list[Path]] = {}
     for corpus, name in plan.graphs:
         if base_language(plan.language(corpus)) == base_language(language):
             by_corpus.setdefault(corpus, []).append(graph(plan, corpus, name).made("edges"))
     return [(plan.policy(corpus), files) for corpus, files in sorted(by_corpus.items())]
 
 
-def _vectors_with_edges(plan: Plan, language: str) -> list[dict[str, Any]]:
+def _vectors_with_edges(plan: Plan, language: str) -> list[StoredVectors]:
     """Those from elsewhere that ordrum may have shaped by other graphs than the study's."""
     return [
         stored_vectors(plan, Run(EXTERNAL, name, 0))
@@ -181,17 +189,12 @@ def _vectors_with_edges(plan: Plan, language: str) -> list[dict[str, Any]]:
     ]
 
 
-def _task_job(
-    plan: Plan, script: str, task: Task, arguments: dict[str, Any], outputs: dict[str, Any]
-) -> Job:
-    stage = "Scoring" if task.is_quick else task.title or task.name
-    job = Job(script, stage, arguments, outputs, [type(task)], threads=task.threads, gpus=task.gpus)
-    if not task.is_quick:
-        job.cost = partial(_cost, plan, job, task)
+def _trained_task_job(plan: Plan, script: Call, task: TrainedTask, outputs: dict[str, Path]) -> Job:
+    def cost() -> Cost:
+        mb, seconds = reading_cost(job.inputs)
+        data = unpacked_mb(task_files(plan, task))
+        return Cost(mb + TORCH_MB, seconds + task.seconds(data, job.script == "prepare"))
+
+    stage = task.title or task.name
+    job = Job(script, stage, outputs, [type(task)], threads=task.threads, gpus=task.gpus, cost=cost)
     return job
-
-
-def _cost(plan: Plan, job: Job, task: Task) -> Cost:
-    mb, seconds = reading_cost(each.path for each in job.inputs)
-    data = unpacked_mb(each.path for each in task_files(plan, task))
-    return Cost(mb + TORCH_MB, seconds + task.seconds(data, job.script == "prepare"))

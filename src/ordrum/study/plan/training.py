@@ -1,16 +1,30 @@
 """The jobs that tune, train and retrofit models."""
 
+from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from ordrum.evaluate.result import EXTERNAL
+from ordrum.io.tables.columns import TableFile
 from ordrum.registry import ENGINES
 from ordrum.study.plan.corpora import corpus_size, store_vectors, stored_corpus
-from ordrum.study.plan.downloads import task_tables
+from ordrum.study.plan.downloads import with_files
 from ordrum.study.plan.graphs import edge_lists
-from ordrum.study.plan.job import Cost, Input, Job, planned, training_cost, unpacked_mb
+from ordrum.study.plan.job import (
+    Call,
+    Cost,
+    Input,
+    Job,
+    call,
+    planned,
+    scripts,
+    training_cost,
+    unpacked_mb,
+)
 from ordrum.study.plan.plan import Plan, Run
 from ordrum.study.schema.grids import extreme_values, grid_points, search_space
+from ordrum.study.stored import StoredVectors, TrainingInputs
 from ordrum.training.presets import ModelSpec
 
 
@@ -20,8 +34,15 @@ def train(plan: Plan, corpus: str, model: str, seed: int) -> Job:
     if settings.tune:
         choice = choice_of(plan, settings.tune.corpus or corpus, model)
     run = Run(corpus, model, seed)
-    arguments = {"seed": seed, "choice": choice, "work": plan.layout.training.at(*run)}
-    job = _training(plan, "train", "Training", run, arguments, _outputs(plan, run))
+    training = call(
+        scripts.train.main,
+        inputs=_inputs(plan, run),
+        recipe=plan.recipe(corpus, model),
+        seed=seed,
+        choice=choice,
+        work=plan.layout.training.at(*run),
+    )
+    job = _training_job(plan, training, "Training", run, _outputs(plan, run))
     if "fasttext_bin" not in job.outputs:
         job.obsolete = [plan.layout.fasttext_bin.at(*run)]
     return job
@@ -33,15 +54,17 @@ def retrofit(plan: Plan, corpus: str, model: str, seed: int) -> Job:
     assert settings.retrofit
     base = Run(corpus, settings.retrofit.model, seed)
     return Job(
-        "retrofit",
+        call(
+            scripts.retrofit.main,
+            base=replace(stored_vectors(plan, base), fasttext_bin=None),
+            record=None if corpus == EXTERNAL else run_job(plan, base).made("record"),
+            graphs=edge_lists(plan, corpus, model),
+            strengths=settings.strengths,
+            model=base.model,
+            pull=settings.retrofit.pull,
+            iterations=settings.retrofit.iterations,
+        ),
         "Training",
-        {
-            "base": stored_vectors(plan, base) | {"fasttext_bin": None},
-            "record": None if corpus == EXTERNAL else run_job(plan, base).made("record"),
-            "graphs": edge_lists(plan, corpus, model),
-            "strengths": settings.strengths,
-            **settings.retrofit.model_dump(),
-        },
         _outputs(plan, Run(corpus, model, seed)),
         obsolete=[plan.layout.fasttext_bin.at(corpus, model, seed)],
     )
@@ -51,23 +74,42 @@ def retrofit(plan: Plan, corpus: str, model: str, seed: int) -> Job:
 def trial(plan: Plan, corpus: str, model: str, trial: str) -> Job:
     point = grid_points(plan.study.models[model])[trial]
     outputs = {"trial": plan.layout.trial.at(corpus, model, trial)}
-    return _tuning(plan, "trial", corpus, model, {"point": point}, outputs, 1, point)
+    run, seeds = Run(corpus, model, min(plan.study.seeds)), _tuning_seeds(plan, model)
+    tuning = call(
+        scripts.trial.main,
+        inputs=_inputs(plan, run),
+        recipe=plan.recipe(corpus, model),
+        tests=_tuning_tests(plan, corpus),
+        seeds=seeds,
+        work=plan.layout.tuning.at(corpus, model),
+        point=point,
+    )
+    return _training_job(plan, tuning, "Tuning", run, outputs, len(seeds), point)
 
 
 @planned
 def choose(plan: Plan, corpus: str, model: str) -> Job:
     points = grid_points(plan.study.models[model])
-    trials = [trial(plan, corpus, model, name).made("trial") for name in points]
-    return Job(
-        "choose", "Tuning", {"trials": trials}, {"choice": plan.layout.choice.at(corpus, model)}
-    )
+    trials: list[Path] = [trial(plan, corpus, model, name).made("trial") for name in points]
+    outputs = {"choice": plan.layout.choice.at(corpus, model)}
+    return Job(call(scripts.choose.main, trials=trials), "Tuning", outputs)
 
 
 @planned
 def search(plan: Plan, corpus: str, model: str) -> Job:
     space = search_space(plan.study.models[model])
     outputs = {"choice": plan.layout.choice.at(corpus, model)}
-    return _tuning(plan, "search", corpus, model, {"space": space}, outputs, space["trials"])
+    run, seeds = Run(corpus, model, min(plan.study.seeds)), _tuning_seeds(plan, model)
+    tuning = call(
+        scripts.search.main,
+        inputs=_inputs(plan, run),
+        recipe=plan.recipe(corpus, model),
+        tests=_tuning_tests(plan, corpus),
+        seeds=seeds,
+        work=plan.layout.tuning.at(corpus, model),
+        space=space,
+    )
+    return _training_job(plan, tuning, "Tuning", run, outputs, space.trials * len(seeds))
 
 
 def choice_of(plan: Plan, corpus: str, model: str) -> Input:
@@ -82,14 +124,13 @@ def run_job(plan: Plan, run: Run) -> Job:
     return (retrofit if plan.study.models[run.model].retrofit else train)(plan, *run)
 
 
-def stored_vectors(plan: Plan, run: Run) -> dict[str, Any]:
-    """As `ordrum.study.stored.StoredVectors`."""
+def stored_vectors(plan: Plan, run: Run) -> StoredVectors:
     job = run_job(plan, run)
-    return {
-        "arrays": job.made("store" if "store" in job.outputs else "matrices"),
-        "policy": plan.policy(run.corpus, run.model),
-        "fasttext_bin": job.made("fasttext_bin") if "fasttext_bin" in job.outputs else None,
-    }
+    return StoredVectors(
+        job.made("store" if "store" in job.outputs else "matrices"),
+        plan.policy(run.corpus, run.model),
+        job.made("fasttext_bin") if "fasttext_bin" in job.outputs else None,
+    )
 
 
 def has_subwords(plan: Plan, model: str) -> bool:
@@ -98,57 +139,48 @@ def has_subwords(plan: Plan, model: str) -> bool:
     return bool(recipes) and all(recipe.usual_settings().subwords for recipe in recipes)
 
 
-def _outputs(plan: Plan, run: Run) -> dict[str, Any]:
+def _outputs(plan: Plan, run: Run) -> dict[str, Path]:
     names = ["vectors", "matrices", "record"]
     if has_subwords(plan, run.model):
         names.append("fasttext_bin")
     return {name: getattr(plan.layout, name).at(*run) for name in names}
 
 
-def _tuning(
-    plan: Plan,
-    script: str,
-    corpus: str,
-    model: str,
-    arguments: dict[str, Any],
-    outputs: dict[str, Any],
-    trials: int,
-    point: dict[str, Any] | None = None,
-) -> Job:
+def _inputs(plan: Plan, run: Run) -> TrainingInputs:
+    start = _start(plan, run)
+    return TrainingInputs(
+        stored_corpus(plan, run.corpus),
+        edge_lists(plan, run.corpus, run.model),
+        start and stored_vectors(plan, start),
+    )
+
+
+def _tuning_seeds(plan: Plan, model: str) -> list[int]:
     tuning = plan.study.models[model].tune
-    tests: dict[str, Any] = {}
     assert tuning
-    for task in plan.rated_pairs(corpus):
-        tests |= task.parts_of(task_tables(plan, task))
-    seeds = sorted(set(tuning.seeds))
-    arguments |= {"tests": tests, "seeds": seeds, "work": plan.layout.tuning.at(corpus, model)}
-    run = Run(corpus, model, min(plan.study.seeds))
-    return _training(plan, script, "Tuning", run, arguments, outputs, trials * len(seeds), point)
+    return sorted(set(tuning.seeds))
 
 
-def _training(
+def _tuning_tests(plan: Plan, corpus: str) -> dict[str, list[TableFile]]:
+    tasks = (with_files(plan, task) for task in plan.rated_pairs(corpus))
+    return {test: files for task in tasks for test, files in task.tables_by_test.items()}
+
+
+def _training_job(
     plan: Plan,
-    script: str,
+    script: Call,
     stage: str,
     run: Run,
-    arguments: dict[str, Any],
-    outputs: dict[str, Any],
+    outputs: dict[str, Path],
     times: int = 1,
     point: dict[str, Any] | None = None,
 ) -> Job:
-    """A job that trains a model `times` times, with the values of `point` if that is a trial."""
+    """Plan a job that trains a model `times` times, with the values of `point` in a trial."""
     model = plan.study.models[run.model]
     recipe, engine = plan.recipe(*run[:2]), ENGINES[model.engine]
-    start = _start(plan, run)
-    inputs = {
-        "corpus": stored_corpus(plan, run.corpus),
-        "graphs": edge_lists(plan, run.corpus, run.model),
-        "start": start and stored_vectors(plan, start),
-    }
     return Job(
         script,
         stage,
-        {"inputs": inputs, "recipe": recipe, **arguments},
         outputs,
         code=[engine, *engine.modules(recipe.usual_settings())],
         threads=model.threads,
@@ -172,7 +204,7 @@ def _cost(
         worst = max((worst | {key: value} for value in values), key=cost)
     mb, seconds = cost(worst)
     if start := _start(plan, run):
-        mb += 2 * unpacked_mb([stored_vectors(plan, start)["arrays"].path])
+        mb += 2 * unpacked_mb([stored_vectors(plan, start).arrays])
     return Cost(mb, seconds * times)
 
 

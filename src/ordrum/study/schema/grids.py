@@ -8,6 +8,7 @@ from typing import Any
 from pydantic import TypeAdapter, ValidationError
 
 from ordrum.errors import nearest
+from ordrum.evaluate.search import OptunaSpace
 from ordrum.settings import Mistake, Name, explain
 from ordrum.study.schema.models import SearchRange, StudyModel, combinations, spelled
 from ordrum.study.schema.study import Study
@@ -128,15 +129,14 @@ def grid_points(model: StudyModel) -> dict[str, dict[str, Any]]:
     return {hashlib.sha256(point.encode()).hexdigest()[:12]: json.loads(point) for point in points}
 
 
-def search_space(model: StudyModel) -> dict[str, Any]:
-    """As `ordrum.evaluate.search.OptunaSpace`."""
+def search_space(model: StudyModel) -> OptunaSpace:
     assert model.tune
     space: dict[str, Any] = {}
     for key, values in extreme_values(model).items():
         options = model.tune.search[key]
         is_range = isinstance(options, SearchRange)
         space[key] = dict(options) | {"integer": isinstance(values[0], int)} if is_range else values
-    return {"options": space, "trials": model.tune.trials}
+    return OptunaSpace(space, model.tune.trials)
 
 
 def extreme_values(model: StudyModel) -> dict[str, list[Any]]:

@@ -1,0 +1,24 @@
+# Lets mypy check a plan's calls of these scripts. See `call` in ordrum/study/plan/job.py.
+from . import choose as choose
+from . import contrast as contrast
+from . import corpus as corpus
+from . import demo_inputs as demo_inputs
+from . import download as download
+from . import download_url as download_url
+from . import graph as graph
+from . import lexicon as lexicon
+from . import neighbours as neighbours
+from . import prepare as prepare
+from . import report as report
+from . import retrofit as retrofit
+from . import saol_scrape as saol_scrape
+from . import score as score
+from . import score_slow as score_slow
+from . import scores as scores
+from . import search as search
+from . import slice_vectors as slice_vectors
+from . import store_vectors as store_vectors
+from . import train as train
+from . import trial as trial
+from . import wikipedia_date as wikipedia_date
+from . import wikipedia_fetch as wikipedia_fetch
