@@ -7,7 +7,6 @@ from scipy.stats import spearmanr
 from training_cases import corpus_of, topic_text
 
 from ordrum import UserError
-from ordrum.evaluate.search import OptunaSpace, search
 from ordrum.graphs.edges import Edges
 from ordrum.graphs.rated_pairs import split_of
 from ordrum.io.cache import Cache
@@ -16,6 +15,7 @@ from ordrum.study.tuning import DevPairs, Trials, write_choice
 from ordrum.text.policy import TextPolicy
 from ordrum.training.keys import ModelSettings
 from ordrum.training.native.loop import train
+from ordrum.training.search import OptunaSpace, search
 from ordrum.training.settings import Settings
 from ordrum.training.train import Trainer
 

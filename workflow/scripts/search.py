@@ -1,11 +1,11 @@
 from pathlib import Path
 
-from ordrum.evaluate.search import OptunaSpace, search
 from ordrum.io.tables.columns import TableFile
 from ordrum.study.job import JobContext
 from ordrum.study.stored import TrainingInputs
 from ordrum.study.tuning import trials_of, write_choice
 from ordrum.training.presets import ModelSpec
+from ordrum.training.search import OptunaSpace, search
 
 
 def main(

@@ -1,12 +1,12 @@
 from pathlib import Path
 
-from ordrum.evaluate.result import TrialValues
 from ordrum.io.files import write_json
 from ordrum.io.tables.columns import TableFile
 from ordrum.study.job import JobContext
 from ordrum.study.stored import TrainingInputs
 from ordrum.study.tuning import trials_of
 from ordrum.training.presets import ModelSpec
+from ordrum.training.search import TrialValues
 
 
 def main(

@@ -12,8 +12,6 @@ from collections.abc import Callable, Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from ordrum.jit import Kernel, inlined
-
 RESAMPLES = 10_000
 CONFIDENCE = 0.95
 SEED = 1
@@ -63,48 +61,16 @@ def bca_interval(
     return float(low), float(high)
 
 
-Levels = NDArray[np.uint32]
-"""Each item's place among the distinct values."""
-
-
 def spearman(x: Floats, y: Floats) -> Statistic:
     """The correlation of items repeated as the counts say. Ties share their mean rank."""
+    from ordrum.evaluate.kernels import correlate_ranks
+
     levels = [np.unique(values, return_inverse=True)[1].astype(np.uint32) for values in (x, y)]
 
     def correlate(counts: Floats) -> Floats:
         correlations = np.empty(len(counts))
         ranks = (np.empty(level.max() + 1) for level in levels)
-        _correlate(np.ascontiguousarray(counts, np.float64), *levels, *ranks, correlations)
+        correlate_ranks(np.ascontiguousarray(counts, np.float64), *levels, *ranks, correlations)
         return correlations
 
     return correlate
-
-
-@Kernel
-def _correlate(
-    counts: Floats, x: Levels, y: Levels, ranks_x: Floats, ranks_y: Floats, correlations: Floats
-) -> None:
-    for row in range(len(counts)):
-        drawn = counts[row]
-        spread = _rank(drawn, x, ranks_x) * _rank(drawn, y, ranks_y)
-        product = 0.0
-        for item in range(len(drawn)):
-            product += drawn[item] * ranks_x[x[item]] * ranks_y[y[item]]
-        correlations[row] = product / np.sqrt(spread)
-
-
-@inlined
-def _rank(drawn: Floats, levels: Levels, ranks: Floats) -> float:
-    """Give each level its distance from the mean rank, and return the sum of their squares."""
-    ranks[:] = 0
-    total = 0.0
-    for item in range(len(drawn)):
-        ranks[levels[item]] += drawn[item]
-        total += drawn[item]
-    below, squares = -total / 2, 0.0
-    for level in range(len(ranks)):
-        tied = ranks[level]
-        ranks[level] = below + tied / 2
-        squares += tied * ranks[level] ** 2
-        below += tied
-    return squares

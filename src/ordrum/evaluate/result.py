@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Any, Protocol, Self, TypedDict, TypeVar
+from typing import Any, Protocol, Self, TypeVar
 
 from ordrum.io.files import read_json, write_json
 
@@ -18,23 +18,6 @@ SHUFFLED = "+shuffled"
 def is_random_table(model: str) -> bool:
     """Where vectors from elsewhere have several languages, its name ends in the language."""
     return f"{model.lower()}-".startswith(f"{RANDOM_TABLE}-")
-
-
-TrialValues = dict[str, Any]
-
-
-class Trial(TypedDict):
-    values: TrialValues
-    scores: dict[str, float]
-    """Spearman on `dev` by task, as the mean over the seeds. Empty if training diverged."""
-    objective: float | None
-
-
-def describe(values: TrialValues) -> str:
-    return ", ".join(
-        f"{key} {value:.3g}" if isinstance(value, float) else f"{key} {value}"
-        for key, value in values.items()
-    )
 
 
 Items = dict[str, Any]

@@ -8,7 +8,6 @@ from typing import Annotated, Any
 from pydantic import PlainValidator, TypeAdapter
 
 from ordrum.corpus.corpus import Corpus
-from ordrum.corpus.reading import read_files
 from ordrum.corpus.settings import CorpusSettings
 from ordrum.evaluate.task import Task
 from ordrum.registry import TASKS
@@ -24,6 +23,8 @@ class CorpusFiles:
     """Only reruns the job if a text has moved, since its folder is metadata."""
 
     def read(self, scratch: Path, threads: int, keep_text: bool) -> Corpus:
+        from ordrum.corpus.reading import read_files
+
         try:
             read_files(self.files, self.settings, scratch, threads, keep_text=keep_text)
             return Corpus.load(scratch)

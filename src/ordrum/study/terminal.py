@@ -17,7 +17,7 @@ from typing import Any
 from snakemake_interface_logger_plugins.base import LogHandlerBase
 from snakemake_interface_logger_plugins.common import LogEvent
 
-from ordrum.study.logs import ERROR, NOTICE
+from ordrum.study.job import ERROR, NOTICE
 
 POLL_SECONDS = 0.3
 PROGRESS_LINES = 5

@@ -13,7 +13,6 @@ import numpy as np
 from scipy.stats import spearmanr
 
 from ordrum.errors import UserError
-from ordrum.evaluate.result import Trial, TrialValues, describe
 from ordrum.graphs.rated_pairs import read_rated_pairs
 from ordrum.io.cache import Cache, digest_of
 from ordrum.io.files import write_json
@@ -24,6 +23,7 @@ from ordrum.text.policy import TextPolicy
 from ordrum.training.model import Diverged
 from ordrum.training.native.checkpoint import Checkpoint
 from ordrum.training.presets import ModelSpec
+from ordrum.training.search import Trial, TrialValues, describe
 from ordrum.training.train import Trainer
 from ordrum.vectors.vectors import Vectors
 

@@ -1,8 +1,7 @@
 import pytest
 
 from ordrum.errors import UserError
-from ordrum.evaluate.ner.keys import NerSettings
-from ordrum.evaluate.ner.settings import SearchSpace
+from ordrum.evaluate.ner.settings import NerSettings, SearchSpace
 from ordrum.evaluate.tasks.ner import Ner
 from ordrum.study.plan.plan import Plan
 from ordrum.study.plan.scoring import slow_results

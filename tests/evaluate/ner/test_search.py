@@ -3,9 +3,8 @@ from dataclasses import replace
 
 from ner_cases import TINY, planted_splits
 
-from ordrum.evaluate.ner.keys import NerSettings
 from ordrum.evaluate.ner.search import run_trials, search_settings
-from ordrum.evaluate.ner.settings import SearchSpace
+from ordrum.evaluate.ner.settings import NerSettings, SearchSpace
 from ordrum.evaluate.task import Context
 from ordrum.evaluate.tasks.ner import Ner
 from ordrum.io.cache import Cache

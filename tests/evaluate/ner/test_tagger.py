@@ -11,8 +11,8 @@ from ner_cases import TINY, planted_splits, planted_words, sentence
 import ordrum
 from ordrum.errors import UserError
 from ordrum.evaluate.ner.entities import TaggedSentence
-from ordrum.evaluate.ner.keys import NerSettings
 from ordrum.evaluate.ner.scores import count_entities, value
+from ordrum.evaluate.ner.settings import NerSettings
 from ordrum.evaluate.ner.tagger import Encoding, Tagger, padded, shape, shuffled_groups, sinusoids
 from ordrum.evaluate.ner.training import Repeats, score_taggers, summed_loss, train_tagger
 from ordrum.evaluate.ner.words import UNKNOWN, random_table, token_vectors

@@ -11,10 +11,9 @@ from ordrum.evaluate.ner.settings import SearchSpace, TaggerSettings
 from ordrum.evaluate.ner.splits import Splits
 from ordrum.evaluate.ner.training import TaggerDiverged, train_tagger, using_torch
 from ordrum.evaluate.ner.words import random_table
-from ordrum.evaluate.result import Trial, TrialValues, describe
-from ordrum.evaluate.search import SEED, OptunaSpace, search
 from ordrum.io.cache import Cache
 from ordrum.training.device import Device
+from ordrum.training.search import SEED, OptunaSpace, Trial, TrialValues, describe, search
 
 logger = logging.getLogger(__name__)
 

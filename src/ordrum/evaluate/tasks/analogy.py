@@ -15,7 +15,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ordrum.errors import UserError
-from ordrum.evaluate.analogy_search import answers_win
 from ordrum.evaluate.bootstrap import CONFIDENCE, Floats
 from ordrum.evaluate.paired import (
     MIN_MEMBERS,
@@ -155,6 +154,8 @@ def answer_all(
 def answer(
     spelled: Mapping[int, QuestionWords], known: WordVectors, vectors: "Vectors"
 ) -> AnswersByMethod:
+    from ordrum.evaluate.kernels import answers_win
+
     rows: dict[str | None, int] = {word: row for row, word in enumerate(sorted(known))}
     covered = [place for place, words in spelled.items() if all(map(rows.__contains__, words))]
     if not covered:

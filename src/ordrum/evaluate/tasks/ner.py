@@ -9,8 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ordrum.errors import nearest
-from ordrum.evaluate.ner.keys import NerSettings
-from ordrum.evaluate.ner.settings import BUILT_IN, NerFormat, SearchSpace, TaggerSettings
+from ordrum.evaluate.ner.settings import (
+    BUILT_IN,
+    NerFormat,
+    NerSettings,
+    SearchSpace,
+    TaggerSettings,
+)
 from ordrum.evaluate.paired import (
     MIN_ITEMS,
     ItemColumns,

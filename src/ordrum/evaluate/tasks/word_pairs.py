@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ordrum.evaluate.bootstrap import CONFIDENCE, Floats, Statistic, bca_interval
+from ordrum.evaluate.bootstrap import CONFIDENCE, Floats, Statistic, bca_interval, spearman
 from ordrum.evaluate.paired import (
     MIN_ITEMS,
     Dyads,
@@ -60,8 +60,6 @@ def pearson(x: Floats, y: Floats) -> Statistic:
 
 
 def correlation(metric: str, x: Floats, y: Floats) -> Statistic:
-    from ordrum.evaluate.bootstrap import spearman
-
     return (pearson if metric == "pearson" else spearman)(x, y)
 
 

@@ -8,8 +8,8 @@ from typing import Annotated, Any, NamedTuple
 import yaml
 from pydantic import AfterValidator, BaseModel, ConfigDict
 
-from ordrum.evaluate.ner.keys import NerSettings
 from ordrum.evaluate.ner.settings import BUILT_IN as NER_DATA
+from ordrum.evaluate.ner.settings import NerSettings
 from ordrum.evaluate.result import Result
 from ordrum.evaluate.tasks.qvec_saldo import QvecSaldo
 from ordrum.graphs.edge_list import EdgeList

@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any, NamedTuple
 
-from ordrum.evaluate.ner.keys import NerSettings
 from ordrum.evaluate.ner.settings import BUILT_IN as NER_DATA
+from ordrum.evaluate.ner.settings import NerSettings
 from ordrum.graphs.settings import PAGES_LANGUAGE, GraphSettings, built_in_graphs
 from ordrum.io.files import read_json
 from ordrum.study.layout import Layout

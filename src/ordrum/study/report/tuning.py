@@ -10,12 +10,12 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator
 
-from ordrum.evaluate.result import Trial, TrialValues
 from ordrum.io.figures import BLUE, INK, MUTED, ORANGE, Plot, new_figure, new_panels
 from ordrum.io.files import read_json
 from ordrum.study.layout import Layout
 from ordrum.study.report.blocks import Block, Cell, Folded, Marked, ReportTable, decimals, folded_if
 from ordrum.study.report.contents import Contents, first_of, setting
+from ordrum.training.search import Trial, TrialValues
 
 _MAX_SURFACES, _SURFACES_LEFT_OPEN = 24, 4
 _MAX_TICKS = 12

@@ -8,11 +8,11 @@ from typing import Any
 from pydantic import TypeAdapter, ValidationError
 
 from ordrum.errors import nearest
-from ordrum.evaluate.search import OptunaSpace
 from ordrum.settings import Mistake, Name, explain
 from ordrum.study.schema.models import SearchRange, StudyModel, combinations, spelled
 from ordrum.study.schema.study import Study
 from ordrum.training.presets import BY_GRAPH
+from ordrum.training.search import OptunaSpace
 
 _NOT_IN_A_GRID = ("grid", "grid_name")
 TUNABLE = (

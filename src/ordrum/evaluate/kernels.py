@@ -12,7 +12,10 @@ from numpy.typing import NDArray
 from ordrum.jit import Kernel, inlined
 from ordrum.vectors.matrix import Matrix
 
+_Doubles = NDArray[np.float64]
 Labels = NDArray[np.int32]
+Levels = NDArray[np.uint32]
+"""Each item's place among the distinct values."""
 
 BLOCK_ROWS = 512
 HALF = np.float32(0.5)
@@ -95,3 +98,38 @@ def _drop_beaten(
                 mul_lost |= rival & (_cos_mul(to_a[x], to_b[x], to_c[x]) >= mul_bar)
             winning[0, q] &= not add_lost
             winning[1, q] &= not mul_lost
+
+
+@Kernel
+def correlate_ranks(
+    counts: _Doubles,
+    x: Levels,
+    y: Levels,
+    ranks_x: _Doubles,
+    ranks_y: _Doubles,
+    correlations: _Doubles,
+) -> None:
+    for row in range(len(counts)):
+        drawn = counts[row]
+        spread = _rank(drawn, x, ranks_x) * _rank(drawn, y, ranks_y)
+        product = 0.0
+        for item in range(len(drawn)):
+            product += drawn[item] * ranks_x[x[item]] * ranks_y[y[item]]
+        correlations[row] = product / np.sqrt(spread)
+
+
+@inlined
+def _rank(drawn: _Doubles, levels: Levels, ranks: _Doubles) -> float:
+    """Give each level its distance from the mean rank, and return the sum of their squares."""
+    ranks[:] = 0
+    total = 0.0
+    for item in range(len(drawn)):
+        ranks[levels[item]] += drawn[item]
+        total += drawn[item]
+    below, squares = -total / 2, 0.0
+    for level in range(len(ranks)):
+        tied = ranks[level]
+        ranks[level] = below + tied / 2
+        squares += tied * ranks[level] ** 2
+        below += tied
+    return squares

@@ -2,9 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
-
-from ordrum.evaluate.result import Trial, TrialValues
+from typing import TYPE_CHECKING, Any, TypedDict
 
 if TYPE_CHECKING:
     import optuna
@@ -13,6 +11,14 @@ SEED = 1
 DIGITS = 3
 """A choice is meant to be copied into a study or an article."""
 _DIVERGED = -1.0
+TrialValues = dict[str, Any]
+
+
+class Trial(TypedDict):
+    values: TrialValues
+    scores: dict[str, float]
+    """Spearman on `dev` by task, as the mean over the seeds. Empty if training diverged."""
+    objective: float | None
 
 
 @dataclass(frozen=True)
@@ -48,3 +54,10 @@ def _suggest(trial: "optuna.Trial", key: str, options: Any) -> Any:
         return trial.suggest_int(key, int(low), int(high), log=log)
     rounded = float(f"{trial.suggest_float(key, low, high, log=log):.{DIGITS}g}")
     return min(max(rounded, low), high)
+
+
+def describe(values: TrialValues) -> str:
+    return ", ".join(
+        f"{key} {value:.3g}" if isinstance(value, float) else f"{key} {value}"
+        for key, value in values.items()
+    )
