@@ -2,6 +2,7 @@ import gzip
 import hashlib
 import zipfile
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -13,6 +14,8 @@ import ordrum
 from ordrum import UserError, Vectors
 from ordrum.cli.main import app
 from ordrum.text.policy import TextPolicy
+from ordrum.vectors import matrix
+from ordrum.vectors.npz import write_store
 
 TEXT = "3 2\nRom 1 0\nbåt 0 1\nhund 1 1\n".encode()
 WORDS = ["Rom", "båt", "hund"]
@@ -130,3 +133,32 @@ def test_edges_can_be_named(tmp_path, caplog):
     edges.write_bytes(b"Rom,hund\n")
     with pytest.raises(UserError, match="line 1: it is not two words"):
         ordrum.load(file, edges=edges)
+
+
+@pytest.mark.parametrize("name", ["a.bin", "a.store"])
+def test_on_windows_loaded_vectors_keep_no_hold_on_their_file(monkeypatch, name):
+    model = ordrum.load(datapath("lee_fasttext_new.bin"))
+    model.save("a.bin")
+    write_store(Path("a.store"), [(model.words, model.matrix)], model.ngrams)
+    monkeypatch.setattr(matrix, "sys", SimpleNamespace(platform="win32"))
+    vectors = ordrum.load(name)
+    # Elsewhere too, a mapped file would show these zeros.
+    Path(name).write_bytes(bytes(Path(name).stat().st_size))
+    vectors.save("a.bin")
+    for each in (vectors, ordrum.load("a.bin")):
+        np.testing.assert_allclose(each.matrix, model.matrix, atol=1e-5)
+        np.testing.assert_array_equal(each["governmentish"], model["governmentish"])
+
+
+def test_a_refused_file_is_closed_while_its_error_is_kept(monkeypatch):
+    Path("v.vec").write_bytes(b"a 1 nan\n" * 5000)
+    opened, real = [], Path.open
+
+    def recording(*arguments, **keys):
+        opened.append(real(*arguments, **keys))
+        return opened[-1]
+
+    monkeypatch.setattr(Path, "open", recording)
+    with pytest.raises(UserError, match="not finite") as kept:
+        ordrum.load("v.vec")
+    assert opened and all(file.closed for file in opened), kept

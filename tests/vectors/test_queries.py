@@ -21,7 +21,6 @@ from ordrum import UserError, Vectors
 from ordrum.cli.main import app
 from ordrum.text.policy import TextPolicy
 from ordrum.vectors import queries
-from ordrum.vectors import queries as search
 
 WORD2VEC, FASTTEXT = datapath("euclidean_vectors.bin"), datapath("lee_fasttext_new.bin")
 SMALL = Vectors(["hund", "Katt", "noll"], [[2, 0], [0, 5], [0, 0]])
@@ -51,9 +50,9 @@ def test_many_words_in_one_call_get_gensims_answers():
 @pytest.mark.parametrize("count", [0, 1, 7, 40, 10**30])
 @pytest.mark.parametrize("block", [20, 1 << 21])
 def test_the_search_is_a_stable_sort_whatever_its_blocks(monkeypatch, block, count):
-    monkeypatch.setattr(search, "BLOCK_COSINES", block)
-    monkeypatch.setattr(search, "BLOCK_TARGETS", 4)
-    monkeypatch.setattr(search, "SAMPLED_ROWS", 12)
+    monkeypatch.setattr(queries, "BLOCK_COSINES", block)
+    monkeypatch.setattr(queries, "BLOCK_TARGETS", 4)
+    monkeypatch.setattr(queries, "SAMPLED_ROWS", 12)
     # Rows of length 0, 1 and 2 give exact cosines, and many ties.
     kinds = np.vstack([np.zeros((2, 4)), np.eye(4), list(product([1, -1], repeat=4))])
     matrix = np.random.default_rng(0).permutation(np.tile(kinds, (4, 1)))
@@ -166,6 +165,18 @@ def test_answers_and_files_follow_a_change_in_place(tmp_path, place, factor):
     for each in (vectors, ordrum.load(tmp_path / "v.npz")):
         assert each.neighbours(["0", "1"], 999) == fresh.neighbours(["0", "1"], 999)
     np.testing.assert_allclose(vectors.lengths, np.linalg.norm(matrix, axis=1), rtol=1e-5)
+
+
+@pytest.mark.parametrize("order", ["C", "F"])
+@pytest.mark.parametrize("row", [1, 700, 999])
+def test_one_words_answer_follows_a_change_that_leaves_its_products_alone(order, row):
+    matrix = np.random.default_rng(1).normal(size=(1000, 100)).astype(np.float32, order=order)
+    matrix[0], matrix[row, 0] = np.eye(100)[0], 0.01
+    vectors = Vectors(list(map(str, range(1000))), matrix)
+    assert vectors.neighbours("0", 1)[0][0] != str(row)
+    matrix[row, 1:] = 0
+    cosines = matrix[1:, 0] / np.linalg.norm(matrix[1:], axis=1)
+    same(vectors.neighbours("0", 999), [(str(i + 1), cosines[i]) for i in np.argsort(-cosines)])
 
 
 def test_an_unknown_word_is_also_a_key_error():

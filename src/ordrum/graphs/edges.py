@@ -1,4 +1,4 @@
-"""The graph of the prior, as rows of theta."""
+"""Edges by row number, as the trainer takes them. `edge_list` has them by word."""
 
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -12,7 +12,10 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Edges:
-    """Word w is vertex w as a word vector, and vertex w + len(vocabulary) as a context vector."""
+    """Weighted edges between vectors, as arrays of vertex numbers.
+
+    Word w is vertex w as a word vector, and vertex w + len(vocabulary) as a context vector.
+    """
 
     a: NDArray[np.int64]
     b: NDArray[np.int64]
@@ -24,27 +27,28 @@ class Edges:
 
     @classmethod
     def summed(cls, terms: list[tuple[float, "Edges"]]) -> "Edges":
-        """Graphs with a factor each, as one. A factor of 0 leaves its graph out."""
+        """Concatenate graphs, each with a factor on its weights. A factor of 0 leaves it out."""
         kept = [(1.0, cls.none()), *(term for term in terms if term[0])]
         columns = zip(*((e.a, e.b, factor * e.weight) for factor, e in kept), strict=True)
         return cls(*map(np.concatenate, columns))
 
     def with_sides_swapped(self, words: int) -> "Edges":
+        """Return the edges with word vectors and context vectors exchanged."""
         return Edges((self.a + words) % (2 * words), (self.b + words) % (2 * words), self.weight)
 
     def with_contexts(self, words: int) -> "Edges":
-        """An edge between two word vectors also joins their context vectors, if none does yet."""
+        """Add an edge between the context vectors of any two words whose word vectors have one."""
         more = (self.a < words) & (self.b < words)
         a, b = (np.concatenate([end, end[more] + words]) for end in (self.a, self.b))
         first = np.unique(a * 2 * words + b, return_index=True)[1]
         return Edges(a[first], b[first], np.concatenate([self.weight, self.weight[more]])[first])
 
     def rows(self, words: int) -> NDArray[np.int64]:
-        """The two words of each edge."""
+        """Return the vocabulary rows of the two words of each edge, as an array of pairs."""
         return np.column_stack([self.a, self.b]) % words
 
     def adjacency(self) -> tuple[NDArray[np.int64], "sparse.csr_array"]:
-        """The vertices that have an edge, and the symmetric weights between them in that order.
+        """Return the vertices that have an edge, and the symmetric matrix of their weights.
 
         Each component's vertices come together, so a sweep finds their rows in the cache.
         """

@@ -37,7 +37,7 @@ TIED_SIDES: dict[Tie, Sides] = {
 
 
 class HasVocabulary(Protocol):
-    """A `Corpus` or `Vectors`."""
+    """An object with word counts and a text policy: a `Corpus` or `Vectors`."""
 
     @property
     def vocabulary(self) -> Mapping[str, int]: ...
@@ -48,7 +48,7 @@ class HasVocabulary(Protocol):
 
 @dataclass(frozen=True, repr=False)
 class Graph:
-    """Related words: your own pairs, or a relation in lexicons. It suits any corpus.
+    """A source of related words for any corpus: your own pairs, or a relation in lexicons.
 
     Attributes:
         name: What messages and a model's `strengths` call it.
@@ -63,13 +63,13 @@ class Graph:
     name: str
     settings: GraphSettings
     links: Sequence[Link] = ()
-    """Of a list of your own."""
+    """The word pairs that the user gave. A graph from lexicons has none."""
     files: Mapping[str, Path] = field(default_factory=dict)
-    """Downloads that are at hand, by name. Any other is fetched to the user's cache folder."""
+    """The paths of downloads that are at hand, by name. Any other is fetched to the cache."""
     scraped: Path | None = None
-    """The archive of SAOL's answers, for `saol_scrape`."""
+    """The archive of entries that a study fetched from SAOL's site, if `saol_scrape` is set."""
     parsed: Mapping[str, Path] = field(default_factory=dict)
-    """The files that `save_entries` wrote, by lexicon. Any other is read from its download."""
+    """Files of parsed entries, by lexicon. Any other lexicon is read from its download."""
 
     @classmethod
     def from_pairs(cls, pairs: Iterable[Sequence[Any]], name: str = "pairs", **keys: Any) -> Self:
@@ -212,17 +212,18 @@ class Graph:
     @property
     def _ties(self) -> list[Sides]:
         relation, chosen = self.settings.relation, self.settings.chosen_ties
-        both_ways = "word-context" in chosen and not (relation and RELATIONS[relation].is_directed)
-        reverse: list[Sides] = [("context", "word")]
-        return [TIED_SIDES[tie] for tie in chosen] + reverse * both_ways
+        sides = [TIED_SIDES[tie] for tie in chosen]
+        if "word-context" in chosen and not (relation and RELATIONS[relation].is_directed):
+            sides.append(("context", "word"))
+        return sides
 
 
 def named_graphs(graphs: "str | Graph | Iterable[str | Graph]") -> dict[str, Graph]:
-    """The graphs of a call, by name. A string is a built-in graph, and a Path a file of edges."""
+    """Turn a `graphs` argument into graphs by name. A string is a built-in one, a Path a file."""
     named: dict[str, Graph] = {}
-    for graph in (
-        graphs if isinstance(graphs, Iterable) and not isinstance(graphs, str) else [graphs]
-    ):
+    if isinstance(graphs, str) or not isinstance(graphs, Iterable):
+        graphs = [graphs]
+    for graph in graphs:
         if isinstance(graph, PathLike):
             graph = Graph.read(graph)
         elif isinstance(graph, str):

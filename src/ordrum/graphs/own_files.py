@@ -1,4 +1,4 @@
-"""A user's own lexicons and lists of edges."""
+"""Reading a user's own lexicons and lists of edges, and writing such lists."""
 
 import csv
 import logging
@@ -18,9 +18,11 @@ from ordrum.io.tables.pairs import ANY_WORD, read_pair_table
 from ordrum.io.tables.rows import SHEETS, TableRow
 from ordrum.registry import LEXICONS, RELATIONS
 
+logger = logging.getLogger(__name__)
+
 
 def own_entries(settings: GraphSettings) -> list[Entry]:
-    """Read the graph's own lexicons. Each must have what the relation needs."""
+    """Read the user's lexicon files that a graph names. Each must have what the relation needs."""
     entries: list[Entry] = []
     for name, path in settings.own_lexicons.items():
         needed = RELATIONS[str(settings.relation)].needs
@@ -31,11 +33,8 @@ def own_entries(settings: GraphSettings) -> list[Entry]:
     return entries
 
 
-logger = logging.getLogger(__name__)
-
-
 def listed_links(settings: GraphSettings) -> list[Link]:
-    """Those of the graph's `file`, if it has one."""
+    """Read the word pairs in a graph's `file`. A graph without one gives an empty list."""
     if settings.file is None:
         return []
     file = TableFile(settings.file.expanduser(), TableKeys(settings.columns, settings.header))
@@ -57,7 +56,7 @@ def _neighbour_links(file: TableFile) -> list[Link]:
 
 
 def _edge_links(file: TableFile) -> Iterator[Link]:
-    """A row without a weight has weight 1."""
+    """Read a table of two words and an optional weight a row. A missing weight is 1."""
     hint = " If a row is a word and all its neighbours, set `format: neighbours`."
     path, rows = file.path, read_pair_table(file, hint=hint)
     # A spreadsheet's error cell, such as #DIV/0!, also arrives as empty.
@@ -79,7 +78,7 @@ def _edge_links(file: TableFile) -> Iterator[Link]:
 
 
 def paired_links(pairs: Iterable[Any]) -> Iterator[Link]:
-    """The rows of an iterable or a DataFrame."""
+    """Turn the rows of an iterable or a DataFrame into links, and refuse any that is no pair."""
     rows = pairs.itertuples(index=False, name=None) if hasattr(pairs, "itertuples") else pairs
     if not _is_sequence(rows):
         raise UserError(
@@ -99,12 +98,12 @@ def paired_links(pairs: Iterable[Any]) -> Iterator[Link]:
 
 
 def _is_sequence(value: object) -> bool:
-    """Whether iterating gives all of it. A mapping would give only its keys."""
+    """Tell whether a value is an iterable other than a string or a mapping."""
     return isinstance(value, Iterable) and not isinstance(value, str | Mapping)
 
 
 def write_links(links: Iterable[Link], path: Path) -> None:
-    """Write a table that `listed_links` reads."""
+    """Write links as a .tsv or .csv table that `Graph.read` takes."""
     if path.suffix.lower() in (*SHEETS, *DECOMPRESSORS):
         raise UserError(f"{path}: a graph is saved as plain text. Name it .tsv or .csv.")
     rows = [(link.a, link.b, link.weight, *(link.vectors or ())) for link in links]

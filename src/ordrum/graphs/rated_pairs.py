@@ -14,21 +14,23 @@ Split = Literal["dev", "test"]
 
 @dataclass(frozen=True, slots=True)
 class RatedPair:
+    """A row of a similarity test: two words and the rating that people gave them."""
+
     words: tuple[str, str] | None
-    """As a corpus spells them. None if an entry is no single token there, such as `ha kvar`."""
+    """The two words as a corpus spells them, or None if one is no single token (`ha kvar`)."""
     rating: float
     split: Split
     written: tuple[str, str]
 
 
 def split_of(a: str, b: str) -> Split:
-    """Depends on the words alone, so a pair has one split in every task, order and policy."""
+    """Assign a pair to dev or test by a hash of its words, alike in every task and order."""
     key = "\t".join(sorted(word.lower().removesuffix("-") for word in (a, b)))
     return "test" if hashlib.sha256(key.encode()).digest()[0] % 2 else "dev"
 
 
 def read_rated_pairs(files: Sequence[TableSource], policy: TextPolicy) -> list[RatedPair]:
-    """Every row is an item, also where a set rates a pair twice."""
+    """Read tables of rated pairs. Every row is an item, also where a pair is rated twice."""
     pairs = []
     for path in files:
         for row in read_pair_table(path, needs_number=True):
@@ -42,6 +44,6 @@ def read_rated_pairs(files: Sequence[TableSource], policy: TextPolicy) -> list[R
 
 
 def joined_pairs(files: Sequence[TableSource], policy: TextPolicy) -> set[tuple[str, str]]:
-    """The pairs that no edge may join, of both splits, each with its words in order."""
+    """Read the rated pairs that no edge may join, each with its words in sorted order."""
     words = (pair.words for pair in read_rated_pairs(files, policy))
     return {(min(pair), max(pair)) for pair in words if pair}

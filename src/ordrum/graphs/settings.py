@@ -135,12 +135,12 @@ class GraphSettings(Section):
 
     @property
     def lexicon_relation(self) -> str | None:
-        """The relation to look up in lexicons. A user's list has its pairs already."""
+        """The relation to look up in lexicons, or None if the pairs come from the user's file."""
         return None if self.file else self.relation
 
     @property
     def own_lexicons(self) -> dict[str, Path]:
-        """The user's files, by the name of the lexicon that reads each, which is also its key."""
+        """The user's lexicon files, by the key that names each, such as `mythes`."""
         keys = (name for name, lexicon in LEXICONS.items() if not lexicon.file)
         return {key: path for key in keys if (path := getattr(self, key, None))}
 
@@ -149,7 +149,7 @@ class GraphSettings(Section):
         return bool(self.saol_html or self.saol_scrape)
 
     def chosen_lexicons(self, language: str) -> list[str]:
-        """Those that are downloaded."""
+        """List the downloaded lexicons that the graph reads for a language."""
         if self.lexicons or self.has_pages or self.own_lexicons or not self.lexicon_relation:
             return sorted(set(self.lexicons or ()))
         return [
@@ -168,21 +168,22 @@ class GraphSettings(Section):
         return tuple(sorted(set(self.ties or usual)))
 
     def fields_read(self, fields: Collection[str], language: str) -> list[str]:
-        """Those of `fields` that each of its lexicons fills, as in `saol.forms`."""
+        """List which of `fields` each of the graph's lexicons fills, as in `saol.forms`."""
         filled = {f"saol.{field}" for field in _IN_PAGES if self.has_pages and field in fields}
         for name in self.all_lexicons(language):
             filled |= {f"{name}.{field}" for field in fields if LEXICONS[name].fills(field)}
         return sorted(filled)
 
     def serves(self, language: str) -> bool:
-        """Whether it has words of this language. A file of your own can be in any."""
+        """Tell whether the graph has words of a language. A file of your own can be in any."""
         languages = [LEXICONS[name].language for name in self.all_lexicons(language)]
-        languages += [PAGES_LANGUAGE] * self.has_pages
+        if self.has_pages:
+            languages.append(PAGES_LANGUAGE)
         return bool(self.file) or bool(languages and all(serves(x, language) for x in languages))
 
 
 def built_in_graphs() -> dict[str, GraphSettings]:
-    """One for each relation."""
+    """Return the default graph of each registered relation, by name."""
     return {name: GraphSettings(relation=name) for name in RELATIONS}
 
 

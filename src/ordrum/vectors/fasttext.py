@@ -3,7 +3,7 @@
 import io
 import re
 import struct
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import IO, TYPE_CHECKING
@@ -16,13 +16,13 @@ from ordrum.vectors.formats import (
     BATCH_ROWS,
     FASTTEXT_HEADER,
     FASTTEXT_MAGIC,
-    Matrix,
     Rows,
     check_dimensions,
     fasttext_header,
     open_vectors,
     truncated,
 )
+from ordrum.vectors.matrix import Matrix, map_matrix
 from ordrum.vectors.ngrams import Ngrams
 
 if TYPE_CHECKING:
@@ -32,9 +32,24 @@ _ENTRY = re.compile(rb"([^\0]*)\0.{9}", re.DOTALL)
 _SHAPE = struct.Struct("<?2q")
 _CHUNK_BYTES = 1 << 20
 _LONGEST_NGRAM = 1000
+_VERSION = 12
+_LOSSES = {"hierarchical-softmax": 1, "negative-sampling": 2}
+_ARCHITECTURES = {"cbow": 1, "skipgram": 2}
+_UNRECORDED = {
+    "architecture": "cbow",
+    "loss": "negative-sampling",
+    "subsample": 1e-5,
+    "window": 5,
+    "negatives": 5,
+    "epochs": 15,
+}
+"""The settings to write in the header for vectors without a record. They change no vector."""
+_ROWS_PER_CHUNK = 1 << 15
 
 
 class FastTextFile:
+    """A reader of a fastText .bin. It reads the words at once, and the vectors on demand."""
+
     def __init__(self, path: Path) -> None:
         header = fasttext_header(path)
         if header is None or header.version not in (11, 12):
@@ -57,8 +72,8 @@ class FastTextFile:
         self.words = entries[: header.words]
         self._start = FASTTEXT_HEADER.size + size + _SHAPE.size
 
-    def rows(self) -> Iterator[Rows]:
-        """A word's vector is the mean of its own row and those of its n-grams."""
+    def rows(self) -> Generator[Rows, None, None]:
+        """Yield the words' vectors in batches, each the mean of its own and its n-grams' rows."""
         start = 0
         for matrix in self._blocks(0, len(self.words)):
             words = self.words[start : start + len(matrix)]
@@ -71,14 +86,14 @@ class FastTextFile:
 
     @cached_property
     def ngrams(self) -> Ngrams | None:
-        """Mapped from a plain file, and read whole from a compressed one."""
+        """The table of n-gram vectors, if the model has one. A compressed file is read whole."""
         if not self.buckets:
             return None
         offset, shape = self._start + 4 * self.dim * len(self.words), (self.buckets, self.dim)
         if self.path.is_file() and self.path.suffix.lower() not in (*DECOMPRESSORS, ".zip"):
             if self.path.stat().st_size < offset + 4 * self.buckets * self.dim:
                 raise truncated(self.path)
-            table = np.asarray(np.memmap(self.path, "<f4", "r", offset, shape))
+            table = map_matrix(self.path, "r", offset, shape)
         else:
             values = bytearray()
             for block in self._blocks(len(self.words), self.buckets):
@@ -93,7 +108,7 @@ class FastTextFile:
                 yield self._matrix(stream, min(BATCH_ROWS, count - start))
 
     def _dictionary(self, stream: IO[bytes], count: int) -> tuple[list[bytes], int, bytes]:
-        """The entries, their size in bytes, and what was read beyond them."""
+        """Read the vocabulary. Return its words, its size in bytes, and what was read beyond it."""
         entries: list[bytes] = []
         data, at, size = b"", 0, 0
         while len(entries) < count:
@@ -123,23 +138,8 @@ class FastTextFile:
         return data
 
 
-_VERSION = 12
-_LOSSES = {"hierarchical-softmax": 1, "negative-sampling": 2}
-_ARCHITECTURES = {"cbow": 1, "skipgram": 2}
-_UNRECORDED = {
-    "architecture": "cbow",
-    "loss": "negative-sampling",
-    "subsample": 1e-5,
-    "window": 5,
-    "negatives": 5,
-    "epochs": 15,
-}
-"""The header's settings for vectors without a record. They don't change what a reader gets."""
-_ROWS_PER_CHUNK = 1 << 15
-
-
 def write_fasttext(stream: IO[bytes], vectors: "Vectors", ngrams: Ngrams) -> None:
-    """A reader composes the rows of `vectors.matrix`, however those were made."""
+    """Write a fastText .bin from which a reader composes exactly the rows of `vectors.matrix`."""
     settings = _UNRECORDED | vectors.record.get("settings", {})
     (words, dim), counts = vectors.matrix.shape, vectors.frequencies
     min_count, word_ngrams, update_rate = int(counts.min()), 1, 100

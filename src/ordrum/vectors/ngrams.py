@@ -11,25 +11,25 @@ from ordrum.errors import UserError
 from ordrum.vectors.matrix import Matrix
 
 END_OF_LINE = "</s>"
-"""A word to fastText, but one without n-grams."""
+"""fastText's token for the end of a line, which has a vector but no n-grams."""
 _WORDS_PER_CHUNK = 1 << 14
 
 
 @dataclass(frozen=True, eq=False)
 class Ngrams:
-    """The vector of a word that training never saw is the mean of its n-grams' rows."""
+    """A table of character n-gram vectors, whose mean gives an unseen word a vector."""
 
     lengths: tuple[int, int]
-    """Of the shortest and the longest n-gram."""
+    """The lengths of the shortest and the longest n-gram, in characters."""
     buckets: int
     rows: Matrix
     used: NDArray[np.int32] | None = None
-    """The bucket of each row. Any other bucket is zero. None if each has a row."""
+    """The hash bucket of each row, or None if every bucket has a row. Other buckets are zero."""
     transform: Matrix | None = None
     """A linear map from the rows to the space of the exported vectors."""
 
     def sums(self, words: Sequence[str]) -> tuple[Matrix, Matrix]:
-        """The sum of each word's rows, and a column with their number."""
+        """Return the sum of each word's n-gram vectors, and a column with their number."""
         from scipy import sparse
 
         from ordrum.vectors.subwords import ngram_buckets
@@ -48,7 +48,7 @@ class Ngrams:
                 (weights, columns, starts), (len(starts) - 1, len(buckets))
             )
             sums[block] = incidence @ self._stored(buckets)
-        return self._mapped(sums), counts
+        return self._transformed(sums), counts
 
     def means(self, words: Sequence[str]) -> Matrix:
         sums, counts = self.sums(words)
@@ -57,8 +57,8 @@ class Ngrams:
         return np.asarray(sums / np.maximum(counts, 1), np.float32)
 
     def block(self, start: int, end: int) -> Matrix:
-        """The rows of a range of buckets."""
-        return self._mapped(self._stored(np.arange(start, min(end, self.buckets))))
+        """Return the n-gram vectors of the hash buckets from `start` up to `end`."""
+        return self._transformed(self._stored(np.arange(start, min(end, self.buckets))))
 
     def _stored(self, buckets: NDArray[np.integer]) -> Matrix:
         if self.used is None:
@@ -74,5 +74,5 @@ class Ngrams:
         places[self.used] = np.arange(len(self.rows))
         return places
 
-    def _mapped(self, rows: Matrix) -> Matrix:
+    def _transformed(self, rows: Matrix) -> Matrix:
         return rows if self.transform is None else rows @ self.transform

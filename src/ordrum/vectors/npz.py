@@ -1,6 +1,6 @@
 """ordrum's own files of vectors: the .npz, and the store that a study's tasks map into memory.
 
-After a header come the words' rows, the rows of any n-gram buckets, the edges that shaped the
+A store has a header, the words' rows, the rows of any n-gram buckets, the edges that shaped the
 vectors, a line with the words as JSON, and one with the lexicons that the edges came from.
 """
 
@@ -19,17 +19,19 @@ from ordrum.errors import UserError
 from ordrum.io.files import replacing
 from ordrum.text.policy import TextPolicy
 from ordrum.vectors.formats import STORE_MAGIC
-from ordrum.vectors.matrix import Matrix
+from ordrum.vectors.matrix import Matrix, map_matrix
 from ordrum.vectors.ngrams import Ngrams
 
 if TYPE_CHECKING:
     from ordrum.vectors.vectors import Vectors
 
 FORMAT = 1
+_HEADER = struct.Struct("<8s6q8x")
+_ROWS_PER_CHUNK = 1 << 14
 
 
 def write_npz(stream: IO[bytes], vectors: "Vectors") -> None:
-    """Without the times of the training, so that a rerun gives the same bytes."""
+    """Write vectors as an .npz. Training times are left out, so a rerun gives the same bytes."""
     ngrams = vectors.ngrams
     about = {
         "format": FORMAT,
@@ -52,7 +54,7 @@ def write_npz(stream: IO[bytes], vectors: "Vectors") -> None:
 
 
 def read_npz(path: Path, with_sides: bool = True) -> dict[str, Any]:
-    """The fields of `Vectors`."""
+    """Read an .npz into the keyword arguments of `Vectors`."""
     with _opened(path) as (saved, about):
         names = ("word", "context") if with_sides else ()
         sides = {name: saved[name] for name in names if name in saved}
@@ -75,14 +77,14 @@ def read_npz(path: Path, with_sides: bool = True) -> dict[str, Any]:
 
 
 def read_npz_policy(path: Path) -> TextPolicy:
-    """Read the text policy, and none of the arrays."""
+    """Read the text policy of an .npz, without loading its matrices."""
     with _opened(path) as (_, about):
         return TextPolicy(**about["policy"])
 
 
 @contextmanager
 def _opened(path: Path) -> Iterator[tuple[Any, dict[str, Any]]]:
-    """Yield the arrays, which are read on demand, and `about`."""
+    """Open an .npz, and yield its arrays, which are read on demand, and its JSON metadata."""
     try:
         with path.open("rb") as stream, np.load(stream) as saved:
             if "about" not in saved:
@@ -95,17 +97,13 @@ def _opened(path: Path) -> Iterator[tuple[Any, dict[str, Any]]]:
         raise UserError(f"{path}: the file is damaged, or no .npz ({error}).") from error
 
 
-_HEADER = struct.Struct("<8s6q8x")
-_ROWS_PER_CHUNK = 1 << 14
-
-
 def write_store(
     path: Path,
     batches: Iterable[tuple[list[str], Matrix]],
     ngrams: Ngrams | None = None,
     edges_of: Callable[[list[str]], Mapping[str, Any]] = lambda _: {},
 ) -> tuple[int, int]:
-    """Write the store, and return the number of words and of dimensions.
+    """Write vectors as a store, and return the number of words and of dimensions.
 
     `edges_of` takes the words, and gives any `edges` and `lexicons`.
     """
@@ -131,7 +129,7 @@ def write_store(
 
 
 def read_store(path: Path) -> dict[str, Any]:
-    """The fields of `Vectors`."""
+    """Map a store into memory, and return the keyword arguments of `Vectors`."""
     try:
         with path.open("rb") as stream:
             header = _HEADER.unpack(stream.read(_HEADER.size))
@@ -143,7 +141,7 @@ def read_store(path: Path) -> dict[str, Any]:
     except (struct.error, ValueError) as error:
         raise UserError(f"{path}: the file is damaged. Delete it, and run again.") from error
     # Copy-on-write, so that a caller may change the rows, as with those of any other file.
-    rows = np.asarray(np.memmap(path, "<f4", "c", _HEADER.size, (count + buckets, dim)))
+    rows = map_matrix(path, "c", _HEADER.size, (count + buckets, dim))
     ngrams = Ngrams((shortest, longest), buckets, rows[count:]) if buckets else None
     shaped = {"edges": joined, "lexicons": lexicons}
     return {"words": words, "matrix": rows[:count], "ngrams": ngrams, **shaped}

@@ -18,84 +18,31 @@ from ordrum.errors import UnknownWordError, UserError
 from ordrum.text.phrases import Phrases
 from ordrum.text.policy import JOINER, STOP
 from ordrum.text.writing import JOINING_CONTROLS
-from ordrum.vectors.matrix import Matrix, unit_rows
+from ordrum.vectors.matrix import Matrix, RowLengths, unit_rows
 from ordrum.vectors.ngrams import Ngrams
 
 if TYPE_CHECKING:
     from ordrum.vectors.vectors import Neighbours, Vectors
 
+logger = logging.getLogger(__name__)
+
 BLOCK_COSINES = 1 << 21
 BLOCK_TARGETS = 512
 SAMPLED_ROWS = 4096
-
-Ranking = tuple[NDArray[np.intp], Matrix]
-"""Rows and their cosines, by falling cosine and then by row. A row of zeros is in none."""
-
-
-def nearest_rows(matrix: Matrix, lengths: Matrix, targets: Matrix, count: int) -> Iterator[Ranking]:
-    """The first `count` for each target. `lengths` are those of the matrix's rows."""
-    for start in range(0, len(targets), BLOCK_TARGETS):
-        some = targets[start : start + BLOCK_TARGETS]
-        with np.errstate(invalid="ignore", divide="ignore"):
-            units = some / np.sqrt((some * some).sum(axis=1, keepdims=True))
-            found = (_search if len(some) > 1 else _search_one)(matrix, lengths, units, count)
-        yield from found
-
-
-def _thresholds(cosines: Matrix, count: int) -> Matrix:
-    """For each target, a cosine that `count` rows of a sample reach. Few others need sorting."""
-    sample = -cosines[..., :SAMPLED_ROWS]
-    if count > sample.shape[-1]:
-        return np.full((*sample.shape[:-1], 1), -np.inf, np.float32)
-    sample.partition(count - 1)
-    return np.asarray(np.fmax(-sample[..., count - 1 : count], -np.inf))
-
-
-def _search_one(matrix: Matrix, lengths: Matrix, targets: Matrix, count: int) -> list[Ranking]:
-    """Without the merging of blocks, which would take longer than a small search."""
-    cosines = matrix @ targets[0] / lengths
-    [rows] = (cosines >= _thresholds(cosines, count)).nonzero()
-    rows = rows[(-cosines[rows]).argsort(kind="stable")[:count]]
-    return [(rows, cosines[rows])]
-
-
-def _search(matrix: Matrix, lengths: Matrix, targets: Matrix, count: int) -> list[Ranking]:
-    owners = rows = np.empty(0, np.intp)
-    cosines = np.empty(0, np.float32)
-    step = BLOCK_COSINES // len(targets)
-    for start in range(0, len(matrix), step):
-        block = targets @ matrix[start : start + step].T
-        block /= lengths[start : start + step]
-        if not start:
-            bars = _thresholds(block, count)
-        places = np.flatnonzero(block >= bars)
-        new_owners, new_rows = np.divmod(places, block.shape[1])
-        owners = np.concatenate([owners, new_owners])
-        rows = np.concatenate([rows, start + new_rows])
-        cosines = np.concatenate([cosines, block.take(places)])
-        order = np.lexsort((-cosines, owners))
-        ranks = np.arange(len(order)) - np.searchsorted(owners[order], owners[order])
-        last, kept = order[ranks == count - 1], order[ranks < count]
-        # A later row has to be better, and not just as good.
-        bars[owners[last], 0] = np.nextafter(cosines[last], np.float32(np.inf))
-        owners, rows, cosines = owners[kept], rows[kept], cosines[kept]
-    bounds = np.searchsorted(owners, np.arange(len(targets) + 1)).tolist()
-    return [(rows[a:b], cosines[a:b]) for a, b in pairwise(bounds)]
-
-
-logger = logging.getLogger(__name__)
-
 _SUGGESTED_AMONG = 300_000
 _SUGGESTIONS = 5
 _SPELLINGS = 3
-"""A word seldom has more, such as rom, Rom and ROM."""
+"""The number of spellings that a search first allows for, such as rom, Rom and ROM."""
 _LONGEST_NAME = 3
-"""In words. Most texts can't have a longer token unless they were never split."""
+"""The most words that a token can have before it is taken for a text that was never split."""
 _WITHOUT_JOINERS = dict.fromkeys(map(ord, JOINING_CONTROLS))
+
+Ranking = tuple[NDArray[np.intp], Matrix]
+"""The row numbers that a search found and their cosines, best first, without any zero row."""
 
 
 def row_of(vectors: "Vectors", word: str) -> int | None:
-    """The row of a word as it is written, or else as the text policy spells it."""
+    """Find the row of a word as it is written, or else as the text policy spells it."""
     if not isinstance(word, str):
         raise UserError(f"A word is a string, not {word!r}.")
     for written in (word, unicodedata.normalize("NFC", word.strip())):
@@ -109,7 +56,7 @@ def row_of(vectors: "Vectors", word: str) -> int | None:
 
 
 def row_of_spelling(vectors: "Vectors", spelled: str) -> int | None:
-    """The row of a token's first spelling. Many vectors have lost their zero-width joiners."""
+    """Find the row of a token's first spelling, also if the vectors lack zero-width joiners."""
     row = vectors.index.get(spelled)
     return vectors.index.get(spelled.translate(_WITHOUT_JOINERS)) if row is None else row
 
@@ -138,7 +85,10 @@ def direction(vectors: "Vectors", word: str) -> Matrix:
 def nearest(
     vectors: "Vectors", questions: Sequence[Sequence[str]], signs: Sequence[int], count: int
 ) -> list["Neighbours"]:
-    """The answers to each question, without the question's words in any letter case."""
+    """Find the words nearest to the signed sum of each question's unit vectors.
+
+    The question's own words are excluded, in any letter case.
+    """
     if not isinstance(count, int | np.integer) or count < 0:
         raise UserError(f"`count` is a number of words, not {count!r}.")
     units = [direction(vectors, word) for words in questions for word in words]
@@ -159,7 +109,7 @@ def nearest(
 
 
 def ranked(vectors: "Vectors", target: Matrix) -> Iterator[tuple[str, float]]:
-    """Every word with a direction, by falling cosine. They are sorted as far as they are read."""
+    """Yield each word and its cosine with the target, nearest first, sorting only what is read."""
     done, depth = 0, 64
     while done < len(vectors):
         [best] = _rankings(vectors, target[None], depth)
@@ -168,14 +118,68 @@ def ranked(vectors: "Vectors", target: Matrix) -> Iterator[tuple[str, float]]:
 
 
 def _rankings(vectors: "Vectors", targets: Matrix, depth: int) -> Iterator["Neighbours"]:
-    for rows, cosines in nearest_rows(vectors.matrix, vectors.lengths, targets, depth):
+    for rows, cosines in _nearest_rows(vectors.row_lengths, targets, depth):
         yield list(
             zip(map(vectors.words.__getitem__, rows.tolist()), cosines.tolist(), strict=True)
         )
 
 
+def _nearest_rows(lengths: RowLengths, targets: Matrix, count: int) -> Iterator[Ranking]:
+    """Find the `count` rows of `lengths.matrix` that are nearest to each target."""
+    for start in range(0, len(targets), BLOCK_TARGETS):
+        some = targets[start : start + BLOCK_TARGETS]
+        with np.errstate(invalid="ignore", divide="ignore"):
+            units = some / np.sqrt((some * some).sum(axis=1, keepdims=True))
+            if len(units) == 1:
+                found = [_top_rows(lengths.cosines(units[0]), count)]
+            else:
+                found = _search(lengths.matrix, lengths.current(), units, count)
+        yield from found
+
+
+def _thresholds(cosines: Matrix, count: int) -> Matrix:
+    """Find, for each target, a cosine that `count` sampled rows reach. Few others need sorting."""
+    sample = -cosines[..., :SAMPLED_ROWS]
+    if count > sample.shape[-1]:
+        return np.full((*sample.shape[:-1], 1), -np.inf, np.float32)
+    sample.partition(count - 1)
+    return np.asarray(np.fmax(-sample[..., count - 1 : count], -np.inf))
+
+
+def _top_rows(cosines: Matrix, count: int) -> Ranking:
+    """Pick the `count` rows with the highest cosines. Among equals the earlier row wins."""
+    [rows] = (cosines >= _thresholds(cosines, count)).nonzero()
+    rows = rows[(-cosines[rows]).argsort(kind="stable")[:count]]
+    return rows, cosines[rows]
+
+
+def _search(matrix: Matrix, lengths: Matrix, targets: Matrix, count: int) -> list[Ranking]:
+    """Rank the rows for several unit targets, keeping the best `count` after each block."""
+    owners = rows = np.empty(0, np.intp)
+    cosines = np.empty(0, np.float32)
+    step = BLOCK_COSINES // len(targets)
+    for start in range(0, len(matrix), step):
+        block = targets @ matrix[start : start + step].T
+        block /= lengths[start : start + step]
+        if not start:
+            thresholds = _thresholds(block, count)
+        places = np.flatnonzero(block >= thresholds)
+        new_owners, new_rows = np.divmod(places, block.shape[1])
+        owners = np.concatenate([owners, new_owners])
+        rows = np.concatenate([rows, start + new_rows])
+        cosines = np.concatenate([cosines, block.take(places)])
+        order = np.lexsort((-cosines, owners))
+        ranks = np.arange(len(order)) - np.searchsorted(owners[order], owners[order])
+        last, kept = order[ranks == count - 1], order[ranks < count]
+        # A later row has to be better, and not just as good.
+        thresholds[owners[last], 0] = np.nextafter(cosines[last], np.float32(np.inf))
+        owners, rows, cosines = owners[kept], rows[kept], cosines[kept]
+    bounds = np.searchsorted(owners, np.arange(len(targets) + 1)).tolist()
+    return [(rows[a:b], cosines[a:b]) for a, b in pairwise(bounds)]
+
+
 def refuse_table(given: Any, items: str) -> None:
-    """Iterating over a table or a dict would give its column names or keys."""
+    """Raise an error for a table or a dict, whose iteration would give column names or keys."""
     if hasattr(given, "columns") or isinstance(given, Mapping):
         raise UserError(
             f'Give a list of {items}, such as one column of a table, `frame["column"]`, or the '
@@ -218,7 +222,7 @@ def embed(vectors: "Vectors", texts: Iterable[Any]) -> Matrix:
 def _tokenised(
     vectors: "Vectors", texts: Iterable[Any]
 ) -> tuple[dict[str, int], list[int], list[int]]:
-    """A column for each distinct token, the column of each token, and where each text ends."""
+    """Return a column for each distinct token, the column of each token, and each text's end."""
     refuse_table(texts, "texts")
     if isinstance(texts, str | bytes) or not isinstance(texts, Iterable):
         raise UserError("Give a list of texts, or one column of a table.")
@@ -258,7 +262,7 @@ def _refuse_unsplit(unseen: dict[str, int], counts: Any) -> None:
 def _with_phrases(
     vectors: "Vectors", columns: dict[str, int], tokens: list[int], ends: list[int]
 ) -> tuple[list[int], list[int]]:
-    """The texts without STOPs, and with their phrases joined, each of which gets a column."""
+    """Join the phrases in tokenised texts and drop the STOPs. Each phrase gets a column."""
     numbers: dict[str, int] = {}
     spelled = [numbers.setdefault(vectors.policy.spelling(word), len(numbers)) for word in columns]
     parts = {name: name.split(JOINER) for name in vectors.index if JOINER in name}
@@ -290,7 +294,7 @@ def _suggestion(vectors: "Vectors", word: str) -> str:
 
 
 def _with_tags(vectors: "Vectors", word: str) -> list[str]:
-    """The shortest words that are this one with a tag, such as `/c/sv/hund` and `hund_NOUN`."""
+    """Find the words that are `word` with a tag, such as `/c/sv/hund` and `hund_NOUN`."""
     spelled = vectors.policy.spelling(word)
     whole = re.compile(rf"(?<![^\W_]){re.escape(spelled)}(?![^\W_])")
     found = [key for key in vectors.index if spelled and spelled in key and whole.search(key)]

@@ -2,7 +2,8 @@
 
 import logging
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import closing
 from pathlib import Path
 from string import whitespace
 from typing import Any
@@ -12,13 +13,11 @@ import numpy as np
 from ordrum.errors import UserError
 from ordrum.io.downloads.sources import Checksum, digests
 from ordrum.vectors.fasttext import FastTextFile
-from ordrum.vectors.formats import Matrix, Rows, format_of
+from ordrum.vectors.formats import Rows, format_of
+from ordrum.vectors.matrix import Matrix
 from ordrum.vectors.ngrams import Ngrams
 from ordrum.vectors.npz import read_npz, read_store
-from ordrum.vectors.sidecars import (
-    read_edges,
-    read_sidecars,
-)
+from ordrum.vectors.sidecars import read_edges, read_sidecars
 from ordrum.vectors.vectors import Vectors
 from ordrum.vectors.word2vec import binary_rows, text_rows
 
@@ -28,7 +27,7 @@ logger = logging.getLogger(__name__)
 def read_vectors(
     path: Path, first: int | None = None, skip_undecodable: bool = False, edges: Path | None = None
 ) -> Vectors:
-    """Read all the words, or the `first` ones."""
+    """Read a vector file of any known format: all its words, or the `first` ones."""
     fields: dict[str, Any]
     match format_of(path):
         case "npz":
@@ -39,10 +38,11 @@ def read_vectors(
             rows, ngrams = file_rows(path)
             # A bytearray grows in place, so memory stays near that of the result.
             words, values, dim = [], bytearray(), 0
-            for some, block in distinct_words(path, rows, first, skip_undecodable):
-                words += some
-                values += block.tobytes()
-                dim = block.shape[1]
+            with closing(rows):  # Or an error's traceback would keep the file open.
+                for some, block in distinct_words(path, rows, first, skip_undecodable):
+                    words += some
+                    values += block.tobytes()
+                    dim = block.shape[1]
             matrix = np.frombuffer(values, np.float32).reshape(len(words), dim)
             fields = {"words": words, "matrix": matrix, "ngrams": ngrams}
             policy, saved_edges = read_sidecars(path)
@@ -58,7 +58,7 @@ def read_vectors(
 
 
 def checked_digest(file: Path, checksum: Checksum | None) -> str:
-    """The file's SHA-256, unless it has another checksum than it should."""
+    """Return a file's SHA-256. It is an error if the file doesn't have the given checksum."""
     found = digests(file, checksum)
     if checksum and found[checksum.algorithm] != checksum.digest:
         raise UserError(
@@ -68,8 +68,8 @@ def checked_digest(file: Path, checksum: Checksum | None) -> str:
     return found["sha256"]
 
 
-def file_rows(path: Path) -> tuple[Iterator[Rows], Ngrams | None]:
-    """The words' rows as a stream, and any n-grams."""
+def file_rows(path: Path) -> tuple[Generator[Rows, None, None], Ngrams | None]:
+    """Open a text, word2vec or fastText file as batches of rows, and any n-gram table."""
     match format_of(path):
         case "fasttext":
             model = FastTextFile(path)
@@ -86,7 +86,7 @@ def distinct_words(
     skip_undecodable: bool = False,
     left_out: Counter[str] | None = None,
 ) -> Iterator[tuple[list[str], Matrix]]:
-    """Check each row. `left_out` counts the repeated, undecodable and blank words that go."""
+    """Yield batches of words and rows. Repeated, undecodable and blank words go to `left_out`."""
     seen: set[str] = set()
     left_out = Counter() if left_out is None else left_out
     for batch in batches:

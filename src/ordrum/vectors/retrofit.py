@@ -1,4 +1,4 @@
-"""Retrofitting (Faruqui et al. 2015): the graph applied after training."""
+"""Retrofitting (Faruqui et al. 2015): moving trained vectors towards their graph neighbours."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -23,6 +23,7 @@ def retrofitted(
     pull: float,
     iterations: int,
 ) -> "Vectors":
+    """Return new `Vectors` that are retrofitted to the graphs, and that record the edges."""
     edges = union(graphs, vectors.token_rows, len(vectors), strengths)
     how = {"pull": pull, "iterations": iterations, "strengths": dict(strengths)}
     settings = vectors.record.get("settings", {}) | {"retrofit": how}

@@ -16,11 +16,7 @@ from ordrum.errors import UserError
 from ordrum.io.files import finish_saving, is_vector_file, plain_suffix
 from ordrum.vectors.fasttext import write_fasttext
 from ordrum.vectors.npz import write_npz
-from ordrum.vectors.sidecars import (
-    replacing_vectors,
-    write_edges,
-    write_policy,
-)
+from ordrum.vectors.sidecars import replacing_vectors, write_edges, write_policy
 from ordrum.vectors.word2vec import write_binary, write_text_format
 
 if TYPE_CHECKING:
@@ -33,12 +29,12 @@ _COMPRESSORS: dict[str, Any] = {
     ".xz": partial(lzma.LZMAFile, mode="wb"),
 }
 MAX_NAME_BYTES = 220
-"""Leaves room for the names of the sidecars, and of their scratch files and folder."""
+"""The longest name of a vector file. It leaves room for the sidecars' and scratch names."""
 _UNWRITABLE = re.compile(r"[\0\t-\r ]|^$")
 
 
 def check_name(path: Path) -> None:
-    """Refuse a name that chooses no format, can't be written, or is that of a user's text."""
+    """Refuse an output path that chooses no format, can't be written, or holds a user's text."""
     if path.suffix.lower() != ".npz" and plain_suffix(path) not in (".vec", ".txt", ".bin"):
         raise UserError(f"{path}: end the name in .vec, .txt, .bin or .npz, to choose a format.")
     if len(os.fsencode(path.name)) > MAX_NAME_BYTES:

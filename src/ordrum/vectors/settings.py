@@ -85,7 +85,7 @@ class VectorSettings(Section):
 
     @cached_property
     def policy(self) -> TextPolicy:
-        """The text policy in a study, which is planned before any URL is fetched."""
+        """The text policy that a study uses for these vectors, found without fetching any URL."""
         saved, file = None, Path(self.file).expanduser()
         if not self.is_url and file.is_file():
             path = file / (self.member or "")
@@ -93,7 +93,7 @@ class VectorSettings(Section):
         return self.policy_over(saved or TextPolicy(self.language, self.recipe))
 
     def policy_over(self, saved: TextPolicy) -> TextPolicy:
-        """A file's own text policy, changed by the keys that were given."""
+        """Return a file's saved text policy, overridden by the keys that the user gave."""
         given = self.model_dump(include={"recipe", "keep_case", "phrases"}, exclude_unset=True)
         if self.language != UNDETERMINED:
             given["language"] = self.language
@@ -112,7 +112,7 @@ class Averaging(Section):
 
 
 class Retrofitting(Averaging):
-    """The keys of `Vectors.retrofit`."""
+    """The checked arguments of `Vectors.retrofit`."""
 
     graphs: Annotated[list[str], Field(min_length=1)]
     strengths: dict[str, Annotated[Number, Field(gt=0)]]

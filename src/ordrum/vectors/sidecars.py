@@ -1,4 +1,4 @@
-"""The files beside a .vec or .bin, with what its format has no room for.
+"""Sidecar files, which lie beside a .vec or .bin and hold what its format has no room for.
 
 One has the text policy, without which a text would become other tokens after loading. The other
 has the edges that shaped the vectors, without which scoring would count what a graph gave away.
@@ -26,20 +26,20 @@ logger = logging.getLogger(__name__)
 
 _FORMAT = 1
 _DIGESTED_BYTES = 1 << 20
-"""The start tells vectors apart, and reading only the first words of a large file stays quick."""
+"""How much of a vector file is hashed to tie its sidecars to it. All of it would be slow."""
 _LEXICON = "# lexicon "
-"""No word starts so, since these formats can't hold one with a space."""
+"""The start of a line that names a lexicon in an edges file. No saved word has a space."""
 
 
 @contextmanager
 def replacing_vectors(path: Path) -> Iterator[Path]:
-    """Yield a scratch path. It and the files beside it replace `path` and its sidecars at once."""
+    """Yield a scratch path whose files then replace the vectors at `path` and their sidecars."""
     with replacing_together(path, [path.name + suffix for suffix in SIDECAR_SUFFIXES]) as folder:
         yield folder / path.name
 
 
 def write_policy(beside: Path, policy: TextPolicy, vectors: Path) -> None:
-    """Write the text policy, with a digest that ties it to the finished file `vectors`."""
+    """Write the sidecar with the text policy, tied by a digest to the finished file `vectors`."""
     record = {"policy": asdict(policy), "vectors": _digest(vectors)}
     write_json(Path(f"{beside}{POLICY_SUFFIX}"), record, _FORMAT)
 
@@ -47,7 +47,7 @@ def write_policy(beside: Path, policy: TextPolicy, vectors: Path) -> None:
 def write_edges(
     beside: Path, words: Sequence[str], edges: NDArray[np.int64], lexicons: Collection[str]
 ) -> None:
-    """Write a row for each lexicon, then two words a row. Without either, write no file."""
+    """Write the sidecar with a row for each lexicon and edge, unless there are none."""
     rows = [f"{_LEXICON}{lexicon}\n" for lexicon in sorted(lexicons)]
     rows += (f"{words[a]}\t{words[b]}\n" for a, b in edges.tolist())
     if rows:
@@ -55,7 +55,7 @@ def write_edges(
 
 
 def read_sidecars(vectors: Path) -> tuple[TextPolicy | None, Path | None]:
-    """The text policy and the file of edges that were saved with the vectors, if any were."""
+    """Return the text policy and the edges file that were saved with the vectors, or None."""
     edges = find_sidecar(vectors, EDGES_SUFFIX)
     if not (file := find_sidecar(vectors, POLICY_SUFFIX)):
         return None, edges

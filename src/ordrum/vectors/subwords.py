@@ -12,11 +12,13 @@ from ordrum.jit import Kernel
 
 @dataclass(frozen=True)
 class Subwords:
+    """An index from each word of a vocabulary to the rows of its character n-grams."""
+
     buckets: NDArray[np.int32]
-    """The buckets that the vocabulary uses. Only these get a row."""
+    """The hash buckets that the vocabulary uses. Only these get a row."""
     starts: NDArray[np.int64]
     members: NDArray[np.int32]
-    """Word w has the n-gram rows `members[starts[w] : starts[w + 1]]`."""
+    """The n-gram rows of all words in turn: word w has `members[starts[w] : starts[w + 1]]`."""
 
     @classmethod
     def of(cls, words: list[str], lengths: tuple[int, int], buckets: int) -> "Subwords":
@@ -31,7 +33,7 @@ class Subwords:
 
     @property
     def parts(self) -> NDArray[np.float32]:
-        """The number of rows in each word's mean: its n-grams and its own."""
+        """How many rows are averaged into each word's vector: its n-grams' and its own."""
         return (np.diff(self.starts) + 1).astype(np.float32)
 
     def incidence(self) -> sparse.csr_array:
@@ -43,7 +45,7 @@ class Subwords:
 def ngram_buckets(
     words: Sequence[str], lengths: tuple[int, int], buckets: int
 ) -> tuple[NDArray[np.int64], NDArray[np.int32]]:
-    """Where each word's n-grams start, and the bucket of every n-gram."""
+    """Hash the words' n-grams. Return where each word's start, and every n-gram's bucket."""
     marked = [f"<{word}>".encode() for word in words]
     letters = np.frombuffer(b"".join(marked), np.int8)
     ends = np.cumsum([len(word) for word in marked], dtype=np.int64)
@@ -63,7 +65,10 @@ def _hash_ngrams(
     starts: NDArray[np.int64],
     hashed: NDArray[np.int32],
 ) -> None:
-    """FNV-1a over sign-extended bytes: the sign matters for every letter outside ASCII."""
+    """Fill `starts` and `hashed` with the buckets of the n-grams, by the hash FNV-1a.
+
+    The bytes are sign-extended as in fastText, which matters for every letter outside ASCII.
+    """
     count = begin = 0
     for word in range(len(ends)):
         end = int(ends[word])

@@ -37,9 +37,9 @@ class Vectors:
     subwords also gives a vector to a word that is not `in` it.
 
     Attributes:
-        words: The most frequent first.
+        words: The vocabulary, with the most frequent word first.
         matrix: A float32 row for each word. Queries and `save` follow a change in place.
-        policy: How text becomes their words.
+        policy: The rules by which text is cut into words.
         counts: How often each word occurred, if that is known.
         record: The settings and epochs of the training, if ordrum did it.
 
@@ -58,13 +58,13 @@ class Vectors:
     record: dict[str, Any] = field(default_factory=dict)
     ngrams: Ngrams | None = None
     sides: dict[str, Matrix] = field(default_factory=dict)
-    """`word` and `context` as they were trained, before the export."""
+    """The `word` and `context` matrices as they were trained, before the export."""
     edges: NDArray[np.int64] = field(default_factory=lambda: np.empty((0, 2), np.int64))
-    """The two rows of each edge that shaped them, so that scoring knows what was given away."""
+    """The pairs of rows that a graph joined, so that scoring knows which answers it gave away."""
     lexicons: frozenset[str] = frozenset()
-    """What those edges came from, each as a lexicon and a field of its entries: `saol.forms`."""
+    """The lexicon fields that shaped the vectors through a graph, such as `saol.forms`."""
     origin: str = "The vectors"
-    """What messages call them."""
+    """The name that messages use for the vectors, such as their file."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "words", list(self.words))
@@ -100,7 +100,7 @@ class Vectors:
     @overload
     def neighbours(self, word: Iterable[str], count: int = 10) -> list[Neighbours]: ...
     def neighbours(self, word: Any, count: int = 10) -> Any:
-        """The `count` nearest words with their cosines, the nearest first.
+        """Find the `count` words nearest to a word, with their cosines, the nearest first.
 
         Args:
             word: A word, or a list of words. A list gives an answer for each, many times as fast
@@ -117,7 +117,7 @@ class Vectors:
         return queries.nearest(self, [[each] for each in word], [1], count)
 
     def analogy(self, a: str, b: str, c: str, count: int = 10) -> Neighbours:
-        """`a` is to `b` as `c` is to what? The `count` words nearest to b - a + c (3CosAdd).
+        """Answer "`a` is to `b` as `c` is to what?" with the words nearest to b - a + c (3CosAdd).
 
         Example:
             >>> rows = np.float32([[1, 0, 0], [1, 0, 1], [0, 1, 0], [0, 1, 1], [1, 1, 0]])
@@ -128,7 +128,7 @@ class Vectors:
         return queries.nearest(self, [[a, b, c]], [-1, 1, 1], count)[0]
 
     def similarity(self, a: str, b: str) -> float:
-        """The cosine between two words.
+        """Compute the cosine between the vectors of two words.
 
         Example:
             >>> round(Vectors(["a", "b"], np.float32([[3, 4], [4, 3]])).similarity("a", "b"), 2)
@@ -137,7 +137,7 @@ class Vectors:
         return float(queries.direction(self, a) @ queries.direction(self, b))
 
     def embed(self, texts: Iterable[str] | Iterable[Sequence[str]]) -> Matrix:
-        """A row for each text: the mean of its tokens' unit vectors, or zeros if none has one.
+        """Turn each text into the mean of its tokens' unit vectors, or zeros if none has one.
 
         Args:
             texts: Strings, which the text policy cuts into tokens, or lists of tokens.
@@ -156,7 +156,7 @@ class Vectors:
         iterations: int = 10,
         strengths: dict[str, float] | None = None,
     ) -> "Vectors":
-        """New vectors, with each word moved towards its neighbours in the graphs.
+        """Return new vectors, with each word moved towards its neighbours in the graphs.
 
         Args:
             graphs: Each a `Graph`, or the name of a built-in one.
@@ -183,7 +183,7 @@ class Vectors:
         return retrofitted(self, edges, settings.strengths, settings.pull, settings.iterations)
 
     def to_gensim(self) -> "KeyedVectors":
-        """A copy of the words and their vectors. To take n-grams along, save a `.bin`.
+        """Copy the words and vectors to gensim's class. To take n-grams along, save a `.bin`.
 
         Example:
             >>> Vectors(["a", "b"], np.float32([[3, 4], [4, 3]])).to_gensim().index_to_key
@@ -217,7 +217,7 @@ class Vectors:
         save_vectors(self, as_path(path), thread_count(threads))
 
     def first(self, count: int) -> Self:
-        """The most frequent words alone."""
+        """Return the vectors of the `count` most frequent words only."""
         if count < 1:
             raise UserError(f"`count` is a number of words, not {count!r}.")
         if count >= len(self):
@@ -233,12 +233,12 @@ class Vectors:
 
     @cached_property
     def rows(self) -> dict[str, int]:
-        """Each word's row."""
+        """A dict from each word, exactly as it is written, to its row in the matrix."""
         return {word: row for row, word in enumerate(self.words)}
 
     @cached_property
     def index(self) -> dict[str, int]:
-        """The row of each word's first spelling, by the word as the policy spells it.
+        """A dict from each word, as the text policy spells it, to the row of its first spelling.
 
         In alphabetical order the first needn't be the usual one, so there the policy's own wins.
         """
@@ -251,7 +251,7 @@ class Vectors:
 
     @cached_property
     def token_rows(self) -> dict[str, int]:
-        """The row of each token that the policy gives: its own, or else its first spelling's."""
+        """A dict from each token of the text policy to its own row, or its first spelling's."""
         return self._with_own_rows(self.index) if len(self.index) < len(self) else self.index
 
     def _with_own_rows(self, index: dict[str, int]) -> dict[str, int]:
@@ -259,13 +259,13 @@ class Vectors:
 
     @cached_property
     def shared_rows(self) -> NDArray[np.int64]:
-        """For each word, the one row that stands for all of its spellings in a graph."""
+        """An array that gives each word the row that stands for all of its spellings in a graph."""
         if len(self.index) == len(self):
             return np.arange(len(self))
         return np.array([self.token_rows[self.policy.spelling(word)] for word in self.words])
 
     def fold(self, word: str) -> str:
-        """The word in its language's lower case, also if the policy keeps the case."""
+        """Put a word in the lower case of the vectors' language, also if the policy keeps case."""
         return fold(word, self.policy.language)
 
     @cached_property
@@ -283,12 +283,12 @@ class Vectors:
 
     @cached_property
     def is_lower_case(self) -> bool:
-        """Whether case is ignored, and no word has a capital."""
+        """Whether the text policy ignores case, and no word has a capital."""
         return self.policy.ignores_case and all(word == fold(word) for word in self.words)
 
     @property
     def frequencies(self) -> NDArray[np.int64]:
-        """`counts`, or else estimates by Zipf's law that give the rarest word five."""
+        """Each word's count, or else an estimate by Zipf's law that gives the rarest word five."""
         if self.counts is not None:
             return self.counts
         if self.is_alphabetical:
@@ -297,15 +297,16 @@ class Vectors:
 
     @property
     def vocabulary(self) -> dict[str, int]:
-        """The frequency of each word of `token_rows`."""
+        """A dict from each token that has a vector to its count or estimated count."""
         counts = self.frequencies.tolist()
         return {word: counts[row] for word, row in self.token_rows.items()}
 
     @property
     def lengths(self) -> Matrix:
-        """The length of each row."""
-        return self._lengths.current()
+        """The Euclidean length of each word's vector."""
+        return self.row_lengths.current()
 
     @cached_property
-    def _lengths(self) -> RowLengths:
+    def row_lengths(self) -> RowLengths:
+        """The cache of row lengths that `lengths` and the neighbour search share."""
         return RowLengths(self.matrix)

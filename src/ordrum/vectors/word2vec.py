@@ -1,7 +1,7 @@
 """Reading and writing word2vec's text and binary formats. GloVe's is the text without a header."""
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
@@ -17,7 +17,6 @@ from ordrum.jit import Kernel
 from ordrum.vectors.formats import (
     BATCH_ROWS,
     BOM,
-    Matrix,
     Rows,
     check_dimensions,
     is_number,
@@ -25,19 +24,27 @@ from ordrum.vectors.formats import (
     shown,
     word2vec_header,
 )
+from ordrum.vectors.matrix import Matrix
 
 logger = logging.getLogger(__name__)
 
 LONGEST_LINE = 1 << 22
 LONGEST_WORD = 1 << 16
 _LONGEST_COUNT = 8
-"""A row of whole numbers may count this far by chance."""
+"""The longest run of 0, 1, 2… that is taken for a vector, and not for a table's column names."""
+
+_VALUES_PER_CHUNK = 1 << 19
+_DIGITS = 6
+_LONGEST_VALUE = len(" -0.123456e-100")
+_TRIPLES = np.frombuffer("".join(f"{n:03}" for n in range(1000)).encode(), np.uint8)
+_SPACE, _NEWLINE, _PLUS, _MINUS, _POINT, _ZERO, _E = b" \n+-.0e"
 
 NumberedLine = tuple[int, bytes, bytes]
 """A line's number, its word, and its numbers as text."""
 
 
-def text_rows(path: Path) -> Iterator[Rows]:
+def text_rows(path: Path) -> Generator[Rows, None, None]:
+    """Read a word2vec or GloVe text file in batches of rows."""
     with open_vectors(path) as stream:
         lines = _lines(path, stream)
         if not (head := list(islice(lines, BATCH_ROWS))):
@@ -78,13 +85,13 @@ def _lines(path: Path, stream: IO[bytes]) -> Iterator[tuple[int, bytes]]:
 
 
 def _values(text: bytes) -> list[bytes]:
-    """What follows a row's first word, without the other words of a phrase."""
+    """Split the numbers of a row apart, skipping any words of a phrase that come before them."""
     values = text.split()
     return list(dropwhile(lambda value: not is_number(value), values)) or values
 
 
 def _starts_with_column_names(path: Path, head: list[tuple[int, bytes]]) -> bool:
-    """Whether the first line is a table's header, as pandas and R write it. It is then named."""
+    """Tell whether the first line is a table's header, as pandas and R write it, and warn if so."""
     (number, line), *rows = head[:2]
     if not rows or (word2vec_header(line) or [0])[0] or len(row := rows[0][1].split()) < 3:
         return False
@@ -120,7 +127,7 @@ def _split(path: Path, number: int, line: bytes, dim: int = 0) -> NumberedLine:
 
 
 def _check_has_words(path: Path, batch: list[NumberedLine]) -> None:
-    """Whole numbers can be words, as the nodes of a graph are."""
+    """Refuse a file whose rows start with decimals. Whole numbers can be words (node ids)."""
     words = [word for _, word, _ in batch if word]
     if all(map(is_number, words)) and any(b"." in word for word in words):
         raise UserError(
@@ -149,7 +156,7 @@ def _parse(
 
 
 def _matrix(rows: list[bytes], dim: int) -> Matrix:
-    """Raises ValueError unless each row is `dim` numbers. Arrow is four times as fast as NumPy."""
+    """Parse rows of `dim` numbers, or raise ValueError. Arrow is four times as fast as NumPy."""
     import pyarrow as pa
     import pyarrow.compute as pc
 
@@ -165,7 +172,7 @@ def _matrix(rows: list[bytes], dim: int) -> Matrix:
 
 
 def _is_phrase(rest: list[bytes], values: list[bytes]) -> bool:
-    """Whether what stands before a row's values is more words, and not values too many.
+    """Tell whether the fields before a row's values are more words, and not surplus values.
 
     `apollo 11` is a phrase only before decimals.
     """
@@ -174,7 +181,8 @@ def _is_phrase(rest: list[bytes], values: list[bytes]) -> bool:
     return bool(rest) and are_words and all(map(is_number, values))
 
 
-def binary_rows(path: Path) -> Iterator[Rows]:
+def binary_rows(path: Path) -> Generator[Rows, None, None]:
+    """Read a word2vec binary file in batches of rows."""
     with open_vectors(path) as stream:
         header = word2vec_header(stream.readline())
         assert header
@@ -193,7 +201,7 @@ def binary_rows(path: Path) -> Iterator[Rows]:
 
 
 def _entries(path: Path, stream: IO[bytes], size: int) -> Iterator[tuple[bytes, bytes]]:
-    """A word, a space and its floats. Some writers end a row with a newline, and some don't."""
+    """Yield each word of a binary file with the bytes of its floats. A newline may end a row."""
     data, at, number, row_end = b"", 0, 1, b"\n"
     while True:
         if len(data) - at <= LONGEST_WORD + size:
@@ -222,13 +230,6 @@ def _miscounted(place: str, promised: int, found: str) -> UserError:
     return UserError(f"{place}: the header promises {promised:,} words, and the file has {found}.")
 
 
-_VALUES_PER_CHUNK = 1 << 19
-_DIGITS = 6
-_LONGEST_VALUE = len(" -0.123456e-100")
-_TRIPLES = np.frombuffer("".join(f"{n:03}" for n in range(1000)).encode(), np.uint8)
-_SPACE, _NEWLINE, _PLUS, _MINUS, _POINT, _ZERO, _E = b" \n+-.0e"
-
-
 def write_binary(stream: IO[bytes], words: Sequence[str], matrix: NDArray[np.float32]) -> None:
     stream.write(f"{len(words)} {matrix.shape[1]}\n".encode())
     for word, row in zip(words, matrix.astype("<f4", copy=False), strict=True):
@@ -238,7 +239,7 @@ def write_binary(stream: IO[bytes], words: Sequence[str], matrix: NDArray[np.flo
 def write_text_format(
     stream: IO[bytes], words: Sequence[str], matrix: NDArray[np.float32], threads: int = 1
 ) -> None:
-    """Finite values, each to within 5e-6 of the largest in its row."""
+    """Write word2vec's text format. A value's error is at most 5e-6 of the largest in its row."""
     step = max(1, _VALUES_PER_CHUNK // matrix.shape[1])
 
     def lines(start: int) -> NDArray[np.uint8]:
@@ -262,7 +263,10 @@ def _format(
     largest: NDArray[np.float32],
     text: NDArray[np.uint8],
 ) -> int:
-    """A row whose largest value lies outside 0.1 to 10 gets one exponent for all its values."""
+    """Print words and their rows into the buffer `text`, and return the number of bytes.
+
+    A row whose largest value lies outside 0.1 to 10 gets one exponent for all its values.
+    """
     at = read = 0
     for row in range(len(block)):
         while names[read] != _NEWLINE:

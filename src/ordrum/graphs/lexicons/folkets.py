@@ -33,7 +33,7 @@ class Folkets(Lexicon):
 
 
 def read_folkets(path: Path) -> Iterator[Entry]:
-    """One entry for each `word`, then one for each split compound that is listed under it."""
+    """Read Folkets lexikon: an entry for each word, and one for each split compound under it."""
     for word in read_elements(path, "word", "Folkets lexikon"):
         marked = _value(word)
         if not marked:
@@ -60,7 +60,7 @@ def read_folkets(path: Path) -> Iterator[Entry]:
 
 
 def _value(element: etree._Element) -> str:
-    """The file escapes its entities twice, and the XML parser undoes only one."""
+    """Return an element's `value` as plain text. The file escapes its entities twice."""
     return " ".join(html.unescape(element.get("value", "")).split())
 
 
@@ -70,7 +70,7 @@ def _parts(marked: str) -> tuple[str, ...]:
 
 
 def _unmarked(marked: str) -> str:
-    """Join the parts. Swedish spells three equal consonants as two: `natt|tåg` is nattåg."""
+    """Join the parts of a compound. Three equal consonants become two: `natt|tåg` is nattåg."""
     word, *rest = marked.split("|")
     for part in rest:
         word += part[1:] if word.endswith(part[:1] * 2) else part

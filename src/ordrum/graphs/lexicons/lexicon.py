@@ -1,4 +1,4 @@
-"""What a lexicon is, the entries that it is read into, and their stored form."""
+"""The base class of lexicons, the entries that they yield, and what their readers share."""
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -19,47 +19,50 @@ TOP_RATING = 5.0
 
 @dataclass(frozen=True, slots=True)
 class Entry:
-    """A homograph or sense, in its source's spelling without marks. A source fills what it has."""
+    """One homograph or sense in a lexicon, as that spells it. A lexicon fills the fields it has."""
 
     headword: str
     word_class: str = "other"
-    """noun, verb, adjective, adverb, name, affix or other."""
+    """The part of speech: noun, verb, adjective, adverb, name, affix or other."""
     forms: tuple[str, ...] = ()
     """The inflected forms and variant spellings, without the headword."""
     parts: tuple[str, ...] = ()
     """A compound's parts as they stand in it: `("flick", "vän")`."""
     definitions: tuple[str, ...] = ()
-    """One text for each sense that has one."""
+    """The headword's definitions, one text for each sense that has one."""
     synonyms: tuple[tuple[str, float], ...] = ()
-    """Each with its rating, from 0 to 5."""
+    """The headword's synonyms, each with a rating from 0 to 5."""
     antonyms: tuple[str, ...] = ()
     hypernyms: tuple[str, ...] = ()
-    """Words for the broader kind that it belongs to."""
+    """Words for the broader kind that the headword belongs to."""
     descriptors: tuple[str, ...] = ()
     """More central words of closely related meaning, as SALDO's primary descriptors are."""
     secondary_descriptors: tuple[str, ...] = ()
     senses: tuple[tuple[str, int], ...] = ()
-    """Which sense of the headword or of a listed word is meant, where it is not the first."""
+    """The sense number that is meant of the headword or a listed word, where it is not 1."""
 
     def weight(self, word: str | None = None) -> float:
-        """The weight of a link with a listed word: 1 over the product of their sense numbers."""
+        """Weigh a link from the headword to a word: 1 over the product of their sense numbers."""
         if not self.senses:
             return 1.0
         numbers: dict[str | None, int] = dict(self.senses)
         return 1 / (numbers.get(self.headword, 1) * numbers.get(word, 1))
 
 
+Entries = tuple[Entry, ...]
+
+
 class Lexicon(Extension):
-    """A dictionary in one file. A subclass gives the attributes and `entries`."""
+    """The base class of readers of a dictionary. A subclass gives the attributes and `entries`."""
 
     registry = LEXICONS
     language: ClassVar[str]
     file: ClassVar[str] = ""
-    """The name of its download. Without one it is a format for users' files, and a graph's key."""
+    """The name of the lexicon's download. Without one it is a format for users' own files."""
     has: ClassVar[Sequence[str]]
-    """The fields of `Entry` that it fills. A relation that needs one reads it by default."""
+    """The fields of `Entry` that the lexicon fills. Relations that need one read it by default."""
     has_some: ClassVar[Sequence[str]] = ()
-    """Fields that it fills for few words. It is read for those only if a graph lists it."""
+    """Fields that the lexicon fills for few words, and is read for only if a graph lists it."""
 
     def entries(self, path: Path) -> Iterable[Entry]:
         raise NotImplementedError
@@ -69,8 +72,8 @@ class Lexicon(Extension):
         return field in (*cls.has, *cls.has_some)
 
     @classmethod
-    def read(cls, path: Path) -> tuple[Entry, ...]:
-        """The entries. They are kept until the file changes, since several graphs read them."""
+    def read(cls, path: Path) -> Entries:
+        """Read a file's entries, and cache them for other graphs until the file changes."""
         stat = path.stat() if path.exists() else None  # The reader says that it is missing.
         version = stat and (stat.st_ino, stat.st_size, stat.st_mtime_ns)
         return _read(cast(Hashable, cls), path, version)
@@ -78,12 +81,12 @@ class Lexicon(Extension):
 
 @lru_cache(maxsize=4)
 @collector_paused()
-def _read(lexicon: type[Lexicon], path: Path, _version: object) -> tuple[Entry, ...]:
+def _read(lexicon: type[Lexicon], path: Path, _version: object) -> Entries:
     return tuple(lexicon().entries(path))
 
 
 def read_elements(path: Path, tag: str, lexicon: str) -> Iterator[etree._Element]:
-    """Yield each `tag` element, which is emptied once the next is asked for."""
+    """Yield each `tag` element of an XML file. It is emptied once the next is asked for."""
     found = False
     with open_bytes(path) as stream:
         try:
@@ -100,17 +103,14 @@ def read_elements(path: Path, tag: str, lexicon: str) -> Iterator[etree._Element
 
 
 def read_rating(element: etree._Element, path: Path) -> float:
-    """The `level` that voters gave a pair of synonyms."""
+    """Read the rating that voters gave a pair of synonyms, from the XML attribute `level`."""
     level = element.get("level", "")
     try:
-        if 0 <= float(level) <= 5:
+        if 0 <= float(level) <= TOP_RATING:
             return float(level)
     except ValueError:
         pass
     raise UserError(f"{path}, line {element.sourceline}: {level!r} is no rating from 0 to 5.")
-
-
-Entries = tuple[Entry, ...]
 
 
 def save_entries(entries: Entries, path: Path) -> None:

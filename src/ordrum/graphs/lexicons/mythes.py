@@ -54,11 +54,12 @@ HEADING = re.compile(r"([^|]*)\|\s*([0-9]{1,6})")
 SAMPLE_BYTES = 1 << 20
 
 
-class _Cell(NamedTuple):
+class _Term(NamedTuple):
+    """A word or label in a line of a thesaurus, with what its bracketed notes say."""
+
     word: str
-    """Without what stands in brackets."""
     relation: str | None
-    """The one that a note names."""
+    """The relation that a note names, such as `antonym`."""
     unknown_note: str | None
 
 
@@ -69,8 +70,8 @@ class MyThes(Lexicon):
     has = ("synonyms", "antonyms", "hypernyms")
 
     def entries(self, path: Path) -> Iterator[Entry]:
-        """An entry for each sense. Their order says nothing of how common they are."""
-        lines, read_cell = _lines(path), cache(_read_cell)
+        """Read a thesaurus into an entry for each sense. The senses are in no order of use."""
+        lines, read_term = _lines(path), cache(_read_term)
         skipped: Counter[str] = Counter()
         for number, line in lines:
             if not (heading := HEADING.fullmatch(line)):
@@ -82,8 +83,8 @@ class MyThes(Lexicon):
             if len(senses) < int(heading[2]):
                 raise UserError(f"{path}, line {number}: the file ends before this word's senses.")
             for label, *cells in senses:
-                headword, first = read_cell(heading[1]).word, read_cell(label, is_label=True)
-                yield from _entries(skipped, headword, first, *map(read_cell, cells))
+                headword, first = read_term(heading[1]).word, read_term(label, is_label=True)
+                yield from _entries(skipped, headword, first, *map(read_term, cells))
         if skipped:
             notes = ", ".join(f"{note} {n:,}" for note, n in skipped.most_common(SHOWN_NOTES))
             logger.warning(
@@ -94,7 +95,7 @@ class MyThes(Lexicon):
 
 
 def _lines(path: Path) -> Iterator[tuple[int, str]]:
-    """The filled lines under the one that names the encoding, with their numbers."""
+    """Read a thesaurus in the encoding that its first line names, as numbered lines with text."""
     with open_bytes(path) as stream:
         start = stream.read(SAMPLE_BYTES)
     first = next(iter(start.removeprefix(codecs.BOM_UTF8).split()), b"")[:40].decode("latin-1")
@@ -115,10 +116,10 @@ def _lines(path: Path) -> Iterator[tuple[int, str]]:
     return islice(((number, line) for number, line in numbered if line), 1, None)
 
 
-def _read_cell(cell: str, is_label: bool = False) -> _Cell:
+def _read_term(cell: str, is_label: bool = False) -> _Term:
     named = RELATION_NOTE.search(cell)
     unknown = next((n for n in BRACKETS.findall(cell) if not _is_known(n, is_label)), None)
-    return _Cell(" ".join(BRACKETS.sub("", cell).split()), named and named.lastgroup, unknown)
+    return _Term(" ".join(BRACKETS.sub("", cell).split()), named and named.lastgroup, unknown)
 
 
 def _is_known(note: str, is_label: bool) -> bool:
@@ -128,7 +129,7 @@ def _is_known(note: str, is_label: bool) -> bool:
     return all(USAGE_NOTE.fullmatch(part) or is_class(part) for part in parts)
 
 
-def _entries(skipped: Counter[str], headword: str, label: _Cell, *cells: _Cell) -> Iterator[Entry]:
+def _entries(skipped: Counter[str], headword: str, label: _Term, *cells: _Term) -> Iterator[Entry]:
     """Make the entries of one sense, and count the words that are `skipped`, by their note.
 
     A label is mostly a word class, but it can name the relation of all the words after it.
@@ -154,5 +155,5 @@ def _entries(skipped: Counter[str], headword: str, label: _Cell, *cells: _Cell) 
 
 
 def _with_capitals(headword: str, synonyms: Sequence[str]) -> str:
-    """Headings are in lower case, but a sense can repeat its word as it is spelled."""
+    """Restore the capitals of a lower-case heading, if one of its synonyms repeats it with them."""
     return next((word for word in synonyms if word.lower() == headword), headword)

@@ -1,4 +1,4 @@
-"""From SAOL's short notation, such as `+en; pl. -män`, to all the forms of a Swedish word."""
+"""Expanding SAOL's short notation, such as `+en; pl. -män`, to all the forms of a Swedish word."""
 
 import re
 from collections import defaultdict
@@ -8,7 +8,7 @@ from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 CUT_AT = 50
-"""The open file keeps this many characters of the notation, even if that splits a word."""
+"""The length at which the open SAOL file cuts a notation off, even inside a word."""
 
 SLOT_LABELS = frozenset(
     {"pl.", "best.", "n.", "mask.", "gen.", "komp.", "superl."}
@@ -22,38 +22,53 @@ PRONUNCIATION_OR_TAG = re.compile(r"\[[^\]]*\]?|</?k>")
 TOKEN = re.compile(r"[,;]|[^\s,;]+")
 FORM = re.compile(r"\+|[+-]?:?\w(?:[\w:'-]*\w)?")
 WITHOUT_UMLAUT = str.maketrans("äåöy", "aaou")
+COMPARED_WITH_MER = re.compile(r"[aeiouyåäö].*(?<!fr)(isk|ad)$")
+VOWELS = "aeiouyåäöé"
+SLOTS_BY_POSITION = ("pret.", "sup.", "part.")
+PRESENT_IS_STEM = re.compile(r"[aeiouyåäö][rl]$")
+
+COMMON = 0
+S_FORM = 1
+"""The rank of passives, and of the forms of verbs such as hoppas."""
+RARE = 2
+"""The rank of genitives, imperatives, masculines and regular comparison."""
+
+Paradigm = dict[str, int]
+"""A word's forms, each with a rank. A shared spelling goes to the words that rank it lowest."""
 
 
 class Form(NamedTuple):
+    """An inflected form that SAOL's notation lists."""
+
     text: str
     label: str
-    """Such as `best. pl.`, or empty where the position alone tells."""
+    """The form's grammatical label, such as `best. pl.`, or empty if its position tells."""
     position: int
-    """Counts from 0. Alternatives share one."""
+    """The form's place in the notation, from 0. Alternative forms share one."""
 
 
 class Notation(NamedTuple):
     forms: tuple[Form, ...]
     cut: bool
-    """Whether more forms may have followed."""
+    """Whether the file cut the notation off, so that more forms may have followed."""
 
 
 @lru_cache(maxsize=16)
 def spelled(marked: str) -> str:
-    """`<sup>1</sup>till|låta` is spelled `tillåta`."""
+    """Strip SAOL's marks from a word: `<sup>1</sup>till|låta` becomes `tillåta`."""
     if "<" in marked:
         marked = HOMOGRAPH_NUMBER.sub("", marked)
     return TRIPLE_CONSONANT.sub("", marked.replace("|", "·")).replace("·", "")
 
 
 def compound_parts(marked: str) -> tuple[str, ...]:
-    """The two sides of the bar, if there is one."""
+    """Split a compound at its bar into two parts. A word without a bar has none."""
     left, bar, right = marked.partition("|")
     return (spelled(left), spelled(right)) if bar else ()
 
 
 def read_notation(text: str, marked: str, *, variant: bool = False) -> Notation:
-    """The forms that `text` lists for a headword, written out.
+    """Write out the forms that SAOL's notation `text` lists for a headword.
 
     A variant spelling takes the notation after `_`, where it has one of its own.
     """
@@ -109,13 +124,13 @@ def _short_forms(text: str) -> tuple[Form, ...]:
 
 
 def _lacks_hyphen(form: str, marked: str) -> bool:
-    """The file has `sagt` for `-sagt` under av|säga."""
+    """Tell whether a form is a last part that lost its hyphen, as `sagt` under av|säga has."""
     last_part = marked.partition("|")[2]
     return last_part[:1] == form[0] and not form.startswith(spelled(marked)[:2])
 
 
 def _replace_tail(marked: str, tail: str) -> str:
-    """Put `tail` in place of the last part: at the bar or, failing that, where it fits best."""
+    """Replace a word's last part with `tail`: at the bar or, failing that, where it fits best."""
     left, bar, right = marked.partition("|")
     if bar and right[:3].replace("·", "") == tail[:3]:
         return spelled(left + bar + tail)
@@ -135,16 +150,6 @@ def _replace_tail(marked: str, tail: str) -> str:
     return spelled(marked[: max(starts, key=fit, default=0)] + tail)
 
 
-COMMON = 0
-S_FORM = 1
-"""Passives, and the forms of verbs such as hoppas."""
-RARE = 2
-"""Genitives, imperatives, masculines and regular comparison."""
-
-Paradigm = dict[str, int]
-"""The rank of each form. A spelling that words share belongs to those that rank it lowest."""
-
-
 def ranked(
     common: Iterable[str] = (), s_forms: Iterable[str] = (), rare: Iterable[str] = ()
 ) -> Paradigm:
@@ -157,11 +162,8 @@ def ranked(
 
 
 def with_s(forms: Iterable[str]) -> list[str]:
-    """Genitives or passives. A form that ends in an s sound takes no ending."""
+    """Make genitives or passives by adding s. A form that ends in an s sound is skipped."""
     return [form + "s" for form in forms if form[-1] not in "sxz"]
-
-
-COMPARED_WITH_MER = re.compile(r"[aeiouyåäö].*(?<!fr)(isk|ad)$")
 
 
 def adjective_paradigm(headword: str, notation: Notation) -> Paradigm:
@@ -182,9 +184,6 @@ def adjective_paradigm(headword: str, notation: Notation) -> Paradigm:
     if gradable and not irregular and not COMPARED_WITH_MER.search(headword):
         rare += [stem + ending for stem in stems for ending in ("are", "ast", "aste")]
     return ranked(common, rare=rare)
-
-
-VOWELS = "aeiouyåäöé"
 
 
 def noun_paradigm(headword: str, notation: Notation) -> Paradigm:
@@ -209,7 +208,7 @@ def noun_paradigm(headword: str, notation: Notation) -> Paradigm:
 
 
 def plural_noun_paradigm(headword: str, notation: Notation) -> Paradigm:
-    """For a noun without a singular, such as kläder."""
+    """Inflect a noun that has no singular, such as kläder."""
     definite = [form.text for form in notation.forms]
     if not definite and headword.endswith(("ar", "er", "or")):
         definite = [headword + "na"]
@@ -219,7 +218,7 @@ def plural_noun_paradigm(headword: str, notation: Notation) -> Paradigm:
 
 
 def name_paradigm(headword: str, notation: Notation) -> Paradigm:
-    """For a name, or a noun that is always definite."""
+    """Inflect a name, or a noun that is always definite."""
     forms = [headword, *(form.text for form in notation.forms)]
     return ranked(forms, rare=with_s(forms))
 
@@ -242,12 +241,8 @@ def _definite_plural(headword: str, plural: str, neuter: bool) -> list[str]:
     return []
 
 
-SLOTS_BY_POSITION = ("pret.", "sup.", "part.")
-PRESENT_IS_STEM = re.compile(r"[aeiouyåäö][rl]$")
-
-
 def verb_paradigm(infinitive: str, notation: Notation, *, transitive: bool = True) -> Paradigm:
-    """Unless `transitive`, without passives and without past participles that aren't listed."""
+    """Inflect a verb. Only a transitive one gets passives and unlisted past participles."""
     listed = [infinitive, *(form.text for form in notation.forms)]
     if infinitive.endswith("s"):
         return ranked(s_forms=listed)
@@ -295,14 +290,14 @@ def _slots(infinitive: str, notation: Notation) -> dict[str, list[str]]:
 
 
 def _is_short(infinitive: str, preterites: list[str]) -> bool:
-    """Whether the infinitive is the stem: bo and gå, but also ta, dra and ha."""
+    """Tell whether a verb's infinitive is its stem: bo and gå, but also ta, dra and ha."""
     return infinitive[-1] != "a" or bool(
         {infinitive[:-1] + "og", infinitive + "de"} & set(preterites)
     )
 
 
 def _present_participle(infinitive: str, supines: list[str]) -> str:
-    """For a short verb. Those that were once longer keep the old stem: tagande, givande."""
+    """Make the present participle of a short verb. Some keep an old stem: tagande, givande."""
     if infinitive.endswith("ha"):
         return infinitive + "vande"
     for supine in supines:
@@ -312,7 +307,10 @@ def _present_participle(infinitive: str, supines: list[str]) -> str:
 
 
 def _past_participles(stem: str, preterites: list[str], strong_supines: list[str]) -> list[str]:
-    """Only a regular preterite gives one, or visste would give visst and borde bord."""
+    """Derive past participles from regular preterites, or else from strong supines.
+
+    An irregular preterite gives none, or visste would give visst and borde bord.
+    """
     regular = {re.sub(r"([mn])\1$", r"\1", stem) + "de", stem + "te"}
     if stem.endswith(("d", "t")):
         regular.add(stem + "e")
@@ -321,7 +319,7 @@ def _past_participles(stem: str, preterites: list[str], strong_supines: list[str
 
 
 def _agreeing(participle: str, first: str) -> list[str]:
-    """A past participle with the forms that its supine doesn't already supply."""
+    """List a past participle and its agreeing forms, except any that the supine supplies."""
     if participle.endswith("en"):
         stem = participle[:-2]
         return [participle, stem + "et", re.sub("mm$", "m", re.sub("nn$", "n", stem)) + "na"]

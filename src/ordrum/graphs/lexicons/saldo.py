@@ -15,11 +15,13 @@ SENSE_ID = re.compile(r".+\.\.[0-9]+")
 
 
 class Sense(NamedTuple):
+    """One sense of a word in SALDO, with the ids of the senses that describe it."""
+
     forms: tuple[str, ...]
-    """Its spellings. The root, `PRIM..1`, and a few others have none."""
+    """The sense's spellings. The root, `PRIM..1`, and a few others have none."""
     word_class: str
     primary: str | None
-    """The id of its primary descriptor."""
+    """The id of the sense's primary descriptor."""
     secondary: tuple[str, ...]
 
 
@@ -35,7 +37,7 @@ class Saldo(Lexicon):
 
 
 def read_senses(path: Path) -> dict[str, Sense]:
-    """Read the LMF edition into its senses, by ids such as `lag..2`."""
+    """Read SALDO's XML edition (LMF) into its senses, by ids such as `lag..2`."""
     senses = {}
     for entry in read_elements(path, "LexicalEntry", "SALDO"):
         sense_id = ""
@@ -66,12 +68,12 @@ def read_senses(path: Path) -> dict[str, Sense]:
 
 
 def _word_class(tag: str) -> str:
-    """A third letter marks a phrase or an abbreviation: `vbm`, `nna`."""
+    """Map SALDO's tag to a word class. A third letter marks a phrase or abbreviation: `vbm`."""
     return "affix" if tag in AFFIX_CLASSES else WORD_CLASSES.get(tag[:2], "other")
 
 
 def _entries(senses: Mapping[str, Sense]) -> Iterator[Entry]:
-    """An entry for each spelling of each sense."""
+    """Yield an entry for each spelling of each sense."""
     numbered = {
         sense_id: [(form, int(sense_id.rpartition("..")[2])) for form in sense.forms]
         for sense_id, sense in senses.items()

@@ -30,7 +30,7 @@ from ordrum.registry import register
 TEXTS = itemgetter("normaliserat_ord", "ord", "ordkl", "text")
 CROSS_REFERENCE = "(hv)"
 FORMS_WITH_ENTRIES = ("s. pl.", "s. best.", "interj.")
-"""Labels of words such as pengar and järnvägar, which are another word's forms all the same."""
+"""SAOL's labels for headwords that are also another word's forms, such as pengar and järnvägar."""
 WORD_CLASSES = {
     "s.": "noun",
     "v.": "verb",
@@ -43,21 +43,25 @@ WORD_CLASSES = {
 }
 
 
-class Row(NamedTuple):
+class SaolRow(NamedTuple):
+    """The fields that are used of one line in the open SAOL file."""
+
     lemma: str
     marked: str
     label: str
     notation: str
     article: str
-    """Shared by the spellings of one homograph."""
+    """The article's number, which the spellings of one homograph share."""
 
 
 class Article(NamedTuple):
+    """A headword of SAOL, with its compound parts and inflected forms written out."""
+
     headword: str
     word_class: str
     parts: tuple[str, ...]
     paradigm: Paradigm
-    row: Row
+    row: SaolRow
 
 
 @register
@@ -72,7 +76,7 @@ class Saol(Lexicon):
 
 
 def read_saol_open(path: Path) -> Iterator[Entry]:
-    """An entry for each homograph and variant spelling, in the file's order.
+    """Read the open SAOL file into an entry for each homograph and variant spelling.
 
     A form is left out where its spelling is more readily another word: kurs is not given as
     the genitive of kur, nor hon as the definite of ho.
@@ -98,7 +102,7 @@ def read_saol_open(path: Path) -> Iterator[Entry]:
         yield Entry(headword, word_class, tuple(paradigm), parts)
 
 
-def _rows(path: Path) -> Iterator[Row]:
+def _rows(path: Path) -> Iterator[SaolRow]:
     empty = True
     for number, line in numbered_lines(path):
         if line.isspace():
@@ -107,7 +111,7 @@ def _rows(path: Path) -> Iterator[Row]:
             record = json.loads(line)
             lemma, marked, label, notation = map(str.lstrip, TEXTS(record))
             label = label.partition("<i>")[0].strip()
-            row = Row(lemma, marked, label, notation, str(record["subnr"]))
+            row = SaolRow(lemma, marked, label, notation, str(record["subnr"]))
         except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
             raise UserError(
                 f"{path}, line {number}: this is no row of the open SAOL file, which has "
@@ -122,7 +126,7 @@ def _rows(path: Path) -> Iterator[Row]:
 
 
 def _verbs_of_phrases(articles: list[Article]) -> list[Article]:
-    """Some verbs stand only in a phrase (bete sig), though a text holds them as single words."""
+    """Make articles for the verbs that SAOL lists only in a phrase, such as bete in bete sig."""
     verbs = [article for article in articles if article.word_class == "verb"]
     known = {verb.headword for verb in verbs}
     found = []
@@ -168,14 +172,14 @@ def _drop_other_words(articles: list[Article]) -> None:
 
 
 def _drop(form: str, paradigm: Paradigm) -> None:
-    """Its genitive goes with it."""
+    """Remove a form and its genitive from a paradigm."""
     paradigm.pop(form, None)
     if paradigm.get(form + "s") == RARE:
         del paradigm[form + "s"]
 
 
 def _join_variants(articles: list[Article]) -> None:
-    """Give an entry its other spellings, with their forms."""
+    """Add the other spellings of each headword, with their forms, to its paradigm."""
     variants = defaultdict(list)
     for article in articles:
         if article.headword != article.row.lemma:
@@ -186,8 +190,11 @@ def _join_variants(articles: list[Article]) -> None:
                 article.paradigm.setdefault(form, rank)
 
 
-def _join_cross_references(articles: list[Article], references: list[Row]) -> None:
-    """A reference names no homograph, so it goes to the one that has most of its fellows."""
+def _join_cross_references(articles: list[Article], references: list[SaolRow]) -> None:
+    """Add cross-referenced forms to their headword's paradigm.
+
+    A reference names no homograph, so it goes to the one that has most of the referring forms.
+    """
     forms_of = defaultdict(list)
     for row in references:
         forms_of[row.lemma].append(spelled(row.marked))
@@ -203,7 +210,7 @@ def _join_cross_references(articles: list[Article], references: list[Row]) -> No
                 paradigm[form] = paradigm[headword]
 
 
-def _article(row: Row) -> Article:
+def _article(row: SaolRow) -> Article:
     headword = spelled(row.marked)
     word_class = WORD_CLASSES.get(row.label.partition(" ")[0], "other")
     if headword.startswith("-") or headword.endswith("-"):
@@ -212,7 +219,7 @@ def _article(row: Row) -> Article:
     return Article(headword, word_class, compound_parts(row.marked), paradigm, row)
 
 
-def _paradigm(row: Row, headword: str, word_class: str) -> Paradigm:
+def _paradigm(row: SaolRow, headword: str, word_class: str) -> Paradigm:
     label, variant = row.label, headword != row.lemma
     if word_class == "verb":
         verb, space, rest = row.marked.partition(" ")

@@ -21,7 +21,7 @@ class Synlex(Lexicon):
 
 
 def read_synlex(path: Path) -> Iterator[Entry]:
-    """One entry for each word that stands first in a pair."""
+    """Read Synlex's XML into an entry for each word that stands first in a pair."""
     synonyms: dict[str, list[tuple[str, float]]] = defaultdict(list)
     for pair in read_elements(path, "syn", "Synlex"):
         word, synonym = (pair.findtext(tag, "").strip() for tag in ("w1", "w2"))

@@ -27,7 +27,7 @@ class UniMorph(Lexicon):
     has = ("forms",)
 
     def entries(self, path: Path) -> Iterator[Entry]:
-        """An entry for each lemma and word class."""
+        """Read a UniMorph table into an entry for each lemma and word class."""
         paradigms: dict[tuple[str, str], dict[str, None]] = defaultdict(dict)
         word_class = cache(_word_class)
         for lemma, form, features in _rows(path):
@@ -54,7 +54,7 @@ def _rows(path: Path) -> Iterator[tuple[str, str, str]]:
 
 
 def _first_row(path: Path, lines: Sequence[str]) -> tuple[int, str]:
-    """The place and separator of the first row with a part of speech. Titles may precede it."""
+    """Find the index and separator of the first row with a part of speech, below any titles."""
     filled = ((place, line) for place, line in enumerate(lines) if line.strip(SEPARATORS + " "))
     for place, line in islice(filled, MAX_TITLES + 2):
         for separator in SEPARATORS:

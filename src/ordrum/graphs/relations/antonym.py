@@ -6,7 +6,7 @@ from ordrum.registry import register
 
 @register
 class Antonym(Listed):
-    """Opposites. The weights are positive, as in any graph, so a prior pulls them together."""
+    """Links words to their opposites. As in any graph, a prior then pulls them together."""
 
     name = "antonym"
     needs = "antonyms"

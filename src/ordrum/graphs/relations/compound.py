@@ -81,7 +81,10 @@ IRREGULAR_STEMS = {base[:-1]: base for base in CLIPPED_BASES.split()} | {
 }
 SHORTEST_BASE = 2
 SELDOM_LAST = 10.0
-"""Makes up for how seldom an adjective or adverb ends a compound, or halv would lose to halva."""
+"""A factor in favour of adjectives and adverbs as the first part of a compound.
+
+They seldom end one, so without it halv would lose to halva.
+"""
 
 
 @register
@@ -127,7 +130,7 @@ class BaseWords:
         return affix in self._affixes and affix.strip("-") not in self._classes
 
     def of(self, entry: Entry) -> list[str | None]:
-        """The base word of each part: None for an affix, or where no headword fits."""
+        """Find the base word of each part of a compound: None for an affix, or if none fits."""
         *modifiers, head = (part.strip("-") for part in entry.parts)
         return [*map(self._modifier, modifiers), self._head(head, entry.word_class)]
 
@@ -144,7 +147,7 @@ class BaseWords:
         )
 
     def _productivity(self, word: str) -> int:
-        """A word that ends many compounds also begins many, which tells skola from skol."""
+        """Estimate how readily a word begins a compound, from how many compounds it ends."""
         action = self._uses[word[:-1] + "ning"] if self._classes[word] == {"verb"} else 0
         return 1 + self._uses[word] + action
 
@@ -169,7 +172,7 @@ class BaseWords:
         return part if part in self._classes else self._lemma(part, word_class)
 
     def _lemma(self, form: str, word_class: str) -> str | None:
-        """The lemma that has this form. At the end of an adjective, a form is a participle."""
+        """Find the lemma of an inflected form. At the end of an adjective it is a participle."""
         wanted = "verb" if word_class == "adjective" else word_class
         ranked = [
             (lemma.word_class == wanted, self._uses[lemma.headword], lemma.headword)
@@ -179,7 +182,7 @@ class BaseWords:
 
 
 def compound_links(entries: Sequence[Entry]) -> Iterator[Link]:
-    """From each compound to each of its base words."""
+    """Link each compound to each of its base words."""
     bases = BaseWords(entries)
     for entry in entries:
         if entry.parts and entry.word_class != "affix":

@@ -31,7 +31,7 @@ class Definition(Relation):
 
 
 def definition_words(definition: str, policy: TextPolicy) -> set[str]:
-    """The words of a definition. `(gummi)däck` holds däck and gummidäck, but not gummi."""
+    """Tokenise a definition. `(gummi)däck` holds däck and gummidäck, but not gummi."""
     text = OPTIONAL_START.sub(r"\2 \1\2", definition)
     text = OPTIONAL_END.sub(r"\1 \1\2", text)
     return set(policy.tokens(NO_WORD.sub(" ", text)))
@@ -40,7 +40,10 @@ def definition_words(definition: str, policy: TextPolicy) -> set[str]:
 def strong_pairs(
     entries: Sequence[Entry], policy: TextPolicy, match_inflected: bool = False
 ) -> Iterator[Link]:
-    """Each pair once. All senses and homographs of a spelling count as one definition."""
+    """Link, once, each two words that occur in each other's definitions.
+
+    All senses and homographs of a spelling count as one definition.
+    """
     mentions: dict[str, set[str]] = defaultdict(set)
     for entry in entries:
         if entry.definitions and (headword := _headword(entry, policy)):

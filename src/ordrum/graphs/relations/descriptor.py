@@ -6,7 +6,7 @@ from ordrum.registry import register
 
 @register
 class Descriptor(OneWay):
-    """From a word to its primary descriptor: valp to hund."""
+    """Links a word to its primary descriptor, a more central word: valp to hund."""
 
     name = "descriptor"
     needs = "descriptors"
@@ -14,7 +14,7 @@ class Descriptor(OneWay):
 
 @register
 class Described(OneWay):
-    """From a word to those that it is the primary descriptor of: hund to valp."""
+    """Links a word to the words whose primary descriptor it is: hund to valp."""
 
     name = "described"
     needs = "descriptors"
@@ -23,7 +23,7 @@ class Described(OneWay):
 
 @register
 class SecondaryDescriptor(OneWay):
-    """From a word to those that narrow its primary descriptor down: valp to unge."""
+    """Links a word to the words that narrow its primary descriptor down: valp to unge."""
 
     name = "secondary-descriptor"
     needs = "secondary_descriptors"

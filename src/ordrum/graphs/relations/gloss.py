@@ -10,8 +10,10 @@ from ordrum.graphs.relations.relation import Link, Relation
 from ordrum.registry import register
 
 HALF_WEIGHT_SHARE = 1e-4
-"""The `a` of smooth inverse frequency (Arora, Liang and Ma 2017): a word with this share of the
-tokens gets the weight 1/2."""
+"""The share of all tokens at which a word gets the weight 1/2.
+
+It is the `a` of smooth inverse frequency (Arora, Liang and Ma 2017).
+"""
 
 
 @register

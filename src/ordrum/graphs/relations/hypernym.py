@@ -6,7 +6,7 @@ from ordrum.registry import register
 
 @register
 class Hypernym(OneWay):
-    """From a word to the broader one: puppy to dog."""
+    """Links a word to the broader kind that it belongs to: puppy to dog."""
 
     name = "hypernym"
     needs = "hypernyms"
@@ -14,7 +14,7 @@ class Hypernym(OneWay):
 
 @register
 class Hyponym(OneWay):
-    """From a word to the narrower ones: dog to puppy."""
+    """Links a word to its narrower kinds: dog to puppy."""
 
     name = "hyponym"
     needs = "hypernyms"

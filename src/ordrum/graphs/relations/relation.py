@@ -1,4 +1,4 @@
-"""What a relation is, the links that it finds, and the base of those that a lexicon lists."""
+"""The base classes of relations, and `Link`, the word pair that a relation yields."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache
@@ -14,17 +14,17 @@ if TYPE_CHECKING:
 Side = Literal["word", "context"]
 Tie = Literal["word-word", "word-context", "context-context"]
 Spell = Callable[[str], str | None]
-"""The token that a word becomes in the corpus, if it becomes exactly one."""
+"""A function from a word to its token in the corpus, or None if it is not exactly one token."""
 
 
 class Link(NamedTuple):
-    """Two related words, not yet checked against a vocabulary."""
+    """Two related words and the weight of their edge."""
 
     a: str
     b: str
     weight: float = 1.0
     vectors: tuple[Side, Side] | None = None
-    """Which vector of each word, where the source says so itself."""
+    """Which vector of each word is joined, `word` or `context`. None leaves it to the graph."""
 
 
 class Relation(Extension):
@@ -32,15 +32,15 @@ class Relation(Extension):
 
     registry = RELATIONS
     needs: ClassVar[str]
-    """The field of `Entry` that it reads."""
+    """The field of `Entry` that the relation reads."""
     ties: ClassVar[tuple[Tie, ...]] = ("word-word",)
-    """Which vectors an edge joins, unless a graph says."""
+    """Which vectors an edge joins, unless the graph sets `ties`."""
     is_directed: ClassVar[bool] = False
     """Whether `word-context` ties only a link's first word to its second, and not both ways."""
     is_spelled: ClassVar[bool] = False
-    """Whether its links already have the words as the text policy spells them."""
+    """Whether the relation's links already have the words as the text policy spells them."""
     reads_inflected: ClassVar[bool] = False
-    """Whether it honours a graph's `match_inflected`."""
+    """Whether the relation honours a graph's `match_inflected`."""
 
     def __init__(
         self, settings: "GraphSettings", policy: TextPolicy, counts: Mapping[str, int]
@@ -50,19 +50,19 @@ class Relation(Extension):
 
     @property
     def fields(self) -> tuple[str, ...]:
-        """All the fields of `Entry` whose words shape its links."""
+        """All the fields of `Entry` whose words shape the relation's links."""
         return (self.needs, "forms") if self.settings.match_inflected else (self.needs,)
 
     def links(self, entries: Iterable[Entry]) -> Iterable[Link]:
-        """In the lexicons' spelling. Words outside the vocabulary are dropped later."""
+        """Yield the related pairs, as the lexicons spell them. Unknown words are dropped later."""
         raise NotImplementedError
 
 
 class Listed(Relation):
-    """Links each headword with the words of the field that it `needs`."""
+    """A relation that links each headword to the words in one field of its entry."""
 
     is_reversed: ClassVar[bool] = False
-    """Whether a link ends at the headword."""
+    """Whether a link goes from the listed word to the headword, and not the other way."""
 
     def links(self, entries: Iterable[Entry]) -> Iterator[Link]:
         for entry in entries:
@@ -72,5 +72,7 @@ class Listed(Relation):
 
 
 class OneWay(Listed):
+    """A directed relation, which ties the first word's vector to the second's context vector."""
+
     ties = ("word-context",)
     is_directed = True

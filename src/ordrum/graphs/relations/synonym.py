@@ -9,7 +9,7 @@ from ordrum.registry import register
 
 @register
 class Synonym(Relation):
-    """Each rated pair, with weight 1 at the top rating and between first senses."""
+    """Links synonyms. The weight is 1 for the top rating between first senses, and else less."""
 
     name = "synonym"
     needs = "synonyms"

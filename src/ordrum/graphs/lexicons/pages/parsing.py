@@ -17,6 +17,8 @@ from ordrum.graphs.lexicons.pages.files import PAGE_SUFFIXES, read_pages
 from ordrum.graphs.lexicons.paradigms import compound_parts, spelled
 from ordrum.io.files import plain_suffix
 
+logger = logging.getLogger(__name__)
+
 SOFT_HYPHEN, ZERO_WIDTH_SPACE = "\u00ad", "\u200b"
 WORD_CLASSES = {
     "substantiv": "noun",
@@ -27,63 +29,51 @@ WORD_CLASSES = {
     "egennamn": "name",
 }
 SENSE_NUMBER = re.compile(r"\s+\d+[a-z]?\s*$")
-
-
-def drop_reference_numbers(markup: Tag) -> None:
-    """A reference to ¹rum 2 is to `rum`. The text policy would spell its numbers out as words."""
-    for tag in markup.find_all(True):
-        classes = tag.get_attribute_list("class")
-        if "hvhomo" in classes or (tag.name == "sup" and tag.get_text().isdigit()):
-            tag.extract()
-        elif tag.name == "br":
-            tag.replace_with(" ")
-        elif (tag.name == "a" or "hvord" in classes) and (texts := tag.find_all(string=True)):
-            texts[-1].replace_with(SENSE_NUMBER.sub("", str(texts[-1])))
-
-
-def saol_entry(
-    marked: str, word_class: str, forms: Iterable[str], definitions: Iterable[str]
-) -> Entry:
-    """`marked` may hold | and ·, and `word_class` is SAOL's own, such as `oböjligt adjektiv`."""
-    marked = _word(marked)
-    headword = spelled(marked)
-    senses = tuple(filter(None, map(_text, definitions)))
-    if headword.startswith("-") or headword.endswith("-"):
-        return Entry(headword, "affix", definitions=senses)
-    classes = (WORD_CLASSES[word] for word in _text(word_class).split() if word in WORD_CLASSES)
-    distinct = dict.fromkeys(spelled(_word(form)) for form in forms)
-    return Entry(
-        headword,
-        next(classes, "other"),
-        forms=tuple(form for form in distinct if form not in ("", headword)),
-        parts=compound_parts(marked),
-        definitions=senses,
-    )
-
-
-def _text(raw: str) -> str:
-    text = raw.replace(SOFT_HYPHEN, "").replace(ZERO_WIDTH_SPACE, " ")
-    return unicodedata.normalize("NFC", " ".join(text.split()))
-
-
-def _word(raw: str) -> str:
-    return _text(raw.replace(ZERO_WIDTH_SPACE, ""))
-
-
 NO_MATCH = "SAOL gav inga svar"
 APP_SHELL = "__NUXT"
 ARTICLE_ID = re.compile(r"[?&]id=(\w+)")
 END_MARK = "ordrum-end"
+CROSS_REFERENCE = "se under"
+PHRASAL_VERBS = ("partikelverb", "reflexivt_verb")
 
 
 class Page(NamedTuple):
+    """The content of one HTML page of SAOL 14."""
+
     entries: list[Entry]
     article_ids: list[str]
-    """A search with several matches gives these, in place of entries."""
+    """The ids of the articles that a search with several matches lists in place of entries."""
+
+
+class Answer(NamedTuple):
+    """The content of one JSON answer from SAOL 15's search service."""
+
+    entries: list[Entry]
+    hits: int
+    """The number of matches in this answer, cross-references included."""
+    total: int
+
+
+def read_saol_pages(path: Path) -> Iterator[Entry]:
+    """Read saved SAOL pages and answers, and yield each distinct entry once."""
+    seen: set[Entry] = set()
+    pages = 0
+    for name, text in read_pages(path):
+        pages += 1
+        parse = parse_answer if plain_suffix(name) == ".json" else parse_page
+        for entry in parse(text, str(name)).entries:
+            if entry not in seen:
+                seen.add(entry)
+                yield entry
+    if not pages:
+        raise UserError(f"{path}: it has no page. A page ends in {' or '.join(PAGE_SUFFIXES)}.")
+    if not seen:
+        raise UserError(f"{path}: no page has an entry. Each is a miss or a list of matches.")
+    logger.debug(f"{path}: {len(seen):,} entries from {pages:,} pages.")
 
 
 def parse_page(html: str, origin: str) -> Page:
-    """A page is empty only if it says that nothing matched. Any other page is an error."""
+    """Parse a page of SAOL 14. One without entries or links must say that nothing matched."""
     soup = BeautifulSoup(f"{html}<{END_MARK}></{END_MARK}>", "lxml")
     if lemmas := soup.find_all("div", class_="lemma"):
         # The parser closes whatever is open, so a cut shows only in where the mark ends up.
@@ -108,13 +98,13 @@ def parse_page(html: str, origin: str) -> Page:
 
 
 def _entry_of_lemma(lemma: Tag, origin: str) -> Entry | None:
-    """A particle verb is a lemma of its own, so its forms never reach the base verb."""
+    """Parse one lemma's HTML into an entry, or None if it only points to another."""
     tags: dict[str, list[Tag]] = defaultdict(list)
     for tag in lemma.find_all(True):
         for name in tag.get_attribute_list("class"):
             tags[name].append(tag)
     for tag in tags["def"] + tags["grundform"]:
-        drop_reference_numbers(tag)
+        _drop_reference_numbers(tag)
 
     def texts(*names: str) -> list[str]:
         return [tag.get_text() for name in names for tag in tags[name]]
@@ -123,25 +113,14 @@ def _entry_of_lemma(lemma: Tag, origin: str) -> Entry | None:
         return None  # It only points to another entry, whose table has the word.
     headword, *variants = texts("grundform", "grundform_ptv") or [""]
     word_class = "verb" if tags["grundform_ptv"] else " ".join(texts("ordklass"))
-    entry = saol_entry(headword, word_class, texts("bform") + variants, texts("def"))
+    entry = _saol_entry(headword, word_class, texts("bform") + variants, texts("def"))
     if not entry.headword:
         raise UserError(f"{origin}: an entry has no headword, so this is no page of SAOL.")
     return entry
 
 
-CROSS_REFERENCE = "se under"
-PHRASAL_VERBS = ("partikelverb", "reflexivt_verb")
-
-
-class Answer(NamedTuple):
-    entries: list[Entry]
-    hits: int
-    """How many of the matches this answer holds, with the cross-references."""
-    total: int
-
-
 def parse_answer(text: str, origin: str) -> Answer:
-    """An answer is empty only if the search ended well and matched nothing."""
+    """Parse a JSON answer of SAOL 15. It is an error if the search did not finish."""
     try:
         result = json.loads(text)["saol"]
         total = int(result["hits"]["total"]["value"])
@@ -164,7 +143,7 @@ def _entry_of_article(article: dict[str, Any]) -> Entry:
         *(_plain(form, "böjningsform") for row in rows for form in _list(row, "böjningsvarianter")),
         *(_plain(variant, "ordled") for variant in _list(article, "variantformer")),
     ]
-    entry = saol_entry(
+    entry = _saol_entry(
         _plain(article, "ordled") or _plain(article, "ortografi"),
         "verb" if article.get("ingångstyp") in PHRASAL_VERBS else _plain(article, "ordklass"),
         forms,
@@ -180,28 +159,51 @@ def _list(record: dict[str, Any], key: str) -> list[dict[str, Any]]:
 
 
 def _plain(record: dict[str, Any], key: str) -> str:
-    """Any string may hold HTML."""
+    """Return a JSON field as plain text, without any HTML that it holds."""
     text: str = (record.get(key) or "").strip()
     if "<" not in text and "&" not in text:
         return text
     markup = BeautifulSoup(f"<p>{text}</p>", "lxml")
-    drop_reference_numbers(markup)
+    _drop_reference_numbers(markup)
     return markup.get_text()
 
 
-def read_saol_pages(path: Path) -> Iterator[Entry]:
-    """Each entry once, though a search for any of its forms shows it again."""
-    seen: set[Entry] = set()
-    pages = 0
-    for name, text in read_pages(path):
-        pages += 1
-        parse = parse_answer if plain_suffix(name) == ".json" else parse_page
-        for entry in parse(text, str(name)).entries:
-            if entry not in seen:
-                seen.add(entry)
-                yield entry
-    if not pages:
-        raise UserError(f"{path}: it has no page. A page ends in {' or '.join(PAGE_SUFFIXES)}.")
-    if not seen:
-        raise UserError(f"{path}: no page has an entry. Each is a miss or a list of matches.")
-    logging.getLogger(__name__).debug(f"{path}: {len(seen):,} entries from {pages:,} pages.")
+def _drop_reference_numbers(markup: Tag) -> None:
+    """Strip homograph and sense numbers from HTML, so that a reference to ¹rum 2 reads `rum`."""
+    for tag in markup.find_all(True):
+        classes = tag.get_attribute_list("class")
+        if "hvhomo" in classes or (tag.name == "sup" and tag.get_text().isdigit()):
+            tag.extract()
+        elif tag.name == "br":
+            tag.replace_with(" ")
+        elif (tag.name == "a" or "hvord" in classes) and (texts := tag.find_all(string=True)):
+            texts[-1].replace_with(SENSE_NUMBER.sub("", str(texts[-1])))
+
+
+def _saol_entry(
+    marked: str, word_class: str, forms: Iterable[str], definitions: Iterable[str]
+) -> Entry:
+    """Make an entry from SAOL's own texts: a headword with | and ·, and a Swedish word class."""
+    marked = _word(marked)
+    headword = spelled(marked)
+    senses = tuple(filter(None, map(_text, definitions)))
+    if headword.startswith("-") or headword.endswith("-"):
+        return Entry(headword, "affix", definitions=senses)
+    classes = (WORD_CLASSES[word] for word in _text(word_class).split() if word in WORD_CLASSES)
+    distinct = dict.fromkeys(spelled(_word(form)) for form in forms)
+    return Entry(
+        headword,
+        next(classes, "other"),
+        forms=tuple(form for form in distinct if form not in ("", headword)),
+        parts=compound_parts(marked),
+        definitions=senses,
+    )
+
+
+def _text(raw: str) -> str:
+    text = raw.replace(SOFT_HYPHEN, "").replace(ZERO_WIDTH_SPACE, " ")
+    return unicodedata.normalize("NFC", " ".join(text.split()))
+
+
+def _word(raw: str) -> str:
+    return _text(raw.replace(ZERO_WIDTH_SPACE, ""))
