@@ -1,4 +1,4 @@
-"""config/README.md, from the study's own fields: `python -m ordrum.study.manual`."""
+"""Generates config/README.md from the study's schema: `python -m ordrum.study.manual`."""
 
 import json
 import re

@@ -1,4 +1,4 @@
-"""Looking up words in SAOL's site: politely, and storing each answer so that none is repeated."""
+"""Scrapes entries from the site of the dictionary SAOL, politely and with a cache of answers."""
 
 import json
 import logging
@@ -26,6 +26,16 @@ from ordrum.io.files import replacing
 from ordrum.text.languages import serves
 from ordrum.text.policy import TextPolicy
 
+logger = logging.getLogger(__name__)
+
+AGENT = "ordrum"
+MIN_DELAY = 1.0
+ROBOTS_TTL = 24 * 3600
+PAGE_SIZE = 30
+MAX_HITS = 300
+"""The most entries accepted for one word. A service that claims more has ignored the query."""
+LOG_INTERVAL = 500
+
 FORMAT = 1
 SCHEMA = f"""
 BEGIN IMMEDIATE;
@@ -36,19 +46,25 @@ COMMIT;
 """
 BUSY_TIMEOUT = 120
 
+T = TypeVar("T")
+Query = dict[str, Any]
+
 
 class StoredAnswer(NamedTuple):
     time: float
     body: str
 
 
-class Store:
-    """Answers by request. Each write is its own transaction, so a kill loses no stored answer."""
+class AnswerCache:
+    """An SQLite cache of a site's answers, keyed by request.
+
+    Each write is its own transaction, so a kill loses no stored answer.
+    """
 
     def __init__(self, path: Path, database: sqlite3.Connection, base: str) -> None:
         self.path, self._database, self._base = path, database, base
         self.lock = FileLock(path.with_name(f".{path.name}.lock"))
-        """Held by the one run that may send requests."""
+        """The file lock that a process must hold to send a request to the site."""
 
     def get(self, request: str) -> StoredAnswer | None:
         # Release 0.1.0 used the request itself as the key.
@@ -61,7 +77,7 @@ class Store:
         self._database.execute(query, [self._key(request), *answer])
 
     def _key(self, request: str) -> str:
-        """The request, with a digest in place of a base URL whose path may hold a secret."""
+        """Return a request's cache key, with a digest in place of a base URL that may be secret."""
         if self._base == host(self._base):
             return request
         return request.replace(f"{self._base}/", f"{fingerprint(self._base)}/", 1)
@@ -76,8 +92,8 @@ class Store:
 
 
 @contextmanager
-def open_store(folder: Path, url: str) -> Iterator[Store]:
-    """The store of the host of `url`. One that can't be read is left as it is."""
+def open_cache(folder: Path, url: str) -> Iterator[AnswerCache]:
+    """Open the cache of answers for a URL's host. A file that can't be read is left untouched."""
     path = folder / (re.sub(r"[^\w.-]", "_", urlsplit(url).netloc.lower()) + ".sqlite")
     folder.mkdir(parents=True, exist_ok=True)
     try:
@@ -89,17 +105,9 @@ def open_store(folder: Path, url: str) -> Iterator[Store]:
                 raise UserError(
                     f"{path}: it has format {found}, and this ordrum reads format {FORMAT}."
                 )
-            yield Store(path, database, url)
+            yield AnswerCache(path, database, url)
     except sqlite3.Error as error:
         raise UserError(f"{path}: the kept answers can't be read or added to ({error}).") from error
-
-
-T = TypeVar("T")
-Query = dict[str, Any]
-
-AGENT = "ordrum"
-MIN_DELAY = 1.0
-ROBOTS_TTL = 24 * 3600
 
 
 class Clock(Protocol):
@@ -108,14 +116,14 @@ class Clock(Protocol):
     def sleep(self, seconds: float, /) -> None: ...
 
 
-class Site(Client):
-    """A client that obeys robots.txt, limits its rate, and stores each answer.
+class PoliteClient(Client):
+    """An HTTP client that obeys robots.txt, limits its rate, and stores each answer.
 
     The delay comes before each request, under the store's lock. So it holds for retries, for
     runs that share the store, and for a run that follows a kill.
     """
 
-    def __init__(self, store: Store, clock: Clock) -> None:
+    def __init__(self, store: AnswerCache, clock: Clock) -> None:
         super().__init__(sleep=clock.sleep)
         self._store, self._clock = store, clock
         self._delay = MIN_DELAY
@@ -124,7 +132,7 @@ class Site(Client):
     def fetch(
         self, url: str, word: str, parse: Callable[[str, str], T], query: Query | None = None
     ) -> tuple[str, T]:
-        """Return an answer as text and parsed, from the store or the site.
+        """Fetch a URL from the cache or else the site, and return its text and the parsed text.
 
         A `query` is posted as JSON. A text for which `parse` raises is never stored.
         """
@@ -191,7 +199,7 @@ def parse_robots(text: str) -> Protego:
 
 
 def _reject_redirect(response: requests.Response, **_: object) -> None:
-    """Raise for a redirect: a page's could lead past robots.txt, and a POST's loses its body."""
+    """Raise an error if a response redirects, which could bypass robots.txt or lose a POST body."""
     if response.is_redirect:
         target = public(urljoin(response.url, response.headers["Location"]))
         raise UserError(
@@ -200,18 +208,10 @@ def _reject_redirect(response: requests.Response, **_: object) -> None:
         )
 
 
-logger = logging.getLogger(__name__)
-
-PAGE_SIZE = 30
-MAX_HITS = 300
-"""No spelling has this many entries, so a service that claims more has ignored the query."""
-LOG_INTERVAL = 500
-
-
 def needed_words(
     saol: Path, relation: str, vocabulary: Collection[str], policy: TextPolicy
 ) -> list[str]:
-    """The open file's headwords whose entries can bear on an edge inside the vocabulary."""
+    """List the SAOL headwords to look up: all that could give an edge within the vocabulary."""
     if not serves(PAGES_LANGUAGE, policy.language):
         raise UserError(f"SAOL is Swedish, and the corpus has the language {policy.language!r}.")
     words = set()
@@ -229,9 +229,9 @@ def needed_words(
 def scrape(
     words: Sequence[str], settings: ScrapeSettings, kept: Path, archive: Path, clock: Clock = time
 ) -> None:
-    """Write an archive with the answers for `words`, and ask only for those that `kept` lacks."""
+    """Write a zip archive of the site's pages for `words`. Pages cached in `kept` are reused."""
     look_up = _json_answers if settings.service == "json" else _html_pages
-    with open_store(kept, settings.url) as store, Site(store, clock) as site:
+    with open_cache(kept, settings.url) as store, PoliteClient(store, clock) as site:
 
         def pages() -> Iterator[tuple[str, bytes]]:
             for done, word in enumerate(words, 1):
@@ -248,14 +248,14 @@ def scrape(
             write_pages(stream, pages())
 
 
-def _html_pages(site: Site, base: str, word: str) -> Iterator[str]:
+def _html_pages(site: PoliteClient, base: str, word: str) -> Iterator[str]:
     text, page = site.fetch(f"{base}/tri/f_saol.php?sok={quote(word, safe='')}", word, parse_page)
     yield text
     for article in page.article_ids:
         yield site.fetch(f"{base}/tri/f_saol.php?id={quote(article)}", word, parse_page)[0]
 
 
-def _json_answers(site: Site, base: str, word: str) -> Iterator[str]:
+def _json_answers(site: PoliteClient, base: str, word: str) -> Iterator[str]:
     def parse(text: str, origin: str) -> Answer:
         answer = parse_answer(text, origin)
         if answer.total > MAX_HITS:
@@ -272,7 +272,10 @@ def _json_answers(site: Site, base: str, word: str) -> Iterator[str]:
 
 
 def _search(word: str, start: int) -> Query:
-    """The service's known clients all name its three dictionaries, so ask two for no entries."""
+    """Build the JSON query for one page of a word's entries in SAOL.
+
+    The service's known clients all name its three dictionaries, so two are asked for no entries.
+    """
     search = {"query": word, "exact_match": True, "from": 0, "size": 0}
     query = {key: {"index": f"sa-svenska-{key}"} | search for key in ("saol", "so", "saob")}
     query["saol"] |= {"from": start, "size": PAGE_SIZE}

@@ -1,4 +1,4 @@
-"""What a section of the report is made of: tables, headings and folds."""
+"""The building blocks of the report's sections: tables and their cells, headings and folds."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -17,14 +17,17 @@ class Marked(str):
 
 @dataclass(frozen=True)
 class FormattedNumber:
-    """A number with a text of its own, such as `< 0.001`. TSV gets the number."""
+    """A number and the text that the page shows for it, such as `< 0.001`. TSV gets the number."""
 
     value: float
     text: str
 
 
 class Circular(FormattedNumber):
-    """A score that gives no verdict. TSV keeps its mark, so no program takes it for a result."""
+    """A score on a test set that is built from a lexicon that the model used.
+
+    It gives no verdict. TSV keeps its mark, so that no program takes it for a result.
+    """
 
     def __init__(self, value: float) -> None:
         super().__init__(value, f"{decimals(value)}†")
@@ -32,7 +35,7 @@ class Circular(FormattedNumber):
 
 @dataclass(frozen=True)
 class Estimate:
-    """A number with its interval and coverage. TSV gives each a column."""
+    """A table cell that holds a score, its confidence interval and how many items it covers."""
 
     value: float | None
     low: float | None = None
@@ -56,20 +59,22 @@ class Estimate:
         return f"[{decimals(self.low, self.signed)}, {decimals(self.high, self.signed)}]"
 
 
-Cell = str | int | float | FormattedNumber | Estimate | None
-"""A `float` shows three decimals, and an `int` has its thousands marked."""
+ReportCell = str | int | float | FormattedNumber | Estimate | None
+"""Any value that a cell of a report's table can hold."""
 
 
 @dataclass(frozen=True)
 class ReportTable:
+    """A table that the report shows on its page, and exports as TSV and LaTeX."""
+
     name: str
-    """The stem of its exported files."""
+    """The name of the table's exported files, without the suffix."""
     caption: str
     heads: Sequence[str]
-    rows: Sequence[Sequence[Cell]]
+    rows: Sequence[Sequence[ReportCell]]
     note: str = ""
     stacks_on_phone: bool = False
-    """Whether a narrow page sets a row's cells under each other, each after its head."""
+    """Whether a narrow screen shows each row as a vertical list of labelled cells."""
 
     def __post_init__(self) -> None:
         if any(len(row) != len(self.heads) for row in self.rows):
@@ -79,7 +84,7 @@ class ReportTable:
             object.__setattr__(self, "note", f"{self.note} {_CIRCULAR_NOTE}".lstrip())
 
     @property
-    def columns(self) -> list[list[Cell]]:
+    def columns(self) -> list[list[ReportCell]]:
         return [[row[column] for row in self.rows] for column in range(len(self.heads))]
 
     @property
@@ -98,8 +103,8 @@ def decimals(value: float, signed: bool = False) -> str:
     return format(value, "+z.3f" if signed else "z.3f").replace("-", "−")
 
 
-def shown(cell: Cell) -> str:
-    """An estimate's interval is left out."""
+def shown(cell: ReportCell) -> str:
+    """Format a cell's value as text, without any interval or coverage."""
     match cell:
         case None:
             return MISSING
@@ -119,20 +124,22 @@ class Heading:
 
 @dataclass(frozen=True)
 class Beside:
-    """Side by side, where the page is wide enough."""
+    """Blocks that the page shows side by side, if the screen is wide enough."""
 
     blocks: list["Block"]
 
 
 @dataclass(frozen=True)
 class Folded:
+    """Blocks that the page hides under a summary line until the reader clicks it."""
+
     summary: str
     blocks: list["Block"]
     is_open: bool = False
 
 
 Block = str | Heading | ReportTable | Plot | Beside | Folded
-"""A `str` is a paragraph."""
+"""One element of a section of the report. A `str` is a paragraph."""
 
 
 def folded_if(condition: bool, summary: str, blocks: list[Block]) -> list[Block]:

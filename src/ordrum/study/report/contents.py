@@ -1,4 +1,4 @@
-"""What a study tells its report, and what the page calls metrics, languages and settings."""
+"""The list of a study's results that the report shows, and the formatting of names and lists."""
 
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path, PurePath
@@ -11,9 +11,65 @@ from ordrum.registry import TASKS
 from ordrum.study.report.blocks import MISSING
 
 MAX_SHOWN = 48
-"""The models of a plot, or of a part of the page that repeats for each."""
+"""The most models that one plot, or one repeated part of the report, shows."""
 WRITTEN = ".written"
-"""Lists the exported files. Their index can't, since Snakemake deletes it before each attempt."""
+"""The name of the hidden file that lists a report's exported files.
+
+index.tsv can't serve, since Snakemake deletes it before each attempt.
+"""
+_LANGUAGES = {"sv": "Swedish", "en": "English"}
+_MAX_FILES = 5
+
+T = TypeVar("T")
+Key = TypeVar("Key")
+
+
+class Contents(BaseModel):
+    """The list of a study's results and inputs, which the plan hands to the report's job."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    name: str
+    demo: bool
+    left_out: list[str] = []
+    """A notice for each package that the demo did without."""
+    corpora: list[str]
+    graphs: list[tuple[str, str]]
+    """The corpus name and graph name of each graph that the study built."""
+    runs: list[tuple[str, str, int]]
+    """The corpus name, model name and seed of each training run."""
+    sources: list[str]
+    """The file names of the sources that the study reads."""
+    replaced_sources: dict[str, str]
+    """Maps each download that the study replaces to the local file that it reads instead."""
+    study: dict[str, Any] = {}
+    """The study's settings as JSON, with grids expanded and every default filled in.
+
+    URLs show only their host and file name.
+    """
+    published: str | None = None
+    """The name of the paper whose published figures the report shows beside the study's."""
+    has_tables: bool = True
+    """Whether the study writes scores.tsv and summary.tsv. If not, any on disk are stale."""
+    compared: bool = False
+    """Whether the study writes comparisons.tsv. If not, any on disk is stale."""
+    contrasts: dict[str, str] = {}
+    """Maps each contrast's name to the name of its corpus."""
+    languages: dict[str, str] = {}
+    """Maps each corpus name, and `external/<model>` for pretrained vectors, to a language code."""
+    tunings: list[tuple[str, str]] = []
+    """The corpus name and model name of each hyperparameter tuning."""
+    titles: dict[str, str] = {}
+    """Maps each test set's name to the title that the report shows."""
+    taggers: list[tuple[str, str, int, str, str]] = []
+    """The corpus, model, seed, test set and relative result path of each trained NER tagger."""
+    neighbour_runs: list[tuple[str, str, int]] = []
+    """The corpus, model and seed of each run whose nearest neighbours the report shows."""
+    jobs: dict[str, list[str]] = {}
+    """Maps each stage of the workflow to the names of its jobs."""
+
+    def language(self, corpus: str, model: str) -> str:
+        return self.languages.get(corpus) or self.languages[f"{corpus}/{model}"]
 
 
 def exported_files(index: Path) -> list[Path]:
@@ -24,63 +80,11 @@ def exported_files(index: Path) -> list[Path]:
     return [index.with_name(name) for name in names]
 
 
-class Contents(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
-
-    name: str
-    demo: bool
-    left_out: list[str] = []
-    """A notice for each package that the demo did without."""
-    corpora: list[str]
-    graphs: list[tuple[str, str]]
-    """Corpus and graph."""
-    runs: list[tuple[str, str, int]]
-    """Corpus, model and seed."""
-    sources: list[str]
-    """The file names of the sources that the study reads."""
-    replaced_sources: dict[str, str]
-    """For a source that the study replaces, the file that it reads instead."""
-    study: dict[str, Any] = {}
-    """The checked study as JSON, with its grids expanded and every default filled in. Addresses
-    show only their host and file name."""
-    published: str | None = None
-    """The paper whose figures stand beside ours."""
-    has_tables: bool = True
-    """Whether scores.tsv and summary.tsv belong to this study."""
-    compared: bool = False
-    """Whether comparisons.tsv belongs to this study."""
-    contrasts: dict[str, str] = {}
-    """The corpus of each."""
-    languages: dict[str, str] = {}
-    """By corpus, and by `external/<model>` for what has no corpus."""
-    tunings: list[tuple[str, str]] = []
-    """Corpus and model."""
-    titles: dict[str, str] = {}
-    """Of each test set."""
-    taggers: list[tuple[str, str, int, str, str]] = []
-    """Corpus, model, seed, test set, and the result's file within the study's folder."""
-    neighbour_runs: list[tuple[str, str, int]] = []
-    """The runs whose neighbours were looked up."""
-    jobs: dict[str, list[str]] = {}
-    """By stage, the names of its jobs."""
-
-    def language(self, corpus: str, model: str) -> str:
-        return self.languages.get(corpus) or self.languages[f"{corpus}/{model}"]
-
-
-T = TypeVar("T")
-Key = TypeVar("Key")
-
-
 def grouped(rows: Iterable[T], key: Callable[[T], Key]) -> dict[Key, list[T]]:
     groups: dict[Key, list[T]] = {}
     for row in rows:
         groups.setdefault(key(row), []).append(row)
     return groups
-
-
-_LANGUAGES = {"sv": "Swedish", "en": "English"}
-_MAX_FILES = 5
 
 
 def metric_title(metric: str) -> str:
@@ -93,13 +97,14 @@ def language_title(code: str) -> str:
 
 
 def run_labels(runs: Iterable[tuple[str, str]]) -> dict[tuple[str, str], str]:
-    """For each corpus and model. The corpus is named only if there are several."""
+    """Map each (corpus, model) to a label, which names the corpus only if there are several."""
     distinct = dict.fromkeys(runs)
     several = len({corpus for corpus, _ in distinct}) > 1
     return {(c, model): f"{model} ({c})" if several else model for c, model in distinct}
 
 
 def setting(value: Any) -> str:
+    """Format a setting's value for a table cell."""
     match value:
         case None | [] | "":
             return MISSING
@@ -115,7 +120,10 @@ def setting(value: Any) -> str:
 
 
 def file_names(*paths: str | PurePath | None) -> str:
-    """A report is passed around, so it doesn't show the folders of its author's machine."""
+    """Join paths for display, and cut absolute ones to their file name.
+
+    A report is passed around, so it must not show the folders of its author's machine.
+    """
     names = [
         PurePath(path).name if PurePath(path).is_absolute() else str(path) for path in paths if path
     ]
@@ -132,4 +140,5 @@ def listed(parts: Sequence[str]) -> str:
 
 
 def first_of(shown: int, total: int, things: str = "models") -> str:
+    """Return a sentence that says how many things are shown, or nothing if all are."""
     return f" The first {shown} of {total:,} {things} are shown." if shown < total else ""

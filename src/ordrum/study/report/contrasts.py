@@ -1,4 +1,4 @@
-"""A contrast's section: what it found, the words that differ most, and the evidence for each."""
+"""The report's section on contrasts: the finding, the words that differ most, and the evidence."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -13,11 +13,11 @@ from ordrum.io.figures import Plot
 from ordrum.study.layout import Layout
 from ordrum.study.report.blocks import (
     Block,
-    Cell,
     Estimate,
     Folded,
     FormattedNumber,
     Heading,
+    ReportCell,
     ReportTable,
     folded_if,
 )
@@ -25,10 +25,22 @@ from ordrum.study.report.contents import Contents, counted, first_of, listed
 from ordrum.study.report.finding import Finding
 
 _MAX_WORDS = _MAX_SLICES = 3
+_SLICES_IN_COLUMNS, _WORDS_LEFT_OPEN, _ROWS_LEFT_OPEN, _MAX_REASONS = 3, 3, 12, 10
+_CONTEXTS = "Context words stand beside the word more often in one slice than in the others."
+_NOT_AVERAGE = "These uses show the difference best, so they are not average ones."
+
+TableLine = Mapping[Any, Any]
+
+
+def read_contrasts(layout: Layout, contents: Contents) -> dict[str, Contrast]:
+    return {n: Contrast.load(layout.contrast_record.at(n).parent) for n in contents.contrasts}
 
 
 def study_finding(contrasts: Mapping[str, Contrast]) -> Finding:
-    """That of the first contrast, so that no value decides which one leads."""
+    """Return the headline of a study that has only contrasts.
+
+    It is always the first contrast's, so that no result decides which one leads.
+    """
     first, *others = contrasts
     found = contrast_finding(contrasts[first])
     support = found.support
@@ -62,7 +74,7 @@ def contrast_finding(result: Contrast) -> Finding:
     return Finding(f"{start} use of {words} differs most {between}.", support)
 
 
-def compared(result: Contrast, corpus: str) -> str:
+def _describe_slicing(result: Contrast, corpus: str) -> str:
     settings = result.settings
     text = f"The corpus {corpus} is sliced by {settings.by}"
     if settings.within:
@@ -83,23 +95,16 @@ def _quoted(names: list[str]) -> list[str]:
     return [f"“{name}”" for name in names]
 
 
-_SLICES_IN_COLUMNS, _WORDS_LEFT_OPEN, _ROWS_LEFT_OPEN, _MAX_REASONS = 3, 3, 12, 10
-_CONTEXTS = "Context words stand beside the word more often in one slice than in the others."
-
-TableLine = Mapping[Any, Any]
-
-
-def read_contrasts(layout: Layout, contents: Contents) -> dict[str, Contrast]:
-    return {n: Contrast.load(layout.contrast_record.at(n).parent) for n in contents.contrasts}
-
-
 def contrast_section(contents: Contents, contrasts: Mapping[str, Contrast]) -> list[Block]:
-    parts = (_Part(name, contents.contrasts[name], result) for name, result in contrasts.items())
+    parts = (
+        _ContrastSection(name, contents.contrasts[name], result)
+        for name, result in contrasts.items()
+    )
     return [block for part in parts for block in part.blocks()]
 
 
 @dataclass(frozen=True)
-class _Part:
+class _ContrastSection:
     name: str
     corpus: str
     result: Contrast
@@ -107,17 +112,17 @@ class _Part:
     def blocks(self) -> Iterator[Block]:
         result, found = self.result, contrast_finding(self.result)
         yield Heading(self.name)
-        yield f"{compared(result, self.corpus)} {found.sentence} {found.support}"
+        yield f"{_describe_slicing(result, self.corpus)} {found.sentence} {found.support}"
         yield result.describe_drift()
         yield Folded("The size of each slice", [self._sizes()])
         yield from self._plot("words")
         if self._lines:
             yield from (self._ranking(), Folded("Tests and counts", [self._tests()]))
         untested = result.table[result.table.reason != ""]
-        yield from _some(list("“" + untested.word + "” is not tested: " + untested.reason))
-        further = " The evidence for each word follows." * bool(result.shown)
+        yield from _paragraph(list("“" + untested.word + "” is not tested: " + untested.reason))
+        further = " The evidence for each word follows." if result.shown else ""
         yield f"All tested words are in contrasts/{self.name}.tsv.{further}"
-        # Those of `show` come first.
+        # The words that the key `show` names come first.
         left_open = min(len(result.settings.show) or 1, _WORDS_LEFT_OPEN)
         for place, (word, evidence) in enumerate(result.shown.items()):
             yield Folded(word, list(self._evidence(evidence)), is_open=place < left_open)
@@ -129,7 +134,7 @@ class _Part:
 
     @cached_property
     def _lines(self) -> Sequence[TableLine]:
-        """Of the words that have both a distance and evidence."""
+        """The contrast table's rows for the words that have both a distance and evidence."""
         table = self.result.table
         return table[table.word.isin(self.result.shown) & (table.reason == "")].to_dict("records")
 
@@ -143,7 +148,12 @@ class _Part:
         return [replace(plot, name=f"contrast-{self.name}-{name}")] if plot else []
 
     def _table(
-        self, name: str, caption: str, heads: list[str], rows: Iterable[Sequence[Cell]], note: str
+        self,
+        name: str,
+        caption: str,
+        heads: list[str],
+        rows: Iterable[Sequence[ReportCell]],
+        note: str,
     ) -> ReportTable:
         stem = f"contrast-{self.name}-{name}"
         return ReportTable(stem, caption, heads, list(rows), note, stacks_on_phone=True)
@@ -156,28 +166,32 @@ class _Part:
 
     def _ranking(self) -> ReportTable:
         result, settings, names = self.result, self.result.settings, self._slices_in_columns
-        labels = names or ["earliest", "latest"] * result.ordered
+        labels = names or (["earliest", "latest"] if result.ordered else [])
 
-        def row(line: TableLine) -> list[Cell]:
+        def row(line: TableLine) -> list[ReportCell]:
             own = {each.slice: _contexts(each) for each in result.shown[line["word"]].slices}
             if not names:
                 told = [f"{name}: {words}" for name, words in own.items() if words]
                 own = dict(zip(labels, told[:1] + told[1:][-1:], strict=False))
-            numbers = _estimate(line, "distance"), _chance(line["q"])
+            numbers = _estimate(line, "distance"), _probability(line["q"])
             return [line["word"], *numbers, *(own.get(label) or None for label in labels)]
 
-        chosen = "The words that differ most" + ", and the chosen ones," * bool(settings.show)
+        chosen = "The words that differ most"
+        if settings.show:
+            chosen += ", and the chosen ones,"
         if settings.words and len(self._lines) == result.table.p.count():
             chosen = "The chosen words"
         note = (
             "The distance is 0 if a word is used alike in all slices, 1 if its uses have nothing "
             "in common, and more if they are opposed. Words are sorted by the low end of its 95% "
             "interval. q is the expected share of false findings among the words with this q or "
-            f"less. {_CONTEXTS * bool(labels)}"
+            "less."
         )
+        if labels:
+            note += f" {_CONTEXTS}"
         heads = ["Word", "Distance", "q", *(f"Context words, {label}" for label in labels)]
         caption = f"{chosen} in “{self.name}”"
-        return self._table("words", caption, heads, map(row, self._lines), note.strip())
+        return self._table("words", caption, heads, map(row, self._lines), note)
 
     def _tests(self) -> ReportTable:
         everywhere = list(self.result.slices["slice"])
@@ -185,9 +199,9 @@ class _Part:
         titles = {"count": "Uses", "documents": "Documents"}
         counts = [(kind, label) for label in columns for kind in titles]
 
-        def row(line: TableLine) -> list[Cell]:
+        def row(line: TableLine) -> list[ReportCell]:
             sums = (sum(int(line[f"{kind} {s}"]) for s in columns[at]) for kind, at in counts)
-            return [line["word"], _chance(line["p"]), _chance(line["q"]), *sums]
+            return [line["word"], _probability(line["p"]), _probability(line["q"]), *sums]
 
         heads = ["Word", "p", "q", *(f"{titles[kind]}, {label}" for kind, label in counts)]
         note = "p comes from shuffles of the slices, so its smallest values are upper bounds."
@@ -209,7 +223,7 @@ class _Part:
                 f"Neighbours lie nearer to a slice’s uses than to the others’. {_CONTEXTS}",
             )
         rows = [[s.slice, each.text, _source(each)] for s in slices for each in s.sentences]
-        note = "These uses show the difference best, so they are not average ones." * is_tested
+        note = _NOT_AVERAGE if is_tested else ""
         caption, heads = f"Sentences with “{word}”", ["Slice", "Sentence", "Document"]
         table = self._table(f"sentences-{word}", caption, heads, rows, note)
         yield from folded_if(len(rows) > _ROWS_LEFT_OPEN, caption, [table])
@@ -228,7 +242,12 @@ class _Part:
         yield from self._plot(name)
         if lines := table[table.reason == ""].to_dict("records"):
             rows = (
-                [line["word"], line["slice"], _estimate(line, "cosine"), _known(line["typical"])]
+                [
+                    line["word"],
+                    line["slice"],
+                    _estimate(line, "cosine"),
+                    _nan_to_none(line["typical"]),
+                ]
                 for line in lines
             )
             note = "95% intervals. The typical value is the median over common words."
@@ -240,11 +259,11 @@ class _Part:
         ):
             where = f"“{own['slice'].iloc[0]}”" if len(own) == 1 else f"{len(own)} slices"
             reasons.append(f"“{word}” has no cosine in {where}: {reason}")
-        yield from _some(reasons)
+        yield from _paragraph(reasons)
 
 
-def _some(reasons: list[str]) -> list[str]:
-    """A paragraph, if there are any."""
+def _paragraph(reasons: list[str]) -> list[str]:
+    """Join the first few reasons into one paragraph, or return none if there are no reasons."""
     more = first_of(_MAX_REASONS, len(reasons), "reasons")
     return [f"{'. '.join(reasons[:_MAX_REASONS])}.{more}"] if reasons else []
 
@@ -258,13 +277,13 @@ def _source(sentence: Sentence) -> str:
 
 
 def _estimate(line: TableLine, key: str) -> Estimate:
-    value, low, high = (_known(line[k]) for k in (key, "low", "high"))
+    value, low, high = (_nan_to_none(line[k]) for k in (key, "low", "high"))
     return Estimate(value, low, high)
 
 
-def _known(value: float) -> float | None:
+def _nan_to_none(value: float) -> float | None:
     return None if pd.isna(value) else value
 
 
-def _chance(value: float) -> Cell:
+def _probability(value: float) -> ReportCell:
     return FormattedNumber(value, "< 0.001") if value < 0.001 else value

@@ -1,4 +1,4 @@
-"""Time and peak memory, by stage and by model."""
+"""The report's section on time and peak memory, by stage and by model."""
 
 import csv
 from collections.abc import Mapping, Sequence
@@ -7,7 +7,7 @@ from statistics import fmean
 from typing import Any
 
 from ordrum.study.layout import Layout
-from ordrum.study.report.blocks import Block, Cell, Folded, FormattedNumber, ReportTable
+from ordrum.study.report.blocks import Block, Folded, FormattedNumber, ReportCell, ReportTable
 from ordrum.study.report.contents import Contents, run_labels
 from ordrum.study.report.training import Records
 
@@ -24,7 +24,7 @@ def cost_section(layout: Layout, contents: Contents, records: Records) -> list[B
     # A job that only kept its model took no time, but the model's record has what it did take.
     stages[TRAINING] = [run for runs in records.values() for run in runs]
     stages["All"] = [cost for costs in stages.values() for cost in costs]
-    rows: list[list[Cell]] = [
+    rows: list[list[ReportCell]] = [
         [stage, len(costs), _time(sum(_seconds(costs))), _time(max(_seconds(costs))), _peak(costs)]
         for stage, costs in stages.items()
         if costs
@@ -43,7 +43,10 @@ def cost_section(layout: Layout, contents: Contents, records: Records) -> list[B
 
 
 def _read_benchmark(file: Path) -> dict[str, float]:
-    """Snakemake's own table. PSS counts memory that processes share once, but only Linux has it."""
+    """Read a job's seconds and peak memory from Snakemake's benchmark file.
+
+    PSS is preferred, since it counts shared memory once, but only Linux has it.
+    """
     row = next(csv.DictReader(file.read_text("utf-8").splitlines(), delimiter="\t"))
     mebibytes = (float(row[key]) for key in ("max_pss", "max_rss") if row[key] not in ("NA", "-"))
     return {
@@ -65,9 +68,10 @@ def _by_model(records: Records) -> ReportTable:
         for model, runs in records.items()
     ]
     heads = ["Model", "Threads", "GPU", "Time for a seed", "Peak memory"]
-    note = "A retrofitted model’s figures leave out the model that it starts from."
-    is_retrofitted = any("retrofit" in runs[0]["settings"] for runs in records.values())
-    table = ReportTable("cost-training", "Training by model", heads, rows, note * is_retrofitted)
+    note = ""
+    if any("retrofit" in runs[0]["settings"] for runs in records.values()):
+        note = "A retrofitted model’s figures leave out the model that it starts from."
+    table = ReportTable("cost-training", "Training by model", heads, rows, note)
     return table.without_empty_columns()
 
 

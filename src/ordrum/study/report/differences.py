@@ -1,4 +1,4 @@
-"""Each model against the baseline: a forest plot, and the tables behind it."""
+"""The report's section that compares each model with the baseline, in a forest plot and tables."""
 
 from collections.abc import Sequence
 
@@ -7,11 +7,11 @@ from ordrum.evaluate.result import CIRCULAR, is_random_table
 from ordrum.io.figures import BLUE, MUTED, ORANGE, Point, interval_plot
 from ordrum.study.report.blocks import (
     Block,
-    Cell,
     Estimate,
     Folded,
     FormattedNumber,
     Marked,
+    ReportCell,
     ReportTable,
     folded_if,
 )
@@ -88,7 +88,7 @@ def _table(rows: Sequence[ShownComparison], name: str, title: str) -> list[Block
     if not rows:
         return []
     labels = run_labels((row.corpus, row.model) for row in rows)
-    cells: list[list[Cell]] = [
+    cells: list[list[ReportCell]] = [
         [
             labels[row.corpus, row.model],
             row.variant.title,

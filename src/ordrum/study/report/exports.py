@@ -3,173 +3,32 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator, Sequence
+import textwrap
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from math import ceil
 from pathlib import Path
-from unicodedata import east_asian_width
 
 from ordrum.io.figures import Plot
 from ordrum.io.files import new_stem, replacing_together, write_text
 from ordrum.io.tables.rows import as_text
 from ordrum.study.report.blocks import (
-    Cell,
     Circular,
     Estimate,
     FormattedNumber,
     Marked,
+    ReportCell,
     ReportTable,
     shown,
 )
 from ordrum.study.report.contents import WRITTEN, exported_files
 
-TEXT_WIDTH = 38.5
-"""That of the class article on A4, at footnote size, whether its text is 10, 11 or 12 points."""
-GAP, BOLD, SMALL = 0.7, 1.25, 0.95
-_WIDEST_GAP = 1.3
-_LONGEST_WHOLE_WORD = 7
-_PROSE, _NARROWEST_PROSE = 14, 5.5
-"""A column with text that is longer than the first is at least as wide as the second."""
-_SIGNS = {
-    **dict.fromkeys("ijl.,:;'’![]|", 0.28),
-    **dict.fromkeys(" -ftrsI()", 0.39),
-    **dict.fromkeys("0123456789aceogzåäö/", 0.5),
-    **dict.fromkeys("bdhknpquvxy", 0.56),
-    **dict.fromkeys("mw%#", 0.84),
-    **dict.fromkeys("MWÆŒ…—→", 1.05),
-}
+DEMO_MARK = "Demo data, not a result."
 
-
-@cache
-def text_width(text: str) -> float:
-    return sum(_SIGNS.get(sign, 1.1 if east_asian_width(sign) == "W" else 0.79) for sign in text)
-
-
-def text_lines(text: str, width: float) -> list[str]:
-    """Broken at spaces, or else after punctuation, or else anywhere."""
-    if text_width(text) <= width + 1e-6:
-        return [text]
-    for pattern in (r"\S+\s*", r"[^\W_]+[\W_]?|.", r"."):
-        if len(pieces := re.findall(pattern, text, re.S)) > 1:
-            break
-    else:
-        return [text]
-    lines = [""]
-    for piece in pieces:
-        if text_width((lines[-1] + piece).rstrip()) > width + 1e-6:
-            lines += text_lines(piece.rstrip(), width)
-            lines[-1] += " " * piece[-1].isspace()
-        else:
-            lines[-1] += piece
-    return [line.rstrip() for line in lines if line.strip()]
-
-
-@dataclass(frozen=True)
-class SizedColumn:
-    head: str
-    cells: Sequence[Cell]
-    is_numeric: bool
-    width: float
-    widest: float
-    """The width at which no cell is broken."""
-
-    @property
-    def wraps(self) -> bool:
-        return not self.is_numeric and self.width < self.widest
-
-
-def fitted_parts(table: ReportTable) -> list[list[SizedColumn]]:
-    """One part if it fits. Otherwise each has the columns that name a row, and some others."""
-    columns = list(map(_narrowest, table.heads, table.columns, table.numeric))
-    if _width(columns) <= TEXT_WIDTH:
-        return [_widened(columns)]
-    distinct = (n for n in (1, 2) if len({(*row[:n],) for row in table.rows}) == len(table.rows))
-    count = next(distinct, 3)
-    names, others = columns[:count], columns[count:]
-    # The least room that needs no more parts evens them out.
-    splits = (_split_room(names, others, TEXT_WIDTH * share / 20) for share in range(10, 21))
-    parts = min(splits, key=len)
-    return list(map(_widened, parts))
-
-
-def line_count(columns: Sequence[SizedColumn]) -> int:
-    """Of the head and the rows."""
-    heights = ([_height(cell, c.width) for cell in (c.head, *c.cells)] for c in columns)
-    return sum(map(max, zip(*heights, strict=True)))
-
-
-def gap(parts: Sequence[Sequence[SizedColumn]]) -> float:
-    """Between two columns. It grows where there is room."""
-    return min(_WIDEST_GAP, *(GAP + (TEXT_WIDTH - _width(part)) / len(part) for part in parts))
-
-
-def small_lines(cell: Estimate, width: float) -> list[str]:
-    """What stands under an estimate's value."""
-    return list(filter(None, [*text_lines(cell.interval, width / SMALL), cell.coverage]))
-
-
-def _height(cell: Cell, width: float) -> int:
-    if isinstance(cell, Estimate):
-        return 1 + len(small_lines(cell, width))
-    return len(text_lines(shown(cell), width))
-
-
-def _narrowest(head: str, cells: Sequence[Cell], is_numeric: bool) -> SizedColumn:
-    widest = max(map(_cell_width, cells), default=0)
-    texts = {(type(cell), cell) for cell in (head, *cells) if isinstance(cell, str)}
-    words = [kind(word) for kind, text in texts for word in text.split()]
-    width = max(
-        min(max(map(_cell_width, words), default=1), _LONGEST_WHOLE_WORD),
-        _NARROWEST_PROSE * (widest > _PROSE),
-        *(_cell_width(cell, is_broken=True) for cell in cells if not isinstance(cell, str)),
-    )
-    return SizedColumn(head, cells, is_numeric, width, widest)
-
-
-def _cell_width(cell: Cell, is_broken: bool = False) -> float:
-    """An interval may take two lines, unless the cell has three already."""
-    if isinstance(cell, Estimate):
-        ends = cell.interval.split() if is_broken and not cell.coverage else [cell.interval]
-        return max(text_width(cell.text), SMALL * max(map(text_width, [cell.coverage, *ends])))
-    return text_width(shown(cell)) * (BOLD if isinstance(cell, Marked) else 1)
-
-
-def _width(columns: Sequence[SizedColumn]) -> float:
-    return sum(column.width + GAP for column in columns) - GAP
-
-
-def _split_room(
-    names: list[SizedColumn], others: Sequence[SizedColumn], room: float
-) -> list[list[SizedColumn]]:
-    parts: list[list[SizedColumn]] = []
-    for column in others:
-        if not parts or _width([*parts[-1], column]) > room:
-            parts.append([*names])
-        parts[-1].append(column)
-    return parts
-
-
-def _widened(columns: list[SizedColumn]) -> list[SizedColumn]:
-    """The room that is left goes to numbers first, then to text, and then to the heads."""
-    for n, column in enumerate(columns):
-        if column.is_numeric and 0 < column.widest - column.width <= TEXT_WIDTH - _width(columns):
-            columns[n] = replace(column, width=column.widest)
-    for wanted in (
-        lambda c: c.widest * (not c.is_numeric),
-        lambda c: min(text_width(c.head), _PROSE),
-    ):
-        order = sorted(range(len(columns)), key=lambda n: wanted(columns[n]) - columns[n].width)
-        for done, n in enumerate(order):
-            share = (TEXT_WIDTH - _width(columns)) / (len(columns) - done)
-            width = max(columns[n].width, min(wanted(columns[n]), columns[n].width + share))
-            columns[n] = replace(columns[n], width=width)
-    return columns
-
-
-_LINES_ON_A_PAGE = 38
-"""Leaves room for a long caption, and for the space between rows."""
-_CAPTION_WORD = 15
-"""In em."""
+# LaTeX's lengths, in characters at footnote size. The page is that of an A4 article.
+_PAGE_WIDTH, _GAP, _LONGEST_WHOLE_WORD, _EM_PER_CHARACTER = 68.5, 1.25, 12.5, 0.56
+_LINES_IN_A_FLOAT = 34
+_EXTRA_WIDTH = {r"[fijlrstI .,:’()\[\]-]": -0.3, r"[^a-zåäö\d .,:’()\[\]-]": 0.45, "[mwMW%…—]": 0.5}
 
 _COMMANDS = {
     **{sign: f"\\{sign}" for sign in "&%$#_{}"},
@@ -191,86 +50,8 @@ _COMMANDS = {
 }
 
 
-def escaped(text: str) -> str:
-    text = "".join(_COMMANDS.get(sign, sign if sign.isprintable() else " ") for sign in text)
-    return re.sub(r"([-',])(?=\1)", r"\1{}", text)
-
-
-def latex(table: ReportTable, label: str) -> str:
-    text = _broken(f"{table.caption.rstrip('.')}. {table.note}".strip(), _CAPTION_WORD)
-    caption = rf"\caption{{{text}}}\label{{tab:{label}}}"
-    parts = fitted_parts(table)
-    style = rf"\footnotesize\setlength{{\tabcolsep}}{{{gap(parts) / 2:.2f}em}}"
-    if sum(line_count(part) + 2 for part in parts) > _LINES_ON_A_PAGE:
-        lines = [rf"\begingroup{style}"]
-        for number, part in enumerate(parts):
-            kinds, head, body = _tabular(part)
-            # Every longtable takes a number.
-            lines += [r"\addtocounter{table}{-1}"] if number else []
-            lines += [rf"\begin{{longtable}}{{{kinds}}}", *([] if number else [rf"{caption}\\"])]
-            lines += [*head, r"\endfirsthead", *head, r"\endhead", *body, r"\end{longtable}"]
-        return "\n".join([*lines, r"\endgroup", ""])
-    lines = [r"\begin{table}", r"\centering", caption, style]
-    for kinds, head, body in map(_tabular, parts):
-        lines += [r"\par\medskip", rf"\begin{{tabular}}{{{kinds}}}", *head, *body, r"\end{tabular}"]
-    return "\n".join([*lines, r"\end{table}", ""])
-
-
-def _tabular(columns: Sequence[SizedColumn]) -> tuple[str, list[str], list[str]]:
-    """The kinds of the columns, the lines of the head, and those of the body."""
-    kinds = "".join(
-        "r" if c.is_numeric else rf"p{{{c.width:.2f}em}}" if c.wraps else "l" for c in columns
-    )
-    heads = _line(_head(column) for column in columns)
-    cells = ([_cell(cell, column) for cell in column.cells] for column in columns)
-    rows = list(map(_line, zip(*cells, strict=True)))
-    if line_count(columns) > 1.3 * len(rows) + 4:
-        rows[1:] = [rf"\addlinespace[.3em] {row}" for row in rows[1:]]
-    body = [*rows, r"\bottomrule"]
-    return f"@{{}}{kinds}@{{}}", [r"\toprule", heads, r"\midrule"], body
-
-
-def _line(cells: Iterable[str]) -> str:
-    """After \\raggedright, two backslashes would end a line of the cell and not the row."""
-    return " & ".join(cells) + r" \tabularnewline"
-
-
-def _head(column: SizedColumn) -> str:
-    if column.wraps:
-        return _cell(column.head, column)
-    return _stacked(map(escaped, text_lines(column.head, column.width)), column)
-
-
-def _cell(cell: Cell, column: SizedColumn) -> str:
-    if isinstance(cell, Estimate):
-        small = (rf"{{\scriptsize {escaped(t)}}}" for t in small_lines(cell, column.width))
-        return _stacked([escaped(cell.text), *small], column)
-    if column.is_numeric:
-        text = _stacked(map(escaped, text_lines(shown(cell), column.width)), column)
-    else:
-        text = _broken(shown(cell), column.width / (BOLD if isinstance(cell, Marked) else 1))
-    text = rf"\textbf{{{text}}}" if isinstance(cell, Marked) else text
-    return rf"\raggedright {text}" if column.wraps else text
-
-
-def _broken(text: str, width: float) -> str:
-    """TeX may break a word that is wider than this, such as an address."""
-    words = (map(escaped, text_lines(word, width)) for word in text.split())
-    return " ".join(map(r"\allowbreak{}".join, words))
-
-
-def _stacked(lines: Iterable[str], column: SizedColumn) -> str:
-    text, side = r"\\".join(lines), "r" if column.is_numeric else "l"
-    if r"\\" not in text:
-        return text
-    return rf"\begin{{tabular}}[t]{{@{{}}{side}@{{}}}}{text}\end{{tabular}}"
-
-
-DEMO_MARK = "Demo data, not a result."
-
-
 class Exports:
-    """Collects what the page shows, so that the folder has that and nothing else."""
+    """Collects each table and plot that the page shows, and then writes them all as files."""
 
     def __init__(self, demo: bool) -> None:
         self._demo = demo
@@ -280,7 +61,7 @@ class Exports:
         self._plot_stems: set[str] = set()
 
     def table(self, table: ReportTable) -> str:
-        """Returns the stem of its files."""
+        """Add a table as TSV and LaTeX, and return the files' name without the suffix."""
         if self._demo:
             table = replace(table, caption=f"{DEMO_MARK} {table.caption}")
         stem = new_stem(table.name, self._table_stems)
@@ -289,6 +70,7 @@ class Exports:
         return stem
 
     def plot(self, plot: Plot) -> str:
+        """Add a plot as SVG and PDF, and return the files' name without the suffix."""
         stem = new_stem(plot.name, self._plot_stems)
         if self._demo:
             plot.mark(DEMO_MARK)
@@ -297,7 +79,7 @@ class Exports:
         return stem
 
     def write(self, index: Path) -> None:
-        """Replace the files of the last report, all or none. What the user put there stays."""
+        """Replace the last report's files, all or none, and leave the user's own files alone."""
         with replacing_together(index, [file.name for file in exported_files(index)]) as scratch:
             for name, content in self._files.items():
                 (scratch / name).write_bytes(content)
@@ -312,14 +94,14 @@ class Exports:
 
 def tsv(table: ReportTable) -> str:
     named = zip(table.heads, table.columns, strict=True)
-    columns = [column for head, cells in named for column in _split(head, cells)]
+    columns = [column for head, cells in named for column in _tsv_columns(head, cells)]
     stream = io.StringIO()
     csv.writer(stream, delimiter="\t", lineterminator="\n").writerows(zip(*columns, strict=True))
     return stream.getvalue()
 
 
-def _split(head: str, cells: list[Cell]) -> Iterator[list[str]]:
-    """A column, and one for each further part that its estimates have."""
+def _tsv_columns(head: str, cells: list[ReportCell]) -> Iterator[list[str]]:
+    """Yield a table's column as TSV columns: the values, and any intervals and coverage."""
     yield [_field(head), *map(_field, cells)]
     estimates = [cell if isinstance(cell, Estimate) else Estimate(None) for cell in cells]
     for parts in (("low", "high"), ("covered", "total")):
@@ -328,10 +110,143 @@ def _split(head: str, cells: list[Cell]) -> Iterator[list[str]]:
                 yield [_field(f"{head} {part}"), *(_field(getattr(e, part)) for e in estimates)]
 
 
-def _field(cell: Cell) -> str:
+def _field(cell: ReportCell) -> str:
     if isinstance(cell, Circular):
         return cell.text
     value = cell.value if isinstance(cell, FormattedNumber | Estimate) else cell
     if isinstance(value, str):
         return as_text(value)
     return "" if value is None else f"{value:.6g}" if isinstance(value, float) else str(value)
+
+
+@dataclass(frozen=True)
+class _LatexColumn:
+    """A table's column, with the head as its first cell, and a width in characters."""
+
+    cells: Sequence[ReportCell]
+    is_numeric: bool
+    width: float
+
+
+def latex(table: ReportTable, label: str) -> str:
+    """Return a table as LaTeX that fits an A4 article: a float, or else a `longtable`.
+
+    `tabularx` can't cross a page, and `xltabular` is missing from a small TeX Live. So each column
+    gets a share of the line, within which LaTeX breaks its text.
+    """
+    text = _breakable(f"{table.caption.rstrip('.')}. {table.note}", _PAGE_WIDTH / 2)
+    caption = rf"\caption{{{text}}}\label{{tab:{label}}}"
+    style = rf"\footnotesize\setlength{{\tabcolsep}}{{{_GAP * _EM_PER_CHARACTER / 2:.2f}em}}"
+    parts = list(map(_widened, _parts(table)))
+    if sum(_height(part) + 2 for part in parts) > _LINES_IN_A_FLOAT:
+        lines = [rf"\begingroup{style}"]
+        for number, (kinds, head, body) in enumerate(map(_tabular, parts)):
+            # Every longtable takes a number.
+            lines += [r"\addtocounter{table}{-1}"] if number else []
+            lines += [rf"\begin{{longtable}}{{{kinds}}}", *([] if number else [rf"{caption}\\"])]
+            lines += [*head, r"\endfirsthead", *head, r"\endhead", *body, r"\end{longtable}"]
+        return "\n".join([*lines, r"\endgroup", ""])
+    lines = [r"\begin{table}", r"\centering", caption, style]
+    for kinds, head, body in map(_tabular, parts):
+        lines += [r"\par\medskip", rf"\begin{{tabular}}{{{kinds}}}", *head, *body, r"\end{tabular}"]
+    return "\n".join([*lines, r"\end{table}", ""])
+
+
+def escaped(text: str) -> str:
+    text = "".join(_COMMANDS.get(sign, sign if sign.isprintable() else " ") for sign in text)
+    return re.sub(r"([-',])(?=\1)", r"\1{}", text)
+
+
+def _parts(table: ReportTable) -> list[list[_LatexColumn]]:
+    """Split a table that is wider than the page. Each part repeats the columns that name a row."""
+    columns = [
+        _LatexColumn([head, *cells], is_numeric, max(map(_least_width, [head, *cells])))
+        for head, cells, is_numeric in zip(table.heads, table.columns, table.numeric, strict=True)
+    ]
+    distinct = (n for n in (1, 2) if len({(*row[:n],) for row in table.rows}) == len(table.rows))
+    names = columns[: next(distinct, 3)]
+    parts = [[*names]]
+    for column in columns[len(names) :]:
+        if _spare([*parts[-1], column]) < 0:
+            parts.append([*names])
+        parts[-1].append(column)
+    return parts
+
+
+def _widened(columns: Sequence[_LatexColumn]) -> list[_LatexColumn]:
+    """Share the rest of the line among the columns, by how much of their text would be broken."""
+    lacking = [max(0, min(max(map(_length, c.cells)), _PAGE_WIDTH / 2) - c.width) for c in columns]
+    share = _spare(columns) / (sum(lacking) or 1)
+    return [replace(c, width=c.width + share * n) for c, n in zip(columns, lacking, strict=True)]
+
+
+def _spare(columns: Sequence[_LatexColumn]) -> float:
+    return _PAGE_WIDTH + _GAP - sum(column.width + _GAP for column in columns)
+
+
+def _height(columns: Sequence[_LatexColumn]) -> int:
+    """Estimate the number of lines that the head and the rows take."""
+
+    def lines(cell: ReportCell, width: float) -> int:
+        return 3 if isinstance(cell, Estimate) else ceil(_length(cell) / width)
+
+    heights = ([lines(cell, column.width) for cell in column.cells] for column in columns)
+    return sum(map(max, zip(*heights, strict=True)))
+
+
+def _least_width(cell: ReportCell) -> float:
+    """Return the width that keeps a cell's numbers and words whole, and prose readable."""
+    if isinstance(cell, str):
+        words = (_length(type(cell)(word)) for word in cell.split())
+        return min(max([2, len(cell) / 6, *words]), _LONGEST_WHOLE_WORD)
+    # An interval may take two lines, unless the cell has three already.
+    if isinstance(cell, Estimate) and not cell.coverage:
+        return max(map(_length, [cell.text, *cell.interval.split()]))
+    return _length(cell)
+
+
+def _length(cell: ReportCell) -> float:
+    """Estimate the width of a cell on one line, in characters."""
+    if isinstance(cell, Estimate):
+        return max(_length(cell.text), 0.9 * _length(cell.interval), 0.9 * _length(cell.coverage))
+    text = shown(cell)
+    length = len(text) + sum(n * len(re.findall(signs, text)) for signs, n in _EXTRA_WIDTH.items())
+    return 1.25 * length if isinstance(cell, Marked) else length
+
+
+def _tabular(columns: Sequence[_LatexColumn]) -> tuple[str, list[str], list[str]]:
+    """Return a tabular's column specification, its head's lines and its body's lines."""
+    kinds = "".join("r" if column.is_numeric else "l" for column in columns)
+    cells = ([_cell(cell, column) for cell in column.cells] for column in columns)
+    head, *rows = (" & ".join(row) + r" \tabularnewline" for row in zip(*cells, strict=True))
+    if _height(columns) > 1.3 * len(rows) + 4:
+        rows[1:] = [rf"\addlinespace[.3em] {row}" for row in rows[1:]]
+    return f"@{{}}{kinds}@{{}}", [r"\toprule", head, r"\midrule"], [*rows, r"\bottomrule"]
+
+
+def _cell(cell: ReportCell, column: _LatexColumn) -> str:
+    if isinstance(cell, Estimate):
+        small = (rf"{{\scriptsize {escaped(t)}}}" for t in (cell.interval, cell.coverage) if t)
+        text = r"\\".join([escaped(cell.text), *small])
+    elif isinstance(cell, Marked):
+        text = rf"\textbf{{{_breakable(cell, column.width)}}}"
+    else:
+        text = _breakable(shown(cell), column.width)
+    if r"\\" not in text and _length(cell) <= column.width:
+        return text
+    side = r"\raggedleft" if column.is_numeric else r"\raggedright"
+    return rf"\parbox[t]{{{column.width * _EM_PER_CHARACTER:.2f}em}}{{{side} {text}\strut}}"
+
+
+def _breakable(text: str, width: float) -> str:
+    """Escape text, and let LaTeX break any word that is longer than `width`, such as a URL."""
+
+    def pieces(word: str) -> list[str]:
+        if _length(type(text)(word)) <= width:
+            return [word]
+        parts = re.findall(r"[^\W_]+[\W_]?|.", word)
+        if len(parts) > 1:
+            return [piece for part in parts for piece in pieces(part)]
+        return textwrap.wrap(word, max(1, int(width / 2.5)))
+
+    return " ".join(r"\allowbreak{}".join(map(escaped, pieces(word))) for word in text.split())

@@ -1,4 +1,4 @@
-"""The sentence at the top of the page. It says no more than the paired tests support."""
+"""The report's headline sentence, which claims no more than the paired tests support."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,6 +12,8 @@ from ordrum.study.report.reported import ShownComparison, ShownMean, leading
 
 @dataclass(frozen=True)
 class Finding:
+    """The report's headline sentence, and the paragraph under it that gives the evidence."""
+
     sentence: str
     support: str = ""
 
@@ -49,7 +51,10 @@ def _is_control(model: str) -> bool:
 
 
 def _compared(rows: Sequence[ShownComparison], main: Sequence[ShownComparison]) -> Finding:
-    """The tally counts every verdict of the tables, and the sentence is picked from `main`."""
+    """Write the headline for a study with paired tests.
+
+    The sentence is picked from the comparisons in `main`. The tally counts all of `rows`.
+    """
     judged = [row for row in rows if row.p_holm is not None and not row.note]
     if not judged:
         return _without_verdict(main)
@@ -66,7 +71,7 @@ def _compared(rows: Sequence[ShownComparison], main: Sequence[ShownComparison]) 
     if len(judged) < len(rows):
         tally += f" {counted(len(rows) - len(judged), 'comparison')} gave no verdict."
     if not proven:
-        where = " on the main test sets" * bool(aside)
+        where = " on the main test sets" if aside else ""
         return Finding(
             f"The paired tests can’t tell any model from {_rival(rows[0])}{where}.",
             f"{tally} That doesn’t show that they are equal: the intervals below say how large a "
@@ -90,13 +95,13 @@ def _is_higher(row: ShownComparison) -> bool:
 
 
 def _strength(rows: Sequence[ShownComparison]) -> tuple[int, int, float]:
-    """Most wins, or if no model wins, most losses. Then the smallest p."""
+    """Rank a model for the headline: by most wins, or else most losses, and then smallest p."""
     wins = sum(map(_is_higher, rows))
     return wins, -len(rows) if wins else len(rows), -min(row.p or 0 for row in rows)
 
 
 def _claim(rows: Sequence[ShownComparison]) -> str:
-    """A model's losses stand in the same sentence as its wins."""
+    """Write one sentence that names a model's significant wins and losses."""
     sides = grouped(sorted(rows, key=_is_higher, reverse=True), _is_higher)
     parts = [
         f"{'higher' if is_higher else 'lower'}{'' if place else ' than ' + _rival(rows[0])} on "
@@ -107,7 +112,7 @@ def _claim(rows: Sequence[ShownComparison]) -> str:
 
 
 def _size(row: ShownComparison, claims: int) -> str:
-    """The sentence has room for one interval. The plot below it has all."""
+    """Format a difference for the headline, with its interval only if it is the sole claim."""
     estimate = Estimate(row.difference, row.low, row.high, signed=True)
     return f"{estimate.text}, 95% interval {estimate.interval}" if claims == 1 else estimate.text
 

@@ -1,4 +1,4 @@
-"""The sections on the corpora and the graphs."""
+"""The report's sections on the study's corpora and graphs."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -8,11 +8,18 @@ from matplotlib.ticker import EngFormatter, NullLocator
 from ordrum.io.figures import COLOURS, Plot, new_figure
 from ordrum.io.files import read_json
 from ordrum.study.layout import Layout
-from ordrum.study.report.blocks import Beside, Block, Cell, Folded, FormattedNumber, ReportTable
+from ordrum.study.report.blocks import (
+    Beside,
+    Block,
+    Folded,
+    FormattedNumber,
+    ReportCell,
+    ReportTable,
+)
 from ordrum.study.report.contents import Contents
 
 Statistics = Mapping[str, Mapping[str, Any]]
-"""By corpus."""
+"""Maps each corpus's name to the content of its statistics.json."""
 
 _FACTS = {
     "language": "Language",
@@ -25,6 +32,15 @@ _FACTS = {
     "min_count": "Least count in the vocabulary",
     "words": "Words in the vocabulary",
 }
+_USED = {"words": "Words", "vertices": "Vertices", "edges": "Edges"}
+_LEFT_OUT = {
+    "test_pairs": "Test pairs",
+    "pairs_outside_vocabulary": "Outside the vocabulary",
+    "not_one_word": "Phrases",
+    "duplicates": "Duplicates",
+    "self_loops": "Loops",
+    "zero_weights": "Weight 0",
+}
 
 
 def read_statistics(layout: Layout, contents: Contents) -> Statistics:
@@ -32,6 +48,7 @@ def read_statistics(layout: Layout, contents: Contents) -> Statistics:
 
 
 def shortfalls(corpora: Statistics) -> list[str]:
+    """Return a notice for each corpus that has fewer tokens than `max_tokens` asks for."""
     return [
         f"The corpus {name} has {facts['tokens']:,} tokens, which is "
         f"{facts['max_tokens'] - facts['tokens']:,} fewer than the {facts['max_tokens']:,} that "
@@ -52,7 +69,7 @@ def corpus_section(corpora: Statistics) -> list[Block]:
     return [ReportTable("corpora", "The corpora", ["Corpus", *corpora], rows, note), _plot(corpora)]
 
 
-def _facts(facts: Mapping[str, Any]) -> dict[str, Cell]:
+def _facts(facts: Mapping[str, Any]) -> dict[str, ReportCell]:
     dump, pages, sample = facts.get("dump") or {}, facts["pages"], facts["sample"]
     return {
         "Wikipedia": dump.get("wiki"),
@@ -80,17 +97,6 @@ def _plot(corpora: Statistics) -> Plot:
         panel.grid()
         note = "A point marks where the vocabulary ends."
         return Plot(figure, "frequencies", "Word frequency by rank", note)
-
-
-_USED = {"words": "Words", "vertices": "Vertices", "edges": "Edges"}
-_LEFT_OUT = {
-    "test_pairs": "Test pairs",
-    "pairs_outside_vocabulary": "Outside the vocabulary",
-    "not_one_word": "Phrases",
-    "duplicates": "Duplicates",
-    "self_loops": "Loops",
-    "zero_weights": "Weight 0",
-}
 
 
 def graph_section(layout: Layout, contents: Contents) -> list[Block]:

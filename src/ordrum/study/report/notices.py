@@ -1,4 +1,4 @@
-"""What is amiss in a study's results. It stands under the finding, also in the terminal."""
+"""Warnings about a study's results, shown under the report's headline and in the terminal."""
 
 from collections.abc import Sequence
 
@@ -16,7 +16,7 @@ _MAX_COLLAPSES = _MAX_NAMES = 10
 
 
 def collapses(layout: Layout, contents: Contents, trained: Records) -> list[str]:
-    """A notice for each model whose vectors collapsed, in the words of its first such seed."""
+    """Return a notice for each model whose vectors collapsed in training, for any seed."""
     names = contents.study.get("vectors", {})
     records = trained | {(EXTERNAL, n): [read_json(layout.store_record.at(n))] for n in names}
     labels, found = run_labels(records), {}
@@ -32,7 +32,7 @@ def collapses(layout: Layout, contents: Contents, trained: Records) -> list[str]
 
 
 def circular_tasks(means: Sequence[ShownMean]) -> list[str]:
-    """A notice for each test set that is built from a lexicon that a model used."""
+    """Return a notice for each test set that is built from a lexicon that a model used."""
     notices, circular = [], (mean for mean in means if mean.is_circular)
     for title, members in grouped(circular, lambda mean: mean.variant.test_title).items():
         models = list(dict.fromkeys(mean.model for mean in members))
@@ -45,7 +45,7 @@ def circular_tasks(means: Sequence[ShownMean]) -> list[str]:
 
 
 def untested_languages(contents: Contents, means: Sequence[Mean]) -> list[str]:
-    """A notice for each language that no test set serves, unless the study only trains."""
+    """Return a notice for each language without a test set, unless the study scores nothing."""
     built_in = {
         code for name in contents.study.get("evaluate", ()) for code in TASKS[name].downloads
     }

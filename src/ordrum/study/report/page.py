@@ -1,4 +1,4 @@
-"""report.html: one page that needs nothing else, and the folder of its tables and plots."""
+"""Writes a study's self-contained report.html, and the folder of its tables and plots."""
 
 import re
 
@@ -26,7 +26,7 @@ from ordrum.study.report.training import Taggers, read_records, training_section
 from ordrum.study.report.tuning import tuning_section
 
 MAX_ROWS = 150
-"""On the page. The exported files have all."""
+"""The most rows of a table that the HTML page shows. The exported files have all rows."""
 
 
 def write_report(layout: Layout, contents: Contents) -> None:
@@ -92,5 +92,5 @@ def _templates(exports: Exports) -> Environment:
 
 
 def _breakable(text: str) -> Markup:
-    """The name of a grid's model may be broken between its settings, and before a long value."""
+    """Mark where a browser may break a long model name, such as `wide.dim=100.export=sum`."""
     return Markup("<wbr>").join(re.split(r"(?=\.[a-z])|(?<==)(?=[a-z])", text))

@@ -1,4 +1,4 @@
-"""A paper's setup and figures, and the setup of the study that reruns it."""
+"""Reads a published paper's setup and figures, and the results of the study that reruns it."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -23,13 +23,16 @@ from ordrum.study.schema.study import Study
 
 _PAPERS = Path(__file__).with_name("published_papers")
 
+ModelOnCorpus = tuple[str, str]
+"""A corpus's name and the name of a model that is trained on it."""
 
-class _Part(BaseModel):
+
+class _PaperPart(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
 
-class Figures(_Part):
-    """One of the paper's tables of scores."""
+class Figures(_PaperPart):
+    """A table of scores from a published paper."""
 
     name: str
     caption: str
@@ -37,20 +40,20 @@ class Figures(_Part):
     task: str
     metric: str
     splits: list[str] = ["all"]
-    """Ours that stand beside it."""
+    """The splits whose scores the report shows beside the paper's."""
     chance: str = ""
-    """The metric that holds our chance level, if it is far from zero."""
+    """The metric that holds the task's chance level, where that is far from zero."""
     note: str = ""
     values: dict[str, dict[str, float | tuple[float, float, float]]]
-    """By corpus and model: a score, or a score and its interval."""
+    """Maps corpus and model to the published score, alone or with its interval's two ends."""
 
 
-class PaperText(_Part):
+class PaperText(_PaperPart):
     source: str
     tokens: int
 
 
-class TaggedText(_Part):
+class TaggedText(_PaperPart):
     format: str
     name: str
 
@@ -59,32 +62,30 @@ class Setup(Study):
     ner: NerSettings = NerSettings()
 
 
-class Paper(_Part):
+class Paper(_PaperPart):
+    """A published paper's setup and results, as a file in published_papers/ states them."""
+
     citation: str
     names: str = ""
     setup: Annotated[Setup, AfterValidator(lambda study: expand_grids(study)[0])]
-    """Kept apart from the preset, which users edit."""
+    """The paper's experiment as a study. It is a copy of the preset, since users edit that."""
     assumed: list[str] = []
-    """Keys that `setup` states without the paper's word for it."""
+    """The keys of `setup` whose values are guesses, since the paper doesn't state them."""
     texts: dict[str, PaperText]
     lexicon: str = ""
     oracle: str = ""
     vector_sizes: dict[str, tuple[int, int]] = {}
     ner_data: dict[str, TaggedText] = {}
-    """By language."""
+    """Maps each language to the NER data set that the paper used."""
     lambdas: dict[str, tuple[float, float]] = {}
     graph_sizes: dict[str, dict[str, tuple[int, int]]] = {}
     figures: list[Figures]
     always: list[tuple[str, str, str]]
-    """The differences that no setting changes: what, in the paper, and here."""
+    """The ways in which ordrum always differs from the paper, as (topic, paper, ordrum)."""
 
 
 def read_paper(name: str) -> Paper:
     return Paper.model_validate(yaml.safe_load((_PAPERS / f"{name}.yaml").read_text("utf-8")))
-
-
-ModelOnCorpus = tuple[str, str]
-"""A corpus and a model."""
 
 
 class NerSet(NamedTuple):
@@ -95,6 +96,8 @@ class NerSet(NamedTuple):
 
 
 class Rerun:
+    """Looks up the settings and results of a study that reruns a published paper."""
+
     def __init__(
         self, layout: Layout, contents: Contents, paper: Paper, means: Sequence[ShownMean]
     ) -> None:
@@ -105,7 +108,7 @@ class Rerun:
     def scores(
         self, language: str, task: str
     ) -> dict[ModelOnCorpus, dict[tuple[str, str], ShownMean]]:
-        """By corpus and model, and then by split and metric."""
+        """Return a task's mean scores, keyed by (corpus, model) and then by (split, metric)."""
         found: dict[ModelOnCorpus, dict[tuple[str, str], ShownMean]] = {}
         for mean in self._means:
             if mean.task == task and self.contents.language(mean.corpus, mean.model) == language:
@@ -113,7 +116,7 @@ class Rerun:
         return found
 
     def task(self, task: str, language: str) -> str:
-        """The task of ours that is nearest to the paper's."""
+        """Return the name of the study's task that best matches one of the paper's."""
         if task == "ner" and (data := self.ner_set(language)):
             return data.task
         if task == "qvec":
@@ -133,13 +136,13 @@ class Rerun:
         return own + [NerSet(name, d.test, d.language, d.format) for name, d in known.items()]
 
     def ner_set(self, language: str) -> NerSet | None:
-        """The paper's data if the study has it, or else the language's default, or else any."""
+        """Pick the study's NER data for a language: the paper's, else the default, else any."""
         wanted = self._paper.ner_data[language].format
         offered = (data for data in self.ner_sets if data.language == language)
         return min(offered, key=lambda d: (d.format != wanted, d.task != "ner"), default=None)
 
     def tagger(self, data: NerSet) -> dict[str, Any] | None:
-        """The details of any one result. All the taggers of a data set have the same settings."""
+        """Return the details of any one tagger on a NER data set. All share their settings."""
         for corpus, model, _, task, file in self.contents.taggers:
             if task == data.task and self.contents.language(corpus, model) == data.language:
                 return Result.load(self.layout.folder / file).details
@@ -150,7 +153,7 @@ class Rerun:
         return GraphSettings.model_validate(own[name]) if name in own else built_in_graphs()[name]
 
     def graph_size(self, corpus: str, model: str) -> tuple[int, int]:
-        """The vertices and edges in the union of the model's graphs."""
+        """Count the vertices and the edges in the union of a model's graphs."""
         edges: set[frozenset[tuple[str, str]]] = set()
         for graph in self.study["models"][model]["graphs"]:
             listed = EdgeList.load(self.layout.edges.at(corpus, graph)).weights
@@ -158,7 +161,7 @@ class Rerun:
         return len({vertex for edge in edges for vertex in edge}), len(edges)
 
     def adapted_subsample(self, corpus: str, model: str) -> float | None:
-        """The value in force, if a small corpus made it another than the study's."""
+        """Return the subsampling rate that training used, if a small corpus made it change."""
         record = self.layout.record.at(corpus, model, self.study["seeds"][0])
         stated = self.study["models"][model]
         if stated["tune"] and "subsample" in (stated["tune"]["grid"] or stated["tune"]["search"]):
@@ -167,7 +170,7 @@ class Rerun:
         return None if used == stated["subsample"] else used
 
     def lambdas(self, corpus: str, model: str) -> tuple[float, float] | None:
-        """None for a model without a graph in its prior."""
+        """Return a model's lambda0 and lambda1 after tuning, or None if its prior has no graph."""
         settings = self.study["models"][model]
         if settings["retrofit"] or not settings["graphs"]:
             return None

@@ -1,4 +1,4 @@
-"""A paper's figures beside ours, and each way in which the study differs from its setup."""
+"""The report's section that compares a study's results and setup with a published paper's."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -10,7 +10,7 @@ from ordrum.evaluate.ner.settings import NerSettings
 from ordrum.graphs.settings import PAGES_LANGUAGE, GraphSettings, built_in_graphs
 from ordrum.io.files import read_json
 from ordrum.study.layout import Layout
-from ordrum.study.report.blocks import Cell, Estimate, FormattedNumber, ReportTable
+from ordrum.study.report.blocks import Estimate, FormattedNumber, ReportCell, ReportTable
 from ordrum.study.report.contents import Contents, file_names, grouped
 from ordrum.study.report.papers import Figures, ModelOnCorpus, Paper, Rerun, read_paper
 from ordrum.study.report.reported import ShownMean
@@ -37,14 +37,46 @@ _NOT_COMPARED = {
 
 
 class Difference(NamedTuple):
+    """One way in which a study's setup differs from a published paper's."""
+
     what: str
     where: str
     published: str
     ours: str
 
 
+@dataclass(frozen=True)
+class Published:
+    """The tables that compare a study with the published paper that it reruns."""
+
+    paper: Paper
+    changes: ReportTable
+    figures: list[ReportTable]
+    always: ReportTable
+
+
+def published_section(layout: Layout, contents: Contents, means: Sequence[ShownMean]) -> Published:
+    assert contents.published
+    paper = read_paper(contents.published)
+    rerun = Rerun(layout, contents, paper, means)
+    figures = [_scores(each, rerun) for each in paper.figures]
+    if paper.graph_sizes:
+        figures += [_graph_sizes(paper, rerun), _lambdas(paper, rerun)]
+    changes = ReportTable(
+        "published-differences",
+        "How this run differs",
+        ["What", "Where", "Published", "This run"],
+        differences(paper, rerun),
+        "Computed from the study’s settings and from what its jobs recorded. A value is marked as "
+        "assumed where it is the preset’s choice, and not taken from the paper.",
+    )
+    heads = ["What", "Published", "ordrum"]
+    always = ReportTable("published-methods", "How every run differs", heads, paper.always)
+    return Published(paper, changes, [table for table in figures if table.rows], always)
+
+
 def differences(paper: Paper, rerun: Rerun) -> list[Difference]:
-    """A change that several models or corpora share is one row."""
+    """List how a study's setup differs from a paper's. Models that share a change share a row."""
     places = defaultdict(list)
     for part in (_corpora, _graphs, _models, _vectors, _tasks, _taggers):
         for what, where, published, ours in part(paper, rerun):
@@ -80,9 +112,8 @@ def _graphs(paper: Paper, rerun: Rerun) -> Iterator[Difference]:
         )
     left_out: dict[str, dict[str, int]] = defaultdict(dict)
     for corpus, name in rerun.contents.graphs if paper.lexicon else []:
-        if count := read_json(rerun.layout.graph_statistics.at(corpus, name))["left_out"][
-            "test_pairs"
-        ]:
+        statistics = read_json(rerun.layout.graph_statistics.at(corpus, name))
+        if count := statistics["left_out"]["test_pairs"]:
             left_out[corpus][name] = count
     for corpus, counts in left_out.items():
         yield Difference("Test pairs left out of graphs", corpus, "none", _shown(counts))
@@ -191,7 +222,7 @@ def _settings(section: str, name: str, paper: Paper, rerun: Rerun) -> Iterator[D
 
 
 def _with_tuning(settings: dict[str, Any]) -> dict[str, Any]:
-    """A tuned setting's value is what it was chosen from."""
+    """Replace each tuned setting's value with a description of the candidates that were tried."""
     if "graphs" in settings:
         settings["graphs"] = sorted(settings["graphs"])
     if tune := settings.pop("tune", None):
@@ -235,47 +266,20 @@ def _shown(value: Any) -> str:
     return "not set" if value is None else str(value)
 
 
-@dataclass(frozen=True)
-class Published:
-    paper: Paper
-    changes: ReportTable
-    figures: list[ReportTable]
-    always: ReportTable
-
-
-def published_section(layout: Layout, contents: Contents, means: Sequence[ShownMean]) -> Published:
-    assert contents.published
-    paper = read_paper(contents.published)
-    rerun = Rerun(layout, contents, paper, means)
-    figures = [_scores(each, rerun) for each in paper.figures]
-    if paper.graph_sizes:
-        figures += [_graph_sizes(paper, rerun), _lambdas(paper, rerun)]
-    changes = ReportTable(
-        "published-differences",
-        "How this run differs",
-        ["What", "Where", "Published", "This run"],
-        differences(paper, rerun),
-        "Computed from the study’s settings and from what its jobs recorded. A value is marked as "
-        "assumed where it is the preset’s choice, and not taken from the paper.",
-    )
-    heads = ["What", "Published", "ordrum"]
-    always = ReportTable("published-methods", "How every run differs", heads, paper.always)
-    return Published(paper, changes, [table for table in figures if table.rows], always)
-
-
 def _scores(figures: Figures, rerun: Rerun) -> ReportTable:
-    """A row for each model that we scored, also if the paper has no figure for it."""
+    """Tabulate each scored model's result beside the paper's figure for it, if there is one."""
     task = rerun.task(figures.task, figures.language)
     heads = ["Corpus", "Model", "Published", *(f"Ours, {split}" for split in figures.splits)]
-    heads += ["Our chance level"] * bool(figures.chance)
+    keys = [(split, figures.metric) for split in figures.splits]
+    if figures.chance:
+        heads.append("Our chance level")
+        keys.append(("all", figures.chance))
     theirs = {(c, model): v for c, values in figures.values.items() for model, v in values.items()}
     ours = rerun.scores(figures.language, task)
     rows = []
     for run in _in_order(theirs, ours):
         value = theirs.get(run)
-        row: list[Cell] = [*run, Estimate(*value) if isinstance(value, tuple) else value]
-        keys = [(split, figures.metric) for split in figures.splits]
-        keys += [("all", figures.chance)] * bool(figures.chance)
+        row: list[ReportCell] = [*run, Estimate(*value) if isinstance(value, tuple) else value]
         rows.append(row + [mean.cell if mean else None for mean in map(ours[run].get, keys)])
     data = rerun.ner_set(figures.language) if figures.task == "ner" else None
     caption = f"{figures.caption}: published, and ours" + (f" on {data.name}" if data else "")
@@ -286,7 +290,7 @@ def _scores(figures: Figures, rerun: Rerun) -> ReportTable:
 def _in_order(
     theirs: Collection[ModelOnCorpus], ours: Collection[ModelOnCorpus]
 ) -> list[ModelOnCorpus]:
-    """Ours by corpus, each with the paper's models before any that the study adds."""
+    """Sort the study's models by corpus, with the paper's models before any added ones."""
     runs = dict.fromkeys([*(run for run in theirs if run in ours), *ours])
     return [run for members in grouped(runs, lambda run: run[0]).values() for run in members]
 
@@ -294,7 +298,7 @@ def _in_order(
 def _graph_sizes(paper: Paper, rerun: Rerun) -> ReportTable:
     theirs = {(c, model): v for c, sizes in paper.graph_sizes.items() for model, v in sizes.items()}
     with_graphs = [run for run in rerun.trained if rerun.study["models"][run[1]]["graphs"]]
-    rows: list[list[Cell]] = []
+    rows: list[list[ReportCell]] = []
     for run in _in_order(theirs, with_graphs):
         published, ours = theirs.get(run, (None, None)), rerun.graph_size(*run)
         rows.append([*run, published[0], ours[0], published[1], ours[1]])
@@ -307,7 +311,7 @@ def _graph_sizes(paper: Paper, rerun: Rerun) -> ReportTable:
 def _lambdas(paper: Paper, rerun: Rerun) -> ReportTable:
     theirs = {(c, model): v for c in paper.texts for model, v in paper.lambdas.items()}
     ours = {run: values for run in rerun.trained if (values := rerun.lambdas(*run))}
-    rows: list[list[Cell]] = []
+    rows: list[list[ReportCell]] = []
     for run in _in_order(theirs, ours):
         both = (*theirs.get(run, (None, None)), *ours[run])
         rows.append([*run, *(None if v is None else FormattedNumber(v, f"{v:g}") for v in both)])

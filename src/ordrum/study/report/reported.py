@@ -1,4 +1,4 @@
-"""The rows of the tables with their variants, and which lead the page. No value decides that."""
+"""Reads a study's scores and comparisons for the report, and picks the rows that lead the page."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -12,17 +12,19 @@ from ordrum.evaluate.summary import Mean, read_summary
 from ordrum.io.files import read_json
 from ordrum.registry import TASKS
 from ordrum.study.layout import Layout
-from ordrum.study.report.blocks import Cell, Circular, Estimate
+from ordrum.study.report.blocks import Circular, Estimate, ReportCell
 
 
 @dataclass(frozen=True, kw_only=True)
 class ShownMean(Mean):
+    """A row of summary.tsv, with the variant of the test set that it scores."""
+
     variant: Variant
     is_circular: bool = False
     """Whether the task is built from a lexicon that the model used."""
 
     @property
-    def cell(self) -> Cell:
+    def cell(self) -> ReportCell:
         if is_chance_level(self):
             return self.value
         if self.is_circular and self.value is not None:
@@ -32,6 +34,8 @@ class ShownMean(Mean):
 
 @dataclass(frozen=True, kw_only=True)
 class ShownComparison(Comparison):
+    """A row of comparisons.tsv, with the variant of the test set that it compares on."""
+
     variant: Variant
 
 
@@ -62,5 +66,8 @@ def is_chance_level(row: ShownMean) -> bool:
 
 
 def leading(rows: Sequence[ShownRow]) -> list[ShownRow]:
-    """Whole test sets by their main metric, and the analogies that no graph gives away."""
+    """Pick the rows that lead the report: each test set's main variant and metric, held out.
+
+    No score affects the choice.
+    """
     return [row for row in held_out(rows) if has_main_metric(row) and row.variant.is_main]

@@ -1,4 +1,4 @@
-"""The scores of each language: the leading ones, with splits, variants and sections folded."""
+"""The report's section on scores: a main table for each language, and the details folded."""
 
 from collections.abc import Callable, Sequence
 
@@ -6,7 +6,7 @@ from ordrum.evaluate.result import CIRCULAR, EXTERNAL
 from ordrum.evaluate.scores import ScoreRow
 from ordrum.io.figures import Point, interval_plot
 from ordrum.registry import TASKS
-from ordrum.study.report.blocks import Block, Cell, Folded, ReportTable, folded_if
+from ordrum.study.report.blocks import Block, Folded, ReportCell, ReportTable, folded_if
 from ordrum.study.report.contents import (
     MAX_SHOWN,
     Contents,
@@ -41,7 +41,7 @@ def score_section(
 
 
 class _Reasons:
-    """Why a value or an interval is missing."""
+    """Explains in a table's note why a score or an interval is missing."""
 
     def __init__(self, rows: Sequence[ScoreRow]) -> None:
         self._notes = {
@@ -50,7 +50,7 @@ class _Reasons:
             if (note := row.note) and note != CIRCULAR
         }
 
-    def of(self, means: Sequence[ShownMean]) -> str:
+    def note(self, means: Sequence[ShownMean]) -> str:
         noted = [
             (f"{m.variant.title}: {note}", m.model)
             for m in means
@@ -92,7 +92,7 @@ def _details(
         ]
         heads = ["Section", "Model", metric_title(sections[0].metric)]
         title = f"{means[0].variant.test_title} by section ({language})"
-        note = _legend(sections) + reasons.of(sections)
+        note = _legend(sections) + reasons.note(sections)
         blocks.append(ReportTable(f"{name}-{base}-sections", title, heads, rows, note))
     return blocks
 
@@ -108,12 +108,12 @@ def _table(
     order = list(dict.fromkeys(task for task, *_ in columns))
     keys = sorted(columns, key=lambda key: order.index(key[0]))
     labels = run_labels((mean.corpus, mean.model) for mean in means)
-    rows: list[list[Cell]] = []
+    rows: list[list[ReportCell]] = []
     for run, own in grouped(means, lambda mean: (mean.corpus, mean.model)).items():
         cells = {(m.task, m.metric, m.split): m.cell for m in own}
         rows.append([labels[run], *map(cells.get, keys)])
     heads = ["Model", *(columns[key] for key in keys)]
-    return ReportTable(name, title, heads, rows, _legend(means) + reasons.of(means))
+    return ReportTable(name, title, heads, rows, _legend(means) + reasons.note(means))
 
 
 def _long_head(mean: ShownMean) -> str:

@@ -1,4 +1,4 @@
-"""Where each input came from, under which licence, and which software trained the models."""
+"""The report's section on each input's origin and licence, and on the software's versions."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -17,10 +17,10 @@ _OWN = "Given by the study", "not known to ordrum"
 _SAOL = "Svenska Akademien", "none known; do not redistribute"
 _MADE_UP = "Generated for the demo", "that of ordrum"
 _FROM_GENSIM = ("questions-words.txt", "wordsim353.tsv")
-"""The demo's stand-ins that are the real files."""
+"""The test sets that the demo copies from gensim, which are real and not made up."""
 
 SourceRow = tuple[str, str, str, str]
-"""What it is, its files, its credit and its licence."""
+"""A row of the table of inputs: the kind of input, its files, its credit and its licence."""
 
 
 def source_section(
@@ -119,5 +119,5 @@ def _versions(records: Records) -> ReportTable:
         "Software",
         ["Program", "Version"],
         rows,
-        "As recorded in training." * bool(used),
+        "As recorded in training." if used else "",
     )

@@ -1,4 +1,4 @@
-"""How each model and each NER tagger was trained: its progress by epoch, and its settings."""
+"""The report's sections on how models and NER taggers were trained: curves and settings."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -12,10 +12,10 @@ from ordrum.study.layout import Layout
 from ordrum.study.report.blocks import (
     MISSING,
     Block,
-    Cell,
     Folded,
     Heading,
     Marked,
+    ReportCell,
     ReportTable,
     folded_if,
 )
@@ -31,9 +31,16 @@ from ordrum.study.report.contents import (
 )
 
 CURVES = {"loss": "training loss", "held_out_loss": "held-out loss"}
+_STYLES = ("o-", "s--")
+_MAX_EPOCHS, _TAGS_LEFT_OPEN, _PANELS_LEFT_OPEN = 10, 1, 12
 
 Records = dict[tuple[str, str], list[dict[str, Any]]]
-"""By corpus and model, the record of each seed."""
+"""Maps each (corpus, model) to its training records, one for each seed."""
+
+Details = dict[str, Any]
+
+Curves = Mapping[str, Sequence[Sequence[float | None]]]
+"""Maps the name of a plotted quantity, such as the loss, to each run's values by epoch."""
 
 
 def read_records(layout: Layout, contents: Contents) -> Records:
@@ -63,7 +70,7 @@ def training_section(contents: Contents, records: Records) -> list[Block]:
 
 
 def _settings(contents: Contents, records: Records) -> list[Block]:
-    """What was in force, so a tuned model shows the values that were chosen."""
+    """Tabulate the settings that each model was trained with, which for a tuned one were chosen."""
     labels, stated = run_labels(records), contents.study.get("models", {})
     models = {
         labels[corpus, model]: {key: stated.get(model, {}).get(key) for key in ("graphs", "start")}
@@ -92,14 +99,11 @@ def _settings(contents: Contents, records: Records) -> list[Block]:
     ]
 
 
-_MAX_EPOCHS = 10
-_TAGS_LEFT_OPEN = 1
-
-Details = dict[str, Any]
-
-
 class Taggers:
-    """Only the first seed's results are read, and those of as many models as the page shows."""
+    """Reads the NER taggers' results, and builds the report's section on them.
+
+    Only the first seed is read, and only for as many models as the page shows.
+    """
 
     def __init__(self, layout: Layout, contents: Contents) -> None:
         self._data: dict[str, dict[str, Details]] = {}
@@ -144,7 +148,7 @@ def _tags(title: str, model: str, details: Details) -> ReportTable:
     steps = min(count, _MAX_EPOCHS)
     spread = {1 + step * (count - 1) // max(steps - 1, 1) for step in range(steps)}
     epochs = sorted(spread | {kept})
-    rows: list[list[Cell]] = []
+    rows: list[list[ReportCell]] = []
     for place, (token, gold) in enumerate(zip(example["tokens"], example["gold"], strict=True)):
         tags = (example["tags_by_epoch"][epoch - 1][place] for epoch in epochs)
         rows.append([token, gold, *(tag if tag == gold else Marked(tag) for tag in tags)])
@@ -166,12 +170,6 @@ def _setup(title: str, details: Details) -> list[Block]:
         ReportTable(f"{title}-data", f"The data of {title}", heads, sizes),
         ReportTable(f"{title}-settings", f"The tagger of {title}", ["Setting", "Value"], settings),
     ]
-
-
-_PANELS_LEFT_OPEN = 12
-_STYLES = ("o-", "s--")
-Curves = Mapping[str, Sequence[Sequence[float | None]]]
-"""For each of up to two quantities, each run's values from the first epoch on."""
 
 
 def curve_plot(

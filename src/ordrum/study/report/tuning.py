@@ -1,4 +1,4 @@
-"""The trials of each tuning and NER search: their surface on `dev`, and what was chosen."""
+"""The report's section on hyperparameter tuning: each trial's score on `dev`, and the choice."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -13,14 +13,25 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator
 from ordrum.io.figures import BLUE, INK, MUTED, ORANGE, Plot, new_figure, new_panels
 from ordrum.io.files import read_json
 from ordrum.study.layout import Layout
-from ordrum.study.report.blocks import Block, Cell, Folded, Marked, ReportTable, decimals, folded_if
+from ordrum.study.report.blocks import (
+    Block,
+    Folded,
+    Marked,
+    ReportCell,
+    ReportTable,
+    decimals,
+    folded_if,
+)
 from ordrum.study.report.contents import Contents, first_of, setting
 from ordrum.training.search import Trial, TrialValues
 
 _MAX_SURFACES, _SURFACES_LEFT_OPEN = 24, 4
 _MAX_TICKS = 12
 _MIN_SPAN = 0.1
-"""Of a scale of scores. It is about the width of an interval on `dev`, so noise looks flat."""
+"""The least range of scores that a tuning plot's axis or colour scale spans.
+
+It is about the width of an interval on `dev`, so that noise looks flat.
+"""
 
 
 @dataclass(frozen=True)
@@ -37,19 +48,19 @@ class TuningSummary:
 
     @property
     def scale(self) -> tuple[float, float]:
-        """The ends of an axis or of a range of shades that holds every trial."""
+        """The low and high end of a plot's scale that holds every trial's score."""
         scores = _objectives(self.trials)
         high = float(np.nanmax(scores))
         return min(float(np.nanmin(scores)), high - _MIN_SPAN), high
 
     def tried(self, key: str) -> list[Any]:
-        """Each value once, and numbers in rising order."""
+        """List the distinct values that the trials gave a setting, sorted if they are numbers."""
         values = list({setting(t["values"][key]): t["values"][key] for t in self.trials}.values())
         return sorted(values) if _are_numbers(values) else values
 
 
 def tuning_section(layout: Layout, contents: Contents, searches: Mapping[str, Any]) -> list[Block]:
-    """`searches` has the record of each NER search, by its title."""
+    """Build the report's section on tuning. `searches` maps each NER search's title to a record."""
     tunings = []
     for corpus, model in contents.tunings:
         record = read_json(layout.choice.at(corpus, model))
@@ -62,7 +73,7 @@ def tuning_section(layout: Layout, contents: Contents, searches: Mapping[str, An
         tunings.append(TuningSummary(title, "F1", True, trials, record["choice"]))
     if not tunings:
         return []
-    rows: list[list[Cell]] = [
+    rows: list[list[ReportCell]] = [
         [
             t.title,
             "search" if t.is_search else "grid",
@@ -89,12 +100,12 @@ def tuning_section(layout: Layout, contents: Contents, searches: Mapping[str, An
 
 def _trials(tuning: TuningSummary, titles: Mapping[str, str]) -> ReportTable:
     tasks = list(tuning.best["scores"])
-    rows: list[list[Cell]] = [
+    rows: list[list[ReportCell]] = [
         [
             *(setting(trial["values"][key]) for key in tuning.choice),
             *(trial["scores"].get(task) for task in tasks),
             trial["objective"],
-            Marked("chosen") if trial is tuning.best else "diverged" * (trial["objective"] is None),
+            _outcome(trial, tuning),
         ]
         for trial in tuning.trials
     ]
@@ -107,6 +118,12 @@ def _trials(tuning: TuningSummary, titles: Mapping[str, str]) -> ReportTable:
     return ReportTable(f"tuning-{tuning.title}", f"Trials of {tuning.title}, on dev", heads, rows)
 
 
+def _outcome(trial: Trial, tuning: TuningSummary) -> str:
+    if trial is tuning.best:
+        return Marked("chosen")
+    return "diverged" if trial["objective"] is None else ""
+
+
 def _surface(tuning: TuningSummary) -> Plot:
     name, caption = f"tuning-{tuning.title}", f"{tuning.title}: {tuning.objective} on dev"
     keys = [key for key in tuning.choice if len(tuning.tried(key)) > 1] or list(tuning.choice)
@@ -116,7 +133,7 @@ def _surface(tuning: TuningSummary) -> Plot:
             _heat_map(figure.subplots(), tuning, *keys)
             note = f"The frame marks the choice. The shades span at least {_MIN_SPAN}."
             return Plot(figure, name, caption, note)
-    with new_panels(len(keys) + tuning.is_search, 2.4, 1.7) as (figure, panels):
+    with new_panels(len(keys) + (1 if tuning.is_search else 0), 2.4, 1.7) as (figure, panels):
         for panel, key in zip(panels, keys, strict=False):
             _profile(panel, tuning, key)
         if tuning.is_search:
