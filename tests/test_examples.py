@@ -12,13 +12,13 @@ from random import Random
 
 import pandas as pd
 import pytest
+from demo_cases import planted_pairs, supersim_table
 from latex_check import faults
 from sklearn.metrics import roc_auc_score
 
 import ordrum
 from ordrum.cli.home import HOME
 from ordrum.registry import TASKS
-from ordrum.study.demo.inputs import planted_pairs, supersim_table
 from ordrum.study.demo.words import CHANGED, swedish_text
 
 START = "docs/getting-started.md"

@@ -18,12 +18,10 @@ from pathlib import Path
 from random import Random
 
 import yaml
+from demo_cases import folkets, planted_pairs, saldo, saol, supersim_table, synlex
 
 from ordrum.study import launch
-from ordrum.study.demo import lexicons
-from ordrum.study.demo import lexicons as thesauri
 from ordrum.study.demo.files import FOLKETS, SALDO, SUPERSIM, SYNLEX
-from ordrum.study.demo.inputs import planted_pairs, supersim_table
 from ordrum.study.demo.words import KINDS, swedish_text
 from ordrum.study.plan.code import is_message, reached
 from ordrum.study.plan.plan import Plan
@@ -114,9 +112,9 @@ def copy_checkout(home, server):
     table = home / "src/ordrum/io/downloads/sources.tsv"
     header, *rows = (line.split("\t") for line in table.read_text("utf-8").splitlines())
     # Enough blank lines for a download to be cut in the middle.
-    served = {SAOL: lexicons.saol() + b"\n" * 400_000, SYNLEX: lexicons.synlex(), **supersim()}
-    served[SALDO] = thesauri.saldo()
-    served[FOLKETS] = bz2.compress(lexicons.folkets())
+    served = {SAOL: saol() + b"\n" * 400_000, SYNLEX: synlex(), **supersim()}
+    served[SALDO] = saldo()
+    served[FOLKETS] = bz2.compress(folkets())
     for row in rows:
         row[1:3] = f"{server.url}/{row[0]}", ""
         if content := served.get(row[0]):

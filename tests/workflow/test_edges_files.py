@@ -6,13 +6,13 @@ import zipfile
 from dataclasses import replace
 from itertools import permutations
 
+from demo_cases import saol
 from workflow_cases import rows
 
 import ordrum
 from ordrum.evaluate.result import CIRCULAR
 from ordrum.graphs.lexicons.saldo import Saldo
 from ordrum.graphs.lexicons.saol import Saol
-from ordrum.study.demo.lexicons import saol
 
 
 def test_edges_of_vectors_from_elsewhere_are_untouched_for_every_model(fresh, server):

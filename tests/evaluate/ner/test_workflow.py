@@ -7,9 +7,9 @@ from random import Random
 
 import numpy as np
 import yaml
+from demo_cases import ner_corpus
 from loopback import Loopback
 
-from ordrum.study.demo.inputs import ner_corpus
 from ordrum.study.demo.words import KINDS, TOPICS
 
 SNAKEFILE = Path(__file__).parents[3] / "Snakefile"

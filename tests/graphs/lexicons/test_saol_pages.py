@@ -3,13 +3,13 @@ import shutil
 from pathlib import Path
 
 import pytest
+from demo_cases import saol_pages
 from saol_site import BLOCK_PAGE, MISS, WORDS, answer, article, noun, page
 
 from ordrum.errors import UserError
 from ordrum.graphs.lexicons.pages.files import LARGEST_PAGE
 from ordrum.graphs.lexicons.pages.parsing import read_saol_pages
 from ordrum.graphs.relations.definition import strong_pairs
-from ordrum.study.demo.lexicons import saol_pages
 from ordrum.study.demo.words import KINDS
 from ordrum.text.policy import TextPolicy
 

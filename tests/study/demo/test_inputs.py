@@ -1,6 +1,7 @@
 from dataclasses import replace
 
 import pytest
+from demo_cases import stand_ins
 from gensim.models import Word2Vec
 
 import ordrum
@@ -35,6 +36,11 @@ def test_the_listed_files_are_written_with_the_same_bytes_each_time(demo, tmp_pa
     assert sorted(path.name for path in tmp_path.iterdir()) == sorted(files.DEMO_FILES)
     for name in files.DEMO_FILES:
         assert (tmp_path / name).read_bytes() == (demo / name).read_bytes()
+
+
+def test_the_shipped_stand_ins_are_what_their_script_makes(demo):
+    for name, content in stand_ins().items():
+        assert (demo / name).read_bytes() == content, f"{name}: run python tests/demo_cases.py"
 
 
 def test_word2vec_finds_the_planted_structure(demo, as_downloads, tmp_path):

@@ -1,4 +1,4 @@
-"""The demo's input files, and what it leaves out where a package is missing."""
+"""The names of the demo's input files, and what the demo leaves out if a package is missing."""
 
 import sys
 from collections.abc import Collection, Mapping
@@ -31,7 +31,7 @@ NER = {part: f"{part}_corpus.txt" for part in ("train", "test")}
 SEMCOR = "semcor_noun_verb.supersenses.en"
 
 FROM_GENSIM = (ENGLISH_DUMP, GOOGLE_ANALOGIES, WORDSIM, SEMCOR)
-"""Copied or made from the test data that gensim installs."""
+"""The demo's input files that are copied or made from gensim's test data."""
 DEMO_FILES = (
     SWEDISH_TEXT,
     DATED_TEXT,
@@ -49,13 +49,12 @@ DEMO_FILES = (
 )
 DEMO_INPUTS = [DEMO_FOLDER / name for name in DEMO_FILES]
 
-
 PARTS = {"torch": "NER", "gensim": "the model word2vec and the English text"}
-"""By package, what the demo leaves out without it."""
+"""Maps each optional package to the part of the demo that is left out without it."""
 
 
 def reduced(config: Mapping[str, Any], lacking: Collection[str]) -> dict[str, Any]:
-    """The keys of the demo's study, without what needs a package in `lacking`."""
+    """Return the demo's study without the parts that need a package in `lacking`."""
     config = dict(config)
     if "torch" in lacking:
         config["evaluate"] = [task for task in config["evaluate"] if task != "ner"]

@@ -1,4 +1,4 @@
-"""The demo's made-up Swedish: topics that hold kinds of similar things, and texts about them."""
+"""Generates the demo's made-up Swedish texts from a small vocabulary that is sorted by topic."""
 
 import json
 from dataclasses import dataclass
@@ -49,11 +49,19 @@ TOPICS = {
         drabba sträng dom:ar utslag: lag:ar straff: beslut:""",
 }
 
+DOCUMENTS = 1200
+STRAY_SHARE = 0.3
+"""The share of the demo's words drawn from any topic, which keeps the task from being trivial."""
+
+PREPOSITIONS = ("vid", "nära", "bakom", "med", "utan", "framför", "efter", "hos")
+ADVERBS = ("ofta", "sällan", "ibland", "gärna", "alltid", "inte", "redan", "ännu")
+CONJUNCTIONS = ("och", "men", "medan", "när", "eftersom")
+
 
 @dataclass(frozen=True)
 class Noun:
     marked: str
-    """With a bar inside a compound."""
+    """The noun's base form, with a bar between the parts of a compound."""
     ending: str
 
     @property
@@ -79,6 +87,8 @@ class Noun:
 
 @dataclass(frozen=True)
 class Kind:
+    """A group of similar nouns in the demo's vocabulary, and the verb and adjective they share."""
+
     topic: str
     verb: str
     adjective: str
@@ -99,17 +109,8 @@ def kinds_of(topic: str) -> list[Kind]:
     return [kind for kind in KINDS if kind.topic == topic]
 
 
-DOCUMENTS = 1200
-STRAY_SHARE = 0.3
-"""How often a word comes from anywhere, which keeps the task from being trivial."""
-
-PREPOSITIONS = ("vid", "nära", "bakom", "med", "utan", "framför", "efter", "hos")
-ADVERBS = ("ofta", "sällan", "ibland", "gärna", "alltid", "inte", "redan", "ännu")
-CONJUNCTIONS = ("och", "men", "medan", "när", "eftersom")
-
-
 def swedish_text(random: Random) -> str:
-    """A paragraph a line, with an empty line between documents."""
+    """Generate the demo's Swedish text: a paragraph a line, and an empty line between documents."""
     topics = random.choices(list(TOPICS), k=DOCUMENTS)
     return "\n".join(_document(random, kinds_of(topic)) for topic in topics)
 
@@ -157,7 +158,7 @@ def _noun_phrase(random: Random, kind: Kind) -> str:
 
 
 def _noun(random: Random, kind: Kind) -> Noun:
-    """Later nouns are rare, as most real words are, so a lexicon has something to add."""
+    """Draw one of a kind's nouns. Later ones are rare, so that a lexicon has something to add."""
     return random.choices(kind.nouns, [1 / rank**2 for rank in range(1, len(kind.nouns) + 1)])[0]
 
 
@@ -166,14 +167,17 @@ def _or_stray(random: Random, kind: Kind) -> Kind:
 
 
 CHANGED = "musen"
-"""The mouse is first an animal on the farm, and then more and more often a tool at school."""
+"""The word whose meaning changes in the dated text: the mouse goes from the farm to the school."""
 _EARLIER, _LATER = (next(kind for kind in KINDS if kind.verb == verb) for verb in ("morra", "rita"))
 _YEARS, _DOCUMENTS_A_YEAR, _SENTENCES = range(2000, 2020), 12, 6
 _FIRST_YEAR_OF_CHANGE, _YEARS_OF_CHANGE = 2007, 5
 
 
 def dated_text(random: Random) -> str:
-    """JSON Lines. Both topics are as common in every year, so the rest of the text stays alike."""
+    """Generate JSON Lines of documents with a year, in which one word changes its meaning.
+
+    Both topics are as common in every year, so the rest of the text stays alike.
+    """
     lines = []
     for year in _YEARS:
         for kind in [_EARLIER, _LATER] * (_DOCUMENTS_A_YEAR // 2):

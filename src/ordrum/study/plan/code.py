@@ -38,7 +38,7 @@ _PLAIN_DECORATOR = re.compile(
 )
 """Decorators that run nothing unasked. Whatever has another counts, named or not."""
 # Listed, so that an editor's backup or a merge's leftover is not taken for code.
-_DATA_SUFFIXES = (".css", ".html", ".js", ".json", ".svg", ".tsv", ".txt", ".yaml")
+_DATA_SUFFIXES = (".css", ".html", ".js", ".json", ".svg", ".tsv", ".txt", ".xz", ".yaml")
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 _OWN_NAMES = (ast.ClassDef, ast.comprehension)
 _NOTES = Path(".snakemake/code")
