@@ -283,7 +283,7 @@ def test_every_kind_of_source_is_credited_without_the_authors_folders(written):
 def test_a_thousand_models_give_a_page_of_bounded_size_and_whole_files(tmp_path, monkeypatch):
     for module in (
         "report_cases",
-        *(f"ordrum.study.report.{m}" for m in ("curves", "taggers", "scores", "differences")),
+        *(f"ordrum.study.report.{m}" for m in ("training", "scores", "differences")),
     ):
         monkeypatch.setattr(f"{module}.MAX_SHOWN", 2)
     contents = write_results(tmp_path, [f"m{number}" for number in range(1000)], seeds=[1])
