@@ -27,7 +27,7 @@ DEMO_MARK = "Demo data, not a result."
 
 # LaTeX's lengths, in characters at footnote size. The page is that of an A4 article.
 _PAGE_WIDTH, _GAP, _LONGEST_WHOLE_WORD, _EM_PER_CHARACTER = 68.5, 1.25, 12.5, 0.56
-_LINES_IN_A_FLOAT = 34
+_BOLD, _SMALL, _LINES_IN_A_FLOAT = 1.25, 0.9, 34
 _EXTRA_WIDTH = {r"[fijlrstI .,:’()\[\]-]": -0.3, r"[^a-zåäö\d .,:’()\[\]-]": 0.45, "[mwMW%…—]": 0.5}
 
 _COMMANDS = {
@@ -188,7 +188,9 @@ def _height(columns: Sequence[_LatexColumn]) -> int:
     """Estimate the number of lines that the head and the rows take."""
 
     def lines(cell: ReportCell, width: float) -> int:
-        return 3 if isinstance(cell, Estimate) else ceil(_length(cell) / width)
+        if isinstance(cell, Estimate):
+            return 1 + lines(cell.interval, width / _SMALL) + lines(cell.coverage, width / _SMALL)
+        return ceil(_length(cell) / width)
 
     heights = ([lines(cell, column.width) for cell in column.cells] for column in columns)
     return sum(map(max, zip(*heights, strict=True)))
@@ -208,10 +210,10 @@ def _least_width(cell: ReportCell) -> float:
 def _length(cell: ReportCell) -> float:
     """Estimate the width of a cell on one line, in characters."""
     if isinstance(cell, Estimate):
-        return max(_length(cell.text), 0.9 * _length(cell.interval), 0.9 * _length(cell.coverage))
+        return max(_length(cell.text), _SMALL * max(map(_length, [cell.interval, cell.coverage])))
     text = shown(cell)
     length = len(text) + sum(n * len(re.findall(signs, text)) for signs, n in _EXTRA_WIDTH.items())
-    return 1.25 * length if isinstance(cell, Marked) else length
+    return _BOLD * length if isinstance(cell, Marked) else length
 
 
 def _tabular(columns: Sequence[_LatexColumn]) -> tuple[str, list[str], list[str]]:
