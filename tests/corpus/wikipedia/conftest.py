@@ -11,14 +11,14 @@ from ordrum.corpus.reading import last_file_needed, read_files
 from ordrum.corpus.settings import CorpusSettings
 from ordrum.corpus.wikipedia.fetch import DumpFetcher
 from ordrum.corpus.wikipedia.server import DumpServer, choose_dump
-from ordrum.io.downloads import transfer
+from ordrum.io.downloads import download
 from ordrum.io.downloads.http import Client
 
 
 @pytest.fixture(autouse=True)
 def small_steps(monkeypatch):
     monkeypatch.setenv("no_proxy", "*")
-    monkeypatch.setattr(transfer, "MIN_STEP", 10_000)
+    monkeypatch.setattr(download, "MIN_STEP", 10_000)
     monkeypatch.setattr("ordrum.corpus.batches.HEAD_BYTES", 4096)
     monkeypatch.setattr(mediawiki_streams, "SEARCH_BYTES", 1000)
     for name in ("JOB_XML_BYTES", "JOB_COMPRESSED_BYTES", "CHUNK_BYTES"):
