@@ -15,8 +15,8 @@ from typing import TypeVar
 from ordrum import Corpus, Graph
 from ordrum.graphs.lexicons.lexicon import Entry
 from ordrum.graphs.lexicons.saol import Saol, read_saol_open
+from ordrum.graphs.rated_pairs import Pair, ordered
 from ordrum.graphs.relations.compound import BaseWords
-from ordrum.graphs.selection import Pair, ordered
 from ordrum.graphs.settings import GraphSettings
 from ordrum.io.files import open_text
 from ordrum.text.policy import TextPolicy
@@ -30,7 +30,7 @@ def built_edges(relation: str, mirror: Path, corpus: Corpus) -> list[Pair]:
     """What training gets, so without the pairs of the built-in test sets."""
     files = {file.name: file for file in mirror.iterdir()}
     graph = Graph(relation, GraphSettings(relation=relation), files=files)
-    return [(edge.a, edge.b) for edge in graph.within(corpus).weights]
+    return list(graph.within(corpus).pairs)
 
 
 def report_inflection(

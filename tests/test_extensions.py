@@ -167,9 +167,9 @@ def test_each_lexicon_has_a_download_or_a_key_and_the_fields_that_it_claims(name
 def test_each_relation_gives_edges_with_its_ties(name, corpora, stand_ins):
     graph = ordrum.Graph.from_lexicons(name)
     corpus = corpora["sv" if graph.settings.serves("sv") else "en"]
-    edges = graph.within(corpus).weights
-    assert {f"{edge.a_vector}-{edge.b_vector}" for edge in edges} == set(RELATIONS[name].ties)
-    assert all({edge.a, edge.b} <= set(corpus.words) and edges[edge] > 0 for edge in edges)
+    edges = graph.within(corpus)
+    assert {f"{a}-{b}" for (_, a), (_, b) in edges.ends} == set(RELATIONS[name].ties)
+    assert {*edges.a, *edges.b} <= set(corpus.words) and min(edges.weight) > 0
 
 
 @pytest.mark.parametrize("name", ENGINES)

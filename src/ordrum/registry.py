@@ -31,6 +31,12 @@ class Extension:
     """Extensions are listed and tried by rising rank, and then by name."""
     registry: ClassVar["Registry[Any]"]
 
+    @classmethod
+    def _on_register(cls) -> None:
+        """Enter the extension in the tables of the packages below it."""
+        for source in cls.sources:
+            source.register()
+
 
 T = TypeVar("T", bound=Extension)
 
@@ -96,8 +102,7 @@ def register(extension: type[T]) -> type[T]:
             "Task, and have a `name`."
         )
     extension.registry.add(extension)
-    for source in extension.sources:
-        source.register()
+    extension._on_register()
     return extension
 
 

@@ -7,11 +7,10 @@ from gensim.models.fasttext import save_facebook_model
 from scipy.stats import spearmanr
 
 import ordrum
-from ordrum.evaluate.task import Context
+from ordrum.evaluate.task import Context, LeakageIndex
 from ordrum.evaluate.tasks.analogy import Analogies
 from ordrum.evaluate.tasks.qvec import Qvec
 from ordrum.evaluate.tasks.word_pairs import WordPairs
-from ordrum.graphs.edge_list import LeakageIndex
 
 STEMS = ["".join(letters) for letters in product("bdfkl", "aåeo", "rt")]
 SEEN, UNSEEN = STEMS[:30], STEMS[30:]

@@ -11,7 +11,8 @@ from saol_site import noun, page
 
 from ordrum import Corpus, Graph
 from ordrum.errors import UserError
-from ordrum.graphs.settings import GraphSettings, built_in_graphs, rated_pair_downloads
+from ordrum.graphs.rated_pairs import rated_pair_downloads
+from ordrum.graphs.settings import GraphSettings, built_in_graphs
 from ordrum.io.files import read_json
 
 BUILT_IN = built_in_graphs()

@@ -1,6 +1,7 @@
 """Edge lists and entries on their way between jobs."""
 
 import gc
+from dataclasses import replace
 from itertools import product
 from pathlib import Path
 
@@ -8,7 +9,7 @@ import numpy as np
 import pytest
 
 from ordrum import Corpus, Entry, Graph, UserError
-from ordrum.graphs.edge_list import Edge, EdgeList, union
+from ordrum.graphs.edge_list import EdgeList, union
 from ordrum.graphs.lexicons.lexicon import load_entries, save_entries
 from ordrum.text.policy import RECIPES, TextPolicy
 
@@ -16,18 +17,18 @@ SIDES = ("word", "context")
 
 
 def random_graph(random, size):
-    edges = [Edge(*edge) for edge in product("abcdåx", SIDES, "abcdåx", SIDES)]
+    edges = list(product("abcdåx", SIDES, "abcdåx", SIDES))
     chosen = random.choice(len(edges), size, replace=False)
-    return {edges[place]: random.integers(1, 99) / 8 for place in chosen}
+    return [(*edges[place], random.integers(1, 99) / 8) for place in chosen]
 
 
 @pytest.mark.parametrize("size", [0, 1, 40])
 def test_a_saved_list_loads_as_it_was(tmp_path, size):
-    weights = random_graph(np.random.default_rng(1), size)
-    EdgeList.of(weights, {"edges": size}).save(tmp_path / "g.tsv")
+    edges = random_graph(np.random.default_rng(1), size)
+    replace(EdgeList.of(edges), statistics={"edges": size}).save(tmp_path / "g.tsv")
     loaded = EdgeList.load(tmp_path / "g.tsv")
-    assert (loaded.weights, loaded.statistics) == (weights, {"edges": size})
-    assert list(loaded.pairs) == [(edge.a, edge.b) for edge in weights]
+    assert (list(zip(*loaded.columns, strict=True)), loaded.statistics) == (edges, {"edges": size})
+    assert list(loaded.pairs) == [(a, b) for a, _, b, *_ in edges]
 
 
 @pytest.mark.parametrize("rows", ["a\tword\tb\n", "a\tword\tb\tword\tx\n", "a", "\n", ""])
@@ -39,15 +40,15 @@ def test_a_damaged_list_is_named(tmp_path, rows):
 
 def test_a_union_has_each_edge_between_known_words_at_its_greatest_weight():
     random, rows = np.random.default_rng(1), {word: row for row, word in enumerate("ådcba")}
-    graphs = {"one": random_graph(random, 60), "two": random_graph(random, 60), "empty": {}}
+    graphs = {"one": random_graph(random, 60), "two": random_graph(random, 60), "empty": []}
     expected = np.zeros((10, 10))
-    for name, weights in graphs.items():
-        for edge, weight in weights.items():
+    for name, graph in graphs.items():
+        for *edge, weight in graph:
             if "x" not in edge:
                 ends = (rows[word] + 5 * SIDES.index(side) for word, side in (edge[:2], edge[2:]))
                 cell = tuple(sorted(ends))
                 expected[cell] = max(expected[cell], weight * (3 if name == "two" else 1))
-    lists = {name: EdgeList.of(weights, {}) for name, weights in graphs.items()}
+    lists = {name: EdgeList.of(graph) for name, graph in graphs.items()}
     edges = union(lists, rows, 5, {"two": 3})
     np.testing.assert_array_equal([edges.a, edges.b], np.nonzero(expected))
     np.testing.assert_array_equal(edges.weight, expected[expected > 0])
@@ -90,16 +91,16 @@ def test_a_lexicons_word_is_spelled_as_in_a_text(recipe):
 
 def test_a_save_that_fails_never_leaves_old_edges_beside_new_statistics(tmp_path, monkeypatch):
     path, real = tmp_path / "g.tsv", Path.replace
-    old, new = (EdgeList.of({Edge("a", "word", b, "word"): 1.0}, {"b": b}) for b in "bc")
+    old, new = (EdgeList(["a"], ["word"], [b], ["word"], [1.0], {"b": b}) for b in "bc")
     old.save(path)
 
-    def replace(file, target):
+    def failing(file, target):
         if target == path:
             raise OSError("Input/output error")
         return real(file, target)
 
     with monkeypatch.context() as patch, pytest.raises(OSError, match="Input"):
-        patch.setattr(Path, "replace", replace)
+        patch.setattr(Path, "replace", failing)
         new.save(path)
     found = EdgeList.load(path)
     assert list(found.pairs) == [("a", found.statistics["b"])]

@@ -24,7 +24,7 @@ def corpus(language="sv"):
 
 def weights(graph, words=None, tests=None):
     edges = graph.within(words or corpus(), tests)
-    return {(edge.a, edge.b): weight for edge, weight in edges.weights.items()}
+    return dict(zip(edges.pairs, edges.weight, strict=True))
 
 
 def workbook(*sheets):
@@ -46,10 +46,10 @@ def test_pairs_from_any_rows(rows):
 
 def test_strength_and_ties():
     graph = Graph.from_pairs([["vovve", "hund"]], strength=3, ties=["word-context"])
-    assert graph.within(corpus()).weights == {
-        ("hund", "word", "vovve", "context"): 3,
-        ("vovve", "word", "hund", "context"): 3,
-    }
+    assert list(zip(*graph.within(corpus()).columns, strict=True)) == [
+        ("hund", "word", "vovve", "context", 3),
+        ("vovve", "word", "hund", "context", 3),
+    ]
 
 
 def test_within_the_words_of_vectors():
@@ -90,7 +90,7 @@ def test_saved_edges_keep_their_vectors():
     edges = Graph.from_pairs(PAIRS, ties=["word-context", "context-context"]).within(corpus())
     edges.save("edges.tsv")
     Graph.read("edges.tsv").save("again.tsv")
-    assert Graph.read("again.tsv").within(corpus()).weights == edges.weights
+    assert Graph.read("again.tsv").within(corpus()).columns == edges.columns
 
 
 def test_a_notice_says_how_many_pairs_are_used_and_why_not(caplog):
@@ -126,8 +126,8 @@ def test_real_synonyms_never_join_a_pair_of_supersim(data, mirrored):
     words = Corpus.from_texts(map(" ".join, sorted(rated)), "sv_SE", min_count=1, threads=1)
     edges = Graph.from_lexicons("synonym", lexicons=["synlex"]).within(words)
     assert edges.statistics["left_out"]["test_pairs"] > 20
-    assert len(edges.weights) > 50
-    assert not rated & {(edge.a, edge.b) for edge in edges.weights}
+    assert len(edges.a) > 50
+    assert not rated & set(edges.pairs)
 
 
 MISTAKES = {

@@ -38,7 +38,7 @@ def edges(relation, key, content, language="de"):
 
 
 def pairs(*arguments):
-    return {f"{edge.a} {edge.b}" for edge in edges(*arguments).weights}
+    return set(map(" ".join, edges(*arguments).pairs))
 
 
 @pytest.mark.parametrize(
@@ -75,7 +75,7 @@ def test_a_note_that_only_starts_as_a_word_class_is_unknown():
 def test_a_list_with_a_relation_ties_as_the_relation_does_and_reads_no_lexicon():
     corpus = Corpus.from_texts([WORDS], "de", min_count=1, keep_case=True, threads=1)
     listed = Graph.from_pairs([("Hund", "Tier"), ("Dackel", "Hund")], relation="hypernym")
-    assert listed.within(corpus).weights == edges("hypernym", "mythes", THESAURUS).weights
+    assert listed.within(corpus).columns == edges("hypernym", "mythes", THESAURUS).columns
     assert not listed.within(corpus).lexicons
 
 

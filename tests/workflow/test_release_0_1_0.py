@@ -41,9 +41,9 @@ def test_its_corpora_edges_checkpoint_and_tables_load(results):
     assert len(wiki.ids) == 300
 
     edges = results / "graphs/own/pages.tsv"
-    pairs = [(edge.a, edge.b) for edge in EdgeList.load(edges).weights]
+    pairs = list(EdgeList.load(edges).pairs)
     assert pairs == [("hund", "valp"), ("valp", "hund")]
-    assert len(ordrum.Graph.read(edges).within(own).weights) == 2
+    assert len(ordrum.Graph.read(edges).within(own).weight) == 2
 
     file = results / "work/training/own/pelp/seed1/checkpoint.npz"
     state, progress = Checkpoint(file, "0.1.0").load()

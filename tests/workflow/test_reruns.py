@@ -79,7 +79,7 @@ CONTENTS = [
 ]
 CODE = [
     ("corpus/build.py", BIG | FEW),
-    ("graphs/selection.py", OWN | COMPOUND),
+    ("graphs/edge_list.py:select_edges", OWN | COMPOUND),
     ("graphs/relations/compound.py", COMPOUND),
     ("graphs/lexicons/saol.py", LEXICON),
     ("training/native/cpu/update.py", PLAIN | TUNED),

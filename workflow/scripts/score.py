@@ -2,8 +2,8 @@ from itertools import chain
 from pathlib import Path
 
 from ordrum.evaluate.result import Result
-from ordrum.evaluate.task import Context
-from ordrum.graphs.edge_list import EdgeList, LeakageIndex
+from ordrum.evaluate.task import Context, LeakageIndex
+from ordrum.graphs.edge_list import EdgeList
 from ordrum.study.arguments import JsonTask
 from ordrum.study.job import JobContext
 from ordrum.study.stored import StoredVectors

@@ -15,8 +15,7 @@ from ordrum.errors import UserError, nearest_path
 from ordrum.evaluate.choice import Evaluation
 from ordrum.evaluate.result import CIRCULAR, Result
 from ordrum.evaluate.scores import TASK_COLUMNS
-from ordrum.evaluate.task import Context, Task, TrainedTask
-from ordrum.graphs.edge_list import LeakageIndex
+from ordrum.evaluate.task import Context, LeakageIndex, Task, TrainedTask
 from ordrum.io.cache import Cache
 from ordrum.io.downloads.locations import fetched_file, fetched_source
 from ordrum.io.tables.columns import TableFile

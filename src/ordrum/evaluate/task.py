@@ -1,7 +1,10 @@
 """What a task is: a way to score vectors, and to compare two models' scores."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
+from itertools import chain, combinations, count, starmap
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
@@ -11,13 +14,14 @@ from numpy.typing import NDArray
 from ordrum.evaluate.bootstrap import bca_interval
 from ordrum.evaluate.paired import MIN_ITEMS, Resampling
 from ordrum.evaluate.result import CIRCULAR, Result, Score, Variant
+from ordrum.graphs.rated_pairs import RATED_PAIR_FILES
 from ordrum.io.tables.columns import TableFile, TableKeys
 from ordrum.registry import TASKS, Extension
 from ordrum.settings import Mistake, Section
+from ordrum.text.policy import TextPolicy
 from ordrum.vectors.queries import row_of_spelling
 
 if TYPE_CHECKING:
-    from ordrum.graphs.edge_list import LeakageIndex
     from ordrum.io.cache import Cache
     from ordrum.vectors.vectors import Vectors
 
@@ -57,11 +61,44 @@ def with_unseen(vectors: "Vectors", words: Collection[str]) -> WordVectors | Non
     return known | {word: row for word, row in composed if row.any()}
 
 
+class LeakageIndex:
+    """An index of graph edges that tells which test items they give away.
+
+    It takes the edges as pairs of words, and is asked about words as a test set spells them.
+    """
+
+    def __init__(self, pairs: Iterable[tuple[str, str]], policy: TextPolicy) -> None:
+        written: dict[str, int] = defaultdict(count().__next__)
+        places = np.fromiter(map(written.__getitem__, chain.from_iterable(pairs)), np.int32)
+        self._rows: dict[str | None, int] = defaultdict(count().__next__)
+        spelled = map(policy.spelling, written)
+        ends = np.fromiter(map(self._rows.__getitem__, spelled), np.int64)[places].reshape(-1, 2)
+        # Each edge both ways, as one number, so that a word's neighbours lie together.
+        self._edges = np.sort(np.concatenate([ends, ends[:, ::-1]]) @ [1 << 32, 1])
+        self._row = cache(lambda word: self._rows.get(policy.word(word)))
+        self._near = cache(self._with_neighbours)
+
+    @classmethod
+    def of(cls, vectors: "Vectors") -> list[Self]:
+        """Index the edges that shaped the vectors. The list is empty if none did."""
+        ends = np.array(vectors.words, object)[vectors.edges.T]
+        return [cls(zip(*ends, strict=True), vectors.policy)] if ends.size else []
+
+    def touch(self, words: Iterable[str]) -> bool:
+        """Tell whether any two of the words have an edge between them, or share a neighbour."""
+        near = map(self._near, set(map(self._row, words)) - {None})
+        return not all(starmap(set.isdisjoint, combinations(near, 2)))
+
+    def _with_neighbours(self, row: int) -> set[int]:
+        start, end = np.searchsorted(self._edges, [row << 32, row + 1 << 32])
+        return {row, *(self._edges[start:end] - (row << 32)).tolist()}
+
+
 @dataclass(frozen=True)
 class Context:
     """What a task may need to know besides the vectors."""
 
-    ties: Sequence["LeakageIndex"] = ()
+    ties: Sequence[LeakageIndex] = ()
     """The graphs of all the models that are compared. An item that they touch is given away."""
     prepared: Path | None = None
     """What the task's `prepare` wrote."""
@@ -127,6 +164,12 @@ class Task(Extension, Resampling):
 
     def score(self, vectors: "Vectors", context: Context) -> Result:
         raise NotImplementedError
+
+    @classmethod
+    def _on_register(cls) -> None:
+        super()._on_register()
+        if cls.has_rated_pairs:
+            RATED_PAIR_FILES[cls.name] = cls.downloads
 
     @property
     def lexicons(self) -> Sequence[str]:

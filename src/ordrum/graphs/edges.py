@@ -1,13 +1,16 @@
 """Edges by row number, as the trainer takes them. `edge_list` has them by word."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 if TYPE_CHECKING:
     from scipy import sparse
+
+Side = Literal["word", "context"]
+"""Which of a word's two vectors an edge ties."""
 
 
 @dataclass(frozen=True)

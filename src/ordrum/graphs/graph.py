@@ -10,13 +10,12 @@ from pathlib import Path
 from typing import Any, Protocol, Self
 
 from ordrum.errors import UserError, nearest
-from ordrum.graphs.edge_list import EdgeList
+from ordrum.graphs.edge_list import EdgeList, Sides, graph_statistics, select_edges
 from ordrum.graphs.lexicons.lexicon import Entry, load_entries
 from ordrum.graphs.own_files import listed_links, own_entries, paired_links, write_links
-from ordrum.graphs.rated_pairs import joined_pairs
+from ordrum.graphs.rated_pairs import joined_pairs, rated_pair_downloads
 from ordrum.graphs.relations.relation import Link, Relation, Spell, Tie
-from ordrum.graphs.selection import Sides, graph_statistics, select_edges
-from ordrum.graphs.settings import GraphSettings, built_in_graphs, rated_pair_downloads
+from ordrum.graphs.settings import GraphSettings, built_in_graphs
 from ordrum.io.downloads.locations import fetched_source
 from ordrum.io.files import as_path
 from ordrum.io.tables.columns import TableFile
@@ -160,23 +159,23 @@ class Graph:
             links, spell, lexicons = self.links, cache(policy.word), []
             if self.settings.ties:
                 links = [link._replace(vectors=None) for link in links]
-        found, left_out = select_edges(
+        edges, left_out = select_edges(
             links, spell, self._ties, counts, joined_pairs(rated, policy)
         )
         origin = next((file for _, file in self.settings.own_files()), f"The graph {self.name}")
-        if not found and not may_be_empty:
+        if not edges.a and not may_be_empty:
             cause = left_out.causes() or "the source gives no pair"
             raise UserError(f"{origin}: no edge lies inside the vocabulary ({cause}).")
-        scaled = {w: _scaled(w, self.settings.strength, origin) for w in set(found.values())}
-        weights = {edge: scaled[found[edge]] for edge in sorted(found)}
-        statistics = graph_statistics(weights, left_out) | {"lexicons": lexicons}
+        scaled = {w: _scaled(w, self.settings.strength, origin) for w in set(edges.weight)}
+        edges = replace(edges, weight=[scaled[weight] for weight in edges.weight])
+        statistics = graph_statistics(edges, left_out) | {"lexicons": lexicons}
         if self.links:
             used = f"{origin}: {statistics['pairs']:,} of its {len(self.links):,} pairs are used."
             if causes := left_out.causes():
                 logger.warning(f"{used} Left out: {causes}.")
             else:
                 logger.info(used)
-        return EdgeList.of(weights, statistics)
+        return replace(edges, statistics=statistics)
 
     def __repr__(self) -> str:
         relation = self.settings.lexicon_relation

@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import Any, cast
 
 from ordrum.errors import UserError
+from ordrum.graphs.edges import Side
 from ordrum.graphs.lexicons.lexicon import Entry
-from ordrum.graphs.relations.relation import Link, Side
+from ordrum.graphs.relations.relation import Link
 from ordrum.graphs.settings import GraphSettings
 from ordrum.io.files import DECOMPRESSORS, replacing
 from ordrum.io.tables.columns import Table, TableFile, TableKeys, headed

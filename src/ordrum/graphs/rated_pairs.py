@@ -1,26 +1,55 @@
-"""Word pairs that people have rated, and our split of them into dev and test."""
+"""Word pairs that people have rated: which sets graphs must leave out, and the dev/test split."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 from ordrum.io.tables.columns import TableSource
 from ordrum.io.tables.pairs import read_pair_table
+from ordrum.text.languages import serves
 from ordrum.text.policy import TextPolicy
 
+Pair = tuple[str, str]
 Split = Literal["dev", "test"]
+
+RATED_PAIR_FILES: dict[str, Mapping[str, Sequence[str]]] = {
+    "supersim": {
+        "sv": [
+            f"supersim-superlim-{rating}_{part}.tsv"
+            for rating in ("similarity", "relatedness")
+            for part in ("train", "test")
+        ]
+    },
+    "wordsim": {"en": ["wordsim353.tsv"]},
+}
+"""The downloads that hold rated pairs, by task and language. A plug-in's task adds its own."""
 
 
 @dataclass(frozen=True, slots=True)
 class RatedPair:
     """A row of a similarity test: two words and the rating that people gave them."""
 
-    words: tuple[str, str] | None
+    words: Pair | None
     """The two words as a corpus spells them, or None if one is no single token (`ha kvar`)."""
     rating: float
     split: Split
-    written: tuple[str, str]
+    written: Pair
+
+
+def rated_pair_downloads(language: str) -> list[str]:
+    """List the downloaded test sets in a language, whose pairs no graph from lexicons may join."""
+    return [
+        name
+        for downloads in RATED_PAIR_FILES.values()
+        for offered, names in downloads.items()
+        if serves(offered, language)
+        for name in names
+    ]
+
+
+def ordered(a: str, b: str) -> Pair:
+    return (a, b) if a <= b else (b, a)
 
 
 def split_of(a: str, b: str) -> Split:
@@ -43,7 +72,7 @@ def read_rated_pairs(files: Sequence[TableSource], policy: TextPolicy) -> list[R
     return pairs
 
 
-def joined_pairs(files: Sequence[TableSource], policy: TextPolicy) -> set[tuple[str, str]]:
+def joined_pairs(files: Sequence[TableSource], policy: TextPolicy) -> set[Pair]:
     """Read the rated pairs that no edge may join, each with its words in sorted order."""
     words = (pair.words for pair in read_rated_pairs(files, policy))
-    return {(min(pair), max(pair)) for pair in words if pair}
+    return {ordered(*pair) for pair in words if pair}

@@ -9,7 +9,7 @@ from pydantic import AfterValidator, Field, field_validator, model_validator
 
 from ordrum.graphs.relations.relation import Tie
 from ordrum.io.tables.columns import ColumnList, TableKeys
-from ordrum.registry import LEXICONS, RELATIONS, TASKS
+from ordrum.registry import LEXICONS, RELATIONS
 from ordrum.settings import Section
 from ordrum.text.languages import serves
 
@@ -185,14 +185,3 @@ class GraphSettings(Section):
 def built_in_graphs() -> dict[str, GraphSettings]:
     """Return the default graph of each registered relation, by name."""
     return {name: GraphSettings(relation=name) for name in RELATIONS}
-
-
-def rated_pair_downloads(language: str) -> list[str]:
-    """The built-in test sets whose pairs no graph of a relation may join."""
-    return [
-        name
-        for task in TASKS.values()
-        for offered, names in task.downloads.items()
-        if task.has_rated_pairs and serves(offered, language)
-        for name in names
-    ]

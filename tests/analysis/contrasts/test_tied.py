@@ -12,7 +12,7 @@ from ordrum.analysis.contrasts.settings import SliceModel
 from ordrum.analysis.contrasts.slices import Slices
 from ordrum.analysis.contrasts.tied import SliceTrainer, train_slices
 from ordrum.errors import UserError
-from ordrum.graphs.edge_list import Edge, EdgeList
+from ordrum.graphs.edge_list import EdgeList
 from ordrum.settings import checked
 from ordrum.training.export import mean_cosine
 from ordrum.training.settings import Settings
@@ -150,7 +150,7 @@ def test_a_slice_has_its_own_words_and_counts_and_a_graph_acts_in_each():
     corpus = changing_corpus(tokens=4000)
     corpus.ids[(np.arange(4000) // 50 % 2 == 1) & (corpus.ids == 2)] = 6
     one, other = corpus.words[8], corpus.words[11]
-    graphs = {"own": EdgeList.of({Edge(one, "word", other, "word"): 1.0}, {})}
+    graphs = {"own": EdgeList.of([(one, "word", other, "word", 1.0)])}
     result = trained(corpus, 0, graphs=graphs, lambda1=1000)
     for number, vectors in enumerate(result.vectors.values()):
         counts = np.bincount(corpus.ids.reshape(-1, 2, 50)[:, number].ravel())

@@ -6,10 +6,9 @@ from gensim.models import KeyedVectors
 from scipy.special import ndtr
 
 from ordrum.evaluate.result import ALPHABETICAL
-from ordrum.evaluate.task import Context
+from ordrum.evaluate.task import Context, LeakageIndex
 from ordrum.evaluate.tasks import analogy
 from ordrum.evaluate.tasks.analogy import Analogies, accuracy_interval
-from ordrum.graphs.edge_list import LeakageIndex
 from ordrum.text.policy import TextPolicy
 from ordrum.vectors.vectors import Vectors
 

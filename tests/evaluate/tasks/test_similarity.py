@@ -11,11 +11,10 @@ from scipy.stats import bootstrap, pearsonr, spearmanr
 from ordrum.evaluate.bootstrap import bca_interval
 from ordrum.evaluate.result import Result
 from ordrum.evaluate.scores import Label, read_scores, write_scores
-from ordrum.evaluate.task import Context
+from ordrum.evaluate.task import Context, LeakageIndex
 from ordrum.evaluate.tasks.supersim import SuperSim
 from ordrum.evaluate.tasks.word_pairs import pearson
 from ordrum.evaluate.tasks.wordsim import WordSim
-from ordrum.graphs.edge_list import LeakageIndex
 from ordrum.graphs.rated_pairs import split_of
 from ordrum.io.files import read_json
 from ordrum.text.policy import TextPolicy

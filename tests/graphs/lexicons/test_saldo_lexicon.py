@@ -5,7 +5,8 @@ import pytest
 from ordrum import Corpus, UserError
 from ordrum.graphs.graph import Graph
 from ordrum.graphs.lexicons.saldo import Sense, read_senses
-from ordrum.graphs.settings import GraphSettings, rated_pair_downloads
+from ordrum.graphs.rated_pairs import rated_pair_downloads
+from ordrum.graphs.settings import GraphSettings
 
 
 def entry(sense, tag, forms, primary=None, *secondary):
@@ -66,8 +67,10 @@ def test_edges_go_one_way_and_rarer_senses_weigh_less(saldo, tmp_path, relation,
     files = dict.fromkeys(rated_pair_downloads("sv"), tmp_path / "pairs.tsv")
     graph = Graph("g", GraphSettings(relation=relation), (), files | {"saldo_150526.xml.gz": saldo})
     edges = graph.within(Corpus.from_texts(["rätt grupp lag team sam"], "sv", min_count=1))
-    assert {f"{e.a} {e.b}": w for e, w in edges.weights.items()} == pytest.approx(weights)
-    assert {(e.a_vector, e.b_vector) for e in edges.weights} == {("word", "context")}
+    assert dict(zip(map(" ".join, edges.pairs), edges.weight, strict=True)) == pytest.approx(
+        weights
+    )
+    assert (set(edges.a_vector), set(edges.b_vector)) == ({"word"}, {"context"})
     assert edges.lexicons == {f"saldo.{field}"}
 
 

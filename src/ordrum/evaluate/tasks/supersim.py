@@ -1,6 +1,7 @@
 """SuperSim (Hengchen and Tahmasebi 2021): Swedish pairs, rated for similarity and relatedness."""
 
 from ordrum.evaluate.tasks.word_pairs import WordPairs
+from ordrum.graphs.rated_pairs import RATED_PAIR_FILES
 from ordrum.registry import register
 
 RATINGS = ("similarity", "relatedness")
@@ -11,9 +12,7 @@ class SuperSim(WordPairs):
     name = "supersim"
     rank = -4
     is_default = True
-    downloads = {
-        "sv": [f"supersim-superlim-{r}_{part}.tsv" for r in RATINGS for part in ("train", "test")]
-    }
+    downloads = RATED_PAIR_FILES[name]
     metrics = ("spearman",)
 
     @property

@@ -1,6 +1,7 @@
 """WordSim-353 (Finkelstein et al. 2002): English pairs."""
 
 from ordrum.evaluate.tasks.word_pairs import WordPairs
+from ordrum.graphs.rated_pairs import RATED_PAIR_FILES
 from ordrum.registry import register
 
 
@@ -10,4 +11,4 @@ class WordSim(WordPairs):
     title = "WordSim-353"
     rank = -3
     is_default = True
-    downloads = {"en": ["wordsim353.tsv"]}
+    downloads = RATED_PAIR_FILES[name]

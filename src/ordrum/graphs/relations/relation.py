@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache
 from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple
 
+from ordrum.graphs.edges import Side
 from ordrum.graphs.lexicons.lexicon import Entry
 from ordrum.registry import RELATIONS, Extension
 from ordrum.text.policy import TextPolicy
@@ -11,7 +12,6 @@ from ordrum.text.policy import TextPolicy
 if TYPE_CHECKING:
     from ordrum.graphs.settings import GraphSettings
 
-Side = Literal["word", "context"]
 Tie = Literal["word-word", "word-context", "context-context"]
 Spell = Callable[[str], str | None]
 """A function from a word to its token in the corpus, or None if it is not exactly one token."""

@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from ordrum.graphs.settings import ScrapeSettings, rated_pair_downloads
+from ordrum.graphs.rated_pairs import rated_pair_downloads
+from ordrum.graphs.settings import ScrapeSettings
 from ordrum.io.downloads.address import fingerprint
 from ordrum.registry import LEXICONS, RELATIONS
 from ordrum.study.job import Address

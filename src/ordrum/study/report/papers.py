@@ -156,8 +156,8 @@ class Rerun:
         """Count the vertices and the edges in the union of a model's graphs."""
         edges: set[frozenset[tuple[str, str]]] = set()
         for graph in self.study["models"][model]["graphs"]:
-            listed = EdgeList.load(self.layout.edges.at(corpus, graph)).weights
-            edges |= {frozenset({edge[:2], edge[2:]}) for edge in listed}
+            listed = EdgeList.load(self.layout.edges.at(corpus, graph))
+            edges |= set(map(frozenset, listed.ends))
         return len({vertex for edge in edges for vertex in edge}), len(edges)
 
     def adapted_subsample(self, corpus: str, model: str) -> float | None:

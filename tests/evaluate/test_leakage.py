@@ -4,7 +4,7 @@ import numpy as np
 from scipy.sparse.csgraph import shortest_path
 
 from ordrum import Vectors
-from ordrum.graphs.edge_list import LeakageIndex
+from ordrum.evaluate.task import LeakageIndex
 from ordrum.text.policy import TextPolicy
 
 
