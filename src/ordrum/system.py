@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import io
 import math
 import os
 import re
@@ -19,6 +20,8 @@ from ordrum.errors import UserError
 
 MAX_THREADS = 1024
 OWN_CGROUPS, CGROUP_ROOT = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
+LOCKS_OPEN_FILES = sys.platform == "win32"
+"""Whether the system refuses to replace or delete a file that is open or mapped."""
 QUIET = "ORDRUM_NO_PROGRESS"
 """The environment variable that hides progress bars when it is set."""
 REQUIREMENTS = {
@@ -97,10 +100,17 @@ def collector_paused() -> Iterator[None]:
 
 
 def collect_seldom() -> None:
-    """Make garbage collection rare, and skip it at exit, which saves a third of a second.
+    """Set up output and garbage collection for a process that runs nothing but ordrum.
 
-    This affects the whole process, so the library never calls it in a user's program.
+    Files and pipes get UTF-8, since the local encoding may lack a word's letters. Garbage is
+    collected seldom and not at exit, which saves a third of a second.
     """
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            if stream.isatty():
+                stream.reconfigure(errors="backslashreplace")
+            else:
+                stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
     gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
     atexit.register(_skip_last_collections)
 

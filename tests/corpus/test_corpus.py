@@ -1,17 +1,20 @@
 import gzip
 import multiprocessing
 import random
+import subprocess
+import sys
 import tracemalloc
 from collections import Counter
 from itertools import pairwise
 
 import numpy as np
 import pandas as pd
+import psutil
 import pytest
 
 import ordrum
 from ordrum import Corpus, UserError
-from ordrum.corpus import build, encoder
+from ordrum.corpus import build, encoder, store
 from ordrum.corpus.formats import format as batching
 from ordrum.io.downloads.locations import user_downloads
 
@@ -304,3 +307,51 @@ def test_a_mistake_is_named(tmp_path, cause):
     write(tmp_path, {"a.txt": "en bil"})
     with pytest.raises(UserError, match=cause):
         MISTAKES[cause]()
+
+
+SCRIPT_WITHOUT_GUARD = """
+import enum, functools, sys
+import ordrum
+from ordrum.corpus import encoder, reading
+from ordrum.corpus.formats.format import Documents
+
+print("started", flush=True)
+encoder.FORKS, reading.LARGE_BYTES = sys.argv[1] == "fork", 0
+Mood = enum.Enum("Mood", "glad")
+
+def late(text):
+    return Documents([ordrum.Document(text)])
+
+@ordrum.register
+class Chat(ordrum.Format):
+    name, suffixes = "chat", (".chat",)
+
+    def batches(self):
+        yield Documents([ordrum.Document("En hund", {"mood": Mood.glad})])
+        yield functools.partial(late, "En katt")
+
+ordrum.Corpus.read(["a.chat", "b.txt", sys.argv[2]], "en", min_count=1, threads=2).save(sys.argv[1])
+"""
+
+
+def test_spawned_workers_give_the_same_bytes_without_running_the_script_again(tmp_path):
+    write(tmp_path, {"a.chat": "-", "b.txt": "en bil\n\ntvå bilar", "a.py": SCRIPT_WITHOUT_GUARD})
+    page = "<page><title>A</title><ns>0</ns><revision><text>{}</text></revision></page>"
+    dump = f"<mediawiki>{page.format('The cat sat on the mat. ' * 9)}</mediawiki>"
+    write(tmp_path, {"dump.xml": dump})
+    for method in ("fork", "spawn"):
+        assert subprocess.check_output([sys.executable, "a.py", method, "dump.xml"]) == b"started\n"
+    forked, spawned = Corpus.load("fork"), Corpus.load("spawn")
+    assert spawned.vocabulary["the"] == 18 and spawned.metadata.mood[0] == "Mood.glad"
+    assert spawned.metadata.file.tolist() == [*["a.chat"] * 2, *["b.txt"] * 2, "dump.xml"]
+    assert saved_bytes(spawned, tmp_path / "one") == saved_bytes(forked, tmp_path / "other")
+
+
+def test_where_open_files_are_locked_a_loaded_corpus_holds_none_of_its_folder(
+    tmp_path, monkeypatch
+):
+    monkeypatch.setattr(store, "LOCKS_OPEN_FILES", True)
+    saved = saved_bytes(Corpus.from_texts(["En hund.", "En katt."], **ALL), tmp_path / "corpus")
+    loaded = Corpus.load("corpus")
+    assert not [f for f in psutil.Process().open_files() if f.path.startswith(str(tmp_path))]
+    assert saved_bytes(loaded, tmp_path / "corpus") == saved

@@ -14,6 +14,7 @@ from ordrum.io.files import (
     replacing,
     replacing_together,
     write_json,
+    write_text,
 )
 
 ARCHIVES = {".gz": gzip.compress, ".bz2": bz2.compress, ".xz": lzma.compress}
@@ -127,3 +128,15 @@ def test_a_file_in_the_way_of_a_folder_commits_nothing(tmp_path):
         fill(new, {"record": "new", "notes/a": "new"})
     finish_saving(tmp_path / "record")
     assert visible(tmp_path) == OLD
+
+
+def test_a_file_that_another_program_holds_is_named_and_kept(tmp_path, monkeypatch):
+    def refuse(scratch, _):
+        raise PermissionError(13, "Access is denied", str(scratch))
+
+    (path := tmp_path / "table.tsv").write_text("old")
+    monkeypatch.setattr("ordrum.io.files.LOCKS_OPEN_FILES", True)
+    monkeypatch.setattr("pathlib.Path.replace", refuse)
+    with pytest.raises(UserError, match=r"table\.tsv: it can't be replaced\. Close"):
+        write_text(path, "new")
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]

@@ -10,6 +10,7 @@ from functools import partial
 from itertools import compress
 from pathlib import Path
 
+from ordrum.corpus import encoder
 from ordrum.corpus.formats import archive
 from ordrum.corpus.formats.csv import Csv
 from ordrum.corpus.formats.format import (
@@ -26,6 +27,7 @@ from ordrum.corpus.formats.text import PlainText
 from ordrum.corpus.settings import CorpusSettings
 from ordrum.corpus.where import Filter, file_names
 from ordrum.errors import UserError
+from ordrum.io.archives import ARCHIVE_SUFFIXES
 from ordrum.io.files import DECOMPRESSORS, open_bytes, plain_suffix, refuse_utf8_as
 from ordrum.registry import FORMATS
 
@@ -103,10 +105,15 @@ def file_batches(
                 named = _named(batch, names)
                 yield _filtered(named, where) if settings.where else named
             elif where.keeps(names):
-                # A member's copy is gone before a worker gets to it.
-                is_member = isinstance(reader.path, archive.Member)
                 read = partial(_read_named, batch, names)
-                yield replace(read(), dump_file=Path(*reader.path.parts)) if is_member else read
+                if isinstance(reader.path, archive.Member):
+                    # A member's copy is gone before a worker gets to it.
+                    yield replace(read(), dump_file=Path(*reader.path.parts))
+                elif encoder.FORKS or reader.batches.__module__.startswith("ordrum."):
+                    yield read
+                else:
+                    # A spawned worker can't import a plug-in.
+                    yield read()
     where.check()
     if with_names and set(counts) - {PlainText.name}:
         logger.info(f"Files by format: {', '.join(f'{k} {n:,}' for k, n in counts.items())}.")
@@ -117,9 +124,9 @@ def _readers(files: Sequence[Path], settings: CorpusSettings) -> Iterator[Format
     of_tables = {
         suffix for kind in kinds if issubclass(kind, TableFormat) for suffix in kind.suffixes
     }
-    lacks_table = {*of_tables, *archive.SUFFIXES}.isdisjoint(map(plain_suffix, files))
+    lacks_table = {*of_tables, *ARCHIVE_SUFFIXES}.isdisjoint(map(plain_suffix, files))
     for file in files:
-        for path in archive.members(file) if plain_suffix(file) in archive.SUFFIXES else [file]:
+        for path in archive.members(file) if plain_suffix(file) in ARCHIVE_SUFFIXES else [file]:
             kind = _format(path, settings, kinds)
             if settings.text_column and lacks_table and kind is PlainText and not settings.format:
                 raise UserError(

@@ -4,6 +4,7 @@ import multiprocessing
 import os
 import re
 import signal
+import sys
 import threading
 import time
 from array import array
@@ -11,11 +12,13 @@ from collections import Counter, deque
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import chain, groupby
+from multiprocessing.context import SpawnContext, SpawnProcess
 from operator import itemgetter
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 import numpy as np
@@ -99,7 +102,7 @@ class Encoded:
     dropped: Counter[str]
     dump_file: Path | None
     metadata: list[Mapping[str, Any]]
-    """Of the document after each BREAK. Empty if none has any."""
+    """The metadata of the document after each BREAK, or one mapping that they all share."""
     texts: list[bytes]
     """If they are asked for: the text before the first BREAK, and after each."""
 
@@ -150,6 +153,10 @@ class Encoder:
         self._is_compiled = False
         self._forget()
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Pickle the encoder without its cache, so that a spawned worker starts at once."""
+        return Encoder, (self._policy, self._cache_bytes, self._keep_text)
+
     def compile(self) -> None:
         self._is_compiled = True
         for interner in (self._words, self._running.chunks, self._given.chunks):
@@ -164,12 +171,12 @@ class Encoder:
         batch = job if isinstance(job, Packed) else pack(job())
         if batch.are_tokens is None:
             texts = BLANK_LINES.split(batch.texts[0])
-            ids, metadata = self._text_ids(_BREAK_LINE.join(texts)), batch.metadata * len(texts)
+            ids = self._text_ids(_BREAK_LINE.join(texts))
             # The next batch starts with the last character again.
             texts[-1] = texts[-1].decode()[:-1].encode() if self._keep_text else b""
         else:
             documents = list(zip(batch.texts, batch.are_tokens, strict=True))
-            ids, metadata = self._document_ids(documents), batch.metadata
+            ids = self._document_ids(documents)
             written = (t.replace(NEWLINE, b" ") if is_tokens else t for t, is_tokens in documents)
             texts = [b"", *written, b""] if self._keep_text else []
         ends_with_stop = False
@@ -187,7 +194,7 @@ class Encoder:
             len(batch.texts) if batch.dump_file else 0,
             batch.dropped,
             batch.dump_file,
-            metadata if any(metadata) else [],
+            batch.metadata,
             texts if self._keep_text else [],
         )
 
@@ -251,6 +258,9 @@ CACHE_BYTES = 400_000_000
 """Shared out among the workers. Two shares are spare, for the tables that are growing."""
 SMALL_TEXT_SECONDS = 0.5
 """A text that is done by then is spared loading the kernel and starting workers."""
+FORKS = sys.platform == "linux"
+"""Whether workers are forked, which is quickest. Windows can't fork, and on macOS it is unsafe."""
+MAX_SPAWNED = 61  # Windows allows no more in a pool.
 
 
 def encode_batches(
@@ -276,19 +286,36 @@ def encode_batches(
         yield encoded
 
 
+class _SpawnedWorker(SpawnProcess):
+    """A new Python process that doesn't run the user's script, which may lack a main guard."""
+
+    def start(self) -> None:
+        main, path = sys.modules["__main__"], sys.path
+        # The child copies both from this process. A study's job has ordrum outside its path.
+        sys.modules["__main__"] = ModuleType("__main__")
+        sys.path = [*path, str(Path(__file__).parents[2])]
+        try:
+            super().start()
+        finally:
+            sys.modules["__main__"], sys.path = main, path
+
+
+class _SpawnContext(SpawnContext):
+    Process = _SpawnedWorker
+
+
 def _in_workers(encoder: Encoder, jobs: Iterator[EncodingJob], workers: int) -> Iterator[Encoded]:
-    # Other start methods run the main script again, and a user's script may have no guard.
-    pool = ProcessPoolExecutor(
-        workers, multiprocessing.get_context("fork"), _start_worker, (encoder,)
-    )
-    running: deque[Future[Encoded]] = deque()
+    context = multiprocessing.get_context("fork") if FORKS else _SpawnContext()
+    workers = workers if FORKS else min(workers, MAX_SPAWNED)
+    pool = ProcessPoolExecutor(workers, context, _start_worker, (encoder,))
+    running: deque[Callable[[], Encoded]] = deque()
     try:
-        for future in _submit(pool, jobs):
-            running.append(future)
+        for wait in _submit(pool, jobs):
+            running.append(wait)
             if len(running) > 2 * workers:
-                yield running.popleft().result()
+                yield running.popleft()()
         while running:
-            yield running.popleft().result()
+            yield running.popleft()()
     except BrokenProcessPool:
         raise UserError(
             "a worker that read the corpus was killed, most likely for lack of memory. "
@@ -298,14 +325,26 @@ def _in_workers(encoder: Encoder, jobs: Iterator[EncodingJob], workers: int) -> 
         pool.shutdown(cancel_futures=True)
 
 
-def _submit(pool: ProcessPoolExecutor, jobs: Iterator[EncodingJob]) -> Iterator[Future[Encoded]]:
+def _submit(
+    pool: ProcessPoolExecutor, jobs: Iterator[EncodingJob]
+) -> Iterator[Callable[[], Encoded]]:
+    """Start each job, and yield a function that waits for its result."""
     try:
         for job in jobs:
-            yield pool.submit(_encode_in_worker, job)
+            if isinstance(job, Packed):
+                # The metadata stay here, since a worker may lack the classes of their values.
+                future = pool.submit(_encode_in_worker, replace(job, metadata=[]))
+                yield partial(_with_metadata, future, job.metadata)
+            else:
+                yield pool.submit(_encode_in_worker, job).result
     except UserError as error:
         failed: Future[Encoded] = Future()
         failed.set_exception(error)
-        yield failed
+        yield failed.result
+
+
+def _with_metadata(future: Future[Encoded], metadata: list[Metadata]) -> Encoded:
+    return replace(future.result(), metadata=metadata)
 
 
 _worker_encoder: Encoder
@@ -314,9 +353,10 @@ _worker_encoder: Encoder
 def _start_worker(encoder: Encoder) -> None:
     global _worker_encoder
     _worker_encoder = encoder
-    encoder.resend_words()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent stops the pool.
     threading.Thread(target=_exit_with_parent, daemon=True).start()
+    encoder.compile()
+    encoder.resend_words()
 
 
 def _exit_with_parent() -> None:

@@ -73,7 +73,8 @@ class Selection:
         self.pieces = np.flatnonzero(starts).tolist()
         kept = len(self.pieces)
 
-        rows = [batch.metadata[piece - 1] for piece in self.pieces] if batch.metadata else []
+        given = batch.metadata
+        rows = [given[min(piece, len(given)) - 1] for piece in self.pieces] if any(given) else []
         self.metadata = dict(enumerate(rows, self.documents_kept))
         self.documents_kept += kept
         if batch.dump_file:

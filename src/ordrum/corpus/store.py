@@ -2,6 +2,7 @@
 
 import io
 import json
+import shutil
 import tempfile
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
@@ -12,6 +13,7 @@ import numpy as np
 
 from ordrum.errors import UserError, writing_temporary_files
 from ordrum.io.files import finish_saving, read_json, replacing_together, write_json
+from ordrum.system import LOCKS_OPEN_FILES
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -99,7 +101,14 @@ def loading(folder: Path) -> Iterator[CorpusFileSet]:
                 "Copy the whole folder, or make it again."
             )
         for name in (VOCABULARY, IDS, DOCUMENTS, *listed):
-            files[name] = stack.enter_context((folder / name).open("rb"))
+            file = stack.enter_context((folder / name).open("rb"))
+            if LOCKS_OPEN_FILES:
+                # A copy is mapped, so that the folder can still be saved over or deleted.
+                with writing_temporary_files():
+                    shutil.copyfileobj(file, files[name])
+                    files[name].flush()
+            else:
+                files[name] = file
         yield files
 
 

@@ -21,7 +21,7 @@ from typing import IO, Any
 from isal import igzip, isal_zlib
 
 from ordrum.errors import OUT_OF_ROOM, UserError
-from ordrum.io.archives import open_streams
+from ordrum.system import LOCKS_OPEN_FILES
 
 EDGES_SUFFIX = ".edges.tsv"
 """Of the file beside vectors that has their edges."""
@@ -30,18 +30,60 @@ POLICY_SUFFIX = ".policy.json"
 VECTOR_SUFFIXES = (".vec", ".bin", ".npz")
 _OUTDATED = ".outdated"
 _LONGEST_STEM = 200
-DECOMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {
-    ".gz": igzip.open,  # Over three times as fast as gzip.
-    ".bz2": partial(open_streams, bz2.BZ2Decompressor),
-    ".xz": partial(open_streams, lzma.LZMADecompressor),
-}
 _IsalError: Any = isal_zlib.error  # Its stub calls it an instance.
 LONGEST_LINE = 1_000_000
+CHUNK_BYTES = 1 << 20
 _NO_TEXT = (".zip", ".tar", ".7z", ".zst", ".pdf", ".docx", ".xlsx", ".ods", ".parquet")
 _VECTOR_MAGIC = {".npz": b"PK\3\4", ".bin": b"\xba\x16\x4f\x2f"}  # The second is fastText's.
 _PACKED_TAR = {".tgz": ".gz", ".tbz2": ".bz2", ".txz": ".xz"}
 
 codecs.register_error("ordrum.nul", lambda error: ("\0", error.end))
+
+Decompressor = Callable[[], bz2.BZ2Decompressor | lzma.LZMADecompressor]
+
+
+def decompress(
+    chunks: Iterable[bytes], kind: Decompressor = bz2.BZ2Decompressor
+) -> Iterator[bytes]:
+    """Decompress a series of bz2 or xz streams, in bounded pieces.
+
+    `bz2.open` and `lzma.open` take a damaged stream after the first for the end of the file.
+    """
+    decompressor = kind()
+    for chunk in chunks:
+        while chunk or not (decompressor.needs_input or decompressor.eof):
+            if decompressor.eof:
+                decompressor = kind()
+            yield decompressor.decompress(chunk, CHUNK_BYTES)
+            chunk = decompressor.unused_data
+    if not decompressor.eof:
+        raise EOFError
+
+
+def _open_streams(kind: Decompressor, file: IO[bytes]) -> IO[bytes]:
+    return io.BufferedReader(_Decompressed(file, kind))
+
+
+class _Decompressed(io.RawIOBase):
+    def __init__(self, file: IO[bytes], kind: Decompressor) -> None:
+        self._pieces = filter(None, decompress(iter(partial(file.read, CHUNK_BYTES), b""), kind))
+        self._rest = memoryview(b"")
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        self._rest = self._rest or memoryview(next(self._pieces, b""))
+        count = min(len(buffer), len(self._rest))
+        buffer[:count], self._rest = self._rest[:count], self._rest[count:]
+        return count
+
+
+DECOMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {
+    ".gz": igzip.open,  # Over three times as fast as gzip.
+    ".bz2": partial(_open_streams, bz2.BZ2Decompressor),
+    ".xz": partial(_open_streams, lzma.LZMADecompressor),
+}
 
 
 def plain_suffix(path: Path) -> str:
@@ -162,7 +204,7 @@ def replacing(path: Path) -> Iterator[Path]:
     scratch = path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}.part")
     try:
         yield scratch
-        scratch.replace(path)
+        _move(scratch, path)
     except OSError as error:
         # A write to a full disk names no file.
         if error.errno in OUT_OF_ROOM and not error.filename:
@@ -170,6 +212,18 @@ def replacing(path: Path) -> Iterator[Path]:
         raise
     finally:
         _remove(scratch)
+
+
+def _move(new: Path, path: Path) -> None:
+    """Put a finished file in its place, or name the file that can't be replaced."""
+    try:
+        new.replace(path)
+    except PermissionError as error:
+        if not LOCKS_OPEN_FILES:
+            raise
+        raise UserError(
+            f"{path}: it can't be replaced. Close any program that has it open, and try again."
+        ) from error
 
 
 def _remove(path: Path) -> None:
@@ -227,7 +281,7 @@ def finish_saving(main: Path) -> None:
     for name in _files_under(committed):
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         with suppress(FileNotFoundError):
-            (committed / name).replace(folder / name)
+            _move(committed / name, folder / name)
     _remove(committed)
 
 

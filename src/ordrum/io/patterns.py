@@ -46,7 +46,8 @@ def matches(
         fixed, wanted = Path(*literal), str(path)
     inside = _with_parents(fixed)
     barred = {form for place in excluded for form in _forms(place) if not _forms(place) & inside}
-    found = filter(Path.is_file, map(Path, sorted(glob.glob(wanted, recursive=True))))  # noqa: PTH207
+    paths = map(Path, glob.glob(wanted, recursive=True))  # noqa: PTH207
+    found = filter(Path.is_file, sorted(paths, key=Path.as_posix))
     found = filter(lambda file: file.name[0] == "." or not is_system_file(file.name), found)
     return [file for file in found if not barred or barred.isdisjoint(_with_parents(file))]
 

@@ -4,42 +4,77 @@ import os
 import re
 import struct
 import unicodedata
-import zipfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import IO, Literal, NamedTuple
 
 import numpy as np
 
 from ordrum.errors import UserError
-from ordrum.io.files import (
-    DECOMPRESSORS,
-    EDGES_SUFFIX,
-    POLICY_SUFFIX,
-    open_bytes,
-    plain_suffix,
-    reading,
-)
+from ordrum.io.archives import ArchiveEntry, open_archive
+from ordrum.io.files import DECOMPRESSORS, EDGES_SUFFIX, POLICY_SUFFIX, open_bytes, plain_suffix
 from ordrum.vectors.matrix import Matrix
 
 BATCH_ROWS = 2048
 MAX_DIMENSIONS = 65_536
+SIDECAR_SUFFIXES = EDGES_SUFFIX, POLICY_SUFFIX
+BOM = b"\xef\xbb\xbf"
+STORE_MAGIC = b"\x00ordrum\x01"
+FASTTEXT_MAGIC = struct.pack("<i", 793712314)
+FASTTEXT_HEADER = struct.Struct("<4xii24x4i12x2i12xq")
+_SUPERVISED = 3
+_HEAD_BYTES = 1 << 16
+_CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1f]")
+_NOT_READ = {
+    b"\x80": "a pickle, which can run code when it is loaded. In gensim, save the vectors with "
+    "`save_word2vec_format`",
+    b"\x93NUMPY": "a NumPy array, which has no words. Give the .vec file",
+    b"PK\x03\x04": "a zip archive or an .npz. End its name in .zip or .npz",
+    b"\x1f\x8b": "compressed with gzip. End its name in .gz",
+    b"\xfd7zXZ": "compressed with xz. End its name in .xz",
+    b"BZh91AY": "compressed with bzip2. End its name in .bz2",
+    b"\xff\xfe": "UTF-16. Save it as UTF-8",
+    b"\xfe\xff": "UTF-16. Save it as UTF-8",
+    b"version https://git-lfs": "a Git LFS pointer. Fetch the file itself with `git lfs pull`",
+}
+
+VectorFormat = Literal["text", "word2vec", "fasttext", "store", "npz"]
+
+
+class FastTextHeader(NamedTuple):
+    """The settings and sizes at the start of a fastText .bin file."""
+
+    version: int
+    dim: int
+    model: int
+    buckets: int
+    shortest: int
+    longest: int
+    entries: int
+    words: int
+    pruned: int
+
+    @property
+    def has_subwords(self) -> bool:
+        # fastText itself ignores the n-gram lengths of a classifier of version 11.
+        is_old_classifier = self.version == 11 and self.model == _SUPERVISED
+        return self.buckets > 0 and self.longest > 0 and not is_old_classifier
 
 
 @dataclass(frozen=True)
 class Rows:
-    """Some rows of a file, as it spells them."""
+    """A batch of rows from a vector file, whose words are not yet decoded."""
 
     words: list[bytes]
     matrix: Matrix
     unit: str
-    """What a message calls a row, with the file: `a.vec, line`."""
+    """The text that stands before a row's number in an error message, such as `a.vec, line`."""
     numbers: Sequence[int]
 
     def checked_words(self, skip_undecodable: bool = False) -> list[str | None]:
-        """Each word in NFC, or None if it is skipped."""
+        """Check that all values are finite, and decode the words to NFC. A skipped word is None."""
         finite = np.isfinite(self.matrix).all(axis=1)
         if not finite.all():
             raise self._fault(int(finite.argmin()), "has a value that is not finite")
@@ -70,48 +105,6 @@ def check_dimensions(place: str, dim: int) -> None:
         raise UserError(f"{place}: {dim:,} dimensions; ordrum reads 1 to {MAX_DIMENSIONS:,}.")
 
 
-VectorFormat = Literal["text", "word2vec", "fasttext", "store", "npz"]
-
-SIDECAR_SUFFIXES = EDGES_SUFFIX, POLICY_SUFFIX
-BOM = b"\xef\xbb\xbf"
-STORE_MAGIC = b"\x00ordrum\x01"
-FASTTEXT_MAGIC = struct.pack("<i", 793712314)
-FASTTEXT_HEADER = struct.Struct("<4xii24x4i12x2i12xq")
-_SUPERVISED = 3
-_HEAD_BYTES = 1 << 16
-_CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1f]")
-_NOT_READ = {
-    b"\x80": "a pickle, which can run code when it is loaded. In gensim, save the vectors with "
-    "`save_word2vec_format`",
-    b"\x93NUMPY": "a NumPy array, which has no words. Give the .vec file",
-    b"PK\x03\x04": "a zip archive or an .npz. End its name in .zip or .npz",
-    b"\x1f\x8b": "compressed with gzip. End its name in .gz",
-    b"\xfd7zXZ": "compressed with xz. End its name in .xz",
-    b"BZh91AY": "compressed with bzip2. End its name in .bz2",
-    b"\xff\xfe": "UTF-16. Save it as UTF-8",
-    b"\xfe\xff": "UTF-16. Save it as UTF-8",
-    b"version https://git-lfs": "a Git LFS pointer. Fetch the file itself with `git lfs pull`",
-}
-
-
-class FastTextHeader(NamedTuple):
-    version: int
-    dim: int
-    model: int
-    buckets: int
-    shortest: int
-    longest: int
-    entries: int
-    words: int
-    pruned: int
-
-    @property
-    def has_subwords(self) -> bool:
-        # fastText itself ignores the n-gram lengths of a classifier of version 11.
-        is_old_classifier = self.version == 11 and self.model == _SUPERVISED
-        return self.buckets > 0 and self.longest > 0 and not is_old_classifier
-
-
 @contextmanager
 def open_vectors(path: Path) -> Iterator[IO[bytes]]:
     """Open a plain or compressed file, a zip archive of one file, or `archive.zip/member`."""
@@ -119,15 +112,16 @@ def open_vectors(path: Path) -> Iterator[IO[bytes]]:
         with open_bytes(path) as stream:
             yield stream
         return
-    with _opened(archive) as files, files.open(_member(files, archive, path)) as stream:
+    with open_archive(archive) as entries, _chosen(entries, archive, path).open() as stream:
         yield stream
 
 
 def find_sidecar(path: Path, suffix: str) -> Path | None:
-    """The file with this suffix beside the vectors. Beside a zip archive's member it is another."""
+    """Find the file named as the vectors plus `suffix`, in their zip archive or beside them."""
     if archive := _archive(path):
-        with _opened(archive) as files:
-            if (name := _member(files, archive, path).filename + suffix) in files.namelist():
+        with open_archive(archive) as entries:
+            name = _chosen(entries, archive, path).name + suffix
+            if any(entry.name == name for entry in entries):
                 return archive / name
     # The vectors may have been compressed or unpacked since.
     plain = path.with_suffix("") if path.suffix.lower() in DECOMPRESSORS else path
@@ -137,43 +131,29 @@ def find_sidecar(path: Path, suffix: str) -> Path | None:
     return next(map(Path, filter(os.path.isfile, names)), None)
 
 
-@contextmanager
-def _opened(archive: Path) -> Iterator[zipfile.ZipFile]:
-    try:
-        with reading(archive), zipfile.ZipFile(archive) as files:
-            yield files
-    except zipfile.BadZipFile as error:
-        raise UserError(f"{archive}: the archive is damaged ({error}).") from error
-    except NotImplementedError as error:
-        raise UserError(f"{archive}: {error}. Unpack it, and give the file.") from error
-
-
 def _archive(path: Path) -> Path | None:
+    """Find the zip archive that a path names or leads into, if there is one."""
     parts = (path, *path.parents)
     return next((part for part in parts if part.suffix.lower() == ".zip" and part.is_file()), None)
 
 
-def _member(files: zipfile.ZipFile, archive: Path, path: Path) -> zipfile.ZipInfo:
+def _chosen(entries: Iterable[ArchiveEntry], archive: Path, path: Path) -> ArchiveEntry:
+    """Pick the entry that `path` names, or the only one if `path` is the archive itself."""
     # macOS adds a hidden twin of each file.
-    members = {
-        info.filename: info
-        for info in files.infolist()
-        if not info.is_dir() and not PurePosixPath(info.filename).name.startswith(".")
-    }
+    members = {entry.name: entry for entry in entries if not entry.file_name.startswith(".")}
     choices = [name for name in members if not name.endswith(SIDECAR_SUFFIXES)]
-    name = choices[0] if len(choices) == 1 and path == archive else str(path.relative_to(archive))
+    is_only = len(choices) == 1 and path == archive
+    name = choices[0] if is_only else path.relative_to(archive).as_posix()
     if name not in members:
         raise UserError(
             f"{archive}: choose one of its files: {', '.join(choices) or 'it has none'}. Set "
-            f"`member`, or on the command line give {archive}/FILE."
+            f"`member`, or on the command line give {archive / 'FILE'}."
         )
-    if members[name].flag_bits & 1:
-        raise UserError(f"{archive}: the archive is encrypted. Unpack it, and give the file.")
     return members[name]
 
 
 def format_of(path: Path) -> VectorFormat:
-    """By content, since `.bin` can be word2vec's or fastText's."""
+    """Tell a vector file's format by its content, since `.bin` can be word2vec's or fastText's."""
     head = _head(path)
     if head.startswith(STORE_MAGIC):
         return "store"
@@ -201,7 +181,7 @@ def format_of(path: Path) -> VectorFormat:
 
 
 def word2vec_header(line: bytes) -> tuple[int, int] | None:
-    """The number of words and of dimensions, if that is what the line has."""
+    """Parse a word2vec header into the numbers of words and dimensions. Other lines give None."""
     match line.removeprefix(BOM).split():
         case [count, dim] if count.isdigit() and dim.isdigit() and int(dim) > 0:
             return int(count), int(dim)

@@ -18,8 +18,7 @@ from ordrum.corpus.formats.html import declared_encoding
 from ordrum.corpus.wikipedia.templates import TEMPLATE_LANGUAGES
 from ordrum.corpus.wikipedia.wikitext import FILE_AND_CATEGORY, Wiki, plain_text
 from ordrum.errors import UserError
-from ordrum.io.archives import CHUNK_BYTES, decompress
-from ordrum.io.files import open_bytes, open_text, reading
+from ordrum.io.files import CHUNK_BYTES, decompress, open_bytes, open_text, reading
 from ordrum.registry import register
 from ordrum.text.numbers import SPELLERS
 

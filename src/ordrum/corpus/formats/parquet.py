@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING
 from ordrum.corpus.formats.format import Documents, check_unpacked_size
 from ordrum.corpus.formats.table import TableFormat, TextRow
 from ordrum.errors import UserError
-from ordrum.io.archives import CHUNK_BYTES
-from ordrum.io.files import open_bytes
+from ordrum.io.files import CHUNK_BYTES, open_bytes
 from ordrum.registry import register
 
 if TYPE_CHECKING:

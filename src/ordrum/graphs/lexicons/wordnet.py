@@ -1,69 +1,71 @@
 """Princeton WordNet's database files: English words in sets of synonyms, with their forms."""
 
 import re
-import tarfile
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import NamedTuple
 
 from ordrum.errors import UserError
 from ordrum.graphs.lexicons.lexicon import TOP_RATING, Entry, Lexicon
-from ordrum.io.files import open_bytes
+from ordrum.io.archives import open_archive
 from ordrum.registry import register
 
 INFLECTED = re.compile("[a-z]{3,}|be|do|go")
-"""Other short words are mostly letters and abbreviations: `is` is no plural of `i`."""
+"""Matches the words that get regular forms. Shorter ones don't: `is` is no plural of `i`."""
+WORD_CLASSES = {"noun": "noun", "verb": "verb", "adj": "adjective", "adv": "adverb"}
+MEMBERS = [name for tag in WORD_CLASSES for name in (f"data.{tag}", f"index.{tag}", f"{tag}.exc")]
+EXAMPLES = re.compile(r'(?:^|[;:,]|\(?e\.g\.,?)\s*".*')
+"""Matches the quoted examples that end a gloss, but no quotation within the definition."""
+_POINTER = re.compile(r" (@i?|&|!) (\d{8}) \w (\w\w)(\w\w)")
+
+
+class Synset(NamedTuple):
+    """A set of words that share one sense, with its links to other such sets."""
+
+    words: list[tuple[str, int]]
+    """The synonyms, each paired with the number of this sense among that word's senses."""
+    hypernyms: list[str]
+    antonyms: list[tuple[int, str, int]]
+    """Pairs of opposites: an index in `words`, the other synset's offset, and an index there."""
+    definition: str
 
 
 def english_forms(lemma: str, word_class: str, irregular: Sequence[str]) -> tuple[str, ...]:
-    """Adjectives get no rule, since `number` and `owner` only look like comparatives."""
+    """List an English word's inflected forms: the irregular ones, and those made by rule.
+
+    Adjectives get no rule, since `number` and `owner` only look like comparatives.
+    """
     regular: list[str] = []
     if INFLECTED.fullmatch(lemma):
         if word_class == "noun":
             # Both brothers and brethren are plurals. A form that nobody writes joins nothing.
-            regular = [_with_s(lemma), re.sub("man$", "men", lemma)]
+            regular = [_s_form(lemma), re.sub("man$", "men", lemma)]
         elif word_class == "verb":
             regular = _verb_forms(lemma, irregular)
     return tuple(form for form in dict.fromkeys([*irregular, *regular]) if form != lemma)
 
 
-def _with_s(lemma: str) -> str:
+def _s_form(lemma: str) -> str:
     if re.search("[^aeiou]y$", lemma):
         return f"{lemma[:-1]}ies"
     return lemma + ("es" if lemma.endswith(("s", "x", "z", "ch", "sh")) else "s")
 
 
 def _verb_forms(lemma: str, irregular: Sequence[str]) -> list[str]:
-    """Those that no irregular form replaces: `singed` is no form of `sing`."""
+    """Make a verb's regular forms, except where an irregular one replaces them (`sang`)."""
     forms = []
     # The lists have the British `travelled`, beside which `traveled` is regular.
     irregular = [form for form in irregular if not form.startswith(f"{lemma}l")]
     if not any(form.endswith("s") for form in irregular):
-        forms.append(f"{lemma}es" if re.search("[^aeiou]o$", lemma) else _with_s(lemma))
+        forms.append(f"{lemma}es" if re.search("[^aeiou]o$", lemma) else _s_form(lemma))
     if not any(form.endswith("ing") for form in irregular):
         forms.append(re.sub("(?<=[^eoy])e$", "", lemma) + "ing" if lemma != "be" else "being")
     # Forms such as `shown` and `learnt` stand beside a regular past tense.
     if all(form.endswith(("n", "t")) for form in irregular):
         forms.append(re.sub("(?<=[^aeiou])y$", "i", lemma).removesuffix("e") + "ed")
     return forms
-
-
-WORD_CLASSES = {"noun": "noun", "verb": "verb", "adj": "adjective", "adv": "adverb"}
-MEMBERS = [name for tag in WORD_CLASSES for name in (f"data.{tag}", f"index.{tag}", f"{tag}.exc")]
-EXAMPLES = re.compile(r'(?:^|[;:,]|\(?e\.g\.,?)\s*".*')
-"""They end a gloss. A quotation that follows a plain word belongs to the definition."""
-_POINTER = re.compile(r" (@i?|&|!) (\d{8}) \w (\w\w)(\w\w)")
-
-
-class Synset(NamedTuple):
-    words: list[tuple[str, int]]
-    """Each with the number that this sense has among the word's."""
-    hypernyms: list[str]
-    antonyms: list[tuple[int, str, int]]
-    """A place in `words`, and the offset and place of that word's opposite."""
-    definition: str
 
 
 @register
@@ -74,8 +76,8 @@ class WordNet(Lexicon):
     has = ("forms", "definitions", "synonyms", "antonyms", "hypernyms")
 
     def entries(self, path: Path) -> Iterator[Entry]:
-        """An entry for each word of each synset."""
-        files = _members(path)
+        """Yield an entry for each word of each synset in WordNet's archive."""
+        files = _database_lines(path)
         for tag, word_class in WORD_CLASSES.items():
             try:
                 synsets = _synsets(files[f"data.{tag}"], files[f"index.{tag}"])
@@ -86,18 +88,15 @@ class WordNet(Lexicon):
                 ) from error
 
 
-def _members(path: Path) -> dict[str, list[str]]:
-    """The lines of each file that is needed, but for the licence, which is indented."""
+def _database_lines(path: Path) -> dict[str, list[str]]:
+    """Read the lines of WordNet's database files, without their indented licence text."""
     files = {}
-    try:
-        with open_bytes(path) as stream, tarfile.open(fileobj=stream, mode="r|") as archive:
-            for member in archive:
-                name = PurePosixPath(member.name).name
-                if name in MEMBERS and (content := archive.extractfile(member)):
-                    lines = content.read().decode().splitlines()
-                    files[name] = [line for line in lines if line[:1].strip()]
-    except tarfile.TarError as error:
-        raise UserError(f"{path}: it is no whole tar archive ({error}). Fetch it again.") from error
+    with open_archive(path) as entries:
+        for entry in entries:
+            if entry.file_name in MEMBERS:
+                with entry.open() as stream:
+                    lines = stream.read().decode().splitlines()
+                files[entry.file_name] = [line for line in lines if line[:1].strip()]
     if missing := [name for name in MEMBERS if name not in files]:
         raise UserError(
             f"{path}: it has no {missing[0]}. Use Princeton's whole release, WordNet-3.0.tar.gz, "
@@ -107,9 +106,9 @@ def _members(path: Path) -> dict[str, list[str]]:
 
 
 def _synsets(data: list[str], index: list[str]) -> dict[str, Synset]:
-    """Those of one word class, by offset. The pointers that are read stay within a class.
+    """Parse the synsets of one word class, keyed by their offset in its data file.
 
-    So do the sense numbers: the verb dog is a first sense just as the noun is.
+    Links and sense numbers stay within a class: the verb dog is a first sense just as the noun is.
     """
     offsets = {fields[0]: fields[-int(fields[2]) :] for fields in map(str.split, index)}
     synsets = {}

@@ -2,6 +2,8 @@
 
 import hashlib
 import os
+import re
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
@@ -29,12 +31,17 @@ def place_of(url: str, kind: str) -> Path:
     digest = hashlib.sha256(url.encode()).hexdigest()[:16]
     path = PurePosixPath(unquote(urlsplit(url).path))
     if kind == VECTORS:
-        return Path(kind, digest, path.name.strip(".") or kind)
+        # Windows allows none of these in a name, and would take a backslash for a folder.
+        name = re.sub(r'[\\<>:"|?*]', "_", path.name) if sys.platform == "win32" else path.name
+        return Path(kind, digest, name.strip(".") or kind)
     suffix = path.suffix.lower()
     return Path(kind, digest + suffix * (suffix in (*DECOMPRESSORS, ".zip")))
 
 
 def user_downloads() -> Path:
+    # Messages name this variable, which platformdirs ignores on Windows.
+    if sys.platform == "win32" and (chosen := os.environ.get("XDG_CACHE_HOME")):
+        return Path(chosen, "ordrum/downloads")
     try:
         return user_cache_path("ordrum") / "downloads"
     except RuntimeError:  # The user has no home folder.

@@ -13,11 +13,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import filterfalse
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import NamedTuple
 
 from ordrum.errors import UserError
-from ordrum.io.files import LONGEST_LINE, open_bytes, reading
+from ordrum.io.archives import open_archive
+from ordrum.io.files import LONGEST_LINE, open_bytes
 from ordrum.io.tables.sheet_process import MAX_SHEET_BYTES, SCRIPT
 
 _FORMULA = re.compile(r"(?![+-]?[\d.]*$)[=+@\t\r-]")
@@ -122,17 +123,12 @@ def _chunks(path: Path) -> Iterator[bytes]:
             line = "\t".join(map(_as_tsv, cells))
             yield f"{line}\n".encode()
     elif path.suffix.lower() == ".zip":
-        try:
-            with reading(path), zipfile.ZipFile(path) as archive:
-                names = [name for name in archive.namelist() if _is_data(name)]
-                if len(names) != 1:
-                    raise UserError(
-                        f"{path}: it holds {len(names)} files. Unpack it, and name one."
-                    )
-                with archive.open(names[0]) as stream:
-                    yield from iter(partial(stream.read, _CHUNK_BYTES), b"")
-        except (zipfile.BadZipFile, RuntimeError) as error:
-            raise UserError(f"{path}: the archive is damaged or locked ({error}).") from error
+        with open_archive(path) as entries:
+            data = [entry for entry in entries if not _NOT_DATA.match(entry.file_name)]
+            if len(data) != 1:
+                raise UserError(f"{path}: it holds {len(data)} files. Unpack it, and name one.")
+            with data[0].open() as stream:
+                yield from iter(partial(stream.read, _CHUNK_BYTES), b"")
     else:
         with open_bytes(path) as stream:
             yield from iter(partial(stream.read, _CHUNK_BYTES), b"")
@@ -141,10 +137,6 @@ def _chunks(path: Path) -> Iterator[bytes]:
 def _as_tsv(cell: str) -> str:
     cell = re.sub(r"[\t\r\n]+", " ", cell)
     return '"' + cell.replace('"', '""') + '"' if '"' in cell else cell
-
-
-def _is_data(name: str) -> bool:
-    return not name.endswith("/") and not _NOT_DATA.match(PurePosixPath(name).name)
 
 
 SEPARATORS = "\t;, "
