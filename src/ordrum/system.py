@@ -99,7 +99,7 @@ def collector_paused() -> Iterator[None]:
             gc.enable()
 
 
-def collect_seldom() -> None:
+def set_up_process() -> None:
     """Set up output and garbage collection for a process that runs nothing but ordrum.
 
     Files and pipes get UTF-8, since the local encoding may lack a word's letters. Garbage is

@@ -9,7 +9,7 @@ from ordrum.cli.contrast import contrast
 from ordrum.cli.queries import analogy, neighbours, score, similarity
 from ordrum.cli.run import init, run
 from ordrum.cli.train import train
-from ordrum.system import collect_seldom
+from ordrum.system import set_up_process
 
 app = typer.Typer(
     help="Train and compare word vectors.",
@@ -33,7 +33,7 @@ def _options(
         typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
     ] = False,
 ) -> None:
-    collect_seldom()
+    set_up_process()
 
 
 _PASS_ON = {"ignore_unknown_options": True, "allow_extra_args": True}

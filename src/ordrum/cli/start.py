@@ -15,7 +15,7 @@ from ordrum.cli.home import HOME
 from ordrum.errors import UserError
 from ordrum.study.plan.rules import Workflow
 from ordrum.study.schema.load import check_syntax
-from ordrum.system import QUIET, collect_seldom, usable_cores
+from ordrum.system import QUIET, set_up_process, usable_cores
 
 _STUDY_SUFFIXES = (".yaml", ".yml")
 _ASK_FOR_OUTPUT = (
@@ -92,5 +92,5 @@ def completed(arguments: list[str], usual_study: str | None = None) -> list[str]
 
 
 if __name__ == "__main__":
-    collect_seldom()
+    set_up_process()
     start(sys.argv[1:])

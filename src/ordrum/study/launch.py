@@ -14,9 +14,9 @@ if __name__ == "__main__":
     sys.modules["ordrum"] = module_from_spec(spec)
     spec.loader.exec_module(sys.modules["ordrum"])
 
-    from ordrum.system import collect_seldom
+    from ordrum.system import set_up_process
 
-    collect_seldom()
+    set_up_process()
     from ordrum.study.job import run
 
     run(Path(sys.argv[1]), int(sys.argv[2]), sys.stdin.read())

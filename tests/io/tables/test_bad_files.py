@@ -53,7 +53,7 @@ def test_a_cell_far_from_the_table(book, cell):
 
 
 def test_a_spreadsheet_that_unpacks_past_the_limit(book, monkeypatch):
-    monkeypatch.setattr(rows, "MAX_BYTES", 1 << 20)
+    monkeypatch.setattr(rows, "MAX_SHEET_BYTES", 1 << 20)
     rewrite(book, SHEET, lambda xml: xml + b" " * (1 << 20))
     with pytest.raises(UserError, match="past the limit"):
         read_pair_table(book)
