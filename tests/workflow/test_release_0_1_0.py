@@ -35,6 +35,19 @@ def test_its_vectors_load(results):
     assert vectors["hundarnas"].any()
 
 
+def test_its_npz_has_no_words_and_names_the_file_that_has(results):
+    with pytest.raises(ordrum.UserError, match=r"\.vec"):
+        ordrum.load(results / "vectors/own/pelp/seed1.npz")
+
+
+def test_its_store_of_vectors_from_elsewhere_loads(results, tmp_path):
+    [download] = tmp_path.glob("resources/downloads/vectors/*/far.vec.gz")
+    expected = KeyedVectors.load_word2vec_format(download, no_header=True)
+    vectors = ordrum.load(results / "work/vectors/far.store")
+    assert vectors.words == expected.index_to_key
+    np.testing.assert_array_equal(vectors.matrix, expected.vectors)
+
+
 def test_its_corpora_edges_checkpoint_and_tables_load(results):
     own, wiki = (ordrum.Corpus.load(results / "corpora" / name) for name in ("own", "wiki"))
     assert [own.words[row] for row in own.ids[-3:]] == ["och", "en", "valp"]
