@@ -1,4 +1,4 @@
-"""`ordrum.contrast`."""
+"""`ordrum.contrast`, which finds the words that differ between periods or groups."""
 
 from os import PathLike
 from typing import Any
@@ -15,10 +15,10 @@ from ordrum.vectors.vectors import Vectors
 
 
 class ContrastCall(ContrastSettings):
-    """A contrast's keys, and what a study says elsewhere."""
+    """The checked keys of a call of `ordrum.contrast`: a contrast's settings and the seed."""
 
     seed: Seed = 1
-    """With one thread, the same seed gives the same bytes on one kind of processor."""
+    """The random seed. With one thread, it fixes the bytes on one kind of processor."""
 
 
 def contrast(

@@ -1,4 +1,4 @@
-"""`ordrum.load`."""
+"""`ordrum.load`, which reads vectors from a file or a URL."""
 
 from dataclasses import replace
 from numbers import Integral

@@ -1,4 +1,4 @@
-"""`ordrum.score`."""
+"""`ordrum.score`, which scores vectors on test sets."""
 
 import logging
 import re
@@ -32,7 +32,9 @@ if TYPE_CHECKING:
 logger = logging.getLogger(__name__)
 
 
-class CallEvaluation(Evaluation):
+class ScoreCall(Evaluation):
+    """The checked keys of a call of `ordrum.score`."""
+
     language: Language
 
 
@@ -106,13 +108,13 @@ def score(
 
 
 def rated_pair_tables(tests: Mapping[str, Mapping[str, Any]], language: str) -> list[TableFile]:
-    """The files of those of `score`'s `tests` that are rated pairs."""
+    """List the files of rated word pairs among a user's own test sets, fetched if need be."""
     tasks = _evaluation([], language, tests, {}).test_sets()
     return [table for task in tasks if task.has_rated_pairs for table in _with_paths(task).tables]
 
 
-def _evaluation(tasks: Any, language: str, tests: Any, settings: dict[str, Any]) -> CallEvaluation:
-    """The arguments of `score`, checked as the keys of a study."""
+def _evaluation(tasks: Any, language: str, tests: Any, settings: dict[str, Any]) -> ScoreCall:
+    """Check the arguments of `score` as a study's keys are checked."""
     if language == UNDETERMINED:
         raise UserError("Give the `language` of the vectors, such as 'sv'. It chooses the tests.")
     if isinstance(tests, Mapping):
@@ -124,7 +126,7 @@ def _evaluation(tasks: Any, language: str, tests: Any, settings: dict[str, Any])
     if tasks is not None or tests:
         keys["evaluate"] = [tasks] if isinstance(tasks, str) else [] if tasks is None else tasks
     try:
-        chosen = checked(CallEvaluation.with_task_sections(), _paths_as_text(keys))
+        chosen = checked(ScoreCall.with_task_sections(), _paths_as_text(keys))
         for key, cause in chosen.task_mistakes((), [chosen.language]):
             raise UserError(f"{key}: {cause}")
     except UserError as error:
@@ -139,7 +141,7 @@ def _paths_as_text(value: Any) -> Any:
 
 
 def _with_paths(task: Task) -> Task:
-    """The task with its files at hand, so that a missing one shows before any scoring."""
+    """Fetch a task's files and give it their paths, so that a missing one shows before scoring."""
     paths = [fetched_file(f, task.name) if task.is_own else fetched_source(f) for f in task.files]
     for path in paths:
         if not path.is_file():

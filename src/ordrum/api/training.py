@@ -1,4 +1,4 @@
-"""`ordrum.train`."""
+"""`ordrum.train`, which reads a text and trains word vectors on it."""
 
 import logging
 from collections.abc import Iterable, Iterator, Mapping
@@ -24,14 +24,14 @@ from ordrum.training.train import Trainer
 from ordrum.vectors.vectors import Vectors
 
 CORPUS_KEYS = (
-    *("min_count", "recipe", "keep_case", "phrases", "max_tokens"),
-    *("text_column", "format", "encoding", "where", "lemmas"),
-)
-"""Without `sample`, which is gensim's name for `subsample`."""
+    "min_count", "recipe", "keep_case", "phrases", "max_tokens",
+    "text_column", "format", "encoding", "where", "lemmas",
+)  # fmt: skip
+"""The keys for reading a text that `train` takes. Not `sample`: that is gensim's `subsample`."""
 
 
 class TrainCall(ModelSettings):
-    """A model's keys, and what a study says elsewhere."""
+    """The checked keys of a call of `ordrum.train`: a model's settings, a seed and a start."""
 
     seed: Seed = 1
     start: bool = False
@@ -121,7 +121,7 @@ def as_corpus(
     start: Vectors | None = None,
     keep_text: bool = False,
 ) -> Corpus:
-    """Any text that `train` takes, or the folder of a saved corpus."""
+    """Make a `Corpus` of any text that `train` takes, or load it from a saved corpus's folder."""
     if isinstance(text, list) and len(text) == 1 and isinstance(text[0], PathLike):
         text = text[0]
     if isinstance(text, Corpus):
@@ -149,7 +149,7 @@ def as_corpus(
 
 
 def _spelling_of(vectors: Vectors) -> dict[str, Any]:
-    """The keys that spell a new text as these words are spelled."""
+    """Return the corpus keys that tokenise a new text as these vectors' words are spelled."""
     keys: dict[str, Any] = {"recipe": vectors.policy.recipe, "keep_case": vectors.policy.keep_case}
     if vectors.policy.phrases:
         keys["phrases"] = [word for word in vectors.words if JOINER in word]

@@ -27,11 +27,13 @@ from ordrum.training.search import Trial, TrialValues, describe
 from ordrum.training.train import Trainer
 from ordrum.vectors.vectors import Vectors
 
+logger = logging.getLogger(__name__)
+
 MIN_PAIRS = 20
 
 
 class DevPairs:
-    """Those inside a vocabulary."""
+    """The rated word pairs that tuning scores on: each task's `dev` pairs within a vocabulary."""
 
     def __init__(
         self, tasks: Mapping[str, Sequence[TableSource]], policy: TextPolicy, words: Sequence[str]
@@ -52,6 +54,7 @@ class DevPairs:
             self.pairs[task] = covered
 
     def scores(self, vectors: Vectors) -> dict[str, float]:
+        """Compute each task's Spearman correlation between the cosines and the ratings."""
         scores = {}
         for task, pairs in self.pairs.items():
             *sides, ratings = zip(*pairs, strict=True)
@@ -64,18 +67,17 @@ class DevPairs:
         return scores
 
 
-logger = logging.getLogger(__name__)
-
-
 @dataclass(frozen=True)
 class Trials:
+    """Trains and scores a model with the values that tuning tries, and caches the scores."""
+
     trainer: Trainer
     recipe: ModelSpec
     dev: DevPairs
     seeds: Sequence[int]
     threads: int
     cache: Cache
-    """Keyed by the trainer's inputs and code."""
+    """The scores of earlier trials with the same inputs and code."""
 
     def run(self, values: TrialValues) -> Trial:
         recipe = self.recipe.varied(values)
@@ -103,12 +105,13 @@ class Trials:
 
 
 def write_choice(trials: Sequence[Trial], method: str, output: Path) -> None:
+    """Write a JSON file with the best trial's values, and with all the trials."""
     scored = [trial for trial in trials if trial["objective"] is not None]
     if not scored:
         raise UserError("Training diverged in every trial. Lower `learning_rate`.")
     # A tie must not depend on the order in which the study lists the values.
     best = max(scored, key=lambda trial: (trial["objective"], json.dumps(trial["values"])))
-    logging.getLogger(__name__).info(f"Chosen on dev: {describe(best['values'])}.")
+    logger.info(f"Chosen on dev: {describe(best['values'])}.")
     write_json(output, {"method": method, "choice": best["values"], "trials": trials})
 
 

@@ -13,12 +13,18 @@ from ordrum.vectors.matrix import Matrix, unit_rows
 from ordrum.vectors.ngrams import Ngrams
 from ordrum.vectors.vectors import Vectors
 
+FREQUENT_WORDS = 2000
+MIN_WORDS = 20
+COLLAPSED = 0.75
+"""The mean cosine from which vectors count as collapsed. Sound vectors have under 0.6."""
 _ROWS_PER_CHUNK = 1 << 12
-_FITTED_WORDS = 20_000
+_WORDS_FOR_NGRAMS = 20_000
+_WORDS_FOR_JOINING = 50_000
 _RIDGE = 1e-3
 
 
 def exported(model: Model, counts: NDArray[np.int64], settings: Settings) -> Matrix:
+    """Make one matrix of a trained model, as the keys `export` and `remove_top` say."""
     vectors = model.word
     if settings.export == "sum" and model.context is not None:
         vectors = vectors + model.context
@@ -26,9 +32,9 @@ def exported(model: Model, counts: NDArray[np.int64], settings: Settings) -> Mat
 
 
 def without_top(vectors: Matrix, counts: NDArray[np.int64], directions: int) -> Matrix:
-    """All-but-the-top (Mu and Viswanath 2018), with a word weighted by the root of its count.
+    """Centre vectors and remove their strongest principal directions (Mu and Viswanath 2018).
 
-    Unweighted, the many rare words would choose the directions.
+    A word is weighted by the root of its count, or the many rare words would choose the directions.
     """
     weights = (np.sqrt(counts) / np.sqrt(counts).sum()).astype(np.float32)
     blocks = [slice(at, at + _ROWS_PER_CHUNK) for at in range(0, len(vectors), _ROWS_PER_CHUNK)]
@@ -42,12 +48,12 @@ def without_top(vectors: Matrix, counts: NDArray[np.int64], directions: int) -> 
 
 
 def fitted_ngrams(ngrams: Ngrams, words: Sequence[str], matrix: Matrix) -> Ngrams:
-    """The same n-grams, mapped to the space of `matrix`.
+    """Map n-gram vectors into the space of the exported word vectors.
 
     They lie on the input side, and an unseen word has no other. So the map is the linear one
     that best takes the known words from the means of their n-grams to their exported vectors.
     """
-    step = -(-len(words) // _FITTED_WORDS)
+    step = -(-len(words) // _WORDS_FOR_NGRAMS)
     means = replace(ngrams, transform=None).means(words[::step]).astype(np.float64)
     moments = means.T @ means
     ridge = (_RIDGE * np.trace(moments) / len(moments) or 1) * np.eye(len(moments))
@@ -55,13 +61,10 @@ def fitted_ngrams(ngrams: Ngrams, words: Sequence[str], matrix: Matrix) -> Ngram
     return replace(ngrams, transform=transform.astype(np.float32))
 
 
-MAX_FITTED_WORDS = 50_000
-
-
 def joined(units: Sequence[Matrix]) -> Matrix:
-    """Unit vectors side by side, projected on as many principal directions as one of them has."""
+    """Concatenate several trainings' unit vectors, and project them back to one's dimensions."""
     words, dim = units[0].shape
-    sample = np.hstack([rows[:: -(-words // MAX_FITTED_WORDS)] for rows in units])
+    sample = np.hstack([rows[:: -(-words // _WORDS_FOR_JOINING)] for rows in units])
     moments = (sample.T @ sample).astype(np.float64)
     basis = np.linalg.eigh(moments).eigenvectors[:, : -dim - 1 : -1].astype(np.float32)
     result = np.zeros_like(units[0])
@@ -70,14 +73,8 @@ def joined(units: Sequence[Matrix]) -> Matrix:
     return result
 
 
-FREQUENT_WORDS = 2000
-MIN_WORDS = 20
-COLLAPSED = 0.75
-"""A mean cosine. Sound vectors have under 0.6."""
-
-
 def mean_cosine(matrix: Matrix) -> float:
-    """Between the most frequent words."""
+    """Compute the mean cosine between the vectors of the most frequent words."""
     rows = matrix[:FREQUENT_WORDS].astype(np.float64)
     units = unit_rows(rows[rows.any(axis=1)]).astype(np.float64)
     total, count = units.sum(axis=0), len(units)
@@ -85,8 +82,8 @@ def mean_cosine(matrix: Matrix) -> float:
 
 
 def collapse(matrix: Matrix, settings: Settings, tokens: int, has_prior: bool) -> str | None:
-    """A sentence with the setting to change, if the vectors have collapsed."""
-    if not (sentence := _sentence(matrix)):
+    """Return a warning that names the setting to change, if trained vectors have collapsed."""
+    if not (sentence := _collapse_warning(matrix)):
         return None
     if 0 < settings.subsample < MIN_KEPT / tokens / 2:
         advice = f"Raise `subsample` to {min(MIN_KEPT / tokens, 0.5):.1g}, or leave it out"
@@ -98,14 +95,14 @@ def collapse(matrix: Matrix, settings: Settings, tokens: int, has_prior: bool) -
 
 
 def collapse_notice(vectors: Vectors) -> str | None:
-    """The same for vectors whose training is unknown, so without advice."""
+    """Return a warning if vectors from any source have collapsed, so that all are nearly alike."""
     if not vectors.is_alphabetical:
-        return _sentence(vectors.matrix)
+        return _collapse_warning(vectors.matrix)
     step = -(-len(vectors) // FREQUENT_WORDS)
-    return _sentence(vectors.matrix[::step], "words from the whole alphabet")
+    return _collapse_warning(vectors.matrix[::step], "words from the whole alphabet")
 
 
-def _sentence(matrix: Matrix, words: str = "the most frequent words") -> str | None:
+def _collapse_warning(matrix: Matrix, words: str = "the most frequent words") -> str | None:
     if len(matrix) < MIN_WORDS or (cosine := mean_cosine(matrix)) < COLLAPSED:
         return None
     return (

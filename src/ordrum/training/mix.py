@@ -15,7 +15,7 @@ from ordrum.vectors.subwords import ngram_buckets
 ROUNDS = 2
 MIN_STEM = 2
 MIN_CHANGES = 20
-"""A change of ending gets an offset if this many edges make it."""
+"""The number of edges that must make a change of word ending for it to get an offset vector."""
 NGRAM_LENGTHS = 3, 6
 _BUCKETS = 2**31 - 1
 _COLUMNS_PER_CHUNK = 32
@@ -23,7 +23,7 @@ _MAX_THREADS = 8
 
 
 class Neighbourhood:
-    """What one graph says that each of its words should point at.
+    """A graph as weighted means: the direction in which each word's neighbours pull it.
 
     A neighbour counts by the logarithm of its frequency. Where many edges make the same change of
     ending, their mean difference is added to the neighbour, so inflected forms keep their grammar.
@@ -40,7 +40,7 @@ class Neighbourhood:
 
         trust = np.log1p(counts)
         self.rows, places = np.unique(a, return_inverse=True)
-        """The words that have a neighbour."""
+        """The vocabulary rows of the words that have a neighbour."""
         # Only a sum's direction counts, and float32 must hold it whatever the graph's strength.
         weight = weight / np.bincount(places, weight)[places] * trust[b]
         self._neighbours = _matrix(weight, places, b, len(self.rows), size)
@@ -54,13 +54,14 @@ class Neighbourhood:
         self._offsets -= _matrix(share, change, b, changes, size)
 
     def directions(self, units: Matrix) -> Matrix:
-        """For each of `rows`, the mean of its neighbours, each moved by its change's offset."""
+        """Compute the direction of each word's mean neighbour, corrected for changes of ending."""
         return unit_rows(self._neighbours @ units + self._changes @ (self._offsets @ units))
 
 
 def mixed(units: Matrix, weighted: Sequence[tuple[float, Neighbourhood]]) -> Matrix:
-    """Each graph adds one direction to a word, so a hub's many edges don't drown the other graphs.
+    """Move each unit vector towards its neighbours in each graph, by the graph's weight.
 
+    A graph adds one direction to a word, so a hub's many edges don't drown the other graphs.
     Every round starts from the trained vector, which therefore never fades.
     """
     result = units
@@ -75,7 +76,10 @@ def mixed(units: Matrix, weighted: Sequence[tuple[float, Neighbourhood]]) -> Mat
 def with_ngrams(
     units: Matrix, words: Sequence[str], counts: NDArray[np.int64], weight: float, threads: int = 1
 ) -> Matrix:
-    """A word adds the mean of its n-grams, where an n-gram is the mean of its other words."""
+    """Move each unit vector towards the words that share its character n-grams.
+
+    A word adds the mean of its n-grams, where an n-gram is the mean of its other words.
+    """
     starts, hashed = ngram_buckets(words, NGRAM_LENGTHS, _BUCKETS)
     columns = np.unique(hashed, return_inverse=True)[1]
     has = sparse.csr_array((np.ones(len(columns), bool), columns, starts))
@@ -103,7 +107,7 @@ def with_ngrams(
 def _changes(
     words: Sequence[str], a: NDArray[np.int64], b: NDArray[np.int64]
 ) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-    """The edges that make a common change of ending, as from bilen to bilar, and its number."""
+    """Find the edges that make a common change of ending (bilen, bilar), and number the changes."""
     numbers: dict[tuple[str, str], int] = {}
     found = np.full(len(a), -1)
     for edge, (one, other) in enumerate(zip(a.tolist(), b.tolist(), strict=True)):

@@ -1,4 +1,4 @@
-"""What every engine hands back."""
+"""What an engine returns: the trained matrices, and figures for each epoch."""
 
 from dataclasses import dataclass, field
 
@@ -9,33 +9,33 @@ from ordrum.vectors.ngrams import Ngrams
 
 
 class Diverged(UserError):
-    """The learning rate was too high."""
+    """Training diverged, because the learning rate was too high."""
 
 
 @dataclass(frozen=True)
 class Epoch:
-    """A value that an engine can't give is None."""
+    """The time and loss of one epoch. A figure that the engine can't give is None."""
 
     seconds: float
     tokens_kept: int | None
     loss: float | None
     """The mean negative log likelihood of an example: one target with its negatives."""
     held_out_loss: float | None
-    """The same on the held-out pieces, at the end of the epoch."""
+    """The mean loss of an example in the held-out text, at the end of the epoch."""
 
 
 @dataclass(frozen=True)
 class Model:
-    """Rows are in the order of the vocabulary, with a word's n-grams already composed."""
+    """The result of one training. Each matrix has a row for each word of the vocabulary."""
 
     word: Matrix
-    """What `export: word` gives."""
+    """The word vectors. With subwords, each already includes its n-grams."""
     context: Matrix | None = None
-    """The other side. Hierarchical softmax has none."""
+    """The context vectors. Hierarchical softmax has none."""
     epochs: list[Epoch] = field(default_factory=list)
     ngrams: Ngrams | None = None
     settings: Settings | None = None
-    """Those that really ran, if the engine chose any."""
+    """The settings that the engine ran with, if it chose some values itself."""
     gpu: str | None = None
     waited: float = 0.0
-    """Seconds, for a GPU that another job held."""
+    """The seconds spent waiting for a GPU that another job held."""

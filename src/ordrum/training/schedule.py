@@ -1,4 +1,4 @@
-"""How every engine meets the text: subsampling, negatives, the order and the learning rate."""
+"""What our back ends share: subsampling, negatives, the order of the text and the learning rate."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -10,8 +10,14 @@ from ordrum.corpus.text import Text
 from ordrum.jit import Kernel
 from ordrum.training.settings import Settings
 
+PASSES = 8
+"""The number of parts in an epoch. After each, the prior steps and a checkpoint may be saved."""
+SHRINKING_PASS = PASSES // 2 - 1
+"""The one pass of each epoch in which `lambda0` shrinks all rows, which is slow."""
+
 
 def keep_probabilities(counts: NDArray[np.int64], subsample: float) -> NDArray[np.float64]:
+    """Compute each word's chance that subsampling keeps one of its tokens."""
     if not subsample:
         return np.ones(len(counts))
     return np.minimum(1, np.sqrt(subsample * counts.sum() / np.maximum(counts, 1)))
@@ -22,7 +28,7 @@ def keep_within_slices(text: Text, subsample: float) -> NDArray[np.float64]:
 
 
 def noise_probabilities(counts: NDArray[np.int64], settings: Settings) -> NDArray[np.float64]:
-    """By default negatives come from the text as it is after subsampling."""
+    """Compute each word's chance of being a negative: by default, its share after subsampling."""
     if settings.noise_exponent is None:
         weights = counts * keep_probabilities(counts, settings.subsample)
     else:
@@ -31,12 +37,15 @@ def noise_probabilities(counts: NDArray[np.int64], settings: Settings) -> NDArra
 
 
 def as_thresholds(probabilities: NDArray[np.float64]) -> NDArray[np.uint32]:
-    """The event happens when 31 random bits are below the threshold."""
+    """Turn each probability into the threshold that 31 random bits fall below that often."""
     return np.ceil(probabilities * 2**31).astype(np.uint32)
 
 
 def alias_table(probabilities: NDArray[np.float64]) -> NDArray[np.uint32]:
-    """Walker's method: pick a row evenly, then itself below column 0, or else column 1."""
+    """Build Walker's alias table, which draws from a distribution in constant time.
+
+    Pick a row evenly. Keep it if 31 random bits are below column 0, or else take column 1.
+    """
     shares = probabilities * len(probabilities)
     aliases = np.arange(len(shares), dtype=np.uint32)
     _level(shares, aliases, np.argsort(shares, kind="stable"))
@@ -47,7 +56,7 @@ def alias_table(probabilities: NDArray[np.float64]) -> NDArray[np.uint32]:
 def _level(
     shares: NDArray[np.float64], aliases: NDArray[np.uint32], rising: NDArray[np.int64]
 ) -> None:
-    """Fill each short row from the tallest; a donor that falls short is filled from the next."""
+    """Choose an alias table's aliases, by filling each row below the mean from the tallest."""
     low, high = 0, len(rising) - 1
     while low < high:
         if shares[rising[high]] < 1:
@@ -60,23 +69,19 @@ def _level(
         shares[rising[high]] -= 1 - shares[short]
 
 
-PASSES = 8
-"""Parts of an epoch. The graph takes a step after each, and a checkpoint can follow."""
-SHRINKING_PASS = PASSES // 2 - 1
-"""Lambda0 touches every row, which is too slow for every pass. It acts in mid-epoch."""
-
-
 @dataclass(frozen=True)
 class Pass:
+    """An eighth of an epoch: the pieces of text to train on, and its place in the schedule."""
+
     number: int
-    """Counted over the whole run, from 0."""
+    """The pass's number in the whole training, from 0."""
     pieces: NDArray[np.int64]
     key: int
-    """Seeds the epoch's random draws."""
+    """The seed of the epoch's random draws."""
     passes: int
 
     def decay(self, done: float = 0.5) -> float:
-        """The share of the learning rate that is left when `done` of this pass is done."""
+        """Return the share of the first learning rate that is left at a point in this pass."""
         return 1 - (self.number + done) / self.passes
 
     @property

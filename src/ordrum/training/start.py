@@ -1,4 +1,4 @@
-"""Going on from vectors that were trained before, by ordrum or by anyone.
+"""Continued training: updating existing vectors, from ordrum or elsewhere, with a new text.
 
 Other people's vectors come without their context side, and often cleaned, so the model that made
 them can't be restored. Instead a model of the new text starts from them, and its result is rotated
@@ -23,20 +23,21 @@ from ordrum.vectors.vectors import Vectors
 logger = logging.getLogger(__name__)
 
 START_OCCURRENCES = 300
-"""An old vector weighs as much as this many occurrences in the new text."""
+"""The weight of a word's old vector, counted in occurrences of the word in the new text."""
 FIRST_LENGTH = 0.5
-"""Of the vectors that training starts from, whatever the scale of the old ones."""
+"""The length of the vectors that training starts from, whatever the scale of the old ones."""
 MIN_SHARED = 2
 _WINDOW, _SUBSAMPLE = 8, 1e-4
 _TOKENS_PER_CHUNK = 1 << 20
 
 
 class Start:
+    """Old vectors matched to a new text, whose text policy they must have."""
+
     def __init__(self, old: Vectors, text: Text) -> None:
-        """`old` has the text policy of `text`."""
         self._old, self._counts = old, text.counts
         self.rows = _old_rows(old, text.words)
-        """Of the text's words in the merged vectors."""
+        """The row that each of the text's words has in the merged vectors."""
         self._is_new = self.rows < 0
         self._is_known = ~self._is_new & (old.lengths[self.rows] > 0)
         self.rows[self._is_new] = len(old) + np.arange(self._is_new.sum())
@@ -58,7 +59,7 @@ class Start:
         return FIRST_LENGTH * self._first
 
     def merged(self, new: Vectors) -> Vectors:
-        """All the old words in their order, and then the new ones."""
+        """Blend newly trained vectors into the old ones, and append the words that are new."""
         old, known = self._old, self._is_known
         trained = unit_rows(new.matrix)
         trained = unit_rows(trained - trained[known].mean(axis=0))
@@ -93,7 +94,7 @@ class Start:
         )
 
     def _from_contexts(self, text: Text) -> Matrix:
-        """For each word without a vector, how its context differs from the usual one.
+        """Estimate a vector for each new word, from how its contexts differ from the average.
 
         From a few occurrences this says more than training does (Khodak et al. 2018).
         """
@@ -112,7 +113,7 @@ class Start:
 
 
 def _old_rows(old: Vectors, words: Sequence[str]) -> NDArray[np.int64]:
-    """Each word's own row, or else another spelling's that no other word has, or else -1."""
+    """Find each word's row in the old vectors, or an unused spelling's row, or else -1."""
     rows = [old.rows.get(word, -1) for word in words]
     taken = set(rows)
     for place, word in enumerate(words):

@@ -1,4 +1,4 @@
-"""Training one model. Python, the command and a study's job all end here."""
+"""Training one model to finished vectors, for `ordrum.train`, the command and a study alike."""
 
 import logging
 import platform
@@ -28,12 +28,12 @@ from ordrum.training.model import Model
 from ordrum.training.native.checkpoint import Checkpoint
 from ordrum.training.presets import ModelSpec, Size
 from ordrum.training.settings import Settings
+from ordrum.training.start import Start
 from ordrum.vectors.matrix import Matrix, unit_rows
 from ordrum.vectors.vectors import Vectors
 
 if TYPE_CHECKING:
     from ordrum.corpus.corpus import Corpus
-    from ordrum.training.start import Start
 
 logger = logging.getLogger(__name__)
 
@@ -43,7 +43,7 @@ _RECORDED_IF_SET = ("tie_contexts", "join", "mix_ngrams", "mix")
 
 @dataclass(frozen=True)
 class Trainer:
-    """What the runs of one model share."""
+    """Trains models on one corpus, with its graphs and any vectors to start from."""
 
     corpus: "Corpus"
     graphs: Mapping[str, EdgeList] = field(default_factory=dict)
@@ -52,7 +52,7 @@ class Trainer:
     def train(
         self, recipe: ModelSpec, seed: int, threads: int, checkpoint: Checkpoint | None = None
     ) -> Vectors:
-        """Train one run. Scratch files lie beside the checkpoint, if there is one."""
+        """Train a model with one seed. Scratch files lie beside the checkpoint, if there is one."""
         started = time.perf_counter()
         if recipe.notice:
             logger.warning(recipe.notice)
@@ -69,11 +69,9 @@ class Trainer:
         vectors.record["peak_memory_mb"] = peak_memory_mb()
         return vectors
 
-    def _start(self) -> "Start | None":
+    def _start(self) -> Start | None:
         if self.start is None:
             return None
-        from ordrum.training.start import Start
-
         languages = {base_language(each.policy.language) for each in (self.start, self.corpus)}
         if len(languages - {UNDETERMINED}) > 1:
             raise UserError(
@@ -85,7 +83,10 @@ class Trainer:
     def _vectors(
         self, recipe: ModelSpec, settings: Settings, checkpoint: Checkpoint | None
     ) -> tuple[Vectors, float]:
-        """With the seconds to add: any before a checkpoint, less any wait for a GPU."""
+        """Train and finish the vectors, and return them with a correction to the elapsed time.
+
+        The correction adds the seconds before a checkpoint, and takes off any wait for a GPU.
+        """
         corpus, start, size = self.corpus, self._start(), len(self.corpus.words)
         prior, in_mix = self._edges(settings)
         model, matrix, uncounted = self._trained(settings, prior, start, checkpoint)
@@ -115,7 +116,7 @@ class Trainer:
         return replace(vectors, ngrams=ngrams, record=_record(recipe, ran, model)), uncounted
 
     def _edges(self, settings: Settings) -> tuple[Edges, dict[str, Edges]]:
-        """Those of the prior, and those of each graph that is mixed in."""
+        """Return the prior's edges, and the edges of each graph that is mixed in afterwards."""
         size = len(self.corpus.words)
         rows = {word: row for row, word in enumerate(self.corpus.words)} if self.graphs else {}
         in_prior = {name: self.graphs[name] for name in settings.in_prior(self.graphs)}
@@ -126,9 +127,9 @@ class Trainer:
         }
 
     def _trained(
-        self, settings: Settings, prior: Edges, start: "Start | None", checkpoint: Checkpoint | None
+        self, settings: Settings, prior: Edges, start: Start | None, checkpoint: Checkpoint | None
     ) -> tuple[Model, Matrix, float]:
-        """The model's own training, the exports of all joined, and the seconds to add."""
+        """Run a model's trainings. Return its own, their joined vectors and the extra seconds."""
         tied = prior.with_contexts(len(self.corpus.words)) if settings.tie_contexts else prior
         further, uncounted = [], 0.0
         # The model's own comes last, so that no other waits beside its table of n-grams.
@@ -143,7 +144,7 @@ class Trainer:
         return model, joined([*further, unit_rows(matrix)]) if further else matrix, uncounted
 
     def _model(
-        self, settings: Settings, edges: Edges, start: "Start | None", checkpoint: Checkpoint | None
+        self, settings: Settings, edges: Edges, start: Start | None, checkpoint: Checkpoint | None
     ) -> Model:
         # A fixed name, so that the next attempt clears what a killed one left.
         scratch = Path(f"{checkpoint.path}.scratch" if checkpoint else tempfile.mkdtemp())

@@ -16,28 +16,15 @@ from ordrum.training.search import OptunaSpace
 
 _NOT_IN_A_GRID = ("grid", "grid_name")
 TUNABLE = (
-    "architecture",
-    "batch_size",
-    "dim",
-    "epochs",
-    "export",
-    "join",
-    "lambda0",
-    "lambda1",
-    "learning_rate",
-    "loss",
-    "mix_ngrams",
-    "negatives",
-    "noise_exponent",
-    "remove_top",
-    "subsample",
-    "tie_contexts",
-    "window",
-)
-"""With those by graph. The other settings decide which files a job reads or writes."""
+    "architecture", "batch_size", "dim", "epochs", "export", "join", "lambda0", "lambda1",
+    "learning_rate", "loss", "mix_ngrams", "negatives", "noise_exponent", "remove_top", "subsample",
+    "tie_contexts", "window",
+)  # fmt: skip
+"""The keys that `tune` can vary, besides graphs' weights. The others choose a job's files."""
 
 
 def expand_grids(study: Study) -> tuple[Study, list[Mistake]]:
+    """Replace each model that has a `grid` by the grid's models, and list their mistakes."""
     models: dict[str, StudyModel] = {}
     mistakes: list[Mistake] = []
     for name, model in study.models.items():
@@ -111,7 +98,7 @@ def _refuse_fixed(model: StudyModel, options: dict[str, Any]) -> None:
 
 
 def varied(model: StudyModel, values: dict[str, Any]) -> StudyModel:
-    """A key such as `strengths.synonym` reaches one level down."""
+    """Copy a model with some keys changed, and check it. `strengths.synonym` sets one graph's."""
     stated = model.model_dump(exclude_unset=True, exclude=set(_NOT_IN_A_GRID))
     for key, value in values.items():
         section, _, inner = key.partition(".")
@@ -123,7 +110,7 @@ def varied(model: StudyModel, values: dict[str, Any]) -> StudyModel:
 
 
 def grid_points(model: StudyModel) -> dict[str, dict[str, Any]]:
-    """Each trial's values, under a name that stays the same when the grid grows."""
+    """List the values of each trial in a tuning grid, by a name that outlasts edits to the grid."""
     assert model.tune
     points = sorted(json.dumps(_checked(model, v)) for v in combinations(model.tune.grid))
     return {hashlib.sha256(point.encode()).hexdigest()[:12]: json.loads(point) for point in points}
@@ -140,7 +127,7 @@ def search_space(model: StudyModel) -> OptunaSpace:
 
 
 def extreme_values(model: StudyModel) -> dict[str, list[Any]]:
-    """For each tuned setting, its values or the ends of its range."""
+    """List each tuned setting's values, or the two ends of its range."""
     options: dict[str, Any] = (model.tune.grid or model.tune.search) if model.tune else {}
     ends = {
         k: [v.low, v.high] if isinstance(v, SearchRange) else v for k, v in sorted(options.items())
@@ -150,7 +137,7 @@ def extreme_values(model: StudyModel) -> dict[str, list[Any]]:
 
 
 def _checked(model: StudyModel, values: dict[str, Any]) -> dict[str, Any]:
-    """The values as their fields read them: 1 and "1e0" are both 1.0."""
+    """Convert tuned values as the model's fields read them: 1 and "1e0" both become 1.0."""
     settings = varied(model, values)
     graphs = {f"{k}.{g}": value for k in BY_GRAPH for g, value in getattr(settings, k).items()}
     known = dict(settings) | graphs

@@ -19,9 +19,11 @@ from ordrum.study.schema.study import Study
 
 _IN_CURLY_QUOTES = re.compile("[“”„‘’‚].*[“”‘’]")
 _ODD_SPACE = re.compile(r"^ *[^\S \t\n]+ *[^\s#]|^[^#'\"]*:[^\S \t\n]")
+_ADDRESS = re.compile(r"\b(\w+):/+([^\s']+)")
 
 
 def check_syntax(file: Path) -> None:
+    """Raise an error that names the line, if a study file is not the YAML that it seems to be."""
     with open_text(file) as stream:
         text = stream.read()
     if "\0" in text:
@@ -59,11 +61,8 @@ def _explained(file: Path, error: yaml.MarkedYAMLError) -> str:
     return f"{place}: this is not YAML: {error.problem}.\n{error.problem_mark.get_snippet()}"
 
 
-_ADDRESS = re.compile(r"\b(\w+):/+([^\s']+)")
-
-
 def load_study(config: Mapping[str, Any], files: Sequence[Path] = ()) -> Study:
-    """Check `config`, which Snakemake read from `files` and its command line."""
+    """Check the `config` that Snakemake read from `files`, and return it as a study."""
     mistakes = [mistake for file in files for mistake in _repeated_keys(_nodes(file))]
     plugins = config.get("plugins")
     for plugin in plugins if isinstance(plugins, list) else ():
@@ -120,7 +119,7 @@ def _nodes(file: Path) -> yaml.Node | None:
 
 
 def _repeated_keys(node: yaml.Node | None, above: str = "") -> Iterator[Mistake]:
-    """YAML keeps the last of two equal keys, which would silently drop a model."""
+    """Find the keys that a YAML file gives twice, since YAML silently keeps only the last."""
     if isinstance(node, yaml.MappingNode):
         lines: dict[str, int] = {}
         for key, value in node.value:

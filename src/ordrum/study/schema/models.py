@@ -12,6 +12,7 @@ from ordrum.training.keys import ModelSettings
 from ordrum.vectors.settings import Averaging
 
 MAX_COMBINATIONS = 1000
+_WITH_RETROFIT = {"retrofit", "graphs", "strengths", "corpora"}
 
 GridValues = Annotated[list[Any], Field(min_length=1)]
 Labelled = Annotated[dict[Name, Any], Field(min_length=1)]
@@ -60,7 +61,7 @@ class Tuning(Section):
 
 
 def combinations(options: dict[str, list[Any]]) -> list[dict[str, Any]]:
-    """Keys are sorted, so that their order in the study file changes nothing."""
+    """List every combination of the keys' values, whatever the keys' order in the study file."""
     if (count := prod(map(len, options.values()))) > MAX_COMBINATIONS:
         raise ValueError(f"it has {count:,} combinations, and the limit is {MAX_COMBINATIONS:,}.")
     keys = sorted(options)
@@ -69,7 +70,7 @@ def combinations(options: dict[str, list[Any]]) -> list[dict[str, Any]]:
 
 
 def spelled(value: Any) -> str:
-    """A value as part of a name."""
+    """Write a setting's value for use in a model's name, such as `3+6` for `[3, 6]`."""
     match value:
         case list() | tuple():
             return "+".join(map(spelled, value)) or "none"
@@ -79,9 +80,6 @@ def spelled(value: Any) -> str:
             return f"{value:.12g}"
         case _:
             return str(value).lower() if value is None else str(value)
-
-
-_WITH_RETROFIT = {"retrofit", "graphs", "strengths", "corpora"}
 
 
 class Retrofit(Averaging):

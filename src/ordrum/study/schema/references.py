@@ -12,7 +12,7 @@ from ordrum.settings import Mistake, Section
 from ordrum.study.schema.study import Study
 
 MAX_BYTES_OF_NAMES = 200
-"""A log's name joins up to three names, and file systems allow 255 bytes."""
+"""The most bytes in the names that a log's file name joins. File systems allow 255 in all."""
 
 
 def broken_references(study: Study) -> Iterator[Mistake]:
@@ -34,16 +34,8 @@ def _missing_parts(study: Study) -> Iterator[Mistake]:
 
 
 def _repeats(study: Study) -> Iterator[Mistake]:
-    for key in (
-        "corpora",
-        "graphs",
-        "models",
-        "vectors",
-        "contrasts",
-        "tests",
-        "evaluate",
-        "seeds",
-    ):
+    keys = "corpora", "graphs", "models", "vectors", "contrasts", "tests", "evaluate", "seeds"
+    for key in keys:
         # Names are folders, and some file systems ignore case.
         for name, count in Counter(str(name).lower() for name in getattr(study, key)).items():
             if count > 1:
@@ -104,7 +96,7 @@ def _unknown_names(study: Study) -> Iterator[Mistake]:
 def _unusable_graph(
     study: Study, graph: str, languages: Mapping[str, str], advice: str
 ) -> Iterator[str]:
-    """`languages` are by the corpus or vectors that the graph is used on."""
+    """Explain why a graph is unknown, or can't serve a corpus or vectors in `languages`."""
     if graph not in study.all_graphs:
         yield f"unknown graph {graph!r}. {nearest(graph, study.all_graphs)}"
         return
@@ -195,7 +187,7 @@ def _missing_files(study: Study) -> Iterator[Mistake]:
 
 
 def own_files(value: object, above: str = "") -> Iterator[tuple[str, str | Path]]:
-    """The files and patterns of a section and of those within it, each with its key."""
+    """Yield each file or pattern that a study's section names, at any depth, with its key."""
     if isinstance(value, Section):
         yield from ((f"{above}{key}", path) for key, path in value.own_files())
         value = dict(value)

@@ -16,6 +16,11 @@ from ordrum.study.demo.files import DEMO_INPUTS
 from ordrum.study.schema.models import StudyModel
 from ordrum.vectors.settings import VectorSettings
 
+MAX_QUERIES = 20
+
+Word = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=100)]
+AnalogyQuery = Annotated[list[Word], Field(min_length=3, max_length=3)]
+
 
 class StudyContrast(ContrastSettings):
     """Which words are used differently between periods or groups. It is run once, with the lowest
@@ -29,14 +34,8 @@ class StudyContrast(ContrastSettings):
     """Also train vectors for each slice, which the tests don't need. `{}` takes the defaults."""
 
     def shared_keys(self) -> ContrastSettings:
-        """Those that a call from Python has too."""
+        """Return the contrast's settings without the keys that only a study has."""
         return ContrastSettings(**self.model_dump(include=set(ContrastSettings.model_fields)))
-
-
-MAX_QUERIES = 20
-
-Word = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=100)]
-AnalogyQuery = Annotated[list[Word], Field(min_length=3, max_length=3)]
 
 
 class ReportSettings(Section):
@@ -73,7 +72,7 @@ class Folders(Section):
 
 
 class _Inputs(Section):
-    """The keys that come before the tasks in the schema and the manual."""
+    """A study's inputs and models, in a class of their own so that the manual lists them first."""
 
     name: Name
     """The study's folder under `results/`."""
@@ -127,7 +126,7 @@ class Study(Evaluation, _Inputs):
 
     @property
     def generated(self) -> list[Path]:
-        """Inputs that need not exist yet."""
+        """The input files that the workflow generates, and which need not exist yet."""
         return DEMO_INPUTS if self.demo else []
 
     def corpora_of(self, model: str) -> list[str]:
@@ -138,12 +137,12 @@ class Study(Evaluation, _Inputs):
         return self.contrasts[contrast].corpus or next(iter(self.corpora))
 
     def vectors_of(self, model: str) -> str | None:
-        """The vectors from elsewhere that a model retrofits."""
+        """Return the name of the entry of `vectors` that a model retrofits, if it does."""
         retrofit = self.models[model].retrofit if model in self.models else None
         return retrofit.model if retrofit and retrofit.model in self.vectors else None
 
     def start_of(self, model: str, corpus: str) -> tuple[str, str] | None:
-        """The corpus and the model that a model goes on from. The corpus is empty if unclear."""
+        """Return the corpus and name of a model's `start`. The corpus is "" if it is ambiguous."""
         if not (start := self.models[model].start):
             return None
         stated, _, base = start.rpartition("/")

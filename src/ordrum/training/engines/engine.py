@@ -1,4 +1,4 @@
-"""What a training engine is."""
+"""The base class of the training engines, both built-in and plug-ins."""
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -22,19 +22,19 @@ OPTIONAL_KEYS = (*PRIOR_KEYS, *DEVICE_KEYS, "start", "subwords", "loss")
 
 @dataclass
 class Engine(Extension):
-    """A trainer. A subclass gives `name` and `train`, and is made anew for each model."""
+    """Trains a vector for each word. A subclass gives `name` and `train`, and is used once."""
 
     registry = ENGINES
     takes: ClassVar[Collection[str]] = ()
-    """Which of `OPTIONAL_KEYS` it honours. A model that sets another is refused."""
+    """The `OPTIONAL_KEYS` that the engine honours. A model that sets another is refused."""
     slowdown: ClassVar[float] = 10
-    """Its time for an epoch against ordrum's own, which sizes a cluster's job."""
+    """How many times longer an epoch takes than with ordrum's engine. It sizes a cluster's job."""
 
     scratch: Path
-    """An empty folder, which is removed afterwards."""
+    """An empty folder for temporary files, which must be closed when `train` returns."""
     edges: Edges = field(default_factory=Edges.none)
     start: Matrix | None = None
-    """A first vector for each word, or zeros where there is none."""
+    """The vector that each word starts training from, or zeros for a word that has none."""
     checkpoint: "Checkpoint | None" = None
 
     def train(self, text: Text, settings: Settings) -> Model:
@@ -42,22 +42,22 @@ class Engine(Extension):
 
     @classmethod
     def libraries(cls, settings: Settings) -> Sequence[str]:
-        """The packages whose versions a model's record shows."""
+        """List the packages whose versions go in a trained model's record."""
         return ()
 
     @classmethod
     def needs(cls, settings: Settings) -> Sequence[str]:
-        """The packages that it can't train without, which are looked for before any work."""
+        """List the packages that must be installed. They are looked for before any work."""
         return cls.libraries(settings)
 
     @classmethod
     def modules(cls, settings: Settings) -> Sequence[str]:
-        """What it loads by name, so that an edit there trains its models again."""
+        """List the code that the engine imports by name, so that an edit there retrains models."""
         return ()
 
     @classmethod
     def conflicts(cls, settings: Settings, stated: Collection[str]) -> Iterator[str]:
-        """A sentence for each setting that it would ignore. `stated` are those asked for."""
+        """Yield an error message for each of the `stated` keys that the engine would ignore."""
         for key in (key for key in OPTIONAL_KEYS if key in stated and key not in cls.takes):
             if key in PRIOR_KEYS:
                 yield f"{cls.name} has no prior: remove `{key}`, or use `engine: ordrum`."

@@ -1,4 +1,4 @@
-"""The fastText library."""
+"""The engine that trains with the fastText library, as a baseline."""
 
 import os
 import time
@@ -16,7 +16,7 @@ from ordrum.registry import register
 from ordrum.system import progress_bar
 from ordrum.training.engines import peers
 from ordrum.training.engines.engine import Engine
-from ordrum.training.engines.peers import Ids, write_lines
+from ordrum.training.engines.peers import Int64Array, write_lines
 from ordrum.training.model import Epoch, Model
 from ordrum.training.settings import Settings
 from ordrum.vectors.matrix import Matrix
@@ -96,7 +96,7 @@ def train(text: Text, settings: Settings, scratch: Path) -> Model:
 
 
 def _arguments(settings: Settings, path: Path) -> Any:
-    """The settings for the compiled module. `train_unsupervised` takes no seed."""
+    """Translate the settings for fastText's compiled module, since its Python API takes no seed."""
     import fasttext_pybind
 
     softmax = settings.loss == "hierarchical-softmax"
@@ -154,7 +154,7 @@ def _trained(arguments: Any) -> Any:
 
 
 def _abort(model: Any, training: Any) -> None:
-    """Stop the library's threads. It has no call for that, but it gives up when it meets a NaN."""
+    """Stop fastText's threads. It has no call for that, but it gives up when it meets a NaN."""
     while not training.ready():
         if (outputs := model.getOutputMatrix()) is not None:
             np.asarray(outputs)[:] = np.nan
@@ -162,7 +162,7 @@ def _abort(model: Any, training: Any) -> None:
 
 
 def _read_positions(file: os.stat_result) -> dict[int, int]:
-    """How far each reader of the file has come. On one thread, fastText tells of no progress."""
+    """Find how far each open descriptor has read in a file, since fastText reports no progress."""
     positions = {}
     for entry in Path("/dev/fd").glob("*"):
         descriptor = int(entry.name)
@@ -172,8 +172,8 @@ def _read_positions(file: os.stat_result) -> dict[int, int]:
     return positions
 
 
-def _composed(model: Any, words: list[str], seed: int) -> tuple[Matrix, Ids]:
-    """The mean of each word's input rows, and their number.
+def _composed(model: Any, words: list[str], seed: int) -> tuple[Matrix, Int64Array]:
+    """Average each word's own row and its n-grams' rows, and count those rows.
 
     `getWordVector` won't do: fasttext-community scales what it returns to length 1.
     """
@@ -192,10 +192,10 @@ def _composed(model: Any, words: list[str], seed: int) -> tuple[Matrix, Ids]:
     return vectors, sizes
 
 
-def _huffman_paths(counts: Ids) -> tuple[list[Ids], list[Ids]]:
-    """Each word's output rows and signs, in the tree that fastText builds but doesn't show.
+def _huffman_paths(counts: Int64Array) -> tuple[list[Int64Array], list[Int64Array]]:
+    """Rebuild fastText's Huffman tree, and return each word's output rows and turns in it.
 
-    The counts fall. Its ties go to the inner node, and the second child is the yes.
+    The counts must be in falling order. Ties go to the inner node, and the second child is the yes.
     """
     words = len(counts)
     weights = counts.tolist()

@@ -4,9 +4,9 @@ import logging
 import os
 import time
 from collections.abc import Collection, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from functools import partial
-from multiprocessing.pool import ThreadPool
 from pathlib import Path
 from typing import Any
 
@@ -24,12 +24,12 @@ from ordrum.vectors.matrix import Matrix
 from ordrum.vectors.ngrams import Ngrams
 
 LEARNING_RATES = {"cbow": 0.05, "skipgram": 0.025}
-"""word2vec.c's. gensim has 0.025 for both, which leaves CBOW undertrained."""
+"""The default learning rates, as in word2vec.c. gensim's 0.025 leaves CBOW undertrained."""
 LAST_SHARE = 0.004
-"""Of the first rate, as by gensim's defaults."""
+"""The last learning rate as a share of the first, as in gensim's defaults."""
 NOISE_EXPONENT = 0.75
 MAX_NGRAM_VALUES = 2**32
-"""Its kernels find a bucket's row with 32-bit arithmetic."""
+"""The most floats in gensim's n-gram table, which it indexes with 32-bit arithmetic."""
 
 logger = logging.getLogger(__name__)
 
@@ -78,8 +78,9 @@ def train(text: Text, settings: Settings, scratch: Path) -> Model:
 
     epochs = []
     bar = progress_bar("Training", settings.epochs, " epochs")
-    with ThreadPool(threads) as pool, bar, ExitStack() as stack:
-        # After Ctrl-C, a thread goes on to the end of its file.
+    with ThreadPoolExecutor(threads) as pool, bar, ExitStack() as stack:
+        # After Ctrl-C, a thread goes on to the end of its file. The pool then waits for it to
+        # close the file, since Windows can't remove an open one.
         for file in files:
             stack.callback(os.truncate, file.path, 0)
         for epoch in range(settings.epochs):
@@ -135,7 +136,7 @@ def _untrained(text: Text, settings: Settings, threads: int) -> Any:
 
 
 def _train_on(model: Any, vocabulary: Any, epoch: int, file: LineFile) -> int:
-    """One thread's epoch. Returns the tokens kept.
+    """Train gensim for one epoch on one thread's file, and return the number of tokens kept.
 
     `Word2Vec.train` starts its threads at byte offsets in one file and stops them by a count of
     words, so it reads some text twice and some never. Here each thread reads a whole file.
@@ -164,7 +165,7 @@ def _decisions(model: Any, text: Text) -> peers.Decisions:
 
 
 def _ngrams(model: Any) -> Any:
-    """Which buckets each word has."""
+    """Build the sparse matrix that marks each word's n-gram buckets."""
     from scipy.sparse import csr_array
 
     buckets = model.wv.buckets_word
@@ -175,8 +176,8 @@ def _ngrams(model: Any) -> Any:
     )
 
 
-def _composed(model: Any, ngrams: Any, rows: peers.Ids) -> Matrix:
-    """What `adjust_vectors` gives, without its Python loop over every n-gram."""
+def _composed(model: Any, ngrams: Any, rows: peers.Int64Array) -> Matrix:
+    """Average each word's own vector and its n-grams', faster than gensim's `adjust_vectors`."""
     composed: Matrix = ngrams @ model.wv.vectors_ngrams
     composed += model.wv.vectors_vocab
     composed /= rows[:, None]

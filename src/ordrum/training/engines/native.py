@@ -1,4 +1,4 @@
-"""ordrum's own engine, whose loop and back ends are the package `ordrum.training`."""
+"""ordrum's own engine, whose loop and back ends are in `ordrum.training.native`."""
 
 import logging
 import sys
@@ -45,16 +45,19 @@ class Native(Engine):
                 settings = replace(settings, device="cuda")
                 gpu = sys.modules["torch"].cuda.get_device_name(device)
                 logger.info(f"Training with {settings.backend} on {device}, {gpu}.")
-            model, settings = self._stable(text, settings, device)
+            model, settings = self._train_with_retries(text, settings, device)
         return replace(model, settings=settings, gpu=gpu, waited=waited)
 
-    def _stable(self, text: Text, settings: Settings, device: str) -> tuple[Model, Settings]:
-        """SGD's own rate overshoots on a text that repeats itself, so that is lowered if needed."""
+    def _train_with_retries(
+        self, text: Text, settings: Settings, device: str
+    ) -> tuple[Model, Settings]:
+        """Train, and retry at a lower rate if SGD's default diverges, as on repetitive text."""
         from ordrum.training.native.loop import train
         from ordrum.training.schedule import sgd_rate
 
         may_retry, retries = not settings.learning_rate and settings.backend != "torch", 0
         while True:
+            # Each rate has a checkpoint of its own: x, x-lower, x-lower-lower and so on.
             checkpoint = self.checkpoint and self.checkpoint.beside("-lower" * retries)
             try:
                 return train(text, self.edges, settings, checkpoint, device, self.start), settings

@@ -24,11 +24,25 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 ONE_TOKEN = re.compile(r"[^\0\t-\r ]+")
-"""What both libraries read as one word."""
+"""Matches a string that both gensim and fastText read as one word."""
 GENSIM_BATCH = 10_000
-"""gensim reads lines until it has more tokens than this, and drops the kept ones beyond it."""
+"""The tokens in one of gensim's batches. It drops the kept tokens that overflow a batch."""
 FILLER = b" \0"
-"""Ends gensim's batch before it overflows: an unknown word to gensim, and a space to fastText."""
+"""Padding that ends gensim's batch in time: an unknown word to gensim, and a space to fastText."""
+SAMPLED_PIECES = 50
+BLOCK = 1024
+"""The number of examples that are scored at a time, which bounds the memory."""
+SEED = 0
+"""The fixed seed for measuring the loss, so that every epoch and model meets the same examples."""
+# gensim blows up without reaching infinity.
+DIVERGED = 10 * np.log(2)
+"""The loss of one yes-or-no decision that counts as divergence: ten times an untrained model's."""
+
+Int64Array = NDArray[np.int64]
+Decisions = Callable[
+    [Int64Array, np.random.Generator], tuple[NDArray[np.integer], NDArray[np.integer]]
+]
+"""A function from target words to their output rows and labels: yes 1, no -1, unused 0."""
 
 
 @dataclass(frozen=True)
@@ -59,10 +73,8 @@ def write_lines(text: Text, seed: int, path: Path, share: int = 0, shares: int =
     return LineFile(path, lines, tokens, fillers)
 
 
-def lines_of(
-    text: Text, pieces: NDArray[np.int64], boundaries: NDArray[np.int64]
-) -> Iterator[NDArray[np.int32]]:
-    """Each piece, cut at the boundaries. None is longer than either library reads at once."""
+def lines_of(text: Text, pieces: Int64Array, boundaries: Int64Array) -> Iterator[NDArray[np.int32]]:
+    """Yield the ids of each piece, cut at the boundaries into lines that both libraries take."""
     ids = np.asarray(text.ids)  # Slicing is slower on a memmap than on a plain view of it.
     starts = pieces * PIECE
     ends = np.minimum(starts + PIECE, len(ids))
@@ -81,45 +93,36 @@ def _check_words(words: list[str]) -> None:
             raise UserError(f"gensim and fastText can't read {word!r} in the corpus as one word.")
 
 
-SAMPLED_PIECES = 50
-BLOCK = 1024
-"""Examples scored at a time, which bounds the memory."""
-SEED = 0
-"""Not the model's, so that every epoch and seed meets the same examples and negatives."""
-DIVERGED = 10 * np.log(2)
-"""Ten times an untrained model's loss on a decision. gensim blows up without reaching infinity."""
-
-Ids = NDArray[np.int64]
-Floats = NDArray[np.floating]
-Integers = NDArray[np.integer]
-Decisions = Callable[[Ids, np.random.Generator], tuple[Integers, Integers]]
-"""For each target, the output rows that it meets and their signs: yes 1, no -1, unused 0."""
-
-
 @dataclass(frozen=True)
 class Examples:
+    """A sample of training examples, on which the loss of gensim or fastText is measured."""
+
     inputs: "csr_array"
-    """A row for each example: the weight of each word's vector in the hidden vector."""
-    targets: Ids
+    """The weight of each word's vector in each example's hidden vector, with an example a row."""
+    targets: Int64Array
 
 
-def keep_probability(counts: Ids, subsample: float) -> Floats:
-    """The subsampling of both libraries, which keeps more than the word2vec paper's."""
+def keep_probability(counts: Int64Array, subsample: float) -> NDArray[np.floating]:
+    """Compute each word's chance of being kept by gensim's and fastText's milder subsampling."""
     if not subsample:
         return np.ones(len(counts))
     ratio = subsample * counts.sum() / np.maximum(counts, 1)
     return np.minimum(np.sqrt(ratio) + ratio, 1)
 
 
-def training_sample(text: Text) -> Ids:
+def training_sample(text: Text) -> Int64Array:
     pieces = text.training_pieces()
     return pieces[:: -(-len(pieces) // SAMPLED_PIECES)]
 
 
 def draw_examples(
-    text: Text, pieces: Ids, settings: Settings, keep: Floats, rows_per_word: Ids
+    text: Text,
+    pieces: Int64Array,
+    settings: Settings,
+    keep: NDArray[np.floating],
+    rows_per_word: Int64Array,
 ) -> Examples:
-    """As the libraries draw them: subsampled, with windows that shrink at random."""
+    """Draw examples as gensim and fastText do: subsampled, with windows that shrink at random."""
     from scipy.sparse import csr_array
 
     random = np.random.default_rng(SEED)
@@ -140,8 +143,8 @@ def draw_examples(
     return Examples(inputs, targets)
 
 
-def _windows(line_of: Ids, reach: Ids) -> tuple[Ids, Ids]:
-    """Every pair of a position and another within its reach, on the same line."""
+def _windows(line_of: Int64Array, reach: Int64Array) -> tuple[Int64Array, Int64Array]:
+    """Pair each token position with every other in its window on the same line."""
     centres, neighbours = [np.empty(0, np.int64)], [np.empty(0, np.int64)]
     for distance in range(1, reach.max(initial=0) + 1):
         left = np.flatnonzero(line_of[:-distance] == line_of[distance:])
@@ -152,10 +155,12 @@ def _windows(line_of: Ids, reach: Ids) -> tuple[Ids, Ids]:
     return np.concatenate(centres), np.concatenate(neighbours)
 
 
-def negative_sampling(noise: Floats, negatives: int) -> Decisions:
+def negative_sampling(noise: NDArray[np.floating], negatives: int) -> Decisions:
     cumulative = np.cumsum(noise)
 
-    def decisions(targets: Ids, random: np.random.Generator) -> tuple[Ids, Ids]:
+    def decisions(
+        targets: Int64Array, random: np.random.Generator
+    ) -> tuple[Int64Array, Int64Array]:
         draws = random.random((len(targets), negatives)) * cumulative[-1]
         drawn = np.searchsorted(cumulative, draws, side="right")
         # Neither library lets a target be its own negative.
@@ -165,8 +170,8 @@ def negative_sampling(noise: Floats, negatives: int) -> Decisions:
     return decisions
 
 
-def hierarchical_softmax(nodes: Sequence[Ids], signs: Sequence[Ids]) -> Decisions:
-    """`nodes` has each word's path in the Huffman tree, and `signs` the turns that it takes."""
+def hierarchical_softmax(nodes: Sequence[Int64Array], signs: Sequence[Int64Array]) -> Decisions:
+    """Make the decisions of hierarchical softmax from each word's path and turns in the tree."""
     depths = np.array([len(path) for path in nodes])
     used = np.arange(depths.max()) < depths[:, None]
     node_table, sign_table = np.zeros(used.shape, np.int32), np.zeros(used.shape, np.int8)
@@ -177,7 +182,7 @@ def hierarchical_softmax(nodes: Sequence[Ids], signs: Sequence[Ids]) -> Decision
 def checked_losses(
     samples: Sequence[Examples], inputs: Matrix, outputs: Matrix, decisions: Decisions, rate: float
 ) -> list[float | None]:
-    """The mean loss of an example in each sample, unless training at `rate` has diverged."""
+    """Compute the mean loss in each sample of examples, and raise if training has diverged."""
     if not (np.isfinite(inputs).all() and np.isfinite(outputs).all()):
         raise divergence(rate)
     losses = []
@@ -192,7 +197,7 @@ def checked_losses(
 def _summed_loss(
     examples: Examples, inputs: Matrix, outputs: Matrix, decisions: Decisions
 ) -> tuple[float, int]:
-    """The negative log likelihood of all the examples' decisions, and how many they are."""
+    """Sum the negative log likelihood of all the examples' decisions, and count them."""
     random = np.random.default_rng(SEED)
     total, decided = 0.0, 0
     for start in range(0, len(examples.targets), BLOCK):

@@ -17,15 +17,19 @@ from ordrum.vectors.matrix import Matrix
 
 @dataclass(frozen=True)
 class Problem:
+    """All that a back end trains from: the text, the prior's edges and the settings."""
+
     text: Text
     edges: Edges
     settings: Settings
     layout: ThetaLayout
     device: str = "cpu"
-    """As torch names it."""
+    """The device to train on, by torch's name for it, such as `cuda:0`."""
 
 
 class Totals(NamedTuple):
+    """The summed loss over some text, with the numbers of examples and kept tokens."""
+
     loss: float = 0.0
     examples: int = 0
     tokens_kept: int = 0
@@ -40,15 +44,15 @@ class Totals(NamedTuple):
 
 
 State = dict[str, NDArray[Any]]
-"""All that a back end needs to go on: "theta", and whatever its optimiser keeps."""
+"""The arrays from which a back end can resume: "theta", and whatever its optimiser keeps."""
 
 
 class Backend(Protocol):
     def train(self, part: Pass, progress: Callable[[int], object]) -> Totals:
-        """Take a pass's steps, on the likelihood and on the prior. `progress` counts pieces."""
+        """Train on one pass of the text and on the prior, and report pieces done to `progress`."""
 
     def measure(self, pieces: NDArray[np.int64]) -> Totals:
-        """The loss on the same examples each time, with nothing learnt."""
+        """Compute the loss on some pieces without training, with the same examples each time."""
 
     def theta(self) -> Matrix: ...
 

@@ -1,4 +1,4 @@
-"""Where a killed run takes up its work."""
+"""Checkpoints, from which a killed training resumes."""
 
 import glob
 import json
@@ -19,17 +19,19 @@ FORMAT = 1
 
 @dataclass
 class Progress:
+    """How far a training has come, as a checkpoint stores it."""
+
     passes: int = 0
     epochs: list[Epoch] = field(default_factory=list)
     totals: Totals = field(default_factory=Totals)
-    """Of the epoch under way, like `seconds`."""
+    """The loss and counts so far in the epoch under way. `seconds` is that epoch's time."""
     seconds: float = 0.0
     backend: BackendName = "numba"
-    """With `device: auto`, the same settings can run on another back end next time."""
+    """The back end that trains. With `device: auto`, the next attempt may get another."""
 
 
 class Checkpoint:
-    """One file, valid only for the inputs and settings that `key` is the digest of."""
+    """A file with a training's state, valid only for the inputs and settings that `key` digests."""
 
     def __init__(self, path: Path, key: str, interval: float = 180) -> None:
         self.path, self._key, self._interval = path, key, interval
@@ -37,10 +39,10 @@ class Checkpoint:
         # A fixed name, so that a kill during the write leaves no file for good.
         self._scratch = path.with_name(path.name + ".part")
         self.earlier_seconds = 0.0
-        """The training time of the run that `load` took up."""
+        """The seconds of training that lay behind the state that was loaded."""
 
     def beside(self, suffix: str) -> "Checkpoint":
-        """For another training of the same run. This one's `remove` removes it too."""
+        """Make a checkpoint for another training of the same model. `remove` deletes both."""
         return Checkpoint(Path(f"{self.path}{suffix}"), self._key, self._interval)
 
     def is_due(self) -> bool:
@@ -55,7 +57,7 @@ class Checkpoint:
         self._saved = time.monotonic()
 
     def load(self, backend: BackendName = "numba") -> tuple[State, Progress] | None:
-        """None if there is no whole checkpoint of this very run, by this back end."""
+        """Read the saved state, or None unless it is whole and from this run and back end."""
         try:
             with self.path.open("rb") as stream, np.load(stream) as saved:
                 about = json.loads(saved["about"].item())

@@ -37,9 +37,10 @@ def train(
     device: str | None = None,
     start: Matrix | None = None,
 ) -> Model:
-    """`device` is one that the caller has claimed. Without it, the settings' is claimed here.
+    """Train a model from random vectors, or resume it from the checkpoint.
 
-    `start` has a first vector for each word, or zeros.
+    `device` is one that the caller has claimed. Without it, one is claimed here. `start` has a
+    first vector for each word, or zeros.
     """
     layout = layout_of(text, settings)
     if layout.subwords and settings.architecture == "cbow":
@@ -51,7 +52,7 @@ def train(
 
 
 def train_further(text: Text, edges: Edges, settings: Settings, model: Model) -> Model:
-    """Go on from a model that has both its sides, and no subwords."""
+    """Continue training a model, which must have context vectors and no subwords."""
     layout = layout_of(text, settings)
     with claimed_device(settings.device) as device:
         problem = Problem(text, edges, settings, layout, device)
@@ -59,7 +60,7 @@ def train_further(text: Text, edges: Edges, settings: Settings, model: Model) ->
 
 
 def measure(text: Text, model: Model, settings: Settings) -> Totals:
-    """The loss on all of a text. Every model meets the same examples and negatives.
+    """Compute a model's loss on a whole text. Every model meets the same examples and negatives.
 
     A large model is rounded to 16 bits, as in training, so no further kernel is compiled.
     """

@@ -1,4 +1,4 @@
-"""Theta, the one matrix that holds a model: rho, then alpha, then the n-grams."""
+"""Theta, the matrix of all parameters: word vectors (rho), context vectors (alpha), n-grams."""
 
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -10,16 +10,18 @@ from ordrum.vectors.matrix import Matrix
 from ordrum.vectors.subwords import Subwords
 
 LANES = 16
-"""Floats in a cache line. Rows are padded with zeros to a multiple of it."""
+"""The number of floats in a cache line. Rows are padded with zeros to a multiple of it."""
 _ROWS_PER_CHUNK = 1 << 10
 
 
 @dataclass(frozen=True)
 class ThetaLayout:
+    """Where the word, context and n-gram vectors lie in the parameter matrix theta."""
+
     words: int
     dim: int
     inputs: int
-    """The first row of the input side: alpha in CBOW, rho in skip-gram."""
+    """The first row of the input vectors: the context vectors in CBOW, the words' in skip-gram."""
     subwords: Subwords | None
 
     @classmethod
@@ -45,7 +47,7 @@ class ThetaLayout:
         return padded_width(self.dim)
 
     def input_vectors(self, theta: Matrix) -> Matrix:
-        """With subwords, the mean of a word's own row and its n-grams' rows."""
+        """Return each word's input vector: its own row, averaged with any n-grams' rows."""
         own = theta[self.inputs : self.inputs + self.words]
         if self.subwords is None:
             return own[:, : self.dim]
@@ -59,12 +61,12 @@ class ThetaLayout:
 
 
 def padded_width(dim: int) -> int:
-    """The floats in a row of whole cache lines."""
+    """Round a vector's length up to whole cache lines."""
     return -(-dim // LANES) * LANES
 
 
 def aligned_zeros(rows: int, width: int) -> Matrix:
-    """A matrix whose rows start on cache lines."""
+    """Make a matrix of zeros whose rows start on cache lines."""
     flat = np.zeros(rows * width + LANES, np.float32)
     skipped = -flat.ctypes.data // flat.itemsize % LANES
     return flat[skipped : skipped + rows * width].reshape(rows, width)
@@ -73,7 +75,7 @@ def aligned_zeros(rows: int, width: int) -> Matrix:
 def initial_theta(
     layout: ThetaLayout, seed: int, start: Matrix | None = None, threads: int = 1
 ) -> Matrix:
-    """Uniform in (-0.5, 0.5) / dim, whatever the back end and the number of threads.
+    """Draw the first parameters evenly from (-0.5, 0.5) / dim, alike for any number of threads.
 
     `start` is added to both vectors of each word.
     """

@@ -13,46 +13,49 @@ from ordrum.graphs.edges import Edges
 from ordrum.training.native.parameters import ThetaLayout
 from ordrum.training.settings import Settings
 
+Indices = NDArray[np.int64]
+_PASSAGES_IN_A_BLOCK = 1 << 11
+
 
 @dataclass(frozen=True, eq=False)
 class SlicedText(Text):
-    """The rows of a slice come together, and so do its pieces. It holds nothing out."""
+    """A text whose vocabulary rows and pieces are grouped by slice. Nothing is held out."""
 
-    first_rows: NDArray[np.int64]
+    first_rows: Indices
     """Each slice's first row of the vocabulary."""
-    first_pieces: NDArray[np.int64]
-    ends: NDArray[np.int64]
-    """Where each slice's text ends. One-word documents, which give no example, fill its piece."""
+    first_pieces: Indices
+    ends: Indices
+    """Where each slice's text ends. Padding, which gives no example, fills its last piece."""
     rho: NDArray[np.int32]
-    """For each row, the number of its word vector."""
+    """The number of the word vector that each row of the vocabulary uses."""
     alpha: NDArray[np.int32]
-    """The same for its context vector."""
+    """The number of the context vector that each row of the vocabulary uses."""
     word_vectors: int
-    """There can be more than the rows use, for edges to meet in."""
+    """The number of word vectors, including any hubs that only edges use."""
     context_vectors: int
 
     def pooled(self) -> "SlicedText":
-        """The same examples, with one word vector for all slices."""
+        """Return the same text with one vector for each word, which all slices share."""
         return replace(self, rho=self.alpha, word_vectors=self.context_vectors)
 
-    def held_out_pieces(self) -> NDArray[np.int64]:
+    def held_out_pieces(self) -> Indices:
         return np.empty(0, np.int64)
 
-    def counts_by_slice(self) -> list[NDArray[np.int64]]:
+    def counts_by_slice(self) -> list[Indices]:
         return np.split(self.counts, self.first_rows[1:])
 
-    def slice_of(self, pieces: NDArray[np.int64]) -> NDArray[np.int64]:
+    def slice_of(self, pieces: Indices) -> Indices:
         return np.searchsorted(self.first_pieces, pieces, side="right") - 1
 
     def sides(self, settings: Settings) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
-        """Each row's vector on the input side, and on the output side."""
+        """Return the numbers of each row's input vector and of its output vector."""
         is_cbow = settings.architecture == "cbow"
         return (self.alpha, self.rho) if is_cbow else (self.rho, self.alpha)
 
 
 @dataclass(frozen=True)
 class _SlicedLayout(ThetaLayout):
-    """Theta ends with the context vectors, which are fewer than the word vectors."""
+    """The layout of theta for a sliced text, which has fewer context vectors than word vectors."""
 
     contexts: int
 
@@ -68,10 +71,6 @@ def layout_of(text: Text, settings: Settings) -> ThetaLayout:
     return _SlicedLayout(text.word_vectors, settings.dim, inputs, None, text.context_vectors)
 
 
-Indices = NDArray[np.int64]
-_PASSAGES_IN_A_BLOCK = 1 << 11
-
-
 @dataclass(frozen=True, eq=False)
 class Passages:
     """Documents in the order of their slices. A long one is cut, so that part can be held out."""
@@ -84,7 +83,7 @@ class Passages:
 
     @classmethod
     def of(cls, text: Text, slice_of_document: NDArray[np.int32]) -> Self:
-        """A document of the slice -1 is left out."""
+        """Cut a text's documents into passages, and leave out those whose slice is -1."""
         order = np.argsort(slice_of_document, kind="stable")
         order = order[slice_of_document[order] >= 0]
         cuts = -(-np.diff(text.documents)[order] // PIECE)
@@ -104,19 +103,19 @@ class Passages:
         return self[slice(*np.searchsorted(self.slices, [number, number + 1]))]
 
     def split(self, every: int) -> tuple[Self, Self]:
-        """The rest, and one passage in `every`. A slice's first one is always among the rest."""
+        """Hold out one passage in `every`, but never a slice's first. Return the rest and them."""
         spared = np.arange(len(self)) % every == every // 2
         spared &= self.slices == np.r_[-1, self.slices[:-1]]
         return self[~spared], self[spared]
 
     def ids(self) -> Iterator[NDArray[np.int32]]:
-        """In blocks, since the text need not fit in memory."""
+        """Yield the passages' token ids in blocks, since the text need not fit in memory."""
         for first in range(0, len(self), _PASSAGES_IN_A_BLOCK):
             block = self[first : first + _PASSAGES_IN_A_BLOCK]
             yield self.text.ids[np.repeat(block.starts, block.lengths) + _ranks(block.lengths)]
 
     def openings(self) -> Indices:
-        """Where, among these ids, the text doesn't go on from the token before."""
+        """Find the positions in `ids()` where a passage doesn't continue the one before it."""
         goes_on = self.starts == np.r_[-1, (self.starts + self.lengths)[:-1]]
         goes_on &= self.documents == np.r_[-1, self.documents[:-1]]
         return (np.cumsum(self.lengths) - self.lengths)[~goes_on]
@@ -132,7 +131,7 @@ class SliceRows:
     starts: Indices
     """Where each slice's rows start, and last where they end."""
     ordered: bool
-    """Periods are tied in a chain, and groups to a hub."""
+    """Whether the slices are periods, tied in a chain, and not groups, tied to a hub."""
 
     @classmethod
     def of(cls, passages: Passages, slices: int, ordered: bool) -> Self:
@@ -152,19 +151,19 @@ class SliceRows:
 
     @cached_property
     def word_of_vector(self) -> Indices:
-        """The word vectors are those of the rows, and then for groups each word's hub."""
+        """The word that each word vector belongs to: first the rows', then any hubs'."""
         hubs = np.arange(0 if self.ordered else len(self.text.words))
         return np.concatenate([self.words, hubs])
 
     def rows_in(self, number: int) -> NDArray[np.int32]:
-        """Each word's row in a slice, or -1."""
+        """Return each word's row in one slice, or -1 if the slice lacks the word."""
         rows = np.full(len(self.text.words), -1, np.int32)
         own = np.arange(*self.starts[number : number + 2])
         rows[self.words[own]] = own
         return rows
 
     def text_of(self, passages: Passages) -> SlicedText:
-        """Some of the passages that the rows were made from, with their own counts."""
+        """Build the text to train on from some of the passages, with those passages' counts."""
         parts = [passages.in_slice(number) for number in range(len(self.starts) - 1)]
         tokens = np.array([part.lengths.sum() for part in parts])
         first_pieces = np.cumsum([0, *-(-tokens // PIECE)])
@@ -194,13 +193,13 @@ class SliceRows:
         )
 
     def held_out_text(self, passages: Passages) -> SlicedText:
-        """The same, but subsampled and with negatives as the whole of each slice would be."""
+        """Build a text of held-out passages, which is sampled by the whole slices' counts."""
         return replace(self.text_of(passages), counts=self.counts)
 
     def ties(self) -> Edges:
-        """At strength 1, a word's vectors in two neighbouring periods or in any two groups differ
-        by a variance of 1.
+        """Make the edges that tie each word's vectors in different slices together.
 
+        At strength 1, those in neighbouring periods or in any two groups differ by a variance of 1.
         A chain's missing links add their variances. A hub stands for the mean of the groups.
         """
         rows = np.arange(len(self.words))
@@ -212,7 +211,7 @@ class SliceRows:
         return Edges(earlier, later, 1 / (self.slices[later] - self.slices[earlier]))
 
     def in_each_slice(self, graph: Edges) -> Edges:
-        """A graph of the plain vocabulary, in each slice that has an edge's word vectors.
+        """Copy each edge of a graph of the plain vocabulary to every slice that has its words.
 
         The copies of an edge share its weight, as the slices share the text.
         """
@@ -227,5 +226,5 @@ class SliceRows:
 
 
 def _ranks(lengths: Indices) -> Indices:
-    """0 to length - 1, for each length in turn."""
+    """Concatenate `arange(length)` for each of the lengths."""
     return np.arange(lengths.sum()) - np.repeat(np.cumsum(lengths) - lengths, lengths)

@@ -1,4 +1,4 @@
-"""The numba back end: theta as the kernels keep it, and a pass shared out between threads."""
+"""The numba back end, which trains with SGD on the CPU and shares each pass out among threads."""
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -36,11 +36,16 @@ from ordrum.training.schedule import (
 )
 from ordrum.vectors.matrix import Matrix
 
+PIECES_IN_A_BATCH = 128
 MIN_HALVED_BYTES = 32_000_000
+"""The size from which the parameters are kept as 16-bit floats during training."""
 
 
 class Storage:
-    """The table shares the matrix's memory. It holds from `pack` until `unpacked`."""
+    """The parameter matrix as the kernels' table, which has 16-bit floats if the model is large.
+
+    The table shares the matrix's memory, and is valid from `pack` until `unpacked`.
+    """
 
     def __init__(self, matrix: Matrix, dim: int) -> None:
         self._matrix, self._is_halved = matrix, False
@@ -68,10 +73,9 @@ def _copy(source: LineTable, into: LineTable, start: int, stop: int, step: int) 
         store(into, row, load(source, row))
 
 
-PIECES_IN_A_BATCH = 128
-
-
 class BatchDrawer:
+    """Subsamples pieces of the text and draws their negatives, for the CPU kernels."""
+
     def __init__(self, problem: Problem) -> None:
         self._text, self._settings = text, settings = problem.text, problem.settings
         self._ids = np.asarray(text.ids)
@@ -88,7 +92,7 @@ class BatchDrawer:
         self._streams = STREAMS if settings.architecture == "cbow" and not settings.subwords else 1
 
     def draw(self, pieces: NDArray[np.int64], key: int) -> KernelBatch:
-        """The pieces are of one slice."""
+        """Draw a batch's examples and negatives from pieces that all lie in one slice."""
         text, window = self._text, self._settings.window
         stretches, lasts = (
             np.searchsorted(self._boundaries, np.add.outer([0, 1], pieces) * PIECE, "right") - 1
@@ -167,7 +171,7 @@ class NumbaBackend:
         self._pool.shutdown(cancel_futures=True)
 
     def _batches(self, pieces: NDArray[np.int64]) -> list[NDArray[np.int64]]:
-        """Each is of one slice, since its examples share negatives. The slices take turns."""
+        """Split pieces into batches, each within one slice, since its examples share negatives."""
         threads, slices = self._settings.threads, self._text.slice_of(pieces)
         batches = []
         for number in np.unique(slices):
@@ -195,6 +199,6 @@ class NumbaBackend:
             self._over(count, prior.decompose, *copies)
 
     def _over(self, count: int, kernel: Kernel, *arguments: Any) -> None:
-        """Run a kernel whose last arguments are a range over all of `count`."""
+        """Run a kernel on all threads, each call with a part of `range(count)` as its range."""
         cuts = np.linspace(0, count, 4 * self._settings.threads + 1).astype(int).tolist()
         list(self._pool.map(lambda ends: kernel(*arguments, *ends), list(pairwise(cuts))))

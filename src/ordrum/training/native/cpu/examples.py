@@ -19,7 +19,7 @@ GAP = -1
 
 @inlined
 def _random(key: Any, position: Any) -> Any:
-    """SplitMix64's 64 bits."""
+    """Hash a key and a position to 64 random bits, with SplitMix64."""
     bits = np.uint64(key) + np.uint64(position) * np.uint64(0x9E3779B97F4A7C15)
     bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
@@ -34,7 +34,10 @@ def _is_kept(ids: Any, keep: Any, key: Any, position: Any) -> Any:
 
 @inlined
 def _copy_kept(ids: Any, keep: Any, key: Any, start: Any, stop: Any, words: Any, count: Any) -> Any:
-    """Decisions are gathered as bits first, so that no copy waits for the decision before it."""
+    """Append the tokens that subsampling keeps to `words`, and return the new count.
+
+    Decisions are gathered as bits first, so that no copy waits for the decision before it.
+    """
     for first in range(start, stop, 64):
         kept = np.uint64(0)
         for bit in range(min(64, stop - first)):
@@ -53,7 +56,7 @@ def _fill(words: Any, start: Any, stop: Any) -> None:
 
 
 def most_positions(pieces: int, documents: int, window: int) -> int:
-    """In a stream, if no piece has a part of more documents than that."""
+    """Bound the length of a stream of pieces, each of which spans at most `documents`."""
     return pieces * (PIECE + (documents + 2) * window) + 4 * (window + 1)
 
 
@@ -118,10 +121,11 @@ def draw_streams(
 
 @Kernel
 def draw_noise(aliases: NDArray[np.uint64], key: int, noise: NDArray[np.int32]) -> int:
-    """A row of the alias table is one number here, so the loop needs no branch.
+    """Fill `noise` with negatives that are drawn from an alias table.
 
-    Training has pushed the table out of the cache, and it comes back faster in order. The result
-    only keeps those reads from being optimised away.
+    A row of the table is one number here, so the loop needs no branch. Training has pushed the
+    table out of the cache, and it comes back faster in order. The result only keeps those reads
+    from being optimised away.
     """
     read = 0
     for row in range(0, min(len(aliases), 8 * len(noise)), 8):

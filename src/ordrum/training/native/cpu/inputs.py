@@ -14,24 +14,26 @@ _ROWS_AHEAD = 100
 
 
 class InputRows(NamedTuple):
+    """The tables of input vectors, with a list of n-grams for each word or position."""
+
     own: LineTable
     ngrams: LineTable
     starts: NDArray[np.int64]
-    """Entry e has the n-grams `members[starts[e] : starts[e + 1]]`. Empty without subwords."""
+    """Where each entry's n-grams start in `members`. It is empty without subwords."""
     members: NDArray[np.int32]
     lead: int = 0
     """How far `members` is prefetched ahead of the word that leaves the window."""
 
     @classmethod
     def of(cls, theta: LineTable, layout: ThetaLayout) -> "InputRows":
-        """With an entry for each word."""
+        """View the input rows of theta, with an entry of n-grams for each word."""
         tables = theta[layout.inputs :], theta[layout.ngrams :]
         if layout.subwords is None:
             return cls(*tables, np.empty(0, np.int64), np.empty(0, np.int32))
         return cls(*tables, layout.subwords.starts, layout.subwords.members)
 
     def by_position(self, words: NDArray[np.int32], window: int) -> "InputRows":
-        """With an entry for each position of a stream, so that the lists are read in order."""
+        """List the n-grams for each position of a stream, so that they are read in order."""
         if not len(self.starts):
             return self
         # A gap is -1, and so gets an end before its start.
@@ -57,7 +59,7 @@ def _list_ngrams(inputs: InputRows, words: NDArray[np.int32], listed: InputRows)
 
 @inlined
 def ngrams_of(inputs: Any, entry: Any) -> Any:
-    """Where in `members` an entry starts and ends."""
+    """Return where an entry's n-grams start and end in `members`."""
     if len(inputs.starts) == 0:
         return np.uint64(0), np.uint64(0)
     starts = inputs.starts
@@ -77,7 +79,7 @@ def input_vector(inputs: Any, word: Any, entry: Any) -> Any:
 
 @inlined
 def add_to_input(inputs: Any, word: Any, entry: Any, step: Any) -> None:
-    """As in fastText, every row takes the whole step, and so their mean does too."""
+    """Add a step to a word's own row and, as in fastText, in full to each of its n-grams' rows."""
     start, end = ngrams_of(inputs, entry)
     store(inputs.own, word, load(inputs.own, word) + step)
     for ngram in range(start, end):

@@ -1,4 +1,4 @@
-"""Walking the text in each architecture, and handing groups of examples to the update.
+"""The CBOW and skip-gram kernels, which walk the text and hand groups of examples to the update.
 
 A word's input vector is read once, as the word enters the window, and written once, as it
 leaves. In between it lives in the thread's own ring, where the next word then takes its slot.
@@ -25,8 +25,10 @@ from ordrum.training.native.cpu.simd import (
 from ordrum.training.native.cpu.update import LARGEST_GROUP, Group, update
 
 STREAMS = 8
-"""CBOW reads up to this many stretches of text in step. A group takes one example from each, so
-those that share negatives have unrelated windows."""
+"""The most stretches of text that CBOW reads side by side.
+
+A group takes one example from each, so those that share negatives have unrelated windows.
+"""
 _DRIFT, _SUM, _RINGS = STREAMS, 2 * STREAMS, 3 * STREAMS
 _ENTERED = 1
 _REBASE_EVERY = 256
@@ -34,25 +36,29 @@ _AHEAD = 16
 
 
 class KernelBatch(NamedTuple):
+    """The subsampled text and the negatives for one call of a CPU kernel."""
+
     words: NDArray[np.int32]
-    """A column for each stream, as `examples.draw_streams` writes them. Skip-gram has one."""
+    """The input row of each kept token, with a column for each stream. Skip-gram has one stream."""
     targets: NDArray[np.int32]
-    """The same words as the output side numbers them, or GAP where one only fills windows."""
+    """The output row of each kept token, or GAP for one that only fills windows."""
     noise: NDArray[np.int32]
     """The negatives of each turn, which is a position that has a target. One row is spare."""
     window: int
     kept: int
-    """The number of targets."""
+    """The number of kept tokens that are predicted."""
 
 
 class Rings(NamedTuple):
+    """A thread's ring buffers, which hold the input vectors of each stream's window."""
+
     rows: LineTable
     """The streams' hidden vectors, drifts, sums and rings. One table takes few registers.
 
     A slot is two rows: the word as it is now, and as it entered.
     """
     open_words: NDArray[np.int64]
-    """How many each stream's ring holds."""
+    """The number of words now in each stream's window."""
 
     @classmethod
     def of(cls, dim: int, batch: KernelBatch) -> "Rings":
@@ -73,7 +79,7 @@ def _at(array: Any, row: Any, column: Any) -> Any:
 
 @inlined
 def _look_ahead(inputs: Any, outputs: Any, batch: Any, entering: Any, turn: Any) -> None:
-    """Now and then, fetch the first line of every row that is soon needed.
+    """Prefetch the first cache line of every row that is soon needed, once in a few positions.
 
     A prefetch waits until its page is found. In one burst the processor finds many at once.
     """
@@ -129,7 +135,7 @@ def _sum_window(rows: Any, stream: Any, centre: Any, open_words: Any) -> None:
 
 @tiled
 def _rebase(rows: Any, stream: Any, ring: Any, window: Any, open_words: Any) -> None:
-    """Hand the drift to the words, before it grows so large that it costs precision."""
+    """Add a stream's summed steps to its window's words, before the sum costs precision."""
     drift = load(rows, _DRIFT + stream)
     for slot in range(ring, ring + 2 * (2 * window + 1), 2):
         store(rows, slot, load(rows, slot) + drift)
@@ -146,7 +152,7 @@ def cbow(
     group: Group,
     rate: float,
 ) -> int:
-    """Return the number of examples.
+    """Train CBOW on a batch, and return the number of examples.
 
     Every word in a window takes the same step. So the steps are summed once, in the stream's
     drift, and a word stands at its slot plus the drift. The sum is that of the open slots.
@@ -195,7 +201,7 @@ def skipgram(
     group: Group,
     rate: float,
 ) -> int:
-    """Return the number of examples.
+    """Train skip-gram on a batch, and return the number of examples.
 
     Each word of a window predicts its centre. That gives the same pairs as the centre predicting
     each word, and lets a window's examples share all their output rows.

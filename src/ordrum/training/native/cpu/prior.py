@@ -13,7 +13,7 @@ _AHEAD = 8
 
 
 class Adjacency(NamedTuple):
-    """Vertex v is row `rows[v]`, and its edges are `starts[v]` to `starts[v + 1]`."""
+    """A graph in CSR form: vertex v is row `rows[v]`, with edges `starts[v]` to `starts[v + 1]`."""
 
     rows: NDArray[np.int32]
     starts: NDArray[np.int64]
@@ -30,7 +30,10 @@ def shrink(theta: LineTable, factor: float, first: int, last: int) -> None:
 
 @Kernel
 def sweep(theta: LineTable, graph: Adjacency, pull: float, first: int, last: int) -> None:
-    """Gauss-Seidel on theta[v] = (theta[v] + pull sum(w theta[u])) / (1 + pull sum(w))."""
+    """Pull each vertex's vector towards its neighbours', in one Gauss-Seidel sweep.
+
+    theta[v] = (theta[v] + pull sum(w theta[u])) / (1 + pull sum(w))
+    """
     for vertex in range(first, last):
         prefetch(theta, graph.rows[min(vertex + _AHEAD, last - 1)])
         weighted_sum, degree = zero_row(theta), 0.0
@@ -51,7 +54,7 @@ def compose(
     first: int,
     last: int,
 ) -> None:
-    """With subwords an edge ties whole words, so the sweep runs on copies of them."""
+    """Copy each vertex's vector with its n-grams averaged in, since an edge ties whole words."""
     for vertex in range(first, last):
         word = rows[vertex] - first_input
         if 0 <= word < len(inputs.starts) - 1:
@@ -70,7 +73,7 @@ def decompose(
     first: int,
     last: int,
 ) -> None:
-    """Undo `compose` through each word's own row, which disturbs no other word."""
+    """Write changed whole-word vectors back through each word's own row, moving no other word."""
     for vertex in range(first, last):
         word, own = rows[vertex] - first_input, load(wanted, vertex)
         if 0 <= word < len(inputs.starts) - 1:

@@ -32,13 +32,15 @@ _HALF_LINE = LANES // 2
 
 
 def has_feature(name: str, if_unnamed: bool) -> bool:
-    """Whether kernels may use a feature of the processor. numba can be told to use none."""
+    """Tell whether kernels may use a feature of the processor. numba can be told to use none."""
     told: Any = config
     return told.CPU_FEATURES is None and binding.get_host_cpu_features().get(name, if_unnamed)
 
 
 HAS_AVX512 = has_feature("avx512f", if_unnamed=False)
-"""Whether the registers hold 32 cache lines. Those of AVX2 and NEON hold 8."""
+"""Whether the processor has AVX-512, whose registers hold 32 cache lines. AVX2 and NEON hold 8."""
+TILE_LINES = sys.maxsize if HAS_AVX512 else 4
+"""The most cache lines of a row that are worked on at once: half the registers, if few."""
 # Each chain takes a line of registers, and 8 lines leave only one beside a row of 7.
 _LONGEST_CHAIN = 4 if HAS_AVX512 else 7
 
@@ -62,9 +64,11 @@ def zero_table(rows: int, dim: int) -> LineTable:
 
 
 class SimdRow(types.Type):
+    """numba's type for a row of floats that is held in vector registers."""
+
     def __init__(self, width: int) -> None:
         self.lanes = [min(LANES, width - first) for first in range(0, width, LANES)]
-        """Of each vector. A vector is a cache line, and the last may be half of one."""
+        """The floats in each SIMD vector of the row: a cache line, or half of one in the last."""
         super().__init__(name=f"Row({width})")
 
 
@@ -76,7 +80,7 @@ class _RowModel(models.PrimitiveModel):
 
 
 def width_of(table: Any) -> int:
-    """The numbers in a row, from the table's numba type."""
+    """Read the number of floats in a row from a table's numba type."""
     return int(table.dtype.typeof("row").nitems)
 
 
@@ -89,14 +93,14 @@ def _has_halves(table: Any) -> bool:
 
 
 def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    """Of an element, for an intrinsic whose first arguments are array and index."""
+    """Emit the address of `array[index]`, for an intrinsic with those two as first arguments."""
     array, index = signature.args[:2]
     data = context.make_array(array)(context, builder, arguments[0]).data
     return builder.gep(data, [context.cast(builder, arguments[1], index, types.int64)])
 
 
 def _addresses(context: Any, builder: Any, signature: Any, arguments: Any) -> list[Any]:
-    """Of each vector of a row."""
+    """Emit the address of each SIMD vector in a table's row."""
     table = signature.args[0]
     number = ir.HalfType() if _has_halves(table) else ir.FloatType()
     first = builder.bitcast(_address(context, builder, signature, arguments), number.as_pointer())
@@ -109,7 +113,7 @@ def _addresses(context: Any, builder: Any, signature: Any, arguments: Any) -> li
 
 
 def _resized(builder: Any, vector: Any, lanes: int = LANES) -> Any:
-    """Cut short, or padded with -0, since LLVM drops an addition of that."""
+    """Cut or pad a SIMD vector to `lanes`. It is padded with -0, whose addition LLVM drops."""
     count = vector.type.count
     if count == lanes:
         return vector
@@ -118,7 +122,7 @@ def _resized(builder: Any, vector: Any, lanes: int = LANES) -> Any:
 
 
 def _rounded(builder: Any, vectors: list[Any]) -> list[Any]:
-    """To 16 bits, up or down at random, so that steps below the last bit still add up.
+    """Round floats to 16 bits, up or down at random, so that tiny steps still add up.
 
     The random bits are a hash of the first vector, which needs no state and repeats exactly.
     """
@@ -140,7 +144,7 @@ def _splat(builder: Any, scalar: Any) -> Any:
 
 
 def _lines(context: Any, builder: Any, kind: Any, value: Any, row: SimdRow) -> list[Any]:
-    """A row's vectors. A number stands for a row that is full of it."""
+    """Split a row into its SIMD vectors. A number stands for a row that is full of it."""
     if isinstance(kind, SimdRow):
         return [builder.extract_value(value, line) for line in range(len(row.lanes))]
     full = _splat(builder, context.cast(builder, value, kind, types.float32))
@@ -195,9 +199,9 @@ def _row_bytes(table: Any) -> int:
 
 
 prefetch = _prefetcher(lambda table: range(0, _row_bytes(table), _LINE_BYTES))
-"""A table's row. The index may lie outside it."""
+"""Prefetch a whole row of a table. The index may lie outside the table."""
 prefetch_line = _prefetcher(lambda array: [0])
-"""The first cache line of any array's element."""
+"""Prefetch the first cache line of an element of any array."""
 
 
 @intrinsic
@@ -226,7 +230,7 @@ def lane_numbers(typing: Any) -> Any:
 
 @intrinsic
 def where_less(typing: Any, left: Any, right: Any, then: Any, otherwise: Any) -> Any:
-    """Chooses lane by lane, within a single vector."""
+    """Choose `then` where left < right and `otherwise` elsewhere, lane by lane in one vector."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         a, b, *choices = (
@@ -241,7 +245,7 @@ def where_less(typing: Any, left: Any, right: Any, then: Any, otherwise: Any) ->
 
 @intrinsic
 def folded(typing: Any, row: Any) -> Any:
-    """The sum of a row's vectors."""
+    """Add a row's SIMD vectors into one."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         vectors = _lines(context, builder, row, arguments[0], row)
@@ -257,7 +261,7 @@ def folded(typing: Any, row: Any) -> Any:
 
 @intrinsic
 def totals(typing: Any, table: Any, first: Any) -> Any:
-    """Lane i is the sum of row `first + i`, in a table of single vectors."""
+    """Sum each of 16 rows of a table, from `first` on, into one lane of a SIMD vector."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         [start] = _addresses(context, builder, signature, arguments)
@@ -321,10 +325,6 @@ def _times_power_of_two(builder: Any, value: Any, exponent: Any) -> Any:
 ldexp = _elementwise(_times_power_of_two)
 
 
-TILE_LINES = sys.maxsize if HAS_AVX512 else 4
-"""The most cache lines in a tile: half of the registers, where those are few."""
-
-
 def tiled(function: Callable[..., None]) -> Any:
     """Make a part of a kernel that runs once for each tile of columns.
 
@@ -359,7 +359,7 @@ def _is_tuple(kind: Any) -> bool:
 
 
 def _widths(kind: Any) -> set[int]:
-    """Those of the tables in a type."""
+    """Collect the row widths of all the tables within a numba type."""
     if _is_tuple(kind):
         return set().union(*map(_widths, kind))
     is_table = isinstance(kind, types.Array) and isinstance(kind.dtype, types.Record)
@@ -367,7 +367,7 @@ def _widths(kind: Any) -> set[int]:
 
 
 def _narrowed(context: Any, builder: Any, kind: Any, value: Any, tile: range) -> tuple[Any, Any]:
-    """A type and a value in which every table has only the tile's columns."""
+    """Narrow every table in a numba type and its value to the columns of one tile."""
     if not _widths(kind):
         return kind, value
     if _is_tuple(kind):

@@ -26,8 +26,9 @@ from ordrum.training.native.cpu.simd import (
 )
 from ordrum.training.native.parameters import LANES, aligned_zeros
 
+LARGEST_GROUP = 12
 SURE = 30.0
-"""Past this margin an example has neither loss nor gradient to speak of."""
+"""The margin beyond which an example's loss and gradient are negligible."""
 _LOG_2 = math.log(2)
 _ROUNDER = 1.5 * 2**23  # adding this leaves a float32 no bits for a fraction
 
@@ -43,7 +44,7 @@ def _exp(x: Any) -> Any:
 
 @inlined
 def _log1p(x: Any) -> Any:
-    """For x from 0 to 1, as 2 atanh(x / (2 + x))."""
+    """Approximate log(1 + x) for x from 0 to 1, as 2 atanh(x / (2 + x))."""
     z = x / (2 + x)
     square = z * z
     return z * (2 + square * (2 / 3 + square * (2 / 5 + square * (2 / 7 + square * (2 / 9)))))
@@ -51,30 +52,30 @@ def _log1p(x: Any) -> Any:
 
 @inlined
 def error_and_loss(margin: Any) -> tuple[Any, Any]:
-    """sigmoid(-margin) and -log sigmoid(margin). A NaN comes out in the loss."""
+    """Compute sigmoid(-margin) and -log sigmoid(margin). A NaN comes out in the loss."""
     size = where_less(margin, 0, 0 - margin, margin)
     odds = _exp(where_less(size, SURE, 0 - size, -SURE))
     error = where_less(margin, 0, 1, odds) / (1 + odds)
     return error, where_less(0, margin, 0, size) + _log1p(odds)
 
 
-LARGEST_GROUP = 12
-
-
 class Group(NamedTuple):
-    """A thread's workspace. Score k * size + i is that of example i against its output k."""
+    """A thread's workspace for a group of examples that share their negatives.
+
+    Score k * size + i is that of example i against its output k.
+    """
 
     members: NDArray[np.uint32]
     """The row of each example's hidden vector."""
     targets: NDArray[np.uint32]
-    """The row of each example's own target, or first the one that they share."""
+    """The output row of each example's target. A target that all share stands first."""
     shared_before: LineTable
     products: LineTable
     gain_vectors: LineTable
     gains: NDArray[np.float32]
-    """The same memory as `gain_vectors`."""
+    """Each score's step size, as a flat view of the memory of `gain_vectors`."""
     losses: LineTable
-    """One vector of running sums."""
+    """The summed loss so far, spread over the lanes of one SIMD vector."""
 
     @classmethod
     def of(cls, dim: int, negatives: int) -> "Group":
@@ -107,7 +108,7 @@ def _gains(group: Any, size: Any, scores: Any, rate: Any) -> None:
 
 @inlined
 def _shared(group: Any, noise: Any, turn: Any, own_targets: Any, k: Any) -> Any:
-    """The rows that every example meets: any shared target, then the negatives."""
+    """Return the k-th output row that a whole group shares: any target, then the negatives."""
     if not own_targets and k == 0:
         return np.int32(group.targets[0])
     return noise[np.uint64(turn), np.uint64(k - (not own_targets))]

@@ -21,23 +21,29 @@ from ordrum.training.native.gpu.sparse import SparseRows
 from ordrum.training.schedule import Pass, adam_rate
 
 STRONGEST_PULL = 1e12
-"""Adam squares a gradient in float32. A pull this strong already drowns the text."""
+"""The cap on the prior's weights, whose gradients Adam squares in float32. It drowns any text."""
+USUAL_BATCH = 25_000
+MIN_STEPS = 750
+"""The fewest steps of Adam that the default batch leaves. Each moves a number by about the rate."""
+_CACHED_FLOATS = 1 << 20
+_ROWS_IN_A_TENSOR = 1 << 20
+"""The most rows in a tensor for torch's fused Adam, which must have under 2**31 numbers."""
 
 
 class Minibatch(NamedTuple):
-    """Position i has the rows `inputs[i : i + 2 * window + 1]` around it."""
+    """The examples for one step of Adam. Position i has the window `inputs[i : i + 2w + 1]`."""
 
     inputs: Tensor
     windows: Tensor
-    """For each position and each of those rows, 1 if it is context, or else 0."""
+    """A mask over each position's window: 1 for a context word, and 0 for any other."""
     outputs: Tensor
-    """For each position, the rows to predict."""
+    """The output rows of each position: its target, and then its negatives."""
     signs: Tensor
-    """For each column of `outputs`, 1 if it was observed, and -1 if it is noise."""
+    """The label of each column of `outputs`: 1 for the target, and -1 for a negative."""
 
 
 def cbow(vectors: Tensor, batch: Minibatch, gradient: Tensor | None) -> tuple[Tensor, Tensor]:
-    """Return the log likelihood and the number of examples, and add to `gradient`."""
+    """Return CBOW's log likelihood and number of examples, and add its gradient to `gradient`."""
     around = batch.inputs.unfold(0, batch.windows.shape[1], 1)
     hidden = embedding_bag(around, vectors, mode="sum", per_sample_weights=batch.windows)[:, None]
     counted = batch.windows.amax(1, keepdim=True)
@@ -45,7 +51,10 @@ def cbow(vectors: Tensor, batch: Minibatch, gradient: Tensor | None) -> tuple[Te
 
 
 def skipgram(vectors: Tensor, batch: Minibatch, gradient: Tensor | None) -> tuple[Tensor, Tensor]:
-    """The same. As in the CPU kernel, each word of a window predicts its centre."""
+    """Return skip-gram's log likelihood and number of examples, and add to `gradient`.
+
+    As in the CPU kernel, each word of a window predicts its centre.
+    """
     hidden = embedding(batch.inputs, vectors).unfold(0, batch.windows.shape[1], 1).mT
     return _predict(vectors, hidden, batch.windows, batch, gradient)
 
@@ -53,7 +62,10 @@ def skipgram(vectors: Tensor, batch: Minibatch, gradient: Tensor | None) -> tupl
 def _predict(
     vectors: Tensor, hidden: Tensor, counted: Tensor, batch: Minibatch, gradient: Tensor | None
 ) -> tuple[Tensor, Tensor]:
-    """`hidden` is positions x predictors x width, and `counted` says which predictors exist."""
+    """Score hidden vectors against their targets and negatives, and add to `gradient`.
+
+    `hidden` is positions x predictors x width, and `counted` says which predictors exist.
+    """
     outputs = embedding(batch.outputs, vectors)
     margins = torch.bmm(hidden, outputs.mT).mul_(batch.signs)
     value = logsigmoid(margins).mul_(counted[..., None]).sum(dtype=torch.float64)
@@ -66,7 +78,7 @@ def _predict(
 
 
 def _by_inputs(by_hidden: Tensor, windows: Tensor) -> Tensor:
-    """Sum, for each input, over the windows that hold it."""
+    """Sum each input token's gradient over the windows that hold it."""
     positions, span = windows.shape
     by_hidden = by_hidden.expand(-1, span, -1)
     total = by_hidden.new_zeros(positions + span - 1, by_hidden.shape[2])
@@ -77,23 +89,15 @@ def _by_inputs(by_hidden: Tensor, windows: Tensor) -> Tensor:
 
 
 def graph_slope(edges: Edges, lambda1: float, vertices: int, device: str) -> SparseRows:
-    """Times the whole words, this is the graph term's gradient: minus lambda1 * Laplacian."""
+    """Build -lambda1 * the graph's Laplacian, whose product with the vectors is their gradient."""
     pulls = np.minimum(min(lambda1, STRONGEST_PULL) * edges.weight, STRONGEST_PULL)
     ends = np.r_[edges.a, edges.b, edges.a, edges.b], np.r_[edges.b, edges.a, edges.a, edges.b]
     matrix = sparse.csr_array((np.r_[pulls, pulls, -pulls, -pulls], ends), (vertices, vertices))
     return SparseRows(matrix, device)
 
 
-USUAL_BATCH = 25_000
-MIN_STEPS = 750
-"""In a run, with the default batch. A step moves each number by about the rate, and no more."""
-_CACHED_FLOATS = 1 << 20
-_ROWS_IN_A_TENSOR = 1 << 20
-"""Keeps each tensor that the fused Adam kernel meets under 2**31 numbers."""
-
-
 def default_batch(problem: Problem) -> int:
-    """Every step moves every row, so a larger theta gets a larger batch, to bound that cost."""
+    """Choose Adam's batch size. It grows with the model, since every step moves every row."""
     wanted = max(USUAL_BATCH, problem.layout.rows // 4)
     in_a_run = kept_tokens(problem).sum() * problem.settings.epochs
     return max(1, min(wanted, int(in_a_run / MIN_STEPS)))
@@ -149,7 +153,7 @@ class TorchBackend(DeviceBackend):
         return sums
 
     def _end_pass(self, part: Pass) -> None:
-        """A checkpoint may follow, so no minibatch is left half done."""
+        """Take the step of any half-gathered minibatch, since a checkpoint may follow."""
         if self._gathered:
             self._step(part.decay(1 - self._gathered / self._batch_size / 2))
 
@@ -171,7 +175,7 @@ class TorchBackend(DeviceBackend):
         return torch.stack([-value, examples])
 
     def _step(self, decay: float) -> None:
-        """The prior counts once an epoch, so a minibatch gets its share of it."""
+        """Take one step of Adam, with the minibatch's share of the epoch's prior."""
         self._graph.add_product(self._whole, self._gradient, self._share)
         self._words.spread(self._gradient)
         theta, gradient, mean, square = (

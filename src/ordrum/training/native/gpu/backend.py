@@ -18,13 +18,13 @@ from ordrum.training.schedule import Pass
 from ordrum.vectors.matrix import Matrix
 
 SLICE_FLOATS = 1 << 26
-"""The torch back end takes a minibatch in slices whose vectors come to this many numbers."""
+"""The most floats that the torch back end gathers at once. It cuts a minibatch to fit."""
 _HEADROOM = 1.1
-"""For the allocator's rounding and the libraries' workspaces."""
+"""A factor on estimates of GPU memory, for the allocator's rounding and libraries' workspaces."""
 
 
 def needed_bytes(problem: Problem, copies: int) -> int:
-    """With `copies` of theta, and without the ids."""
+    """Estimate a training's GPU memory with `copies` of the parameters, without the token ids."""
     layout, edges = problem.layout, len(problem.edges.a)
     rows, terms = copies * layout.rows, 4 * edges
     if edges:
@@ -37,7 +37,7 @@ def needed_bytes(problem: Problem, copies: int) -> int:
 
 
 def room_for_text(problem: Problem, copies: int) -> bool:
-    """Whether the ids can stay on the device. A model that doesn't fit is an error."""
+    """Tell whether the token ids fit on the GPU beside the model, which itself must fit."""
     device = torch.device(problem.device)
     if device.type != "cuda":
         return False
@@ -59,6 +59,8 @@ def too_little_memory(problem: Problem, sign: str) -> UserError:
 
 
 class WholeWords:
+    """Converts between the parameters and whole-word vectors, which include their n-grams."""
+
     def __init__(self, layout: ThetaLayout, device: str) -> None:
         self._words, self._ngrams = slice(layout.ngrams), slice(layout.ngrams, None)
         self._inputs = slice(layout.inputs, layout.inputs + layout.words)
@@ -70,7 +72,7 @@ class WholeWords:
             self._parts = torch.as_tensor(layout.subwords.parts, device=device)[:, None]
 
     def of(self, theta: Tensor) -> Tensor:
-        """Theta itself without subwords, and otherwise a copy."""
+        """Return the word and context vectors with n-grams averaged in, or else theta itself."""
         if not self._subwords:
             return theta
         whole = theta[self._words].clone()
@@ -78,12 +80,12 @@ class WholeWords:
         return whole
 
     def spread(self, gradient: Tensor) -> None:
-        """As in the CPU kernel and fastText, every n-gram gets its words' whole gradient."""
+        """Add each word's whole gradient to each of its n-grams, as fastText does."""
         if self._subwords:
             self._words_of_ngram.add_product(gradient[self._inputs], gradient[self._ngrams])
 
     def put_back(self, whole: Tensor, theta: Tensor) -> None:
-        """Undo `of` through each word's own row, which disturbs no other word."""
+        """Write changed whole-word vectors back through each word's own row, moving no other."""
         if self._subwords:
             moved = whole - self.of(theta)
             moved[self._inputs] *= self._parts
@@ -91,8 +93,10 @@ class WholeWords:
 
 
 class DeviceBackend(ABC):
+    """The base of the torch and Triton back ends, which feeds them the text in chunks."""
+
     COPIES = 1
-    """Matrices the size of theta."""
+    """How many matrices the size of the parameters the back end keeps on the device."""
 
     def __init__(self, problem: Problem, state: State) -> None:
         self._problem, self._settings, self._layout = problem, problem.settings, problem.layout
@@ -143,11 +147,11 @@ class DeviceBackend(ABC):
 
     @abstractmethod
     def _learn(self, chunk: Chunk, pieces: int, first_decay: float, last_decay: float) -> Tensor:
-        """Return the loss and the number of examples, without waiting for the device."""
+        """Train on a chunk, and return its loss and examples without waiting for the device."""
 
     @abstractmethod
     def _score(self, chunk: Chunk) -> Tensor:
-        """The same, with nothing learnt."""
+        """Return a chunk's loss and number of examples, without training on it."""
 
     @abstractmethod
     def _end_pass(self, part: Pass) -> None: ...

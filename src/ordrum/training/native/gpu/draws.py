@@ -24,7 +24,7 @@ from ordrum.training.schedule import (
 )
 
 _DRAWS_IN_A_CHUNK = {"cpu": 1 << 19, "gpu": 1 << 24}
-"""Of tokens, and of negatives. On a CPU a chunk should stay in the cache."""
+"""The most tokens, or negatives, that are drawn at once. On a CPU they should stay in the cache."""
 _BYTES_PER_DRAW = 96
 _IDS_IN_A_COPY = 1 << 24
 
@@ -34,17 +34,17 @@ class Chunk(NamedTuple):
 
     words: Tensor
     targets: Tensor
-    """The same words as the output side numbers them, which differs only over slices."""
+    """The output row of each kept token. It differs from `words` only in a sliced text."""
     segments: Tensor
-    """A window holds only the words of its own segment."""
+    """The number of each token's stretch of text. No window reaches into another stretch."""
     is_target: Tensor
-    """False for a word that is alone, or that lies in another piece and only fills windows."""
+    """Whether each token is predicted: not if it is alone, or only fills a piece's windows."""
     negatives: Tensor
-    """A row for each position."""
+    """The output rows of the negatives, with a row of them for each token."""
 
 
 def random_bits(key: int, positions: Tensor) -> Tensor:
-    """SplitMix64. torch has no unsigned arithmetic, but a signed product has the same bits."""
+    """Hash a key and positions to 64 random bits each: SplitMix64, in torch's signed integers."""
     bits = (positions * _signed(0x9E3779B97F4A7C15)).add_(key)
     bits.bitwise_xor_(_shifted(bits, 30)).mul_(_signed(0xBF58476D1CE4E5B9))
     bits.bitwise_xor_(_shifted(bits, 27)).mul_(_signed(0x94D049BB133111EB))
@@ -60,20 +60,24 @@ def _shifted(bits: Tensor, by: int) -> Tensor:
 
 
 def kept_tokens(problem: Problem) -> NDArray[np.float64]:
-    """How often each word is expected in an epoch."""
+    """Compute how many of each word's tokens subsampling is expected to keep in an epoch."""
     return problem.text.counts * keep_within_slices(problem.text, problem.settings.subsample)
 
 
 def drawing_bytes(problem: Problem) -> int:
-    """What a drawer needs on a GPU, without the ids."""
+    """Estimate the GPU memory for drawing examples, without the text's token ids."""
     text = problem.text
     draws = min(_DRAWS_IN_A_CHUNK["gpu"], 3 * len(text.ids) * problem.settings.negatives)
     return draws * _BYTES_PER_DRAW + text.documents.nbytes + 5 * text.counts.nbytes
 
 
 class ChunkDrawer:
+    """Subsamples pieces of the text and draws their negatives, on a torch device.
+
+    Unless the ids are `resident` on the device, each chunk's are sent as it is drawn.
+    """
+
     def __init__(self, problem: Problem, resident: bool) -> None:
-        """Unless the ids are `resident` on the device, each chunk's are sent as it is drawn."""
         text, settings = problem.text, problem.settings
         self._device, self._settings = torch.device(problem.device), settings
         self._host_ids = np.asarray(text.ids)
@@ -127,7 +131,7 @@ class ChunkDrawer:
         return Chunk(words, targets, segments, in_piece & has_context, negatives)
 
     def _read(self, starts: NDArray[np.int64], length: int) -> tuple[Tensor, Tensor]:
-        """The positions from each start on, and their ids. One outside the text has any id."""
+        """Read `length` positions and token ids from each start. Ids outside the text are junk."""
         streamed = self._gathered(starts, length) if self._ids is None else None
         positions = self._indices(starts)[:, None] + torch.arange(length, device=self._device)
         if self._ids is None:
@@ -144,7 +148,7 @@ class ChunkDrawer:
         return rows
 
     def _negatives(self, count: int, key: int, first: Tensor | int, size: Tensor | int) -> Tensor:
-        """Each position's come from the `size` rows of its slice, which start at `first`."""
+        """Draw negatives for `count` tokens, from `size` vocabulary rows, from `first` on."""
         draws = torch.arange(count * self._settings.negatives, device=self._device)
         bits = random_bits(key, draws).view(count, -1)
         rows = (((bits & 0xFFFFFFFF) * size) >> 32).add_(first)
@@ -152,7 +156,7 @@ class ChunkDrawer:
         return torch.where(stays, rows, self._aliases.take(rows).add_(first))
 
     def _copy_ids(self) -> Tensor:
-        """In parts, since the ids are a mapped file that need not fit in the host's memory."""
+        """Copy the token ids to the device in parts, since they need not fit in main memory."""
         ids = torch.empty(len(self._host_ids), dtype=torch.int32, device=self._device)
         for start in range(0, len(ids), _IDS_IN_A_COPY):
             part = np.s_[start : start + _IDS_IN_A_COPY]

@@ -14,12 +14,12 @@ import triton
 import triton.language as tl
 
 TILE = tl.constexpr(8)
-"""Output rows, or n-grams' rows, that are read at once."""
+"""The number of output rows, or n-gram rows, that the kernel reads at once."""
 
 
 @triton.jit
 def _place(theta, rows, WIDTH: tl.constexpr, BLOCK: tl.constexpr):
-    """`rows` are 64-bit, since theta can hold more than 2**31 numbers."""
+    """Return pointers to some rows, and their mask. Offsets are 64-bit, for theta can be huge."""
     columns = tl.arange(0, BLOCK)[None, :]
     return theta + rows.to(tl.int64) * WIDTH + columns, columns < WIDTH
 
@@ -44,7 +44,7 @@ def _ngram_tile(by_member, start, end):
 
 @triton.jit
 def _input_vector(theta, row, ngram_rows, start, end, WIDTH: tl.constexpr, BLOCK: tl.constexpr):
-    """The mean of a word's own row and its n-grams' rows."""
+    """Compute the mean of a word's own row and its n-grams' rows."""
     vector = _read(theta, row, True, WIDTH, BLOCK)
     parts = (end - start + 1).to(tl.float32)
     while start < end:
@@ -112,7 +112,7 @@ def _skipgram(
     WIDTH: tl.constexpr,
     BLOCK: tl.constexpr,
 ):
-    """The whole window meets the centre, and then each negative in turn."""
+    """Take skip-gram's step for a window: against its centre, and then against each negative."""
     row, loss = target, tl.zeros((), tl.float32)
     for k in range(NEGATIVES + 1):
         # Asked for early, so that the two waits for memory overlap.
@@ -153,8 +153,9 @@ def learn(
     BLOCK: tl.constexpr,
     SLOTS: tl.constexpr,
 ):
-    """Program p learns `run` of the chunk's `positions`, and puts its loss and examples in `sums`.
+    """Train on a chunk, with `run` of its `positions` for each GPU program.
 
+    A program puts its loss and its number of examples in `sums`.
     Position i has slot i modulo SLOTS. BLOCK and SLOTS are powers of two.
     """
     program = tl.program_id(0)

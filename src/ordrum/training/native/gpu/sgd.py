@@ -28,14 +28,20 @@ from ordrum.training.schedule import PASSES, Pass, noise_probabilities, sgd_rate
 from ordrum.training.settings import ring_shape
 
 MAX_CONCURRENT = 16
-"""Programs expected to hold the same row, at USUAL_RATE. benchmarks/staleness.py simulates it."""
+"""How many GPU programs may hold one row at once, at USUAL_RATE. See benchmarks/staleness.py."""
 USUAL_RATE = 0.025
 NGRAM_ALLOWANCE = {"cbow": 3, "skipgram": 1}
-"""An n-gram bears this many times a word's stale steps. At 4, the simulated skip-gram diverges."""
+"""How many times more concurrent steps an n-gram may take than a word. At 4, skip-gram diverges."""
+_STRONGEST_PULL = 1e20
+_SHORTEST_RUN = 8
+"""The least text for one GPU program, in windows. Words at its ends are read and written twice."""
+_RING_NUMBERS_PER_WARP = 2048
+_WARPS_PER_MULTIPROCESSOR = 8
+"""The warps that fit in a GPU multiprocessor's 65,536 registers, at up to 255 for a thread."""
 
 
 def busiest_row(problem: Problem) -> float:
-    """How many times a program holds the most frequent word's row, on average."""
+    """Estimate how many copies of the most used row one GPU program holds at a time."""
     settings, shares = problem.settings, _shares(problem)
     text, by_slice = problem.text, problem.text.counts_by_slice()
     noise = [noise_probabilities(c, settings) * c.sum() / text.counts.sum() for c in by_slice]
@@ -54,7 +60,7 @@ def most_programs(problem: Problem, concurrent: float = MAX_CONCURRENT) -> int:
 def ngram_gains(
     problem: Problem, programs: int, concurrent: float = MAX_CONCURRENT
 ) -> NDArray[np.float32]:
-    """The share of its words' steps that each n-gram takes.
+    """Compute the share of its words' steps that each n-gram takes.
 
     A common ending is in far more windows than any word. Bounding the programs by it would idle
     most of a GPU, so it takes shorter steps, which add up to what a row can bear.
@@ -74,14 +80,13 @@ def _shares(problem: Problem) -> NDArray[np.float64]:
 
 
 def _allowed(problem: Problem, concurrent: float) -> float:
-    """Stale steps add up, so a higher rate allows fewer."""
+    """Return how many programs may hold one row at once: fewer at a higher learning rate."""
     return concurrent * min(1, USUAL_RATE / sgd_rate(problem.settings))
 
 
-_STRONGEST_PULL = 1e20
-
-
 class Sweep:
+    """A Gauss-Seidel step on the prior, which moves the vertices of one colour at a time."""
+
     def __init__(self, edges: Edges, device: str) -> None:
         vertices, weights = edges.adjacency()
         colours = np.full(len(vertices), -1, np.int64)
@@ -98,7 +103,7 @@ class Sweep:
             self._classes.append((rows, degrees[:, None], SparseRows(by_row, device)))
 
     def __call__(self, whole: Tensor, pull: float) -> None:
-        """whole[v] = (whole[v] + pull sum(w whole[u])) / (1 + pull sum(w))."""
+        """Pull each vector towards its neighbours: (v + pull sum(w u)) / (1 + pull sum(w))."""
         pull = min(pull, _STRONGEST_PULL)
         for rows, degrees, neighbours in self._classes:
             moved = neighbours.add_product(whole, whole.index_select(0, rows), pull)
@@ -123,13 +128,6 @@ def _colour(
         colours[vertex] = colour
 
 
-_SHORTEST_RUN = 8
-"""In windows. The words at a run's ends are read and written twice."""
-_RING_NUMBERS_PER_WARP = 2048
-_WARPS_PER_MULTIPROCESSOR = 8
-"""What its 65,536 registers hold, at up to 255 for a thread."""
-
-
 def kernel_constants(problem: Problem) -> dict[str, int]:
     settings = problem.settings
     slots, block = ring_shape(settings.window, settings.dim)
@@ -147,7 +145,7 @@ def kernel_constants(problem: Problem) -> dict[str, int]:
 
 @contextmanager
 def _compiler_watched() -> Iterator[None]:
-    """Triton compiles a C extension at its first launch, and compute nodes often lack the means."""
+    """Explain Triton's failure to compile its C extension, which is common on compute nodes."""
     try:
         yield
     except (RuntimeError, FileNotFoundError, CalledProcessError) as error:
@@ -204,7 +202,7 @@ class TritonBackend(DeviceBackend):
             self._words.put_back(whole, self._theta)
 
     def _runs(self, chunk: Chunk) -> tuple[int, int]:
-        """The chunk's positions, and how many of them each program takes."""
+        """Count a chunk's positions, and choose how many of them each GPU program takes."""
         window = self._settings.window
         positions = len(chunk.words) - 2 * window
         return positions, max(_SHORTEST_RUN * window, triton.cdiv(positions, self._programs))

@@ -7,11 +7,13 @@ from torch import Tensor
 from torch.nn.functional import embedding_bag
 
 _LONGEST_BAG = 256
-"""A GPU sums a bag serially, so a hub's or a common n-gram's terms are cut into several."""
+"""The most terms in one `embedding_bag` sum. A GPU adds them serially, so longer rows are cut."""
 BYTES_PER_TERM = 32
 
 
 class SparseRows:
+    """A fixed sparse matrix on a torch device, which multiplies dense rows of vectors."""
+
     def __init__(self, matrix: sparse.csr_array, device: str) -> None:
         bags = -(-np.diff(matrix.indptr) // _LONGEST_BAG)
         rows = np.repeat(np.arange(len(bags)), bags)
@@ -24,7 +26,7 @@ class SparseRows:
         self._weights = torch.as_tensor(matrix.data.astype(np.float32), device=device)
 
     def add_product(self, vectors: Tensor, into: Tensor, scale: float = 1) -> Tensor:
-        """`into` += `scale` * matrix @ `vectors`, which may be the same tensor."""
+        """Add `scale` * matrix @ `vectors` to `into`, which may be `vectors` itself."""
         if not len(self._rows):
             return into
         sums = embedding_bag(
