@@ -23,7 +23,7 @@ from ordrum.graphs.edges import Edges
 from ordrum.training.model import Model
 from ordrum.training.native import loop
 from ordrum.training.native.slices import Passages, SliceRows
-from ordrum.training.presets import Size
+from ordrum.training.spec import Size
 
 TEST_EVERY, PARTS = 20, 10
 
@@ -63,7 +63,7 @@ def main() -> None:
     passages, test = every.split(TEST_EVERY)
     parts = [rows.held_out_text(test[np.arange(len(test)) % PARTS == n]) for n in range(PARTS)]
     size = Size(int(passages.lengths.sum()), len(corpus.words))
-    settings = SliceModel(lambda0=options.lambda0).recipe().settings(size)
+    settings = SliceModel(lambda0=options.lambda0).for_language().resolve(size)
 
     choosing = SliceRows.of(passages, len(slices.names), slices.ordered)
     tried = SliceTrainer(choosing, settings, Edges.none()).held_out_losses(passages)

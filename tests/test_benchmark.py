@@ -7,7 +7,7 @@ import pytest
 
 from ordrum.graphs.settings import built_in_graphs
 from ordrum.registry import FORMATS, TASKS
-from ordrum.training.presets import PRESETS
+from ordrum.training.spec import PRESETS
 
 
 @pytest.fixture

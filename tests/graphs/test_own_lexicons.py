@@ -186,6 +186,6 @@ def test_a_study_takes_the_relation_of_a_list_from_its_key():
 
     study["graphs"]["antonym"]["relation"] = "synonym"
     plan = Plan(load_study(study))
-    assert not list(plan.mistakes()) and plan.recipe("c", "m").values["mix"]["antonym"] > 0
+    assert not list(plan.mistakes()) and plan.spec("c", "m").mix["antonym"] > 0
     arguments = graph_job(plan, "c", "antonym").arguments
     assert arguments["downloads"] == arguments["lexicons"] == {}

@@ -13,10 +13,10 @@ from ordrum.io.cache import Cache
 from ordrum.io.files import read_json
 from ordrum.study.tuning import DevPairs, Trials, write_choice
 from ordrum.text.policy import TextPolicy
-from ordrum.training.keys import ModelSettings
 from ordrum.training.native.loop import train
 from ordrum.training.search import OptunaSpace, search
 from ordrum.training.settings import Settings
+from ordrum.training.spec import ModelSpec
 from ordrum.training.train import Trainer
 
 TEXT = topic_text()
@@ -32,7 +32,7 @@ def trials(tmp_path):
     rated.write_text("".join(f"{TEXT.words[a]}\t{TEXT.words[b]}\t{r}\n" for a, b, r in RATED))
     dev = DevPairs({"topics": [rated]}, corpus.policy, corpus.words)
     return lambda work="work", code="code", seeds=(0,): Trials(
-        Trainer(corpus), ModelSettings(**KEYS).recipe(), dev, seeds, 1, Cache(tmp_path / work, code)
+        Trainer(corpus), ModelSpec(**KEYS), dev, seeds, 1, Cache(tmp_path / work, code)
     )
 
 

@@ -4,8 +4,8 @@ from training_cases import stem_sentences
 
 import ordrum
 from ordrum.errors import UserError
+from ordrum.training.checks import ModelSettings
 from ordrum.training.export import joined
-from ordrum.training.keys import ModelSettings
 from ordrum.training.model import Diverged, Model
 from ordrum.training.native.checkpoint import Checkpoint, Progress
 from ordrum.training.native.cpu.backend import NumbaBackend
@@ -44,9 +44,9 @@ def test_a_further_training_has_its_keys_and_a_seed_of_its_own(corpus):
 
 
 def test_a_killed_model_goes_on_in_each_of_its_trainings(corpus, tmp_path, monkeypatch):
-    recipe = ModelSettings(join=[{"window": 2}], **TINY).recipe()
+    spec = ModelSettings(join=[{"window": 2}], **TINY).for_language()
     checkpoint = Checkpoint(tmp_path / "work/state.npz", "key", interval=0)
-    unbroken, passes, train = Trainer(corpus).train(recipe, 1, 1), [], NumbaBackend.train
+    unbroken, passes, train = Trainer(corpus).train(spec, 1, 1), [], NumbaBackend.train
 
     def dying(*arguments):
         passes.append(arguments)
@@ -56,8 +56,8 @@ def test_a_killed_model_goes_on_in_each_of_its_trainings(corpus, tmp_path, monke
 
     monkeypatch.setattr(NumbaBackend, "train", dying)
     with pytest.raises(KeyboardInterrupt):
-        Trainer(corpus).train(recipe, 1, 1, checkpoint)
-    resumed = Trainer(corpus).train(recipe, 1, 1, checkpoint)
+        Trainer(corpus).train(spec, 1, 1, checkpoint)
+    resumed = Trainer(corpus).train(spec, 1, 1, checkpoint)
     checkpoint.remove()
 
     np.testing.assert_array_equal(resumed.matrix, unbroken.matrix)
@@ -68,7 +68,7 @@ def test_a_killed_model_goes_on_in_each_of_its_trainings(corpus, tmp_path, monke
 def test_the_seconds_before_a_kill_count_after_a_retry_at_a_lower_rate(
     corpus, tmp_path, monkeypatch
 ):
-    recipe, kills = ModelSettings(**TINY).recipe(), [KeyboardInterrupt]
+    spec, kills = ModelSettings(**TINY).for_language(), [KeyboardInterrupt]
     checkpoint = Checkpoint(tmp_path / "state.npz", "key", interval=0)
 
     def train(text, edges, settings, own, *_):
@@ -82,8 +82,8 @@ def test_the_seconds_before_a_kill_count_after_a_retry_at_a_lower_rate(
 
     monkeypatch.setattr("ordrum.training.native.loop.train", train)
     with pytest.raises(KeyboardInterrupt):
-        Trainer(corpus).train(recipe, 1, 1, checkpoint)
-    assert Trainer(corpus).train(recipe, 1, 1, checkpoint).record["seconds"] // 1e6 == 1
+        Trainer(corpus).train(spec, 1, 1, checkpoint)
+    assert Trainer(corpus).train(spec, 1, 1, checkpoint).record["seconds"] // 1e6 == 1
 
 
 @pytest.mark.parametrize(

@@ -7,16 +7,16 @@ from training_cases import stem_sentences
 import ordrum
 from ordrum.errors import UserError
 from ordrum.graphs.settings import GraphSettings
+from ordrum.training.checks import ModelSettings
 from ordrum.training.export import mean_cosine
-from ordrum.training.keys import ModelSettings
-from ordrum.training.presets import Size
 from ordrum.training.settings import Settings
+from ordrum.training.spec import Size
 
 WIKIPEDIA = {"sv": "corpus/sv/svwiki_2011.txt.gz", "en": "corpus/en/*.gz"}
 
 
 def settings(tokens, language="sv", **keys):
-    return ModelSettings(**keys).recipe(language).settings(Size(tokens, 200_000))
+    return ModelSettings(**keys).for_language(language).resolve(Size(tokens, 200_000))
 
 
 @pytest.mark.parametrize("tokens", [20_000_000, 10**9])
@@ -49,7 +49,7 @@ def test_best_weighs_a_graph_by_its_relation_whatever_it_is_called():
         "mine": GraphSettings(file="mine.tsv"),
     }
     model = ModelSettings(preset="best", graphs=list(defined), mix={"mine": 1})
-    best = model.recipe("de", defined).usual_settings()
+    best = model.for_language("de", defined).resolve()
     assert best.mix == {"opposites": -0.2, "synonym": 0.45, "mine": 1}
     assert best.strengths == {"synonym": 50}
     assert ModelSettings(preset="best").graphs_in("de", defined) == ["synonym"]

@@ -91,7 +91,7 @@ CODE = [
     ("study/tuning.py", TUNED),
     ("evaluate/tasks/word_pairs.py evaluate/bootstrap.py", SCORES),
     ("evaluate/scores.py", TABLES),
-    ("study/report/page.py evaluate/ner/tagger.py training/keys.py", REPORT),
+    ("study/report/page.py evaluate/ner/tagger.py training/checks.py", REPORT),
     ("study/report/templates/style.css", REPORT),
     ("../../workflow/scripts/score.py", SCORES),
     ("training/native/gpu/*.py training/engines/gensim.py io/downloads/download.py", set()),

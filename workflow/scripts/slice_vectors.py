@@ -7,7 +7,7 @@ from ordrum.analysis.contrasts.tied import train_slices
 from ordrum.study.arguments import CorpusFiles
 from ordrum.study.job import JobContext
 from ordrum.study.stored import load_graphs
-from ordrum.training.presets import ModelSpec
+from ordrum.training.spec import ModelSpec
 
 
 def main(
@@ -16,7 +16,7 @@ def main(
     scratch: Path,
     settings: ContrastSettings,
     graphs: dict[str, Path],
-    recipe: ModelSpec,
+    spec: ModelSpec,
     strength: float | None,
     seed: int,
 ) -> None:
@@ -28,7 +28,7 @@ def main(
         corpus,
         slices_of(corpus, settings),
         graphs=load_graphs(graphs),
-        recipe=recipe,
+        spec=spec,
         strength=strength,
         seed=seed,
         threads=job.threads,

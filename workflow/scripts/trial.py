@@ -5,18 +5,18 @@ from ordrum.io.tables.columns import TableFile
 from ordrum.study.job import JobContext
 from ordrum.study.stored import TrainingInputs
 from ordrum.study.tuning import trials_of
-from ordrum.training.presets import ModelSpec
 from ordrum.training.search import TrialValues
+from ordrum.training.spec import ModelSpec
 
 
 def main(
     job: JobContext,
     inputs: TrainingInputs,
-    recipe: ModelSpec,
+    spec: ModelSpec,
     tests: dict[str, list[TableFile]],
     seeds: list[int],
     work: Path,
     point: TrialValues,
 ) -> None:
-    trial = trials_of(job, inputs, recipe, tests, seeds, work).run(point)
+    trial = trials_of(job, inputs, spec, tests, seeds, work).run(point)
     write_json(job.outputs["trial"], dict(trial))

@@ -18,8 +18,8 @@ from ordrum.graphs.graph import Graph, named_graphs
 from ordrum.settings import Seed, checked, unknown_key
 from ordrum.system import require, usable_cores
 from ordrum.text.policy import JOINER
-from ordrum.training.keys import ModelSettings
-from ordrum.training.presets import PresetName
+from ordrum.training.checks import ModelSettings
+from ordrum.training.spec import PresetName
 from ordrum.training.train import Trainer
 from ordrum.vectors.vectors import Vectors
 
@@ -88,7 +88,9 @@ def train(
     named = {} if graphs is None else named_graphs(graphs)
     keys |= {"preset": preset, "seed": seed, "start": start is not None}
     keys |= {"threads": usable_cores() if threads is None else threads}
-    settings = checked(TrainCall, keys | ({} if graphs is None else {"graphs": list(named)}))
+    if graphs is not None:
+        keys["graphs"] = list(named)
+    settings = checked(TrainCall, keys)
     require("This model", *settings.needs())
 
     if start is not None and not isinstance(start, Vectors):
@@ -106,8 +108,8 @@ def train(
 
         rated = rated_pair_tables(tests, language)
     edges = {n: graph.within(corpus, rated, not named) for n, graph in (named | of_preset).items()}
-    recipe = settings.recipe(language, defined)
-    vectors = Trainer(corpus, edges, start).train(recipe, settings.seed, settings.threads)
+    spec = settings.for_language(language, defined)
+    vectors = Trainer(corpus, edges, start).train(spec, settings.seed, settings.threads)
     if "collapse" in vectors.record:
         logging.getLogger(__name__).warning(vectors.record["collapse"])
     return vectors

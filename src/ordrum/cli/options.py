@@ -66,7 +66,7 @@ def parse(
 ) -> dict[str, Any]:
     """Add an option for each field, and parse the arguments. `others` names the parser's own."""
     from ordrum.settings import checked, unknown_key
-    from ordrum.training.keys import ModelSettings
+    from ordrum.training.checks import ModelSettings
 
     helps = {**CORPUS_HELP, **helps}
     for key, field in fields.items():

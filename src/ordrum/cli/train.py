@@ -30,7 +30,7 @@ def train(context: typer.Context) -> None:
     """Train vectors on text files, and save them."""
     # Imported here, so that the other commands don't wait for them.
     from ordrum.registry import load_plugin
-    from ordrum.training.presets import BY_GRAPH
+    from ordrum.training.spec import BY_GRAPH
     from ordrum.vectors.saving import check_name
 
     with on_terminal():

@@ -7,7 +7,7 @@ from typing import Any
 
 from ordrum.analysis.contrasts.settings import SliceModel
 from ordrum.study.schema.study import Study
-from ordrum.training.keys import ModelSettings
+from ordrum.training.checks import ModelSettings
 
 Schema = dict[str, Any]
 

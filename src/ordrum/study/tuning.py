@@ -4,7 +4,7 @@ import json
 import logging
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from statistics import fmean
@@ -22,8 +22,8 @@ from ordrum.study.stored import TrainingInputs
 from ordrum.text.policy import TextPolicy
 from ordrum.training.model import Diverged
 from ordrum.training.native.checkpoint import Checkpoint
-from ordrum.training.presets import ModelSpec
 from ordrum.training.search import Trial, TrialValues, describe
+from ordrum.training.spec import ModelSpec
 from ordrum.training.train import Trainer
 from ordrum.vectors.vectors import Vectors
 
@@ -72,7 +72,7 @@ class Trials:
     """Trains and scores a model with the values that tuning tries, and caches the scores."""
 
     trainer: Trainer
-    recipe: ModelSpec
+    spec: ModelSpec
     dev: DevPairs
     seeds: Sequence[int]
     threads: int
@@ -80,15 +80,15 @@ class Trials:
     """The scores of earlier trials with the same inputs and code."""
 
     def run(self, values: TrialValues) -> Trial:
-        recipe = self.recipe.varied(values)
-        cache = self.cache.within(asdict(recipe), self.dev.pairs)
+        spec = self.spec.varied(values)
+        cache = self.cache.within(spec.given(), self.dev.pairs)
         runs = []
         for seed in self.seeds:
             # Not named by the key: after a kill and a change, nothing would remove it.
             checkpoint = Checkpoint(
                 cache.folder / f"{digest_of(values, seed)}.npz", cache.key(seed)
             )
-            runs.append(cache.value(partial(self._scores, recipe, seed, checkpoint), seed))
+            runs.append(cache.value(partial(self._scores, spec, seed, checkpoint), seed))
             checkpoint.remove()
         scores = {task: fmean(run[task] for run in runs) for task in runs[0] if all(runs)}
         objective = fmean(scores.values()) if scores else None
@@ -96,9 +96,9 @@ class Trials:
         logger.debug(f"{describe(values)}: {outcome}")
         return Trial(values=values, scores=scores, objective=objective)
 
-    def _scores(self, recipe: ModelSpec, seed: int, checkpoint: Checkpoint) -> dict[str, float]:
+    def _scores(self, spec: ModelSpec, seed: int, checkpoint: Checkpoint) -> dict[str, float]:
         try:
-            scores = self.dev.scores(self.trainer.train(recipe, seed, self.threads, checkpoint))
+            scores = self.dev.scores(self.trainer.train(spec, seed, self.threads, checkpoint))
         except Diverged:
             return {}
         return scores if all(map(math.isfinite, scores.values())) else {}
@@ -118,11 +118,11 @@ def write_choice(trials: Sequence[Trial], method: str, output: Path) -> None:
 def trials_of(
     job: JobContext,
     inputs: TrainingInputs,
-    recipe: ModelSpec,
+    spec: ModelSpec,
     tests: dict[str, list[TableFile]],
     seeds: list[int],
     work: Path,
 ) -> Trials:
     trainer = Trainer(*inputs.load())
     dev = DevPairs(tests, trainer.corpus.policy, trainer.corpus.words)
-    return Trials(trainer, recipe, dev, seeds, job.threads, inputs.cache(job, work))
+    return Trials(trainer, spec, dev, seeds, job.threads, inputs.cache(job, work))

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ordrum.training.model import Model
-from ordrum.training.presets import MIN_KEPT
 from ordrum.training.settings import Settings
+from ordrum.training.spec import MIN_KEPT
 from ordrum.vectors.matrix import Matrix, unit_rows
 from ordrum.vectors.ngrams import Ngrams
 from ordrum.vectors.vectors import Vectors

@@ -26,7 +26,7 @@ _SEED_STEP = 1_000_003
 class Settings:
     """Every setting of a model, with the preset and the corpus-dependent defaults resolved.
 
-    The defaults are the thesis's. `ordrum.training.keys` describes and checks each value.
+    The defaults are the thesis's. `ordrum.training.spec` describes each value.
     """
 
     engine: str = "ordrum"

@@ -26,8 +26,8 @@ from ordrum.training.export import collapse, exported, fitted_ngrams, joined
 from ordrum.training.mix import Neighbourhood, mixed, with_ngrams
 from ordrum.training.model import Model
 from ordrum.training.native.checkpoint import Checkpoint
-from ordrum.training.presets import ModelSpec, Size
 from ordrum.training.settings import Settings
+from ordrum.training.spec import ModelSpec, Size
 from ordrum.training.start import Start
 from ordrum.vectors.matrix import Matrix, unit_rows
 from ordrum.vectors.vectors import Vectors
@@ -50,18 +50,23 @@ class Trainer:
     start: Vectors | None = None
 
     def train(
-        self, recipe: ModelSpec, seed: int, threads: int, checkpoint: Checkpoint | None = None
+        self, spec: ModelSpec, seed: int, threads: int, checkpoint: Checkpoint | None = None
     ) -> Vectors:
         """Train a model with one seed. Scratch files lie beside the checkpoint, if there is one."""
         started = time.perf_counter()
-        if recipe.notice:
-            logger.warning(recipe.notice)
+        if spec.preset_in_force != spec.preset:
+            remedy = "Give it a graph called `synonym` or `inflection`, from `mythes` or `unimorph`"
+            if base_language(self.corpus.policy.language) == UNDETERMINED:
+                remedy = "Give the `language`"
+            logger.warning(f"With no lexicon, the preset {spec.preset!r} is 'general'. {remedy}.")
+        if self.start is not None:
+            spec = spec.starting_from(self.start.matrix.shape[1])
         size = Size(len(self.corpus.ids), len(self.corpus.words))
-        given = {} if self.start is None else recipe.from_start(self.start.matrix.shape[1])
-        settings = recipe.settings(size, seed=seed, threads=threads, **given)
+        settings = spec.resolve(size, seed=seed, threads=threads)
         # Otherwise the cores of the machine could change how sums are rounded.
         with threadpool_limits(threads):
-            vectors, uncounted = self._vectors(recipe, settings, checkpoint)
+            vectors, uncounted = self._vectors(settings, checkpoint)
+        vectors.record["settings"] = {"preset": spec.preset_in_force, **vectors.record["settings"]}
         has_prior = settings.has_prior(self.graphs)
         if sentence := collapse(vectors.matrix, settings, size.tokens, has_prior):
             vectors.record["collapse"] = sentence
@@ -80,9 +85,7 @@ class Trainer:
             )
         return Start(replace(self.start, policy=self.corpus.policy), self.corpus)
 
-    def _vectors(
-        self, recipe: ModelSpec, settings: Settings, checkpoint: Checkpoint | None
-    ) -> tuple[Vectors, float]:
+    def _vectors(self, settings: Settings, checkpoint: Checkpoint | None) -> tuple[Vectors, float]:
         """Train and finish the vectors, and return them with a correction to the elapsed time.
 
         The correction adds the seconds before a checkpoint, and takes off any wait for a GPU.
@@ -113,7 +116,7 @@ class Trainer:
         if ngrams and not vectors.ngrams and vectors.matrix is not model.word:
             ngrams = fitted_ngrams(ngrams, corpus.words, matrix)
         ran = replace(model.settings or settings, join=settings.join)
-        return replace(vectors, ngrams=ngrams, record=_record(recipe, ran, model)), uncounted
+        return replace(vectors, ngrams=ngrams, record=_record(ran, model)), uncounted
 
     def _edges(self, settings: Settings) -> tuple[Edges, dict[str, Edges]]:
         """Return the prior's edges, and the edges of each graph that is mixed in afterwards."""
@@ -171,14 +174,15 @@ class Trainer:
         return mixed(unit_rows(matrix), weighted) if weighted else matrix
 
 
-def _record(recipe: ModelSpec, settings: Settings, model: Model) -> dict[str, Any]:
+def _record(settings: Settings, model: Model) -> dict[str, Any]:
+    """Describe a training for `Vectors.record`: its settings, package versions and epochs."""
     engine = ENGINES[settings.engine]
     unused = set(OPTIONAL_KEYS) - {*engine.takes, *_ALWAYS_RECORDED}
     unused |= {key for key in _RECORDED_IF_SET if not getattr(settings, key)}
     in_force = {key: value for key, value in asdict(settings).items() if key not in unused}
     versions = {name: metadata.version(name) for name in ("numpy", *engine.libraries(settings))}
     return {
-        "settings": {"preset": recipe.preset, **in_force},
+        "settings": in_force,
         **({"gpu": model.gpu} if model.gpu else {}),
         "seed": settings.seed,
         "versions": {"python": platform.python_version(), "ordrum": ordrum.__version__, **versions},

@@ -35,9 +35,9 @@ def trained(corpus, strength, ordered=True, graphs=None, of_document=None, **key
     slices = Slices(
         ["early", "late"], np.array(of_document, np.int32), ordered, np.arange(len(of_document))
     )
-    recipe = checked(SliceModel, SMALL | keys | {"strength": strength}).recipe()
+    spec = checked(SliceModel, SMALL | keys | {"strength": strength}).for_language()
     return train_slices(
-        corpus, slices, graphs=graphs or {}, recipe=recipe, strength=strength, seed=1, threads=1
+        corpus, slices, graphs=graphs or {}, spec=spec, strength=strength, seed=1, threads=1
     )
 
 

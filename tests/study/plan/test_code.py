@@ -16,9 +16,9 @@ from ordrum.study.plan.code import PACKAGE, reached
 from ordrum.study.plan.plan import Plan
 from ordrum.study.plan.report import report
 from ordrum.study.schema.load import load_study
+from ordrum.training.checks import ModelSettings
 from ordrum.training.engines.fasttext import FastText
 from ordrum.training.engines.gensim import Gensim
-from ordrum.training.keys import ModelSettings
 from ordrum.training.mix import mixed
 from ordrum.training.native.loop import train
 from ordrum.training.settings import BACKEND_CLASSES

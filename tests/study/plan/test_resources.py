@@ -24,8 +24,8 @@ from ordrum.study.plan.plan import Plan
 from ordrum.study.plan.scoring import prepare, score, score_slow
 from ordrum.study.plan.training import choose, retrofit, search, train
 from ordrum.study.schema.load import load_study
-from ordrum.training.presets import Size
 from ordrum.training.settings import Settings
+from ordrum.training.spec import Size
 
 SUBWORDS = Settings(architecture="skipgram", subwords=(3, 6), buckets=200_000, epochs=5)
 LARGE = Size(200_000_000, 800_000)

@@ -42,4 +42,4 @@ def test_keys_that_do_not_fit_are_refused_once(plan, keys, cause):
 
 @pytest.mark.parametrize(("start", "dim"), [("base", 8), ("tuned", 16), ("v", 2)])
 def test_keys_that_fit_or_may_fit_are_planned(plan, start, dim):
-    assert plan({"start": start, "dim": dim}).plan.recipe("a", "m").values["dim"] == dim
+    assert plan({"start": start, "dim": dim}).plan.spec("a", "m").dim == dim

@@ -38,7 +38,7 @@ def test_labels_and_a_pattern_choose_the_names(models):
 def test_a_dotted_key_keeps_its_siblings(models):
     model = {"graphs": ["synonym", "compound"], "strengths": {"compound": 2}}
     [expanded] = models(m=model | {"grid": {"strengths.synonym": [5]}}).values()
-    assert expanded.recipe().usual_settings().strengths == {"compound": 2, "synonym": 5}
+    assert expanded.for_language().resolve().strengths == {"compound": 2, "synonym": 5}
 
 
 def test_a_setting_that_needs_a_value_from_the_grid_is_allowed(models):

@@ -1,3 +1,4 @@
+import json
 from dataclasses import fields
 
 import pytest
@@ -5,8 +6,8 @@ import yaml
 from pydantic import ValidationError
 
 from ordrum.study.schema.models import StudyModel
-from ordrum.training.presets import USUAL_SIZE
 from ordrum.training.settings import Settings
+from ordrum.training.spec import USUAL_SIZE, ModelSpec, Size
 
 SOFTMAX = "loss: hierarchical-softmax"
 
@@ -16,7 +17,7 @@ def model(keys):
 
 
 def test_the_defaults_are_the_trainers():
-    assert StudyModel().recipe().settings(USUAL_SIZE, seed=7) == Settings(seed=7)
+    assert StudyModel().for_language().resolve(USUAL_SIZE, seed=7) == Settings(seed=7)
 
 
 def test_every_setting_has_a_described_key():
@@ -25,9 +26,28 @@ def test_every_setting_has_a_described_key():
     assert all(key.description for key in keys.values())
 
 
+@pytest.mark.parametrize(
+    ("one", "other", "is_same_job"),
+    [
+        ("", "preset: thesis, dim: 100, window: 5, graphs: [], corpora: [wiki]", True),
+        ("graphs: [synonym, compound]", "graphs: [compound, synonym]", True),
+        ("preset: best", "preset: best, dim: 200, mix: {synonym: 0.85}", True),
+        ("", "subsample: 1e-5", False),  # Left out, it depends on the corpus.
+        ("preset: general", "preset: general, negatives: 5", False),  # A further training has 10.
+        ("start: base", "start: base, dim: 100", False),
+    ],
+)
+def test_a_job_gets_the_keys_that_make_a_difference_and_no_others(one, other, is_same_job):
+    specs = [model(keys).for_language("sv") for keys in (one, other)]
+    assert (specs[0].given() == specs[1].given()) is is_same_job
+    for spec in specs:
+        in_the_job = ModelSpec.model_validate_json(json.dumps(spec.given()))
+        assert in_the_job.resolve(Size(50_000, 3000)) == spec.resolve(Size(50_000, 3000))
+
+
 def test_values_reach_the_trainer_as_yaml_users_write_them():
     written = "subsample: 1e-4, learning_rate: 5e-2, subwords: [3, 6], buckets: 50_000, lambda0: 5"
-    assert model(written).recipe().settings(USUAL_SIZE, seed=2) == Settings(
+    assert model(written).for_language().resolve(USUAL_SIZE, seed=2) == Settings(
         subsample=1e-4, learning_rate=0.05, subwords=(3, 6), buckets=50_000, lambda0=5, seed=2
     )
 

@@ -8,9 +8,9 @@ from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from ordrum.corpus.where import cell_text
 from ordrum.settings import Integer, Number, Section
+from ordrum.training.checks import Graphs, ModelSettings
 from ordrum.training.engines.native import Native
-from ordrum.training.keys import Graphs, ModelSettings
-from ordrum.training.presets import ModelSpec
+from ordrum.training.spec import ModelSpec
 
 MAX_SLICES = 100
 MIN_CLUSTERS = 5
@@ -147,12 +147,12 @@ class SliceModel(ModelSettings):
     lambda0: Number = Field(10.0, ge=0)
     """How hard the prior pulls every vector towards zero. At a model's 1, the slices overfit."""
 
-    def recipe(self, language: str | None = None, defined: Graphs | None = None) -> ModelSpec:
-        return super().recipe(language, defined).varied({"lambda0": self.lambda0})
+    def for_language(self, language: str | None = None, defined: Graphs | None = None) -> ModelSpec:
+        return super().for_language(language, defined).varied({"lambda0": self.lambda0})
 
     def _conflicts(self) -> Iterator[str]:
         yield from super()._conflicts()
-        settings = self.recipe().usual_settings()
+        settings = self.for_language().resolve()
         if settings.engine != Native.name:
             yield f"{settings.engine} can't train over slices: use `engine: ordrum`."
         if keys := [f"`{key}`" for key in _WHOLE_TEXT_ONLY if getattr(settings, key)]:

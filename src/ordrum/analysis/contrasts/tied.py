@@ -23,9 +23,9 @@ from ordrum.training.export import collapse, exported
 from ordrum.training.model import Model
 from ordrum.training.native import loop
 from ordrum.training.native.slices import Passages, SlicedText, SliceRows
-from ordrum.training.presets import ModelSpec, Size
 from ordrum.training.schedule import PASSES, first_rate
 from ordrum.training.settings import Settings
+from ordrum.training.spec import ModelSpec, Size
 from ordrum.vectors.vectors import Vectors
 
 if TYPE_CHECKING:
@@ -118,7 +118,7 @@ def slice_training(
         train_slices,
         corpus,
         graphs={name: graph.within(corpus) for name, graph in named.items()},
-        recipe=model.recipe(language, defined),
+        spec=model.for_language(language, defined),
         strength=model.strength,
         threads=model.threads,
     )
@@ -129,7 +129,7 @@ def train_slices(
     slices: Slices,
     *,
     graphs: Mapping[str, EdgeList],
-    recipe: ModelSpec,
+    spec: ModelSpec,
     strength: float | None,
     seed: int,
     threads: int,
@@ -144,7 +144,7 @@ def train_slices(
         if not words:
             raise UserError(f"The slice {name!r} has no text.")
     size = Size(int(rows.counts.sum()), len(corpus.words))
-    settings = recipe.settings(size, seed=seed, threads=threads)
+    settings = spec.resolve(size, seed=seed, threads=threads)
     places = {word: place for place, word in enumerate(corpus.words)}
     graph = union(graphs, places, size.words, settings.strengths)
     trainer = SliceTrainer(
@@ -168,7 +168,11 @@ def train_slices(
         contexts = None if model.context is None else model.context[rows.words]
         matrix = exported(Model(model.word[: len(rows.words)], contexts), rows.counts, settings)
 
-    ran = {"preset": recipe.preset, **asdict(pooled.settings or settings), "strength": strength}
+    ran = {
+        "preset": spec.preset_in_force,
+        **asdict(pooled.settings or settings),
+        "strength": strength,
+    }
     lexicons = frozenset[str]().union(*(each.lexicons for each in graphs.values()))
     vectors = {}
     for number, name in enumerate(slices.names):

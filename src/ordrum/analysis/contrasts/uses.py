@@ -11,7 +11,7 @@ from ordrum.analysis.contrasts.design import Codes, Design, distinct
 from ordrum.analysis.contrasts.kernels import fill_uses, group_sums
 from ordrum.corpus.corpus import Corpus
 from ordrum.errors import UserError
-from ordrum.training.presets import ModelSpec, subsample_for
+from ordrum.training.spec import ModelSpec, subsample_for
 from ordrum.training.train import Trainer
 from ordrum.vectors.matrix import Matrix, unit_rows
 from ordrum.vectors.vectors import Vectors
@@ -35,8 +35,7 @@ def schedule(tokens: int) -> dict[str, float]:
 def train_space(corpus: Corpus, seed: int, threads: int) -> Vectors:
     """Train CBOW on all the text, so that no slices have to be aligned."""
     keys = {"dim": 96, "window": 8, "export": "sum", **schedule(len(corpus.ids))}
-    recipe = ModelSpec.of("thesis", keys, {}, corpus.policy.language, has_start=False)
-    return Trainer(corpus).train(recipe, seed, threads)
+    return Trainer(corpus).train(ModelSpec.model_validate(keys), seed, threads)
 
 
 def word_weights(corpus: Corpus) -> NDArray[np.float64]:

@@ -86,7 +86,7 @@ def start_mistakes(plan: Plan) -> Iterator[Mistake]:
             points = [{key: value} for key, values in tuned.items() for value in values]
             try:
                 for point in points or [{}]:
-                    plan.recipe(corpus, model).varied(point).from_start(dim)
+                    plan.spec(corpus, model).varied(point).starting_from(dim)
             except UserError as error:
                 yield f"models.{model}", str(error)
 
@@ -102,4 +102,4 @@ def _dim(plan: Plan, corpus: str, model: str) -> int | None:
         return _dim(plan, *origin)
     if "dim" in extreme_values(settings):
         return None
-    return plan.recipe(corpus, model).usual_settings().dim
+    return plan.spec(corpus, model).resolve().dim

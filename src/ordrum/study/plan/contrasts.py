@@ -59,11 +59,11 @@ def slice_vectors(plan: Plan, contrast: str) -> Job:
     study, settings = plan.study, plan.study.contrasts[contrast]
     at, model = study.corpus_of(contrast), settings.slice_vectors
     assert model
-    recipe = model.recipe(plan.language(at), study.graphs)
+    spec = model.for_language(plan.language(at), study.graphs)
 
     def cost() -> Cost:
         size = corpus_size(plan, at)
-        training = recipe.settings(size)
+        training = spec.resolve(size)
         slices = len(settings.groups) or (len(settings.cuts) + 1 if settings.cuts else _SLICES)
         # At most: a slice has a row only for the words that occur in it.
         mb = training_cost(training, size._replace(words=slices * size.words)).mb
@@ -82,13 +82,13 @@ def slice_vectors(plan: Plan, contrast: str) -> Job:
             scratch=plan.layout.work / "contrasts" / contrast / "vectors",
             settings=ContrastSettings(**slicing),
             graphs={name: graph(plan, at, name).made("edges") for name in sorted(model.graphs)},
-            recipe=recipe,
+            spec=spec,
             strength=model.strength,
             seed=min(study.seeds),
         ),
         STAGE,
         {"record": plan.layout.slice_vectors.at(contrast)},
-        code=_code(recipe.usual_settings()),
+        code=_code(spec.resolve()),
         also_reads=corpus(plan, at).also_reads,
         threads=model.threads,
         worker_mb=WORKER_MB,

@@ -26,7 +26,7 @@ from ordrum.study.plan.job import (
 )
 from ordrum.study.plan.plan import Plan
 from ordrum.study.stored import StoredCorpus
-from ordrum.training.presets import Size
+from ordrum.training.spec import Size
 
 MAX_THREADS = 8
 MB_A_THREAD = 2

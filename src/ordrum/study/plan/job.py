@@ -20,8 +20,8 @@ from ordrum.registry import ENGINES
 from ordrum.study.arguments import task_to_json
 from ordrum.study.job import FROM_ENVIRONMENT, Address, JobContext
 from ordrum.study.plan.code import Code
-from ordrum.training.presets import Size
 from ordrum.training.settings import Settings
+from ordrum.training.spec import ModelSpec, Size
 
 if TYPE_CHECKING:
     import scripts as scripts
@@ -197,6 +197,8 @@ _addresses: dict[str, int] = {}
 
 
 def _plain(value: Any) -> Any:
+    if isinstance(value, ModelSpec):
+        return value.given()
     if isinstance(value, BaseModel):
         return value.model_dump(mode="json")
     if isinstance(value, Task):

@@ -18,7 +18,7 @@ from ordrum.study.schema.references import own_files
 from ordrum.study.schema.study import Study
 from ordrum.text.languages import base_language, serves
 from ordrum.text.policy import TextPolicy
-from ordrum.training.presets import ModelSpec
+from ordrum.training.spec import ModelSpec
 
 if TYPE_CHECKING:
     from ordrum.study.plan.job import Job
@@ -96,8 +96,9 @@ class Plan:
     def language(self, corpus: str, model: str = "") -> str:
         return self.policy(corpus, model).language
 
-    def recipe(self, corpus: str, model: str) -> ModelSpec:
-        return self.study.models[model].recipe(self.language(corpus, model), self.study.graphs)
+    def spec(self, corpus: str, model: str) -> ModelSpec:
+        language = self.language(corpus, model)
+        return self.study.models[model].for_language(language, self.study.graphs)
 
     def graph_names(self, corpus: str, model: str) -> list[str]:
         return self.study.models[model].graphs_in(self.language(corpus, model), self.study.graphs)

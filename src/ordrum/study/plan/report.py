@@ -126,7 +126,7 @@ def _in_full(plan: Plan) -> dict[str, Any]:
     """With the values of each model's preset. Where the files go is no part of a result."""
     study = plan.study.model_dump(mode="json", exclude={"pathvars"})
     for at, model in dict.fromkeys(run[:2] for run in plan.runs):
-        values = asdict(plan.recipe(at, model).usual_settings())
+        values = asdict(plan.spec(at, model).resolve())
         values["graphs"] = plan.graph_names(at, model)
         study["models"][model] |= {key: values[key] for key in values.keys() - {"seed"}}
     return study

@@ -25,7 +25,7 @@ from ordrum.study.plan.job import (
 from ordrum.study.plan.plan import Plan, Run
 from ordrum.study.schema.grids import extreme_values, grid_points, search_space
 from ordrum.study.stored import StoredVectors, TrainingInputs
-from ordrum.training.presets import ModelSpec
+from ordrum.training.spec import ModelSpec
 
 
 @planned
@@ -37,7 +37,7 @@ def train(plan: Plan, corpus: str, model: str, seed: int) -> Job:
     training = call(
         scripts.train.main,
         inputs=_inputs(plan, run),
-        recipe=plan.recipe(corpus, model),
+        spec=plan.spec(corpus, model),
         seed=seed,
         choice=choice,
         work=plan.layout.training.at(*run),
@@ -78,7 +78,7 @@ def trial(plan: Plan, corpus: str, model: str, trial: str) -> Job:
     tuning = call(
         scripts.trial.main,
         inputs=_inputs(plan, run),
-        recipe=plan.recipe(corpus, model),
+        spec=plan.spec(corpus, model),
         tests=_tuning_tests(plan, corpus),
         seeds=seeds,
         work=plan.layout.tuning.at(corpus, model),
@@ -103,7 +103,7 @@ def search(plan: Plan, corpus: str, model: str) -> Job:
     tuning = call(
         scripts.search.main,
         inputs=_inputs(plan, run),
-        recipe=plan.recipe(corpus, model),
+        spec=plan.spec(corpus, model),
         tests=_tuning_tests(plan, corpus),
         seeds=seeds,
         work=plan.layout.tuning.at(corpus, model),
@@ -135,8 +135,8 @@ def stored_vectors(plan: Plan, run: Run) -> StoredVectors:
 
 def has_subwords(plan: Plan, model: str) -> bool:
     """Whether it has them on every corpus. A rule's outputs can't depend on the corpus."""
-    recipes = [plan.recipe(corpus, model) for corpus in plan.study.corpora_of(model)]
-    return bool(recipes) and all(recipe.usual_settings().subwords for recipe in recipes)
+    specs = [plan.spec(corpus, model) for corpus in plan.study.corpora_of(model)]
+    return bool(specs) and all(spec.resolve().subwords for spec in specs)
 
 
 def _outputs(plan: Plan, run: Run) -> dict[str, Path]:
@@ -177,26 +177,24 @@ def _training_job(
 ) -> Job:
     """Plan a job that trains a model `times` times, with the values of `point` in a trial."""
     model = plan.study.models[run.model]
-    recipe, engine = plan.recipe(*run[:2]), ENGINES[model.engine]
+    spec, engine = plan.spec(*run[:2]), ENGINES[model.engine]
     return Job(
         script,
         stage,
         outputs,
-        code=[engine, *engine.modules(recipe.usual_settings())],
+        code=[engine, *engine.modules(spec.resolve())],
         threads=model.threads,
         # `auto` asks for none: it only takes a GPU that the job can already see.
         gpus=int(model.device == "cuda"),
-        cost=partial(_cost, plan, run, recipe, times, point),
+        cost=partial(_cost, plan, run, spec, times, point),
     )
 
 
-def _cost(
-    plan: Plan, run: Run, recipe: ModelSpec, times: int, point: dict[str, Any] | None
-) -> Cost:
+def _cost(plan: Plan, run: Run, spec: ModelSpec, times: int, point: dict[str, Any] | None) -> Cost:
     size, model = corpus_size(plan, run.corpus), plan.study.models[run.model]
 
     def cost(values: dict[str, Any]) -> Cost:
-        return training_cost(recipe.varied(values).settings(size), size)
+        return training_cost(spec.varied(values).resolve(size), size)
 
     # A tuned model's settings are not known beforehand, so each takes its costliest value.
     worst = point or {}

@@ -11,8 +11,8 @@ from ordrum.errors import nearest
 from ordrum.settings import Mistake, Name, explain
 from ordrum.study.schema.models import SearchRange, StudyModel, combinations, spelled
 from ordrum.study.schema.study import Study
-from ordrum.training.presets import BY_GRAPH
 from ordrum.training.search import OptunaSpace
+from ordrum.training.spec import BY_GRAPH
 
 _NOT_IN_A_GRID = ("grid", "grid_name")
 TUNABLE = (

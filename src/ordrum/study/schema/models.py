@@ -8,7 +8,7 @@ from typing import Annotated, Any, Self
 from pydantic import Field, model_validator
 
 from ordrum.settings import Count, Name, Section, Seed
-from ordrum.training.keys import ModelSettings
+from ordrum.training.checks import ModelSettings
 from ordrum.vectors.settings import Averaging
 
 MAX_COMBINATIONS = 1000
