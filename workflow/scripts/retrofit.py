@@ -9,7 +9,7 @@ from ordrum.system import peak_memory_mb
 from ordrum.vectors.retrofit import retrofitted
 
 UNTRAINED: dict[str, Any] = {"settings": {"threads": 1}, "seed": None, "versions": {}, "inputs": {}}
-"""The record of vectors from elsewhere."""
+"""The training record to start from for vectors from elsewhere, which have none."""
 
 
 def main(

@@ -20,7 +20,7 @@ def main(
     strength: float | None,
     seed: int,
 ) -> None:
-    """Only the text tells the slices, so their files are no declared outputs."""
+    """Train and save each slice's vectors. Only the text tells their names, so no rule can."""
     folder = job.outputs["record"].parent
     remove_vectors(folder)
     corpus = text.read(scratch, job.threads, keep_text=False)

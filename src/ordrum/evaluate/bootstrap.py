@@ -2,9 +2,6 @@
 
 A resample is a row of counts: how often each item was drawn. So nothing is sorted or gathered
 again for each resample, and two models can be scored on the very same ones.
-
-A rated pair has two words, and an analogy question two word pairs. The members are what was
-sampled. This is the dyadic cluster-robust estimate (Aronow, Samii and Assenova 2015).
 """
 
 from collections.abc import Callable, Iterator
@@ -19,7 +16,7 @@ BATCH_CELLS = 100_000
 
 Floats = NDArray[np.float64]
 Statistic = Callable[[Floats], Floats]
-"""From counts (resamples by items) to a value for each resample, NaN where it is undefined."""
+"""A function from counts (resamples by items) to a value for each resample, or NaN."""
 
 
 def resampled_counts(items: int, resamples: int = RESAMPLES, seed: int = SEED) -> Iterator[Floats]:
@@ -44,7 +41,7 @@ def _batches(rows: int, items: int) -> Iterator[NDArray[np.intp]]:
 def bca_interval(
     statistic: Statistic, items: int, resamples: int = RESAMPLES, seed: int = SEED
 ) -> tuple[float, float] | None:
-    """Efron's bias-corrected and accelerated interval, or None where the data can't give one."""
+    """Compute Efron's bias-corrected and accelerated interval, or None if the data give none."""
     from scipy.special import ndtr, ndtri
 
     estimate = statistic(np.ones((1, items)))[0]
@@ -62,7 +59,7 @@ def bca_interval(
 
 
 def spearman(x: Floats, y: Floats) -> Statistic:
-    """The correlation of items repeated as the counts say. Ties share their mean rank."""
+    """Make Spearman's correlation a function of resampling counts. Ties share their mean rank."""
     from ordrum.evaluate.kernels import correlate_ranks
 
     levels = [np.unique(values, return_inverse=True)[1].astype(np.uint32) for values in (x, y)]

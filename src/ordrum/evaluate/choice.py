@@ -1,4 +1,4 @@
-"""Which test sets a call or a study asks for, its own among them."""
+"""The keys that choose test sets in a call or a study, including the user's own sets."""
 
 import re
 from collections.abc import Collection, Iterator, Mapping
@@ -24,6 +24,7 @@ _COLUMNS = {
     "analogies": ((4, 5), "four words and perhaps a section"),
     "oracle": ((2, 3), "a word, a feature and perhaps a weight"),
 }
+_ENDING = re.compile(r".*-(untouched|subwords|semantic|syntactic)")
 
 
 class TestSettings(Section):
@@ -82,9 +83,6 @@ class TestSettings(Section):
         return [(key, path) for key in keys if (path := getattr(self, key))]
 
 
-_ENDING = re.compile(r".*-(untouched|subwords|semantic|syntactic)")
-
-
 def _listable(name: str) -> str:
     names = [name for name, task in TASKS.items() if task.downloads]
     if name not in names:
@@ -105,7 +103,7 @@ class Evaluation(Section):
 
     @classmethod
     def with_task_sections(cls) -> type[Self]:
-        """The same class, with a key for each registered task that has settings."""
+        """Make a subclass with a further key for each registered task that has settings."""
         sections: dict[str, Any] = {
             name: (task.Settings, Field(task.Settings(), description=f"The settings of `{name}`."))
             for name, task in TASKS.items()
@@ -114,7 +112,7 @@ class Evaluation(Section):
         return create_model(cls.__name__, __base__=cls, __doc__=cls.__doc__, **sections)
 
     def test_sets(self) -> list[Task]:
-        """In every language. The slow ones come last."""
+        """List the chosen test sets in every language, with the trained tasks last."""
         found = [
             test
             for name, task in TASKS.items()
@@ -126,7 +124,7 @@ class Evaluation(Section):
     def task_mistakes(
         self, models: Collection[str], languages: Collection[str]
     ) -> Iterator[Mistake]:
-        """A name that is taken, and a task that was asked for and would score nothing."""
+        """Yield a mistake for each test with a taken name, and each task with nothing to score."""
         for name in self.tests:
             taken = any(task.reserves(name.lower()) for task in TASKS.values())
             if taken or _ENDING.fullmatch(name.lower()):
@@ -142,7 +140,9 @@ class Evaluation(Section):
             if not any(serves(code, language) for code in codes for language in languages):
                 have = " and ".join(map(repr, dict.fromkeys(codes))) or "no language"
                 cause = f"{name!r} is in {have}, and no corpus or vectors are."
-                yield key, cause + " Remove it, or give data of your own." * (key == "evaluate")
+                if key == "evaluate":
+                    cause += " Remove it, or give data of your own."
+                yield key, cause
 
     def _languages(self, task: type[Task]) -> list[str]:
         return [test.language for test in task.test_sets(True, self._settings(task))]

@@ -16,6 +16,8 @@ NEGLIGIBLE = 1e-12
 
 @dataclass(frozen=True)
 class Comparison:
+    """A row of comparisons.tsv: a model against a baseline on one task and split."""
+
     corpus: str
     model: str
     baseline: str
@@ -28,7 +30,7 @@ class Comparison:
     high: float | None = None
     p: float | None = None
     p_holm: float | None = None
-    """Corrected for all of the study's tests on the same kind of split."""
+    """The p-value after Holm's correction for all the study's tests on that kind of split."""
     covered: int = 0
     seeds: int = 1
     baseline_seeds: int = 1
@@ -36,7 +38,7 @@ class Comparison:
 
     @property
     def is_different(self) -> bool:
-        """The verdict on the models. A note means that something which it needs is unknown."""
+        """Whether the models differ significantly. A row with a note gives no such verdict."""
         return self.p_holm is not None and self.p_holm < 1 - CONFIDENCE and not self.note
 
 
@@ -46,16 +48,19 @@ COLUMNS = [column.name for column in fields(Comparison)]
 def compare_models(models: Sequence[ScoredModel], baseline: str | None) -> list[Comparison]:
     rows = [
         _compare(corpus, model, other, *key)
-        for corpus, model, other in _couples(models, baseline)
+        for corpus, model, other in _pairings(models, baseline)
         for key in _shared_tasks(model, other)
     ]
     return corrected([*rows, *_without_baseline(models, baseline)])
 
 
-def _couples(
+def _pairings(
     models: Sequence[ScoredModel], baseline: str | None
 ) -> Iterator[tuple[str, ScoredModel, ScoredModel]]:
-    """Vectors from elsewhere are compared with the models of every corpus in their language."""
+    """Yield the corpus, the model and the baseline of each comparison.
+
+    Vectors from elsewhere are compared with the models of every corpus in their language.
+    """
     for other in models:
         for model in models:
             if model is other or model.language != other.language or is_random_table(model.name):
@@ -68,8 +73,8 @@ def _couples(
 
 
 def _without_baseline(models: Sequence[ScoredModel], baseline: str | None) -> Iterator[Comparison]:
-    """A model that is never compared with the baseline says so, rather than go missing."""
-    met = [model for _, model, other in _couples(models, baseline) if other.name == baseline]
+    """Yield rows with a note for each model that can't be compared with the baseline."""
+    met = [model for _, model, other in _pairings(models, baseline) if other.name == baseline]
     for model in models:
         if (
             baseline
@@ -83,7 +88,7 @@ def _without_baseline(models: Sequence[ScoredModel], baseline: str | None) -> It
 
 
 def _shared_tasks(model: ScoredModel, baseline: ScoredModel) -> Iterator[tuple[str, str, str, str]]:
-    """The model's task, the baseline's, the split and the metric."""
+    """Yield the model's task, the baseline's task, the split and the metric of each test."""
     for task, split, metric in model.scores:
         theirs = task if task in baseline.items else _without_subwords(model, task)
         comparable = task in model.items and theirs in baseline.items
@@ -144,9 +149,10 @@ def _compare(
 
 
 def corrected(rows: Sequence[Comparison]) -> list[Comparison]:
-    """The rows with `p_holm`. All held-out tests are one family, so a reader may pick any.
+    """Fill in each row's `p_holm` by Holm's correction for multiple tests.
 
-    Those on `dev` are another, and so are those on an `all` that includes it.
+    All held-out tests are one family, so a reader may pick any. The tests on `dev` are another,
+    and so are those on an `all` that includes it.
     """
     reported = set(held_out(rows))
     adjusted: dict[Comparison, float] = {}
@@ -162,5 +168,5 @@ def write_comparisons(rows: Sequence[Comparison], output: Path) -> None:
 
 
 def read_comparisons(path: Path | str) -> list[Comparison]:
-    """The rows of a study's comparisons.tsv."""
+    """Read the rows of a study's comparisons.tsv."""
     return read_tsv(path, Comparison)

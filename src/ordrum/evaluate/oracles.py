@@ -19,8 +19,65 @@ from ordrum.io.tables.columns import TableSource, table_file
 from ordrum.io.tables.pairs import read_pair_table
 from ordrum.io.tables.rows import read_lines
 
+logger = logging.getLogger(__name__)
+
 Oracle = dict[str, dict[str, float]]
 MAX_FEATURES = 2_000
+ROOT = "PRIM..1"
+TOKEN_TAGS = ("w", "token")
+# A sense, perhaps the place of its phrase's first word, and perhaps a probability.
+_SENSE = re.compile(r"([^|]+?\.\.\d+)(?::\d+(?=[:|]))?(?::(-?\d*\.?\d+))?(?=\||$)")
+_PHRASE = re.compile(r"._")
+# The synset offset in WordNet 3.0 at which each supersense starts.
+SUPERSENSES = {
+    "n": {
+        1740: "noun.Tops",
+        34479: "noun.act",
+        1313093: "noun.animal",
+        2665985: "noun.artifact",
+        4615866: "noun.attribute",
+        5216365: "noun.body",
+        5611302: "noun.cognition",
+        6251781: "noun.communication",
+        7283364: "noun.event",
+        7479926: "noun.feeling",
+        7555863: "noun.food",
+        7938773: "noun.group",
+        8489497: "noun.location",
+        9178727: "noun.motive",
+        9186064: "noun.object",
+        9483738: "noun.person",
+        11408559: "noun.phenomenon",
+        11529603: "noun.plant",
+        13240514: "noun.possession",
+        13423405: "noun.process",
+        13575869: "noun.quantity",
+        13780449: "noun.relation",
+        13860793: "noun.shape",
+        13920012: "noun.state",
+        14580597: "noun.substance",
+        15113229: "noun.time",
+    },
+    "v": {
+        1722: "verb.body",
+        109642: "verb.change",
+        588203: "verb.cognition",
+        740577: "verb.communication",
+        1072262: "verb.competition",
+        1156834: "verb.consumption",
+        1205696: "verb.contact",
+        1617192: "verb.creation",
+        1759326: "verb.emotion",
+        1831531: "verb.motion",
+        2105810: "verb.perception",
+        2199590: "verb.possession",
+        2367032: "verb.social",
+        2603681: "verb.stative",
+        2756540: "verb.weather",
+    },
+}
+_STARTS = {part: list(names) for part, names in SUPERSENSES.items()}
+_ROW = re.compile(r"(\d{8})-([a-z])\t(?:\w+:)?(\w+)\t(.*)")
 
 
 def read_oracle(source: TableSource) -> Oracle:
@@ -33,7 +90,7 @@ def read_oracle(source: TableSource) -> Oracle:
     else:
         rows = read_pair_table(source)
         if 0 < len(bare := [row.line for row in rows if row.number is None]) < len(rows):
-            logging.getLogger(__name__).warning(
+            logger.warning(
                 f"{path}, line {bare[0]}: this and any other missing weight is taken as 1."
             )
         entries = ((row.a, row.b, 1 if row.number is None else row.number) for row in rows)
@@ -87,15 +144,11 @@ def shares(counts: Mapping[str, Mapping[str, float]]) -> Oracle:
     }
 
 
-ROOT = "PRIM..1"
-TOKEN_TAGS = ("w", "token")
-# A sense, perhaps the place of its phrase's first word, and perhaps a probability.
-_SENSE = re.compile(r"([^|]+?\.\.\d+)(?::\d+(?=[:|]))?(?::(-?\d*\.?\d+))?(?=\||$)")
-_PHRASE = re.compile(r"._")
-
-
 def saldo_oracle(saldo: Path, corpora: Sequence[Path], min_count: int) -> Oracle:
-    """Each word form's share of each class, for forms with a class `min_count` times or more."""
+    """Build an oracle of each word form's share of each SALDO class in annotated corpora.
+
+    A form must have a class `min_count` times or more.
+    """
     classes = read_classes(saldo)
     counts: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
     seen: Counter[str] = Counter()
@@ -119,14 +172,14 @@ def saldo_oracle(saldo: Path, corpora: Sequence[Path], min_count: int) -> Oracle
             f"{', '.join(map(str, corpora))}: no word form has a sense {min_count} times. "
             "Give more text, or lower `min_count`."
         )
-    logging.getLogger(__name__).info(
+    logger.info(
         f"{seen.total():,} tokens have a class; {unknown:,} have a sense that leads to none."
     )
     return oracle
 
 
 def read_classes(path: Path) -> dict[str, str]:
-    """The top descriptor of each sense of SALDO's tab-separated edition."""
+    """Read SALDO's tab-separated edition, and map each sense to its top descriptor."""
     primaries = []
     for number, line in numbered_lines(path):
         if line.isspace() or line.startswith("#"):
@@ -146,7 +199,7 @@ def read_classes(path: Path) -> dict[str, str]:
 
 
 def top_descriptors(primaries: Iterable[tuple[str, str]]) -> dict[str, str]:
-    """Each sense whose primary descriptors lead to the root, with the last sense before it."""
+    """Map each sense to the last sense before the root in its chain of primary descriptors."""
     children: dict[str, list[str]] = defaultdict(list)
     for sense, primary in primaries:
         if sense != ROOT:
@@ -162,14 +215,17 @@ def top_descriptors(primaries: Iterable[tuple[str, str]]) -> dict[str, str]:
 
 
 def _weighted_senses(annotation: str) -> Iterator[tuple[str, float]]:
-    """A phrase's sense is not the word's. Senses without a probability (-1) weigh the same."""
+    """Yield a token's senses with weights, leaving out the senses of whole phrases.
+
+    Senses without a probability (-1) weigh the same.
+    """
     senses = [(s, float(p or -1)) for s, p in _SENSE.findall(annotation) if not _PHRASE.search(s)]
     scored = [(sense, probability) for sense, probability in senses if probability > 0]
     yield from scored or [(sense, 1) for sense, _ in senses]
 
 
 def _annotated_tokens(path: Path) -> Counter[tuple[str, str]]:
-    """How often each lower-case word form has each value of `sense`."""
+    """Count how often each lower-case word form has each value of `sense` in Sparv's XML."""
     tokens: Counter[tuple[str, str]] = Counter()
     annotation: str | None = None
     pieces: list[str] = []
@@ -206,60 +262,11 @@ def _annotated_tokens(path: Path) -> Counter[tuple[str, str]]:
     return tokens
 
 
-# The synset offset in WordNet 3.0 at which each supersense starts.
-SUPERSENSES = {
-    "n": {
-        1740: "noun.Tops",
-        34479: "noun.act",
-        1313093: "noun.animal",
-        2665985: "noun.artifact",
-        4615866: "noun.attribute",
-        5216365: "noun.body",
-        5611302: "noun.cognition",
-        6251781: "noun.communication",
-        7283364: "noun.event",
-        7479926: "noun.feeling",
-        7555863: "noun.food",
-        7938773: "noun.group",
-        8489497: "noun.location",
-        9178727: "noun.motive",
-        9186064: "noun.object",
-        9483738: "noun.person",
-        11408559: "noun.phenomenon",
-        11529603: "noun.plant",
-        13240514: "noun.possession",
-        13423405: "noun.process",
-        13575869: "noun.quantity",
-        13780449: "noun.relation",
-        13860793: "noun.shape",
-        13920012: "noun.state",
-        14580597: "noun.substance",
-        15113229: "noun.time",
-    },
-    "v": {
-        1722: "verb.body",
-        109642: "verb.change",
-        588203: "verb.cognition",
-        740577: "verb.communication",
-        1072262: "verb.competition",
-        1156834: "verb.consumption",
-        1205696: "verb.contact",
-        1617192: "verb.creation",
-        1759326: "verb.emotion",
-        1831531: "verb.motion",
-        2105810: "verb.perception",
-        2199590: "verb.possession",
-        2367032: "verb.social",
-        2603681: "verb.stative",
-        2756540: "verb.weather",
-    },
-}
-_STARTS = {part: list(names) for part, names in SUPERSENSES.items()}
-_ROW = re.compile(r"(\d{8})-([a-z])\t(?:\w+:)?(\w+)\t(.*)")
-
-
 def wordnet_oracle(files: Sequence[Path]) -> Oracle:
-    """Lower-case alphabetic nouns and verbs. Each of a lemma's distinct synsets counts once."""
+    """Build an oracle of supersenses for a wordnet's lower-case alphabetic nouns and verbs.
+
+    Each of a lemma's distinct synsets counts once.
+    """
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     for lemma, part, offset in sorted({sense for path in files for sense in _senses(path)}):
         start = _STARTS[part][max(bisect_right(_STARTS[part], offset) - 1, 0)]

@@ -1,4 +1,4 @@
-"""Scoring several runs on the same resamples, and the interval and p-value of their mean.
+"""Paired tests: runs are scored on the same resamples, which gives intervals and p-values.
 
 A bootstrap of a few seeds is far too narrow, so their variance enters with Student's t.
 """
@@ -20,19 +20,28 @@ from ordrum.evaluate.bootstrap import (
 )
 from ordrum.evaluate.result import Items, Score
 
+RESAMPLES = 2_000
+"""The number of resamples for a variance, which takes fewer than an interval's tails do."""
+MIN_ITEMS = 20
+MIN_MEMBERS = 10
 SMALLEST_P = 1e-15
 
+ItemColumns = dict[str, NDArray[Any]]
 Variance = Callable[[Floats], float]
-"""From a score's deviations to its variance over samples of items."""
+"""A function from a score's deviations to its variance over samples of items."""
+
+
+class Incomparable(Exception):
+    """Two models can't be compared. The message becomes a note in place of the numbers."""
 
 
 @dataclass(frozen=True)
 class Runs:
-    """Independent runs, scored on the same items and the same resamples of them."""
+    """The scores of independent runs, on the same items and the same resamples of them."""
 
     values: Floats
     deviations: Floats
-    """A row for each run. The deviations of a difference are the difference of the rows."""
+    """How each run's score deviates between samples of items, with a row for each run."""
 
     def __sub__(self, other: "Runs") -> "Runs":
         return Runs(self.values - other.values, self.deviations - other.deviations)
@@ -41,7 +50,7 @@ class Runs:
         return Runs(self.values.mean(keepdims=True), self.deviations.mean(axis=0, keepdims=True))
 
     def item_noise(self, variance: Variance) -> float:
-        """The part of the variance between runs that comes from their noise on single items."""
+        """Estimate the part of the variance between runs that is their noise on single items."""
         residuals = self.deviations - self.deviations.mean(axis=0)
         return sum(map(variance, residuals)) / (len(residuals) - 1) if len(residuals) > 1 else 0
 
@@ -54,15 +63,17 @@ class VariancePart:
 
 @dataclass(frozen=True)
 class Uncertainty:
+    """The sources of a mean score's variance: the sample of items, and the runs."""
+
     items: VariancePart
-    """Of the mean over the runs at hand."""
+    """The variance from sampling the items, with the runs held fixed."""
     runs: Sequence[VariancePart] = ()
-    """Of each mean over runs, on the items at hand."""
+    """The variance of each mean over runs, with the items held fixed."""
     counted_twice: float = 0
-    """The variance that both of those hold."""
+    """The variance that is included in both `items` and `runs`."""
 
     def half_width(self, p: float = 1 - CONFIDENCE) -> float:
-        """The error that is exceeded with this probability.
+        """Compute the error that is exceeded with probability `p`.
 
         Runs that happen to agree can't make it less than what the items alone give.
         """
@@ -72,7 +83,7 @@ class Uncertainty:
         return max(_half_width([lasting, *self.runs], p), _half_width([self.items], p))
 
     def p_value(self, difference: float) -> float:
-        """Two-sided. It is below 0.05 just when the 95% interval leaves out zero."""
+        """Compute a two-sided p-value, which is below 0.05 just when the interval excludes 0."""
         from scipy.optimize import brentq
 
         size = abs(difference)
@@ -107,7 +118,7 @@ def _half_width(parts: Sequence[VariancePart], p: float) -> float:
 
 
 def run_part(values: Floats) -> list[VariancePart]:
-    """Nothing, if a single run leaves their variation unknown."""
+    """Estimate the variance of a mean over runs. The list is empty if there is only one run."""
     count = len(values)
     return [VariancePart(float(values.var(ddof=1)) / count, count - 1)] if count > 1 else []
 
@@ -115,7 +126,10 @@ def run_part(values: Floats) -> list[VariancePart]:
 def difference(
     model: Runs, baseline: Runs, same_seeds: bool, variance: Variance, degrees_of_freedom: float
 ) -> tuple[float, Uncertainty]:
-    """Runs with the same seed share random draws, so they are subtracted seed by seed."""
+    """Return the model's mean score minus the baseline's, and the uncertainty of that.
+
+    Runs with the same seed share random draws, so they are subtracted seed by seed.
+    """
     sources = [model - baseline] if same_seeds else [model, baseline]
     mean = model.mean() - baseline.mean()
     return float(mean.values[0]), Uncertainty(
@@ -126,21 +140,11 @@ def difference(
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
+    """Adjust p-values for multiple tests by Holm's step-down method."""
     order = np.argsort(p_values, kind="stable")
     adjusted = np.empty(len(order))
     adjusted[order] = np.maximum.accumulate(np.sort(p_values) * np.arange(len(order), 0, -1))
     return [min(float(p), 1.0) for p in adjusted]
-
-
-RESAMPLES = 2_000
-"""They only give a variance, which takes fewer than the tails of an interval."""
-MIN_ITEMS = 20
-
-ItemColumns = dict[str, NDArray[Any]]
-
-
-class Incomparable(Exception):
-    """The message is the note that stands in place of the numbers."""
 
 
 class Resampling:
@@ -150,20 +154,20 @@ class Resampling:
     """
 
     metric: ClassVar[str] = "mean"
-    """The one that models are compared by."""
+    """The metric that models are compared by."""
     bounds: ClassVar[tuple[float, float]] = (-np.inf, np.inf)
     unit: ClassVar[str] = "items"
     by_repeat: ClassVar[tuple[str, ...]] = ()
-    """If scoring trains something at random, the columns that have a list for each repeat."""
+    """The item columns that have a list for each repeat, if scoring trains something."""
 
     @classmethod
     def runs(cls, columns: ItemColumns) -> Runs:
-        """The score of each repeat, and how it deviates between samples."""
+        """Compute the score of each repeat, and how it deviates between samples of items."""
         return linear(columns["value"].mean(), columns["value"])
 
     @classmethod
     def sample(cls, tables: Sequence["ItemTable"], ids: NDArray[Any]) -> "SharedItems":
-        """The variance on the items that the tables share, or else `Incomparable`."""
+        """Describe the variance on the items that the tables share, or raise `Incomparable`."""
         return SharedItems(ids, sum_of_squares, len(ids) - 1)
 
     @classmethod
@@ -172,7 +176,7 @@ class Resampling:
 
 
 class ItemTable:
-    """One run's items on one task."""
+    """The scored items of one run on one task, as columns."""
 
     def __init__(self, items: Items, method: type[Resampling]) -> None:
         self.method = method
@@ -190,7 +194,7 @@ class ItemTable:
         return {name: cells[rows] if cells.ndim else cells for name, cells in self._columns.items()}
 
     def scored(self, ids: NDArray[Any]) -> Runs:
-        """A run for each repeat. A baseline is compared with many models, so the result is kept."""
+        """Score each repeat on these items. The result is kept, since a baseline is used often."""
         key = hash(tuple(ids.tolist()))
         if key not in self._scored:
             self._scored[key] = self.method.runs(self.columns(ids))
@@ -199,14 +203,14 @@ class ItemTable:
 
 @dataclass(frozen=True)
 class SharedItems:
-    """The items that some runs all cover."""
+    """The items that several runs all cover, and how a score varies over samples of them."""
 
     ids: NDArray[Any]
     variance: Variance
     degrees_of_freedom: float
 
     def runs(self, seeds: Sequence[ItemTable]) -> Runs:
-        """A run for each seed, which averages its repeats, or for each repeat of a lone seed."""
+        """Score each seed as the mean of its repeats, or else each repeat of a lone seed."""
         scored = [table.scored(self.ids) for table in seeds]
         if len(scored) == 1:
             return scored[0]
@@ -241,6 +245,7 @@ def _counts(items: int, resamples: int) -> list[NDArray[np.uint8]]:
 
 
 def resampled(statistic: Statistic, items: int) -> Runs:
+    """Score with a statistic, and take its deviations from bootstrap resamples."""
     values = statistic(np.ones((1, items))).ravel()
     batches = _counts(items, RESAMPLES)
     drawn = np.concatenate([statistic(counts.astype(np.float64)) for counts in batches])
@@ -251,7 +256,7 @@ def resampled(statistic: Statistic, items: int) -> Runs:
 
 
 def jackknifed(statistic: Statistic, items: int) -> Runs:
-    """A deviation for each item, so that a sample can allow for items that covary."""
+    """Score with a statistic, and take a deviation for each item by leaving that item out."""
     without = np.concatenate([statistic(counts) for counts in jackknife_counts(items)])
     if np.isnan(without).any():
         raise Incomparable("the items that both cover vary too little")
@@ -259,16 +264,18 @@ def jackknifed(statistic: Statistic, items: int) -> Runs:
 
 
 def linear(value: float, influence: Floats) -> Runs:
-    """The bootstrap's variance of a mean has a closed form, so nothing need be drawn."""
+    """Make a run from a score and each item's influence on it, which needs no random draws."""
     return Runs(np.array([value]), (influence - influence.mean())[None] / len(influence))
 
 
-MIN_MEMBERS = 10
-
-
 class Dyads:
+    """The dyadic cluster-robust variance (Aronow, Samii and Assenova 2015).
+
+    Each item has two members, and items that share one covary: a rated pair has two words, and an
+    analogy question two word pairs. `members` has a row of two ids for each item.
+    """
+
     def __init__(self, members: NDArray[np.integer]) -> None:
-        """`members` has a row of two ids for each item."""
         ids = np.unique(members, return_inverse=True)[1].reshape(-1, 2)
         low, high = np.sort(ids, axis=1).T
         self.members = int(high.max()) + 1
@@ -276,22 +283,25 @@ class Dyads:
         self._each = np.concatenate([low, high[self._differ]])
         self._both = np.unique(low * self.members + high, return_inverse=True)[1]
         self.apart = 1 - self.products(np.ones(len(ids))) / len(ids) ** 2
-        """How often two items drawn at random have no member in common."""
+        """The probability that two items drawn at random have no member in common."""
 
     def products(self, values: Floats) -> float:
-        """The sum of x·y over all ordered couples of items with a member in common."""
+        """Sum x·y over all ordered couples of items that have a member in common."""
         by_member = np.bincount(self._each, np.concatenate([values, values[self._differ]]))
         # Couples with both members in common were counted twice.
         twice = np.bincount(self._both, values * self._differ)
         return float(by_member @ by_member - twice @ twice)
 
     def variance(self, deviations: Floats) -> float:
-        """At least that of independent items. Centring hid the share of those that covary."""
+        """Estimate a score's variance, which is at least that of independent items.
+
+        Centring hid the share of the couples that covary, and the division puts it back.
+        """
         alone = np.bincount(self._both, deviations)
         return max(self.products(deviations), float(alone @ alone)) / self.apart
 
     def sample(self, ids: NDArray[np.generic], items: str, member: str) -> SharedItems:
-        """`items` and `member` are what a note calls them."""
+        """Describe the items' variance, or raise `Incomparable`, naming `items` and `member`."""
         if self.members < MIN_MEMBERS:
             raise too_few(self.members, f"{member}s", MIN_MEMBERS)
         if self.apart < 0.5:

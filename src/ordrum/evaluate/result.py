@@ -1,4 +1,4 @@
-"""What scoring one set of vectors gives."""
+"""The result of scoring one set of vectors: scores, scored items, and names for both."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, field
@@ -8,30 +8,31 @@ from typing import Any, Protocol, Self, TypeVar
 from ordrum.io.files import read_json, write_json
 
 EXTERNAL = "external"
-"""The corpus of vectors from elsewhere. Their seed is 0 in paths, and empty in tables."""
+"""The corpus name of vectors from elsewhere. Their seed is 0 in paths, and empty in tables."""
 RANDOM_TABLE = "random-table"
-"""The tagger that learns its own vectors, which every model is compared with."""
+"""The model name of the baseline tagger, which learns its own vectors from random ones."""
 SHUFFLED = "+shuffled"
-"""Ends the name of a model's control, whose vectors are dealt out among the words at random."""
-
-
-def is_random_table(model: str) -> bool:
-    """Where vectors from elsewhere have several languages, its name ends in the language."""
-    return f"{model.lower()}-".startswith(f"{RANDOM_TABLE}-")
-
-
-Items = dict[str, Any]
-"""A task's covered items as columns. An item's `id` is the same for every model, and `split` is
-its split if the task has any. The task's `runs` reads the other columns."""
-
+"""The suffix of a model's control, whose vectors are shuffled among the words."""
 UNTOUCHED = "untouched"
 ALPHABETICAL = (
     "the task takes the most frequent words, and the vectors' words are in alphabetical order. "
     "Sort them by falling frequency"
 )
 CIRCULAR = "the task is built from a lexicon that the model used, so it gives no verdict"
-"""The note of a score that has no interval for that reason, and enters no test."""
+"""The note on a score whose task shares a lexicon with the model. It enters no test."""
 _SUBSET_TITLES = {UNTOUCHED: "untouched by the graphs"}
+
+Items = dict[str, Any]
+"""A task's covered items as columns, by column name.
+
+An item's `id` is the same for every model, and `split` is its split if the task has any. The task's
+`runs` reads the other columns.
+"""
+
+
+def is_random_table(model: str) -> bool:
+    """Tell whether a model's name is that of the random table, with or without a language."""
+    return f"{model.lower()}-".startswith(f"{RANDOM_TABLE}-")
 
 
 @dataclass(frozen=True)
@@ -46,25 +47,28 @@ class Variant:
     section: str = ""
     subwords: bool = False
     is_main: bool = True
-    """Whether a report leads with it."""
+    """Whether the report shows this variant among its leading results."""
 
     @property
     def name(self) -> str:
-        """As in the tables' column `task`."""
-        name = "-".join(filter(None, (self.test, self.subset, "subwords" * self.subwords)))
+        """The variant's name in the column `task` of the tables."""
+        subwords = "subwords" if self.subwords else ""
+        name = "-".join(filter(None, (self.test, self.subset, subwords)))
         return f"{name}:{self.section}" if self.section else name
 
     @property
     def title(self) -> str:
         subset = _SUBSET_TITLES.get(self.subset, self.subset)
-        parts = self.test_title, subset, "with subwords" * self.subwords, self.section
+        parts = self.test_title, subset, "with subwords" if self.subwords else "", self.section
         return ", ".join(filter(None, parts))
 
 
 @dataclass(frozen=True)
 class Score:
+    """One metric's value on one split of a test set, with its interval and coverage."""
+
     task: str
-    """The name of its variant."""
+    """The name of the `Variant` that was scored."""
     split: str
     metric: str
     value: float | None
@@ -73,11 +77,11 @@ class Score:
     covered: int
     total: int
     note: str = ""
-    """Why the value or its interval is missing."""
+    """The reason why a score's value or interval is missing, or an empty string."""
 
 
 class OnSplit(Protocol):
-    """A row of any of the tables."""
+    """A row of scores, means or comparisons, which names its task and split."""
 
     @property
     def task(self) -> str: ...
@@ -90,18 +94,20 @@ SplitRow = TypeVar("SplitRow", bound=OnSplit)
 
 
 def held_out(rows: Sequence[SplitRow]) -> list[SplitRow]:
-    """The rows of `test`, or of `all` for a task without splits. Settings are chosen on `dev`."""
+    """Select the rows of the split `test`, or of `all` for a task without splits."""
     with_splits = {row.task for row in rows if row.split != "all"}
     return [row for row in rows if row.split == ("test" if row.task in with_splits else "all")]
 
 
 @dataclass
 class Result:
+    """The scores of one set of vectors on one or more tasks."""
+
     scores: list[Score] = field(default_factory=list)
     items: dict[str, Items] = field(default_factory=dict)
-    """By name, for the variants that models are compared on."""
+    """The scored items of each variant that models are compared on, by the variant's name."""
     details: dict[str, Any] = field(default_factory=dict)
-    """Anything else that a report may show."""
+    """Further data for the report, such as a tagger's learning curves."""
     variants: dict[str, Variant] = field(default_factory=dict)
 
     def add(self, variant: Variant, scores: Iterable[Score], items: Items | None = None) -> Self:

@@ -16,12 +16,14 @@ from ordrum.registry import TASKS
 
 T = TypeVar("T")
 
+TASK_COLUMNS = [column.name for column in fields(Score) if column.name != "note"]
+COLUMNS = ["corpus", "model", "seed", *TASK_COLUMNS]
 _P_VALUES = ("p", "p_holm")
 _NUMBERS = ("value", "difference", "low", "high", *_P_VALUES)
 
 
 def write_tsv(path: Path, columns: Sequence[str], rows: Iterable[Mapping[str, Any]]) -> None:
-    """A number that is missing leaves its cell empty."""
+    """Write a table of scores, with an empty cell for each missing number."""
     with replacing(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as stream:
         writer = csv.writer(stream, delimiter="\t", lineterminator="\n")
         writer.writerows([columns, *([_cell(c, row[c]) for c in columns] for row in rows)])
@@ -46,25 +48,27 @@ def _cell(column: str, value: Any) -> Any:
 
 
 class Label(NamedTuple):
-    """Whose a result is."""
+    """The corpus, model, seed and language that a result belongs to."""
 
     corpus: str
     model: str
     seed: str
-    """Empty for what the study didn't train."""
+    """The run's seed, or an empty string for vectors that the study didn't train."""
     language: str
 
 
 @dataclass(eq=False)
 class ScoredModel:
+    """A model's results on one corpus, gathered over its seeds."""
+
     corpus: str
     name: str
     language: str
     seeds: list[str] = field(default_factory=list)
     scores: dict[tuple[str, str, str], list[Score]] = field(default_factory=dict)
-    """By task, split and metric, a score for each seed."""
+    """Each seed's score, by task, split and metric."""
     items: dict[str, list[ItemTable]] = field(default_factory=dict)
-    """By task, a table for each seed."""
+    """Each seed's scored items, by task."""
     variants: dict[str, Variant] = field(default_factory=dict)
 
     def scores_on(self, task: str) -> list[Score]:
@@ -86,10 +90,6 @@ def by_model(results: Iterable[tuple[Label, Result]]) -> list[ScoredModel]:
     return list(models.values())
 
 
-TASK_COLUMNS = [column.name for column in fields(Score) if column.name != "note"]
-COLUMNS = ["corpus", "model", "seed", *TASK_COLUMNS]
-
-
 @dataclass(frozen=True, kw_only=True)
 class ScoreRow(Score):
     corpus: str
@@ -102,7 +102,7 @@ class ScoreRow(Score):
 
 
 def write_scores(results: Iterable[tuple[Label, Result]], output: Path) -> None:
-    """The table's columns are fixed, so the reasons for empty cells go in a file beside it."""
+    """Write scores.tsv. Its columns are fixed, so notes on empty cells go in a file beside it."""
     rows = [
         ScoreRow(**vars(score), corpus=label.corpus, model=label.model, seed=label.seed)
         for label, result in results

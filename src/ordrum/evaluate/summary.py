@@ -26,13 +26,15 @@ _QUANTILE = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
 
 @dataclass(frozen=True)
 class Mean:
+    """A row of summary.tsv: a score's mean over a model's seeds."""
+
     corpus: str
     model: str
     task: str
     split: str
     metric: str
     value: float | None
-    """None unless every seed has a score."""
+    """The mean score, or None unless every seed has a score."""
     low: float | None
     high: float | None
     seeds: int
@@ -58,7 +60,7 @@ def summarise(models: Sequence[ScoredModel]) -> list[Mean]:
 def _interval(
     scores: Sequence[Score], tables: Sequence[ItemTable], bounds: tuple[float, float]
 ) -> tuple[float, float] | None:
-    """Built on the seeds' own intervals, which keeps their skew and their task's method."""
+    """Combine the seeds' intervals into one for their mean, which keeps their skew."""
     numbers = np.array([(score.value, score.low, score.high) for score in scores], np.float64)
     if np.isnan(numbers).any():
         return None
@@ -79,7 +81,7 @@ def _interval(
 
 
 def _runs(score: Score, tables: Sequence[ItemTable]) -> tuple[Floats, float] | None:
-    """The score of each seed or repeat, and their noise on single items, if there are items."""
+    """Return each seed's or repeat's score and their noise on single items, if items are kept."""
     if not tables or tables[0].method.metric != score.metric:
         return None
     if len(tables) == 1 and not tables[0].method.by_repeat:
@@ -97,5 +99,5 @@ def write_summary(rows: Sequence[Mean], output: Path) -> None:
 
 
 def read_summary(path: Path | str) -> list[Mean]:
-    """The rows of a study's summary.tsv."""
+    """Read the rows of a study's summary.tsv."""
     return read_tsv(path, Mean)

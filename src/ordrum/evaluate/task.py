@@ -1,4 +1,4 @@
-"""What a task is: a way to score vectors, and to compare two models' scores."""
+"""The base classes of tasks, which score vectors, and the look-up of a test's words."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
@@ -29,7 +29,7 @@ WordVectors = dict[str, NDArray[np.float32]]
 
 
 def spelling_in(vectors: "Vectors", written: str) -> str | None:
-    """A test's word as the vectors spell it, or else as their policy does if it is one token.
+    """Return a test's word as the vectors spell it, or else as their policy makes it one token.
 
     A word that the vectors have exactly is itself. Only the recipe `thesis`, which repeats
     published scores, takes the first of the spellings that differ in case, as gensim does.
@@ -45,14 +45,14 @@ def spelling_in(vectors: "Vectors", written: str) -> str | None:
 
 
 def known_vectors(vectors: "Vectors", words: Collection[str]) -> WordVectors:
-    """The vector of each word or token that has one. A zero vector has no direction, so is none."""
+    """Look up the vector of each word or token that has one. A zero vector counts as none."""
     places = {word: vectors.rows.get(word, vectors.index.get(word)) for word in words}
     rows = {word: np.array(vectors.matrix[at]) for word, at in places.items() if at is not None}
     return {word: row for word, row in rows.items() if row.any()}
 
 
 def with_unseen(vectors: "Vectors", words: Collection[str]) -> WordVectors | None:
-    """Also the words that only n-grams give a vector. None if the model has no n-grams."""
+    """Look up words' vectors, and compose the missing ones from n-grams. None without n-grams."""
     if not vectors.ngrams:
         return None
     known = known_vectors(vectors, words)
@@ -99,13 +99,13 @@ class Context:
     """What a task may need to know besides the vectors."""
 
     ties: Sequence[LeakageIndex] = ()
-    """The graphs of all the models that are compared. An item that they touch is given away."""
+    """The edges of all the compared models' graphs, which give away the items they touch."""
     prepared: Path | None = None
-    """What the task's `prepare` wrote."""
+    """The file that the task's `prepare` wrote."""
     seed: int = 1
     threads: int = 1
     shuffled: bool = False
-    """Whether to deal the vectors out among the words at random, as a control."""
+    """Whether to shuffle the vectors among the words, as a control."""
 
     def touches(self, words: Sequence[str]) -> bool:
         return any(ties.touch(words) for ties in self.ties)
@@ -134,32 +134,32 @@ class Task(Extension, Resampling):
 
     title: ClassVar[str] = ""
     downloads: ClassVar[Mapping[str, Sequence[str]]] = {}
-    """For each language that it has a test set in, or for `any`, the names of its files."""
+    """The names of the task's files, by language or for `any` language."""
     built_from: ClassVar[Sequence[str]] = ()
-    """The lexicons that it is made from, each whole (`saldo`) or one field (`saol.forms`)."""
+    """The lexicons that the task is made from, whole (`saldo`) or one field (`saol.forms`)."""
     metric_titles: ClassVar[Mapping[str, str]] = {}
     chance_metric: ClassVar[str] = ""
-    """The metric with the score of random vectors, if a report should show it beside theirs."""
+    """The metric that holds the score of random vectors, which a report shows beside a score."""
     Settings: ClassVar[type[Section] | None] = None
-    """Its section of a study, under its name. The class's docstring describes the section."""
+    """The class of the task's own section in a study, which its docstring describes."""
     needs: ClassVar[Sequence[str]] = ()
-    """The optional packages that it imports, which are looked for before any work."""
+    """The optional packages that the task imports, which are looked for before any work."""
     is_default: ClassVar[bool] = False
-    """Whether it is scored when no tasks are listed."""
+    """Whether the task is scored when no tasks are listed."""
     has_rated_pairs: ClassVar[bool] = False
-    """Whether its files are rated pairs, which graphs must leave out and tuning may use."""
+    """Whether the task's files are rated pairs, which graphs leave out and tuning may use."""
     preparation: ClassVar[tuple[str, str] | None] = None
-    """A name and a suffix for the file that `prepare` writes once for all models."""
+    """A name and a suffix for the file that the task's `prepare` writes once for all models."""
 
     test: str
-    """Its name in the tables."""
+    """The test set's name in the tables."""
     language: str
     paths: tuple[Path, ...] = ()
-    """Where `files` lie, once they are at hand."""
+    """The local paths of the test set's files, once they are fetched."""
     table_keys: TableKeys | None = None
-    """How the user's own tables are read."""
+    """The columns and header that the user gave for a test set of their own."""
     files: tuple[str, ...] = field(default=(), compare=False)
-    """The names of its downloads, or the user's paths and URLs."""
+    """The names of the test set's downloads, or the user's paths and URLs."""
     is_own: bool = field(default=False, compare=False)
 
     def score(self, vectors: "Vectors", context: Context) -> Result:
@@ -173,16 +173,16 @@ class Task(Extension, Resampling):
 
     @property
     def lexicons(self) -> Sequence[str]:
-        """`built_from`, for this test set."""
+        """The lexicons that this test set is made from, which by default are `built_from`."""
         return self.built_from
 
     def shared_lexicons(self, vectors: "Vectors") -> list[str]:
-        """What both shaped the vectors and went into the test set."""
+        """List the lexicons that both shaped the vectors and went into the test set."""
         own = set(self.lexicons)
         return sorted(used for used in vectors.lexicons if own & {used, used.partition(".")[0]})
 
     def result(self, vectors: "Vectors", context: Context) -> Result:
-        """What `score` gives, marked as circular if the vectors share a lexicon with the test."""
+        """Score the vectors, and mark the scores as circular if both rest on one lexicon."""
         result = self.score(vectors, context)
         if vectors is not None and self.shared_lexicons(vectors):
             result.scores = [
@@ -194,7 +194,7 @@ class Task(Extension, Resampling):
         return result
 
     def check_files(self) -> None:
-        """Read `paths` if they are small, so that a fault in one shows before any long work."""
+        """Read the task's files if they are small, so that a fault shows before any long work."""
 
     @property
     def tables(self) -> list[TableFile]:
@@ -202,7 +202,7 @@ class Task(Extension, Resampling):
 
     @classmethod
     def test_sets(cls, is_listed: bool, settings: Any) -> list[Self]:
-        """The built-in ones if the task is listed, and any that its settings name."""
+        """List the built-in test sets if the task is listed, and any that its settings name."""
         listed = cls.downloads.items() if is_listed else ()
         return [cls(test=cls.name, language=code, files=tuple(names)) for code, names in listed]
 
@@ -210,23 +210,23 @@ class Task(Extension, Resampling):
     def mistakes(
         cls, settings: Any, models: Collection[str], languages: Collection[str]
     ) -> Iterator[Mistake]:
-        """What its settings get wrong about the vectors that are scored."""
+        """Yield the mistakes in the task's settings, given the study's models and languages."""
         return iter(())
 
     @classmethod
     def reserves(cls, test: str) -> bool:
-        """Whether a user's own test set can't have this lower-case name."""
+        """Tell whether this lower-case name is the task's, and so closed to a user's test set."""
         built_in = cls.test_sets(True, cls.Settings() if cls.Settings else None)
         return any(test in (cls.name, *each.titles) for each in built_in)
 
     @property
     def titles(self) -> dict[str, str]:
-        """By name, the tests that share its files equally."""
+        """The title of each test that this instance scores, by the test's name."""
         return {self.test: self.title if self.test == self.name and self.title else self.test}
 
     @property
     def tables_by_test(self) -> dict[str, list[TableFile]]:
-        """The files of each test in `titles`, which share them equally."""
+        """The files of each test that this instance scores. The tests share `paths` equally."""
         each = len(self.paths) // len(self.titles)
         return {test: self.tables[i * each :][:each] for i, test in enumerate(self.titles)}
 
@@ -235,16 +235,17 @@ class Task(Extension, Resampling):
         return self.preparation is not None
 
     def prepare(self, output: Path, cache: "Cache", threads: int) -> None:
+        """Write the file that scoring needs for every model. See `preparation`."""
         raise NotImplementedError
 
     def variant(self, test: str = "", **fields: Any) -> Variant:
-        """Only a whole test set is main, unless `is_main` is given."""
+        """Name a test or a part of one. Only a whole test is main, unless `is_main` is given."""
         test = test or self.test
         fields.setdefault("is_main", not any(fields.values()))
         return Variant(self.name, test, self.titles[test], **fields)
 
     def mean_of(self, values: Mapping[str, float], total: int) -> Result:
-        """The result of a task whose score is the mean over independent items.
+        """Make the result of a task whose score is the mean over independent items.
 
         Args:
             values: The score of each covered item, by an id that is the same for every model.

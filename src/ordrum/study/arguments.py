@@ -1,4 +1,4 @@
-"""The arguments that a plan gives to its jobs' scripts."""
+"""Two kinds of argument that jobs take: a corpus's own files, and a task."""
 
 import shutil
 from dataclasses import dataclass, fields
@@ -15,14 +15,15 @@ from ordrum.registry import TASKS
 
 @dataclass(frozen=True)
 class CorpusFiles:
-    """A stored corpus has no sentences, and to give it any would train all its models again."""
+    """The text files of a corpus, and the settings to read them with."""
 
     files: list[Path]
     settings: CorpusSettings
     folders: list[str]
-    """Only reruns the job if a text has moved, since its folder is metadata."""
+    """The folder of each file, which is metadata. It only reruns the job if a text has moved."""
 
     def read(self, scratch: Path, threads: int, keep_text: bool) -> Corpus:
+        """Read the files anew through a scratch folder, since a stored corpus has no sentences."""
         from ordrum.corpus.reading import read_files
 
         try:
@@ -44,4 +45,4 @@ def _task_from_json(record: dict[str, Any]) -> Task:
 
 
 JsonTask = Annotated[Task, PlainValidator(_task_from_json)]
-"""A script's parameter that takes any registered task."""
+"""The type of a script's parameter that takes any registered task."""

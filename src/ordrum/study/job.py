@@ -23,13 +23,23 @@ from ordrum.io.files import read_json, sha256, write_json
 from ordrum.registry import load_plugin
 from ordrum.system import QUIET
 
+logger = logging.getLogger(__name__)
+
+FROM_ENVIRONMENT = "$environment"
+"""The JSON key that names an environment variable in place of a secret value."""
+_INTERRUPTED = 130
+NOTICE, ERROR = "Note: ", "Error: "
+"""The prefixes of the log lines that a quiet terminal shows."""
 _QUICK_TO_READ = 1 << 18
 
 
 class Stamp(NamedTuple):
+    """A record of what a job's outputs were made from, which tells whether they are stale."""
+
     key: str
-    """Of the settings and the code."""
+    """A digest of the job's settings and code."""
     inputs: list[str]
+    """A digest of each input's content."""
 
     @classmethod
     def load(cls, path: Path) -> Self | None:
@@ -40,42 +50,6 @@ class Stamp(NamedTuple):
 
     def save(self, path: Path) -> None:
         write_json(path, self._asdict())
-
-
-def content_digest(path: Path, notes: Path) -> str:
-    """Of a file or a folder of pages. A large file is read again only if its status changes."""
-    if path.is_dir():
-        return digest_of([content_digest(file, notes) for file in pages_in(path)])
-    # The job that reads the file says what is wrong with it.
-    with suppress(PermissionError, FileNotFoundError):
-        return _digest(path, notes)
-    return ""
-
-
-def _digest(file: Path, notes: Path) -> str:
-    status = file.stat()
-    if status.st_size < _QUICK_TO_READ:
-        return sha256(file)
-    note = notes / hashlib.sha256(bytes(file.resolve())).hexdigest()[:32]
-    # Unlike the modification time, the change time can't be set back by a copy.
-    state = f" {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}\n"
-    # The state comes last, so a note that is half written doesn't count.
-    with suppress(OSError):
-        if (noted := note.read_text(errors="replace")).endswith(state):
-            return noted.removesuffix(state)
-    digest = sha256(file)
-    # A full or read-only disk only loses the shortcut.
-    with suppress(OSError):
-        notes.mkdir(parents=True, exist_ok=True)
-        note.write_text(digest + state)
-    return digest
-
-
-logger = logging.getLogger(__name__)
-
-FROM_ENVIRONMENT = "$environment"
-"""The key of an object that stands for a variable's value, which neither `ps` nor a log shows."""
-_INTERRUPTED = 130
 
 
 @dataclass(frozen=True)
@@ -95,25 +69,54 @@ class JobContext:
     outputs: dict[str, Path]
     threads: int
     digests: dict[Path, str]
-    """Of each input, as the job found it."""
+    """A digest of each input's content, as the job found it."""
     code: str
     """A digest of the code that shapes the result."""
     key: str
     """A digest of the arguments and the code."""
 
     def cache(self, folder: Path) -> Cache:
-        """For work that depends on all of the job's arguments, inputs and code."""
+        """Open a cache for work that depends on all of the job's arguments, inputs and code."""
         return Cache(folder, self.key, list(self.digests.values()))
 
     def keep(self, cache: Cache, write: Callable[[], object]) -> bool:
-        """Call `write`, or else put back the outputs of an earlier run and return True."""
+        """Restore a job's outputs from a cache and return True, or else call `write`."""
         if is_kept := cache.files(list(self.outputs.values()), write):
             logger.debug("Inputs, settings and code are unchanged, so the result is up to date.")
         return is_kept
 
 
+def content_digest(path: Path, notes: Path) -> str:
+    """Digest a file or a folder of pages. A large file is read again only if its status changes."""
+    if path.is_dir():
+        return digest_of([content_digest(file, notes) for file in pages_in(path)])
+    # The job that reads the file says what is wrong with it.
+    with suppress(PermissionError, FileNotFoundError):
+        return _digest(path, notes)
+    return ""
+
+
+def _digest(file: Path, notes: Path) -> str:
+    status = file.stat()
+    if status.st_size < _QUICK_TO_READ:
+        return sha256(file)
+    note = notes / hashlib.sha256(bytes(file.resolve())).hexdigest()[:32]
+    # Unlike the modification time, the change time can't be set back by a copy.
+    state = f" {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}\n"
+    # The state comes last, so a note that is half written doesn't count.
+    with suppress(OSError):
+        if (noted := note.read_text("utf-8", "replace")).endswith(state):
+            return noted.removesuffix(state)
+    digest = sha256(file)
+    # A full or read-only disk only loses the shortcut.
+    with suppress(OSError):
+        notes.mkdir(parents=True, exist_ok=True)
+        note.write_text(digest + state, "utf-8")
+    return digest
+
+
 def run(scripts: Path, threads: int, description: str) -> None:
-    """Call the script's `main`. A user's mistake ends in one line, without a traceback."""
+    """Run a job's script. A user's mistake ends in one line, without a traceback."""
     job = read_description(description)
     start_log(Path(job["log"]))
     try:
@@ -155,33 +158,29 @@ def _from_environment(value: dict[str, Any]) -> Any:
     return os.environ.get(value[FROM_ENVIRONMENT]) if FROM_ENVIRONMENT in value else value
 
 
-NOTICE, ERROR = "Note: ", "Error: "
-"""The lines that a quiet terminal shows start with these."""
-
-
 class _Formatter(logging.Formatter):
     def __init__(self, label: str = "") -> None:
         super().__init__()
         self._label = label
 
     def format(self, record: logging.LogRecord) -> str:
-        kind = (
-            ERROR if record.levelno >= logging.ERROR else NOTICE * (record.levelno >= logging.INFO)
-        )
+        kind = ""
+        if record.levelno >= logging.INFO:
+            kind = ERROR if record.levelno >= logging.ERROR else NOTICE
         return f"{self._label}{kind}{record.getMessage()}"
 
 
 def start_log(path: Path) -> None:
-    """A quiet terminal reads the log. Otherwise its lines also go to standard error."""
+    """Log to a file, and also to standard error unless a quiet terminal follows the file."""
     path.parent.mkdir(parents=True, exist_ok=True)
     handlers: dict[str, logging.Handler] = {"": logging.FileHandler(path, "w", "utf-8")}
     if QUIET not in os.environ:
         handlers[f"[{path.stem}] "] = logging.StreamHandler()
     # Not the root logger, since urllib3 logs whole addresses.
-    logger = logging.getLogger("ordrum")
+    ours = logging.getLogger("ordrum")
     for label, handler in handlers.items():
         handler.setFormatter(_Formatter(label))
-        logger.addHandler(handler)
-    logger.setLevel(logging.DEBUG)
+        ours.addHandler(handler)
+    ours.setLevel(logging.DEBUG)
     # The plan has already said what there is to say about the study's language codes.
     logging.getLogger("ordrum.text.languages").disabled = True

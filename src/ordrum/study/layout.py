@@ -1,4 +1,4 @@
-"""Where a study's files lie."""
+"""The paths of a study's files."""
 
 import re
 from pathlib import Path
@@ -10,7 +10,7 @@ class Pattern(str):
     """A path with Snakemake's wildcards."""
 
     def at(self, *values: object) -> Path:
-        """With the wildcards filled in, in their order."""
+        """Fill in the path's wildcards with these values, in order."""
         remaining = iter(values)
         return Path(_WILDCARD.sub(lambda _: str(next(remaining)), self))
 
@@ -64,11 +64,11 @@ class Layout:
         self.tuning = self._pattern("work/tuning/{corpus}/{model}")
 
     def prepared(self, name: str, suffix: str) -> Pattern:
-        """What a task prepares for all models."""
+        """Return the path pattern of the file that a task prepares for all models."""
         return self._pattern(f"{name}/{{language}}/{{task}}{suffix}")
 
     def is_result(self, file: Path) -> bool:
-        """Whether it is one for the user to look at."""
+        """Tell whether a file is a result for the user, and not a working file."""
         return file.is_relative_to(self.folder) and not file.is_relative_to(self.work)
 
     def log(self, job: str) -> Path:

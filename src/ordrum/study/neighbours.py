@@ -1,4 +1,4 @@
-"""What each model answers to the report's words and analogies, so that the report loads none."""
+"""Looks up the report's words and analogies in each model, so that the report loads none."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
@@ -29,13 +29,13 @@ EVERYDAY_ANALOGIES = {
 _FREQUENT_RANKS = 100, 3200
 _MAP_STEPS = 300
 
-Floats = NDArray[np.floating]
+_Points = NDArray[np.floating]
 
 
 def look_up_all(
     models: Iterable[Vectors], words: list[str] | None, questions: Sequence[Sequence[str]] | None
 ) -> Iterator[dict[str, Any]]:
-    """The first model of a language settles the default words, so that all are asked the same."""
+    """Look up the same words in each model. A language's first model settles the default ones."""
     asked: dict[str, list[str]] = {}
     for vectors in models:
         found = look_up(vectors, asked.get(vectors.policy.language, words), questions)
@@ -48,7 +48,7 @@ def look_up(
     words: list[str] | None = None,
     questions: Sequence[Sequence[str]] | None = None,
 ) -> dict[str, Any]:
-    """A word that the model lacks has no neighbours, and a question with it no answers."""
+    """Find words' neighbours, analogies' answers and a map. Unknown words get empty lists."""
     space, language = _Space(vectors), base_language(vectors.policy.language)
     words = _default_words(space, language) if words is None else words
     if questions is None:
@@ -70,18 +70,18 @@ class _Space:
     def knows(self, *words: str) -> bool:
         return all(self.query_vector(word) is not None for word in words)
 
-    def query_vector(self, word: str) -> Floats | None:
-        """The unit vector of a word as the user typed it."""
+    def query_vector(self, word: str) -> _Points | None:
+        """Return the unit vector of a word as the user typed it, or None if it is unknown."""
         row = row_of(self._vectors, word)
         return None if row is None or not self._vectors.matrix[row].any() else self._unit(row)
 
-    def unit_vector(self, word: str) -> Floats:
+    def unit_vector(self, word: str) -> _Points:
         return self._unit(self._vectors.rows[word])
 
     def nearest(
         self, words: Sequence[str], signs: list[int], count: int
     ) -> list[tuple[str, float]]:
-        """By 3CosAdd. Of spellings that differ in case, only the first is an answer."""
+        """Find the best answers by 3CosAdd, with only one spelling of words that differ in case."""
         if not self.knows(*words):
             return []
         target = np.array(signs, np.float32) @ np.array([self.query_vector(word) for word in words])
@@ -96,13 +96,13 @@ class _Space:
                 answers.append((word, round(cosine, 4)))
         return answers
 
-    def _unit(self, row: int) -> Floats:
-        vector: Floats = self._vectors.matrix[row]
+    def _unit(self, row: int) -> _Points:
+        vector: _Points = self._vectors.matrix[row]
         return vector / np.linalg.norm(vector)
 
 
 def _default_words(space: _Space, language: str) -> list[str]:
-    """Words of falling frequency make up for everyday words that are unknown."""
+    """Choose everyday words to show, and replace unknown ones by words of falling frequency."""
     chosen = list(EVERYDAY_WORDS.get(language, []))
     known = sum(map(space.knows, chosen))
     last = min(_FREQUENT_RANKS[1], len(space.words))
@@ -115,8 +115,8 @@ def _default_words(space: _Space, language: str) -> list[str]:
 
 
 def _map(space: _Space, near: dict[str, list[tuple[str, float]]]) -> list[dict[str, Any]]:
-    """The words and their closest neighbours, each once, with the word that brought it."""
-    points: dict[str, tuple[str, str, Floats | None]] = {}
+    """Place the words and their closest neighbours in a plane, each once."""
+    points: dict[str, tuple[str, str, _Points | None]] = {}
     for word in filter(space.knows, near):
         points.setdefault(space.fold(word), (word, word, space.query_vector(word)))
     for word, neighbours in near.items():
@@ -131,8 +131,8 @@ def _map(space: _Space, near: dict[str, list[tuple[str, float]]]) -> list[dict[s
     ]
 
 
-def flatten(vectors: Floats) -> Floats:
-    """Metric multidimensional scaling, by SMACOF from the two principal components."""
+def flatten(vectors: _Points) -> _Points:
+    """Project vectors to a plane by metric MDS (SMACOF), from their two principal components."""
     wanted = _distances(vectors)
     left, sizes, _ = np.linalg.svd(vectors - vectors.mean(axis=0), full_matrices=False)
     places = np.zeros((len(vectors), 2))
@@ -144,6 +144,6 @@ def flatten(vectors: Floats) -> Floats:
     return places
 
 
-def _distances(points: Floats) -> Floats:
-    distances: Floats = np.linalg.norm(points[:, None] - points[None], axis=2)
+def _distances(points: _Points) -> _Points:
+    distances: _Points = np.linalg.norm(points[:, None] - points[None], axis=2)
     return distances

@@ -32,8 +32,10 @@ from ordrum.vectors.vectors import Vectors
 
 @dataclass(frozen=True)
 class StoredVectors:
+    """The files of a model or of vectors from elsewhere, as a job's argument."""
+
     arrays: Path
-    """A model's .npz, or the store of vectors from elsewhere."""
+    """The path of a model's .npz, or of the working copy of vectors from elsewhere."""
     policy: TextPolicy
     fasttext_bin: Path | None = None
 
@@ -50,6 +52,8 @@ class StoredVectors:
 
 @dataclass(frozen=True)
 class StoredCorpus:
+    """The files of a built corpus, as a job's argument."""
+
     vocabulary: Path
     ids: Path
     documents: Path
@@ -61,6 +65,8 @@ class StoredCorpus:
 
 @dataclass(frozen=True)
 class TrainingInputs:
+    """The corpus, graphs and starting vectors that a job trains from."""
+
     corpus: StoredCorpus
     graphs: dict[str, Path]
     start: StoredVectors | None
@@ -82,7 +88,7 @@ class TrainingInputs:
         return {name: job.digests[file] for name, file in files.items()}
 
     def cache(self, job: JobContext, folder: Path) -> Cache:
-        """Without the job's other arguments and inputs, such as the trials behind a choice."""
+        """Open a cache keyed by the job's code and these inputs alone, not by a choice's trials."""
         return Cache(folder, job.code, self.digests(job), asdict(self.corpus.policy))
 
 
@@ -100,7 +106,7 @@ def save_run(job: JobContext, vectors: Vectors, record: dict[str, Any]) -> None:
 
 
 def keep_run(job: JobContext, cache: Cache, train: Callable[[], None]) -> None:
-    """Call `train`, or else put back a run's files and write their sidecars from the .npz."""
+    """Restore a run's files from a cache, with their sidecars, or else call `train`."""
     # Otherwise the files of a killed save could later replace those that are put back.
     for file in job.outputs.values():
         finish_saving(file)
@@ -122,7 +128,7 @@ def store_vectors(
     skip_undecodable: bool = False,
     edges: Path | None = None,
 ) -> None:
-    """Write the store and its record. The keys are those of the study's `vectors` section."""
+    """Write a working copy and a record of vectors from elsewhere, by a study's `vectors` keys."""
     sha256, path = checked_digest(file, checksum), file / (member or "")
     kind = format_of(path)
     if kind == "store":

@@ -21,7 +21,7 @@ from ordrum.study.job import ERROR, NOTICE
 
 POLL_SECONDS = 0.3
 PROGRESS_LINES = 5
-"""Where there is no terminal to draw a bar on."""
+"""How many lines of progress are printed where there is no terminal to draw a bar on."""
 
 _LOCKED = (
     "This study is locked: another run is at work on it, or one was killed.\n"
@@ -44,7 +44,7 @@ class _Log:
     path: Path
     is_local: bool
     earlier: int | None
-    """The date of an earlier run's log, which stays until a cluster starts the job."""
+    """The modification time of an earlier run's log, which stays until a cluster starts the job."""
     read: int = 0
     in_error: bool = False
     last: str = ""
@@ -142,7 +142,7 @@ class QuietTerminal(LogHandlerBase):
                     log.last = line.partition(":")[0]
 
     def _print_once(self, text: str, label: str = "") -> None:
-        """Several jobs, such as a model's seeds, often say the same."""
+        """Print a text unless it has been printed, since a model's seeds often say the same."""
         if text and text not in self._printed:
             self._printed.add(text)
             self._write(label + text)
@@ -154,7 +154,7 @@ class QuietTerminal(LogHandlerBase):
 
 
 def _cause(exception: str | None, message: str) -> str:
-    """A message of Snakemake's in plain words, or nothing where the job has given the cause."""
+    """Put Snakemake's message in plain words, or drop it if the job has given the cause."""
     if exception == "LockException":
         return _LOCKED
     if ended := _EXIT.search(message + "\n"):

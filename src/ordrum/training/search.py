@@ -1,4 +1,4 @@
-"""A Bayesian search with Optuna."""
+"""A Bayesian search for settings, with Optuna."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -9,28 +9,35 @@ if TYPE_CHECKING:
 
 SEED = 1
 DIGITS = 3
-"""A choice is meant to be copied into a study or an article."""
+"""The significant digits of a tried value, which is meant to be copied into a study."""
 _DIVERGED = -1.0
 TrialValues = dict[str, Any]
 
 
 class Trial(TypedDict):
+    """The settings that tuning has tried once, and how they scored."""
+
     values: TrialValues
     scores: dict[str, float]
-    """Spearman on `dev` by task, as the mean over the seeds. Empty if training diverged."""
+    """The mean Spearman on `dev` over the seeds, by task. Empty if training diverged."""
     objective: float | None
 
 
 @dataclass(frozen=True)
 class OptunaSpace:
+    """The values that a search may try, and how many trials it gets."""
+
     options: dict[str, Any]
-    """For each setting a list of values, or `low`, `high`, `log` and `integer`."""
+    """Each setting's list of values, or its range as `low`, `high`, `log` and `integer`."""
     trials: int
 
 
 def search(space: OptunaSpace, run: Callable[[TrialValues], Trial]) -> list[Trial]:
-    """The sampler is seeded. So a search that starts again asks for the same values, finds those
-    trials finished, and goes on as if it had never stopped."""
+    """Run a search's trials, and return them in order.
+
+    The sampler is seeded. So a search that starts again asks for the same values, finds those
+    trials finished, and goes on as if it had never stopped.
+    """
     import optuna
 
     optuna.logging.set_verbosity(optuna.logging.WARNING)

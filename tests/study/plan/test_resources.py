@@ -11,7 +11,7 @@ from ordrum.corpus.wikipedia.dump import Dump, DumpFile, Fetched
 from ordrum.study.plan.contrasts import slice_vectors
 from ordrum.study.plan.corpora import corpus, store_vectors
 from ordrum.study.plan.job import (
-    BYTES_A_TOKEN,
+    BYTES_PER_TOKEN,
     PYTHON_MB,
     Call,
     Job,
@@ -74,7 +74,7 @@ def fill(file, megabytes):
 
 @pytest.mark.parametrize(("tokens", "words", "settings", "mb", "seconds"), RECORDS)
 def test_estimates_lie_near_real_runs(tokens, words, settings, mb, seconds):
-    size = estimated_size(tokens * BYTES_A_TOKEN / 1e6, CorpusSettings(language="sv", files="a"))
+    size = estimated_size(tokens * BYTES_PER_TOKEN / 1e6, CorpusSettings(language="sv", files="a"))
     assert words < size.words < 2.5 * words
     cost = training_cost(settings, size)
     assert mb < PYTHON_MB + cost.mb < PYTHON_MB + 1.5 * mb

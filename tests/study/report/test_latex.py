@@ -8,7 +8,7 @@ import pytest
 from latex_check import faults
 from published_cases import finished, mean
 
-from ordrum.evaluate.tasks.word_pairs import PLAIN
+from ordrum.evaluate.tasks.word_pairs import THESIS_METRIC
 from ordrum.study.report.blocks import Circular, Estimate, Marked, ReportTable
 from ordrum.study.report.exports import Exports
 from ordrum.study.report.published import published_section
@@ -32,7 +32,7 @@ def test_every_table_and_figure_of_a_report_fits_an_article(written, tmp_path):
 
 def test_the_tables_beside_a_papers_fit(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    numbers = PLAIN, 0.5, 0.4, 0.6, 1, 1250, 1360
+    numbers = THESIS_METRIC, 0.5, 0.4, 0.6, 1, 1250, 1360
     means = [
         mean("supersim", "large", model, "supersim-similarity", split, *numbers)
         for model, split in product(["word2vec", "inflection"], ["test", "all"])

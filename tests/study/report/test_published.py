@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 from published_cases import finished, mean
 
-from ordrum.evaluate.tasks.word_pairs import PLAIN
+from ordrum.evaluate.tasks.word_pairs import THESIS_METRIC
 from ordrum.study.report.blocks import Estimate, shown
 from ordrum.study.report.papers import read_paper
 from ordrum.study.report.published import published_section
@@ -144,7 +144,7 @@ def test_what_is_missing_is_named_and_has_no_row():
 def test_the_thesis_stands_beside_our_test_and_our_all():
     key = "supersim", "large", "compound", "supersim-similarity"
     means = [
-        mean(*key, split, PLAIN, value, value - 0.25, value + 0.25, 1, covered, 1360)
+        mean(*key, split, THESIS_METRIC, value, value - 0.25, value + 0.25, 1, covered, 1360)
         for split, value, covered in [("dev", 0.75, 1), ("test", 0.25, 600), ("all", 0.5, 1200)]
     ]
     assert table("similarity", "ahlberg", means=means) == {

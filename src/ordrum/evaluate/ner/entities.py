@@ -9,10 +9,23 @@ from typing import NamedTuple
 
 from ordrum.errors import UserError
 
+LONGEST_SENTENCE = 2_000
+"""The most tokens that a sentence may have, since attention's memory grows by the square."""
 OUTSIDE = "O"
+OUTSIDE_LABELS = ("O", "0", "_", "-", "NONE")
+UNTYPED = "ENTITY"
+_TYPE = r"(?P<type>[^\W\d_][\w./:-]*)"
+_MARK = r"(?P<mark>[BIESLUM])"
+_SCHEMES = [re.compile(p) for p in (f"{_MARK}[-_]{_TYPE}", f"{_TYPE}-{_MARK}", "(?P<mark>[BI])")]
 
 Entity = tuple[str, int, int]
-"""The type, the first token, and the token after the last."""
+"""A named entity as its type, its first token's place, and the place after its last."""
+
+
+class Token(NamedTuple):
+    line: int
+    text: str
+    label: str
 
 
 class TaggedSentence(NamedTuple):
@@ -21,7 +34,7 @@ class TaggedSentence(NamedTuple):
 
 
 def entities(tags: Sequence[str]) -> set[Entity]:
-    """As conlleval and seqeval read tags: an `I-` that continues nothing starts an entity."""
+    """Find the entities in IOB2 tags. As in seqeval, an `I-` that continues nothing starts one."""
     found, kind, start = set(), "", 0
     for place, tag in enumerate([*tags, OUTSIDE]):
         if tag[0] != "I" or tag[2:] != kind:
@@ -31,17 +44,9 @@ def entities(tags: Sequence[str]) -> set[Entity]:
     return found
 
 
-OUTSIDE_LABELS = ("O", "0", "_", "-", "NONE")
-UNTYPED = "ENTITY"
-
-_TYPE = r"(?P<type>[^\W\d_][\w./:-]*)"
-_MARK = r"(?P<mark>[BIESLUM])"
-_SCHEMES = [re.compile(p) for p in (f"{_MARK}[-_]{_TYPE}", f"{_TYPE}-{_MARK}", "(?P<mark>[BI])")]
-
-
 @cache
 def parse_label(label: str) -> tuple[str, str]:
-    """The mark and the type: `B` and `PER`, `O` and none, or none and `PER`."""
+    """Split a label into its mark and type: `B` and `PER`, `O` and none, or none and `PER`."""
     upper = label.upper()
     if upper in OUTSIDE_LABELS:
         return OUTSIDE, ""
@@ -54,23 +59,13 @@ def parse_label(label: str) -> tuple[str, str]:
 
 
 def iob2(labels: Iterable[str]) -> tuple[str, ...]:
-    """Without marks, neighbouring tokens of one type are one entity."""
+    """Convert labels to IOB2 tags. Without marks, neighbours of one type are one entity."""
     tags, unfinished = [], ""
     for mark, kind in map(parse_label, labels):
         continues = kind == unfinished and mark not in ("B", "S", "U")
         tags.append(f"{'I' if continues else 'B'}-{kind}" if kind else OUTSIDE)
         unfinished = "" if mark in ("E", "L", "S", "U") else kind
     return tuple(tags)
-
-
-LONGEST_SENTENCE = 2_000
-"""Attention takes memory by the square of this."""
-
-
-class Token(NamedTuple):
-    line: int
-    text: str
-    label: str
 
 
 def checked_sentences(path: Path, groups: Sequence[Sequence[Token]]) -> list[TaggedSentence]:

@@ -22,9 +22,49 @@ from ordrum.evaluate.ner.settings import NerFormat
 from ordrum.io.tables.columns import Table, TableSource, headed, table_file
 from ordrum.io.tables.rows import SAMPLE_ROWS, TableRow, read_lines, split_rows
 
+# The layout of the Stockholm Internet Corpus, version 1.
 COLUMNS = 13
 FORM, MARK, TYPE = 1, 10, 11
 _DECLARATION = re.compile(r"<\?xml\b[^>]*\?>")
+
+TOKEN = r"((token|word|form|wordform)s?|text|ord|ordform)\d*"
+LABEL = r"((ne|ner|iob|bio|entity)?(tag|label)s?|ne|ner|iob|bio|entity|etikett|tagg)\d*"
+SENTENCE = r"(sentence|sent|mening|menings)(id|idx|no|nr|number|nummer)?"
+_IN_MISC = re.compile(r"(?:^|\|)(?:name|ne|ner)=([^|]+)", re.IGNORECASE)
+"""Finds an entity label among the attributes of CoNLL-U's last column."""
+
+
+class _TokenColumns(NamedTuple):
+    token: int
+    label: int
+    sentence: int | None
+
+
+def read_sentences(source: TableSource, format: NerFormat = "conll") -> list[TaggedSentence]:
+    if format == "sic":
+        return read_sic(table_file(source).path)
+    table = Table(source, _is_header, True, "windows-1252" if format == "gmb" else "utf-8")
+    table.rows = [TableRow(r.line, []) if "-DOCSTART-" in r.cells else r for r in table.rows]
+    sample = [row for row in table.rows[:SAMPLE_ROWS] if row.cells and not _may_be_comment(row)]
+    if not sample:
+        raise UserError(f"{table.path}: it has no row with a token and a label.")
+    width = Counter(len(row.cells) for row in sample).most_common(1)[0][0]
+    if width < 2:
+        raise table.error(
+            sample[0], "a row needs a token and a label, with a tab or space between."
+        )
+    token, label, *stated = table.given() or _find_columns(table, sample, width)
+    columns = _TokenColumns(token, label, stated[0] if stated else _sentence_column(table, sample))
+    # One line of the Swedish NER corpus has lost its label.
+    unlabelled = OUTSIDE if format == "swedish-ner" else ""
+    groups = _groups(table, columns, max(width, len(table.names)), unlabelled)
+    sentences = checked_sentences(table.path, list(groups))
+    if len(sentences) == 1 and not any(not row.cells for row in table.rows[1:-1]):
+        raise UserError(
+            f"{table.path}: it is all one sentence. Put an empty line after each sentence."
+        )
+    table.tell_columns(columns._asdict())
+    return sentences
 
 
 def read_sic(path: Path) -> list[TaggedSentence]:
@@ -63,7 +103,10 @@ def _from_xml(path: Path, text: str) -> list[list[Token]]:
 
 
 def _tokens(sentence: etree._Element) -> list[Token]:
-    """<name> holds the gold spans, of which the outermost counts. <ne> is a program's guess."""
+    """Read the tokens of a sentence in SIC 2, labelled by the outermost <name> around each.
+
+    <name> holds the gold spans, and <ne> a program's guess.
+    """
     tokens, previous = [], None
     for element in sentence.iter("token", "w"):
         if form := " ".join((element.text or "").split()):
@@ -73,46 +116,6 @@ def _tokens(sentence: etree._Element) -> list[Token]:
             tokens.append(Token(element.sourceline, form, label))
             previous = name
     return tokens
-
-
-TOKEN = r"((token|word|form|wordform)s?|text|ord|ordform)\d*"
-LABEL = r"((ne|ner|iob|bio|entity)?(tag|label)s?|ne|ner|iob|bio|entity|etikett|tagg)\d*"
-SENTENCE = r"(sentence|sent|mening|menings)(id|idx|no|nr|number|nummer)?"
-_IN_MISC = re.compile(r"(?:^|\|)(?:name|ne|ner)=([^|]+)", re.IGNORECASE)
-"""A label among the attributes of CoNLL-U's last column."""
-
-
-class _Columns(NamedTuple):
-    token: int
-    label: int
-    sentence: int | None
-
-
-def read_sentences(source: TableSource, format: NerFormat = "conll") -> list[TaggedSentence]:
-    if format == "sic":
-        return read_sic(table_file(source).path)
-    table = Table(source, _is_header, True, "windows-1252" if format == "gmb" else "utf-8")
-    table.rows = [TableRow(r.line, []) if "-DOCSTART-" in r.cells else r for r in table.rows]
-    sample = [row for row in table.rows[:SAMPLE_ROWS] if row.cells and not _may_be_comment(row)]
-    if not sample:
-        raise UserError(f"{table.path}: it has no row with a token and a label.")
-    width = Counter(len(row.cells) for row in sample).most_common(1)[0][0]
-    if width < 2:
-        raise table.error(
-            sample[0], "a row needs a token and a label, with a tab or space between."
-        )
-    token, label, *stated = table.given() or _find_columns(table, sample, width)
-    columns = _Columns(token, label, stated[0] if stated else _sentence_column(table, sample))
-    # One line of the Swedish NER corpus has lost its label.
-    unlabelled = OUTSIDE if format == "swedish-ner" else ""
-    groups = _groups(table, columns, max(width, len(table.names)), unlabelled)
-    sentences = checked_sentences(table.path, list(groups))
-    if len(sentences) == 1 and not any(not row.cells for row in table.rows[1:-1]):
-        raise UserError(
-            f"{table.path}: it is all one sentence. Put an empty line after each sentence."
-        )
-    table.tell_columns(columns._asdict())
-    return sentences
 
 
 def _may_be_comment(row: TableRow) -> bool:
@@ -127,7 +130,9 @@ def _is_header(row: TableRow, above: Sequence[TableRow]) -> bool:
 def _find_columns(table: Table, sample: list[TableRow], width: int) -> list[int]:
     columns = list(zip(*(row.cells for row in sample if len(row.cells) == width), strict=True))
     named, labels = headed(LABEL, table.names), [c for c in range(width) if _is_labels(columns[c])]
-    labels = [c for c in named if c in labels] or labels or named or [1] * (width == 2)
+    labels = [c for c in named if c in labels] or labels or named
+    if not labels and width == 2:
+        labels = [1]
     words = headed(TOKEN, table.names) or _word_columns(columns, labels)
     if len(words) != 1 or len(labels) != 1:
         raise table.unclear("it is unclear which columns hold the token and the label")
@@ -135,7 +140,7 @@ def _find_columns(table: Table, sample: list[TableRow], width: int) -> list[int]
 
 
 def _word_columns(columns: Sequence[Sequence[str]], labels: list[int]) -> list[int]:
-    """The first column of words, and any later one that has far more kinds of them."""
+    """Find the token's column: the first of words, and any later with far more distinct ones."""
     others = [c for c, cells in enumerate(columns) if c not in labels and not _is_numbers(cells)]
     if len(others) > 1:
         # Such columns name the document, the sentence or the token.
@@ -153,7 +158,10 @@ def _sentence_column(table: Table, sample: list[TableRow]) -> int | None:
 
 
 def _is_labels(cells: Sequence[str]) -> bool:
-    """Most tokens are outside every entity. CoNLL 2003 also has IOB tags for phrases."""
+    """Tell whether a column holds entity labels, by most tokens being outside every entity.
+
+    CoNLL 2003 also has IOB tags for phrases, which don't count.
+    """
     counts = Counter(cells)
     is_mostly_outside = counts.most_common(1)[0][0].upper() in (OUTSIDE, "0", "NONE")
     return any(map(_IN_MISC.search, counts)) or (
@@ -170,11 +178,13 @@ def _is_ids(cells: Sequence[str]) -> bool:
 
 
 def _repeats(cells: Sequence[str]) -> bool:
-    """Whether most rows repeat the value above, or leave it out."""
+    """Tell whether most cells of a column repeat the value above, or are empty."""
     return 2 * sum(cell in ("", above) for above, cell in pairwise(cells)) > len(cells)
 
 
-def _groups(table: Table, columns: _Columns, width: int, unlabelled: str) -> Iterator[list[Token]]:
+def _groups(
+    table: Table, columns: _TokenColumns, width: int, unlabelled: str
+) -> Iterator[list[Token]]:
     group: list[Token] = []
     number = ""
     labels = {row.cell(columns.label) for row in table.rows if not _may_be_comment(row)}
@@ -207,7 +217,7 @@ def _groups(table: Table, columns: _Columns, width: int, unlabelled: str) -> Ite
 
 
 def _is_token(row: TableRow, label: str, labels: set[str], width: int) -> bool:
-    """`#` and `#metoo` are tokens if a label follows."""
+    """Tell a token such as `#metoo` from a comment, by the label that follows it."""
     if label and len(row.cells) <= width:
         with suppress(ValueError):
             return label in labels or bool(parse_label(label)[0])

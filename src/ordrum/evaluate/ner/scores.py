@@ -10,13 +10,14 @@ from ordrum.evaluate.ner.entities import TaggedSentence, entities
 from ordrum.evaluate.ner.words import WordTable
 from ordrum.evaluate.result import Items, Score
 
+MIN_ENTITIES = 20
 METRICS = ("f1", "precision", "recall")
 
 Tags = Sequence[Sequence[str]]
 
 
 class Counts(NamedTuple):
-    """Entities in each sentence. `found` and `correct` have a list for each repeat."""
+    """The number of entities in each sentence. `found` and `correct` have a list per repeat."""
 
     gold: list[int]
     found: list[list[int]]
@@ -24,7 +25,7 @@ class Counts(NamedTuple):
 
 
 def count_entities(sentences: Sequence[TaggedSentence], repeats: Sequence[Tags]) -> Counts:
-    """An entity is correct if its type and both its ends are."""
+    """Count gold, found and correct entities. A correct one has the right type and both ends."""
     gold = [entities(sentence.tags) for sentence in sentences]
     found = [list(map(entities, tags)) for tags in repeats]
     return Counts(
@@ -35,7 +36,7 @@ def count_entities(sentences: Sequence[TaggedSentence], repeats: Sequence[Tags])
 
 
 def statistic(metric: str, counts: Counts) -> Statistic:
-    """The mean over the repeats. As in seqeval, a share of nothing is 0."""
+    """Make a metric's mean over repeats a function of resampling counts. 0/0 counts as 0."""
     gold, found, correct = (np.array(part, np.float64).T for part in counts)
     of = {"f1": (gold[:, None] + found) / 2, "precision": found, "recall": gold[:, None]}[metric]
 
@@ -49,13 +50,10 @@ def value(metric: str, counts: Counts) -> float:
     return float(statistic(metric, counts)(np.ones((1, len(counts.gold))))[0])
 
 
-MIN_ENTITIES = 20
-
-
 def split_scores(
     task: str, split: str, sentences: Sequence[TaggedSentence], counts: Counts, words: WordTable
 ) -> Iterator[Score]:
-    """Every token is scored. `covered` counts those that have a vector."""
+    """Yield each metric's score on all of a split. `covered` counts the tokens with a vector."""
     tokens = [token for sentence in sentences for token in sentence.tokens]
     coverage = sum(token in words.rows for token in tokens), len(tokens)
     for metric in METRICS:

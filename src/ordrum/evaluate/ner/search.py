@@ -26,7 +26,7 @@ def search_settings(
     threads: int,
     cache: Cache,
 ) -> dict[str, Any]:
-    """Trials use the random table, so the choice favours none of the models that it serves."""
+    """Search for the tagger's settings with the random table, which favours no model."""
     train, dev = splits.train, splits.dev
     words = random_table(train, {token for sentence in train + dev for token in sentence.tokens})
     with using_torch(device, threads) as claimed:

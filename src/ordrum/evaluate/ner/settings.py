@@ -1,4 +1,4 @@
-"""How a tagger is trained, and the built-in data sets. A dry run loads this, so it stays light."""
+"""The settings of NER: a study's keys, their presets, and the built-in data sets."""
 
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
@@ -8,8 +8,7 @@ from pydantic import Field, model_validator
 
 from ordrum.corpus.settings import Language
 from ordrum.io.downloads.locations import is_url
-from ordrum.io.tables.columns import ColumnList as TableColumns
-from ordrum.io.tables.columns import TableKeys
+from ordrum.io.tables.columns import ColumnList, TableKeys
 from ordrum.settings import Name, PathOrUrl, Section
 from ordrum.training.device import Device
 
@@ -18,11 +17,19 @@ Optimiser = Literal["adam", "rmsprop"]
 Positions = Literal["convolution", "sinusoidal"]
 Schedule = Literal["linear", "constant"]
 Criterion = Literal["f1", "loss"]
+Whole = Annotated[int, Field(ge=1, strict=True)]
+Layers = Annotated[Whole, Field(le=48)]
+Share = Annotated[float, Field(ge=0, lt=1)]
+
+SEARCHED_HEADS = range(2, 7)
 
 
 @dataclass(frozen=True)
 class TaggerSettings:
-    """The defaults are the preset `small`. `ordrum.evaluate.ner.keys` describes each."""
+    """How one tagger is built and trained. `NerSettings` describes each field.
+
+    The defaults are the preset `small`.
+    """
 
     width: int = 64
     layers: int = 1
@@ -45,17 +52,17 @@ class SearchSpace:
     trials: int
     optimisers: tuple[Optimiser, ...]
     layers: tuple[int, int]
-    """The fewest and the most."""
+    """The fewest and the most encoder layers to try."""
     heads: tuple[int, ...]
 
 
 class Dataset(NamedTuple):
     test: str
-    """`ner` for the language's default."""
+    """The data set's name in the tables, which is `ner` for a language's default."""
     language: str
     format: NerFormat
     downloads: dict[str, str]
-    """By split."""
+    """The name of each split's download."""
 
 
 BUILT_IN = {
@@ -70,8 +77,6 @@ BUILT_IN = {
         {split: f"sv_talbanken-ud-{split}.iob2" for split in ("train", "dev", "test")},
     ),
 }
-
-SEARCHED_HEADS = range(2, 7)
 
 
 class NerPreset(NamedTuple):
@@ -107,9 +112,6 @@ PRESETS = {
         searched_layers=(6, 12),
     ),
 }
-Whole = Annotated[int, Field(ge=1, strict=True)]
-Layers = Annotated[Whole, Field(le=48)]
-Share = Annotated[float, Field(ge=0, lt=1)]
 
 
 class NerData(Section):
@@ -127,7 +129,7 @@ class NerData(Section):
     format: NerFormat = "conll"
     """`conll` is any such table. `sic` is the Stockholm Internet Corpus, version 1 or 2. `gmb` is
     `conll` in Windows-1252, and `swedish-ner` is `conll` where a missing label means no entity."""
-    columns: TableColumns | None = None
+    columns: ColumnList | None = None
     """The columns of the token, the label and any sentence number, by name or by number from 1.
     Left out, the file must show which."""
     header: bool | None = None

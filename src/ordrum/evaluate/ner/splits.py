@@ -25,13 +25,16 @@ class Splits:
 
     @property
     def tokens(self) -> list[str]:
-        """Each once, in an order that no hash seed changes."""
+        """The distinct tokens of all splits, in order of first occurrence."""
         sentences = [*self.train, *self.dev, *self.test]
         return list(dict.fromkeys(token for sentence in sentences for token in sentence.tokens))
 
 
 def split_sentences(given: Mapping[str, Sequence[TaggedSentence]], resplit: bool = False) -> Splits:
-    """A split that is not given takes 15% of `train`. `resplit` pools what is given first."""
+    """Make the three splits, drawing any that is not given as 15% of `train`.
+
+    `resplit` pools the given ones first.
+    """
     if resplit:
         given = {"train": [sentence for part in given.values() for sentence in part]}
     parts = {"train": [], "dev": list(given.get("dev", [])), "test": list(given.get("test", []))}

@@ -15,19 +15,21 @@ from ordrum.evaluate.ner.entities import OUTSIDE, TaggedSentence
 from ordrum.evaluate.ner.settings import TaggerSettings
 from ordrum.evaluate.ner.words import UNKNOWN, WordTable
 
+CONVOLUTION_TOKENS = 3
+LONGEST_WAVELENGTH = 10_000
 NO_TAG = -100
-"""Padding, and a tag that training lacks. The loss skips it."""
+"""The tag id of padding and of a tag that training lacks. The loss skips it."""
 LONGEST_SHAPE = 4
-MIN_OF_A_SHAPE = 5
+MIN_SHAPE_COUNT = 5
 POOLED_BATCHES = 50
 MAX_ATTENTION_CELLS = 2**22
 
 EncodedSentence = NDArray[np.int64]
-"""A row for each token: its word, shape and tag."""
+"""An array with a row for each token of a sentence: the ids of its word, shape and tag."""
 
 
 class PaddedBatch(NamedTuple):
-    """Each tensor is sentences by tokens."""
+    """Sentences padded to one length, as tensors of sentences by tokens."""
 
     words: torch.Tensor
     shapes: torch.Tensor
@@ -37,7 +39,7 @@ class PaddedBatch(NamedTuple):
 
 @cache
 def shape(token: str) -> str:
-    """`Xx` for Anna, `XX` for EU, `X:x` for S:t, `dddd` for 1990, and punctuation as it is."""
+    """Reduce a token to its shape: `Xx` for Anna, `XX` for EU, `X:x` for S:t, `dddd` for 1990."""
     kinds = [
         "X" if char.isupper() else "x" if char.isalpha() else "d" if char.isdigit() else char
         for char in token
@@ -48,12 +50,12 @@ def shape(token: str) -> str:
 
 
 class Encoding:
-    """Shapes and tags are those of the training sentences alone."""
+    """Numbers the words, shapes and tags. Only training sentences give shapes and tags."""
 
     def __init__(self, train: Sequence[TaggedSentence], words: WordTable) -> None:
         self.words = words
         shapes = Counter(shape(token) for sentence in train for token in sentence.tokens)
-        usual = sorted(name for name, count in shapes.items() if count >= MIN_OF_A_SHAPE)
+        usual = sorted(name for name, count in shapes.items() if count >= MIN_SHAPE_COUNT)
         self.shapes = {name: row for row, name in enumerate(usual, 1)}
         self.tags = [OUTSIDE, *sorted({tag for s in train for tag in s.tags} - {OUTSIDE})]
 
@@ -81,7 +83,7 @@ def padded(sentences: Sequence[EncodedSentence], device: str) -> PaddedBatch:
 def shuffled_groups(
     lengths: Sequence[int], size: int, random: np.random.Generator
 ) -> list[list[int]]:
-    """Each sentence once, beside others of about its length, which saves padding."""
+    """Deal sentences into random batches of about equal length, which saves padding."""
     order, pool = random.permutation(len(lengths)).tolist(), size * POOLED_BATCHES
     groups = [
         group
@@ -94,7 +96,7 @@ def shuffled_groups(
 def groups_by_length(
     sentences: Sequence[int], lengths: Sequence[int], size: int
 ) -> Iterator[list[int]]:
-    """Very long sentences get smaller batches. None is cut."""
+    """Batch sentences in order of length. Very long ones get smaller batches, and none is cut."""
     group: list[int] = []
     for sentence in sorted(sentences, key=lengths.__getitem__):
         cells = (len(group) + 1) * lengths[sentence] ** 2
@@ -103,10 +105,6 @@ def groups_by_length(
             group = []
         group.append(sentence)
     yield group
-
-
-CONVOLUTION_TOKENS = 3
-LONGEST_WAVELENGTH = 10_000
 
 
 class Tagger(nn.Module):
@@ -152,14 +150,17 @@ class Tagger(nn.Module):
 
 
 def sinusoids(length: int, width: int) -> torch.Tensor:
-    """The position encoding of Vaswani et al., for a sentence of any length."""
+    """Compute the position encoding of Vaswani et al., for a sentence of any length."""
     dimensions = torch.arange(width)
     angles = torch.arange(length)[:, None] * LONGEST_WAVELENGTH ** -(dimensions // 2 * 2 / width)
     return torch.where(dimensions % 2 == 0, angles.sin(), angles.cos())
 
 
 def _windows(states: torch.Tensor) -> torch.Tensor:
-    """Each token beside its neighbours. On a CPU, nn.Conv1d prepares anew for each batch shape."""
+    """Join each token's state with its neighbours', for a convolution by a linear layer.
+
+    On a CPU, nn.Conv1d prepares anew for each batch shape.
+    """
     reach, length = CONVOLUTION_TOKENS // 2, states.shape[1]
     wider = nn.functional.pad(states, (0, 0, reach, reach))
     return torch.cat([wider[:, start : start + length] for start in range(CONVOLUTION_TOKENS)], -1)

@@ -34,18 +34,19 @@ from ordrum.training.device import Device, claimed_device
 
 logger = logging.getLogger(__name__)
 
+SCORED_SPLITS = ("dev", "test")
 TOKENS_TO_TRAIN_ON = 1_000_000
 MIN_EPOCHS, MAX_EPOCHS = 2, 20
 WARM_UP_SHARE = 0.1
-LONGEST_GRADIENT = 1.0
-FORGETTING = 0.5
-"""A word of the random table that occurs n times is hidden with probability this / (this + n)."""
+MAX_GRADIENT_NORM = 1.0
+WORD_DROPOUT = 0.5
+"""A word of the random table that occurs n times is hidden with odds of this to n."""
 TAGGING_BATCH = 128
 LONGEST_EXAMPLE = 20
 
 
 class TaggerDiverged(UserError):
-    """The loss is no longer a number."""
+    """A tagger's training has diverged, so that its loss is no longer a number."""
 
 
 @dataclass(frozen=True)
@@ -57,21 +58,39 @@ class TaggerEpoch:
 
 
 @dataclass(frozen=True)
-class Trained:
+class TrainedTagger:
     tagger: Tagger
-    """As it was after the best epoch."""
+    """The tagger with the weights that it had after its best epoch."""
     encoding: Encoding
     epochs: list[TaggerEpoch]
     best: int
-    """Counted from 0."""
+    """The number of the best epoch, counted from 0."""
 
     def tag(self, sentences: Sequence[TaggedSentence]) -> list[list[str]]:
         return _tag(self.tagger, self.encoding.tags, self.encoding.encode(sentences))[0]
 
 
+@dataclass(frozen=True)
+class Repeats:
+    """How the taggers of one run are trained: their settings, number and seed."""
+
+    settings: TaggerSettings
+    count: int
+    seed: int
+    shuffled: bool = False
+    device: Device = "cpu"
+
+
+@dataclass(frozen=True)
+class _Repeat:
+    epochs: list[TaggerEpoch]
+    best: int
+    tags: dict[str, list[list[str]]]
+
+
 @contextmanager
 def using_torch(device: Device, threads: int) -> Iterator[str]:
-    """Claim the device, and afterwards give the caller back torch's threads and random state."""
+    """Claim a device for torch, and afterwards restore its threads and random state."""
     before = torch.get_num_threads()
     torch.set_num_threads(threads)
     try:
@@ -88,11 +107,11 @@ def train_tagger(
     settings: TaggerSettings,
     seed: int,
     device: str = "cpu",
-) -> Trained:
+) -> TrainedTagger:
     torch.manual_seed(seed)
     encoding = Encoding(train, words)
     tagger = Tagger(encoding, settings).to(device)
-    trainer = _Trainer(tagger, encoding.encode(train), words, settings, seed)
+    trainer = _TaggerTrainer(tagger, encoding.encode(train), words, settings, seed)
     held_out, example = encoding.encode(dev), example_of(dev)
     epochs: list[TaggerEpoch] = []
     for number in range(trainer.epochs):
@@ -110,11 +129,11 @@ def train_tagger(
         if _best(epochs, settings) == number:
             weights = copy.deepcopy(tagger.state_dict())
     tagger.load_state_dict(weights)
-    return Trained(tagger, encoding, epochs, _best(epochs, settings))
+    return TrainedTagger(tagger, encoding, epochs, _best(epochs, settings))
 
 
 def example_of(sentences: Sequence[TaggedSentence]) -> int:
-    """The first short sentence with the most types of entity."""
+    """Choose the example for the report: the first short sentence with most types of entity."""
 
     def merit(place: int) -> tuple[bool, int]:
         types = {kind for kind, _, _ in entities(sentences[place].tags)}
@@ -129,11 +148,12 @@ def summed_loss(scores: torch.Tensor, batch: PaddedBatch) -> torch.Tensor:
 
 
 def _best(epochs: Sequence[TaggerEpoch], settings: TaggerSettings) -> int:
-    by_f1 = settings.select == "f1"
-    return min(range(len(epochs)), key=lambda n: (-epochs[n].dev_f1 * by_f1, epochs[n].dev_loss))
+    if settings.select == "loss":
+        return min(range(len(epochs)), key=lambda n: epochs[n].dev_loss)
+    return min(range(len(epochs)), key=lambda n: (-epochs[n].dev_f1, epochs[n].dev_loss))
 
 
-class _Trainer:
+class _TaggerTrainer:
     def __init__(
         self,
         tagger: Tagger,
@@ -156,12 +176,14 @@ class _Trainer:
         if words.frozen is None:
             # Every training word has a row, so without this the tagger would never meet a new one.
             counts = np.bincount(np.concatenate(sentences)[:, 0], minlength=words.size)
-            self._hidden_share = torch.tensor(FORGETTING / (FORGETTING + counts)).to(self._device)
+            self._hidden_share = torch.tensor(WORD_DROPOUT / (WORD_DROPOUT + counts)).to(
+                self._device
+            )
         enough = round(TOKENS_TO_TRAIN_ON / sum(self._lengths))
         self.epochs = settings.epochs or min(max(enough, MIN_EPOCHS), MAX_EPOCHS)
 
     def run_epoch(self, number: int) -> float:
-        """The mean loss of a token."""
+        """Train for one epoch, and return the mean loss of a token."""
         self._tagger.train()
         groups = shuffled_groups(self._lengths, self._settings.batch, self._random)
         # The same divisor for every batch, so that a token counts alike in any length of sentence.
@@ -192,7 +214,7 @@ class _Trainer:
         self._optimiser.param_groups[0]["lr"] = rate
         self._optimiser.zero_grad()
         loss.backward()
-        torch.nn.utils.clip_grad_norm_(self._weights, LONGEST_GRADIENT, foreach=True)
+        torch.nn.utils.clip_grad_norm_(self._weights, MAX_GRADIENT_NORM, foreach=True)
         self._optimiser.step()
 
 
@@ -200,7 +222,7 @@ class _Trainer:
 def _tag(
     tagger: Tagger, names: Sequence[str], sentences: Sequence[EncodedSentence]
 ) -> tuple[list[list[str]], float]:
-    """A tag for every token, and the mean loss."""
+    """Tag every token of the sentences, and also return the mean loss."""
     tagger.eval()
     lengths = list(map(len, sentences))
     tags: list[list[str]] = [[] for _ in sentences]
@@ -213,25 +235,6 @@ def _tag(
         for place, best in zip(group, scores.argmax(-1).tolist(), strict=True):
             tags[place] = [names[tag] for tag in best[: lengths[place]]]
     return tags, loss / max(counted, 1)
-
-
-SCORED_SPLITS = ("dev", "test")
-
-
-@dataclass(frozen=True)
-class Repeats:
-    settings: TaggerSettings
-    count: int
-    seed: int
-    shuffled: bool = False
-    device: Device = "cpu"
-
-
-@dataclass(frozen=True)
-class _Repeat:
-    epochs: list[TaggerEpoch]
-    best: int
-    tags: dict[str, list[list[str]]]
 
 
 def score_taggers(

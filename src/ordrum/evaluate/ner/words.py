@@ -13,28 +13,30 @@ from ordrum.evaluate.task import known_vectors, spelling_in, with_unseen
 from ordrum.vectors.vectors import Vectors
 
 UNKNOWN = 0
-"""The row of every token that has none of its own."""
+"""The row of every token that has no vector of its own."""
 
 WordVector = NDArray[np.float32]
 
 
 @dataclass(frozen=True)
 class WordTable:
+    """A tagger's input vectors, and each token's row among them."""
+
     rows: dict[str, int]
-    """By the token as it is written."""
+    """Each token's row, by the token as it is written."""
     size: int
     frozen: NDArray[np.float32] | None = None
-    """None for the random table, which the tagger learns."""
+    """The fixed vectors, or None for the random table, which the tagger learns."""
 
     def shuffled(self, seed: int) -> Self:
-        """The same vectors and coverage, with each vector given to a word at random."""
+        """Give each vector to a word at random, which keeps the coverage."""
         assert self.frozen is not None
         order = 1 + np.random.default_rng(seed).permutation(self.size - 1)
         return replace(self, frozen=self.frozen[[UNKNOWN, *order]])
 
 
 def random_table(train: Iterable[TaggedSentence], tokens: Iterable[str]) -> WordTable:
-    """A row for each lower-case word of `train`."""
+    """Make a table for the tagger to learn, with a row for each lower-case word of `train`."""
     words = dict.fromkeys(token.lower() for sentence in train for token in sentence.tokens)
     index = {word: row for row, word in enumerate(words, 1)}
     rows = {token: index[token.lower()] for token in tokens if token.lower() in index}
@@ -44,7 +46,7 @@ def random_table(train: Iterable[TaggedSentence], tokens: Iterable[str]) -> Word
 def frozen_table(
     spellings: Mapping[str, Sequence[str]], vectors: Mapping[str, WordVector]
 ) -> WordTable:
-    """A token gets the mean direction of the words that it is spelled as, such as `e` and `post`.
+    """Give each token the mean direction of the words that spell it, such as `e` and `post`.
 
     Every row has the length of a standard normal one, so that no model gains by its scale.
     """
@@ -66,7 +68,7 @@ def _direction(vector: WordVector) -> WordVector:
 
 
 def token_vectors(tokens: Iterable[str], vectors: Vectors) -> WordTable:
-    """A model with subwords also gives vectors to the words that it never saw."""
+    """Make the table of a model's vectors for tokens. Subwords also cover unseen words."""
     spellings = {token: _words(token, vectors) for token in tokens}
     wanted = {word for words in spellings.values() for word in words}
     found = with_unseen(vectors, wanted) or known_vectors(vectors, wanted)

@@ -1,4 +1,4 @@
-"""Analogies, a is to b as c is to what: their files, the answers of some vectors, and the score.
+"""The analogy task, a is to b as c is to what: its files, its answers and its accuracy.
 
 A section asks most combinations of a few word pairs, so a hard pair spoils many questions. The
 pairs are what was sampled. Questions that share one covary, and the others do not.
@@ -34,6 +34,11 @@ from ordrum.registry import register
 if TYPE_CHECKING:
     from ordrum.vectors.vectors import Vectors
 
+CANDIDATES = 300_000
+MIN_QUESTIONS = 20
+METRICS = {"3cosadd": "accuracy", "3cosmul": "accuracy-3cosmul"}
+SYNTACTIC = "gram"
+"""The prefix of a syntactic section's name, in Google's set and the sets modelled on it."""
 # For each word, the surest names come first.
 WORD_HEADINGS = (
     [r"a|(word|ord|term|w)[1a]|pair1element1"],
@@ -43,17 +48,23 @@ WORD_HEADINGS = (
 )
 SECTION_HEADING = r"section|category|relation|type|avsnitt|kategori|typ"
 
+QuestionWords = tuple[str | None, ...]
+AnswersByMethod = dict[str, list[int]]
+"""Columns for the covered questions: `id`, and 0 or 1 by `3cosadd` and by `3cosmul`."""
+_Numbering = NDArray[np.integer]
+Mask = NDArray[np.bool_]
+
 
 @dataclass(frozen=True, slots=True)
 class Question:
     words: tuple[str, ...]
-    """a, b, c and the answer d, as the file spells them."""
+    """The words a, b, c and the answer d, as the file spells them."""
     section: str
-    """Empty if the file gives none."""
+    """The name of the question's section, or an empty string if the file gives none."""
 
 
 def read_questions(files: Sequence[TableSource]) -> list[Question]:
-    """Every row is an item, also where a set asks a question twice."""
+    """Read the questions of analogy files. One that is asked twice counts twice."""
     return [question for file in files for question in _questions(Table(file, _is_header))]
 
 
@@ -121,22 +132,15 @@ def _columns(table: Table) -> list[int]:
     return [*used, *range(used[-1] + 1, used[-1] + 4)][:4]
 
 
-CANDIDATES = 300_000
-
-QuestionWords = tuple[str | None, ...]
-AnswersByMethod = dict[str, list[int]]
-"""The covered questions' `id`, and 0 or 1 for each by `3cosadd` and by `3cosmul`."""
-
-
 def lacks_candidates(vectors: "Vectors") -> bool:
-    """Whether it is unknown which words are the most frequent, and that matters."""
+    """Tell whether the most frequent words are needed but unknown, as in a large sorted file."""
     return len(vectors) > CANDIDATES and vectors.is_alphabetical
 
 
 def answer_all(
     vectors: "Vectors", questions: Sequence[Question]
 ) -> tuple[AnswersByMethod, AnswersByMethod | None]:
-    """With the known words alone, and with n-gram vectors for unseen ones if there are n-grams."""
+    """Answer the questions with known words alone, and also with n-grams if there are any."""
     if lacks_candidates(vectors):
         return answer({}, {}, vectors), None
     spell = cache(partial(spelling_in, vectors))
@@ -173,13 +177,10 @@ def answer(
     return {"id": covered, "3cosadd": add, "3cosmul": mul}
 
 
-Integers = NDArray[np.integer]
-
-
 def accuracy_interval(
-    correct: Floats, groups: Integers, sections: Integers
+    correct: Floats, groups: _Numbering, sections: _Numbering
 ) -> tuple[float, float] | None:
-    """Wilson's interval, at the number of independent questions that would vary as much.
+    """Compute Wilson's interval, for as many independent questions as would vary as much.
 
     `groups` has the ids of each question's two word pairs. None if there are too few pairs.
     """
@@ -207,8 +208,8 @@ def accuracy_interval(
     return min(low, 1 - missed), max(high, missed)
 
 
-def _strata(groups: Integers, sections: Integers) -> list[NDArray[np.bool_]]:
-    """The sections are fixed, not sampled. Those too small to have a mean join the largest."""
+def _strata(groups: _Numbering, sections: _Numbering) -> list[NDArray[np.bool_]]:
+    """Make a mask for each section, with the sections of too few pairs joined to the largest."""
     masks = sorted((sections == section for section in np.unique(sections)), key=np.count_nonzero)
     large = [mask for mask in masks if len(np.unique(groups[mask])) >= MIN_MEMBERS][:-1]
     return [*large, ~np.any([np.zeros(len(sections), bool), *large], axis=0)]
@@ -219,14 +220,6 @@ def _wilson(share: float, count: float, quantile: float) -> tuple[float, float]:
     half_width = np.sqrt(weight * share * (1 - share) + weight**2 / 4)
     low, high = (share + weight / 2 + np.array([-half_width, half_width])) / (1 + weight)
     return float(np.clip(low, 0, share)), float(np.clip(high, share, 1))
-
-
-MIN_QUESTIONS = 20
-METRICS = {"3cosadd": "accuracy", "3cosmul": "accuracy-3cosmul"}
-SYNTACTIC = "gram"
-"""Starts the name of a syntactic section, in Google's set and in those modelled on it."""
-
-Mask = NDArray[np.bool_]
 
 
 @register
@@ -248,7 +241,6 @@ class Analogies(Task):
     }
 
     def score(self, vectors: "Vectors", context: Context) -> Result:
-
         questions = read_questions(self.tables)
         sections = np.array([question.section for question in questions])
         groups, everything = np.array(word_pair_ids(questions)), np.ones(len(questions), bool)
@@ -294,7 +286,7 @@ class Analogies(Task):
 
 
 class _Answers:
-    """Whether a model got each question right. One that it doesn't cover counts as wrong."""
+    """A model's right and wrong answers to a test set. An uncovered question counts as wrong."""
 
     def __init__(
         self,
@@ -317,7 +309,6 @@ class _Answers:
         }
 
     def scores(self, task: str, chosen: Mask) -> Iterator[Score]:
-
         covered, total = int(np.sum(chosen & self._covered)), int(np.sum(chosen))
         for suffix, counted in (("", chosen & self._covered), ("-of-all", chosen)):
             for method, metric in METRICS.items():

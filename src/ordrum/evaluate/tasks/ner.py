@@ -60,7 +60,7 @@ class Ner(TrainedTask):
     by_repeat = ("found", "correct")
 
     splits: tuple[str, ...]
-    """Which each file holds."""
+    """The split that each of the files holds: `train`, `dev` or `test`."""
     format: NerFormat
     resplit: bool
     tagger: TaggerSettings
@@ -173,7 +173,7 @@ class Ner(TrainedTask):
         return int(self.device == "cuda")
 
     def seconds(self, megabytes: float, preparing: bool) -> float:
-        """Six operations for each weight and token, at ten bytes a token."""
+        """Estimate the time at six operations for each weight and token, and ten bytes a token."""
         tagger, tokens = self.tagger, megabytes * 1e5
         layers = self.space.layers[1] if self.space else tagger.layers
         weights = layers * tagger.width * (4 * tagger.width + 2 * tagger.feed_forward)

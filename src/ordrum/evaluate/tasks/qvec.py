@@ -23,11 +23,19 @@ if TYPE_CHECKING:
 SHUFFLES = 20
 HALVINGS = 100
 NEGLIGIBLE = 1e-10
-"""A direction with less than this share of the largest variance is rounding error."""
+"""The share of the largest variance below which a direction is only rounding error."""
+METRICS = ("cca", "cca-chance")
+MIN_WORDS = 20
+WORDS_PER_COLUMN_FOR_SCORE = 2
+"""The fewest words for a score, for each column. With one, any vectors correlate perfectly."""
+WORDS_PER_COLUMN_FOR_INTERVAL = 8
 
 
 class Cca:
-    """Rows are scaled to unit length and columns centred, as QVEC-CCA does. No row is zero."""
+    """Canonical correlation analysis of two matrices, neither of which has a row of zeros.
+
+    Rows are scaled to unit length and columns centred, as QVEC-CCA does.
+    """
 
     def __init__(self, x: Floats, y: Floats) -> None:
         self._x, self._y = _basis(x), _basis(y)
@@ -37,19 +45,19 @@ class Cca:
         return _mean_singular_value(self._x.T @ self._y)
 
     def chance(self) -> float:
-        """The mean score when the rows of one matrix are shuffled."""
+        """Estimate the chance level, as the mean score with the rows of one matrix shuffled."""
         random = np.random.default_rng(SEED)
         products = (self._x.T @ random.permutation(self._y) for _ in range(SHUFFLES))
         return float(np.mean([_mean_singular_value(product) for product in products]))
 
     def influence(self) -> Floats:
-        """For each row, n times the score's derivative by the row's weight."""
+        """Compute each row's influence: n times the score's derivative by the row's weight."""
         left, correlations, right = np.linalg.svd(self._x.T @ self._y, full_matrices=False)
         u, v = self._x @ left, self._y @ right.T
         return len(u) * np.mean(u * v - correlations * (u * u + v * v) / 2, axis=1)
 
     def interval(self, halvings: int = HALVINGS) -> tuple[float, float] | None:
-        """For the mean score of samples of this size. None if a half can lack all variation.
+        """Compute an interval for the mean score of such samples, or None if they vary too little.
 
         A bootstrap repeats rows, which raises every correlation. Two disjoint halves are
         independent samples, and their difference has about four times the whole's variance.
@@ -73,7 +81,7 @@ class Cca:
         return float(max(self.value() - half_width, 0)), float(min(self.value() + half_width, 1))
 
     def _of_moments(self, moments: Floats) -> float:
-        """The score of some rows, from their sums of products. The last column is of ones."""
+        """Compute the score of some rows from their sums of products, with a last column of 1."""
         sums, count, p = moments[-1, :-1], moments[-1, -1], self.ranks[0]
         scatter = moments[:-1, :-1] - np.outer(sums, sums) / count
         x, y = _whitener(scatter[:p, :p]), _whitener(scatter[p:, p:])
@@ -81,7 +89,7 @@ class Cca:
 
 
 def _basis(matrix: Floats) -> Floats:
-    """Orthonormal columns with the span of the prepared matrix."""
+    """Scale and centre a matrix, and return orthonormal columns that span it."""
     unit = matrix / np.linalg.norm(matrix, axis=1, keepdims=True)
     centred = unit - unit.mean(axis=0)
     return centred @ _whitener(centred.T @ centred)
@@ -95,13 +103,6 @@ def _whitener(scatter: Floats) -> Floats:
 
 def _mean_singular_value(matrix: Floats) -> float:
     return float(np.linalg.svd(matrix, compute_uv=False).mean()) if matrix.size else np.nan
-
-
-METRICS = ("cca", "cca-chance")
-MIN_WORDS = 20
-WORDS_PER_COLUMN_FOR_SCORE = 2
-"""With no more words than columns, any vectors have correlations of 1."""
-WORDS_PER_COLUMN_FOR_INTERVAL = 8
 
 
 @register
@@ -122,7 +123,7 @@ class Qvec(Task):
     metric_titles = {"cca": "correlation", "cca-chance": "chance level"}
 
     source: Literal["oracle", "wordnet", "saldo"] = "oracle"
-    """What the files are. With `saldo`, annotated corpora follow the lexicon."""
+    """The kind of file that the oracle comes from. With `saldo`, annotated corpora follow."""
     min_count: int = 1
 
     @classmethod
@@ -178,7 +179,10 @@ class Qvec(Task):
 
     @classmethod
     def check(cls, ours: Sequence[Score], theirs: Sequence[Score], covered: int) -> None:
-        """The chance level is about √(dimensions / words), so more dimensions would win."""
+        """Refuse to compare models whose chance levels differ.
+
+        The chance level is about √(dimensions / words), so more dimensions would win.
+        """
         a, b = (
             [s.value for s in side if s.metric == cls.chance_metric and s.value]
             for side in (ours, theirs)
@@ -193,8 +197,7 @@ class Qvec(Task):
 def cca_scores(
     task: str, oracle: Oracle, entries: dict[str, list[str]], vectors: WordVectors, total: int
 ) -> tuple[list[Score], Items]:
-    """`entries` has the oracle's spellings of each word."""
-
+    """Score vectors against an oracle. `entries` has the oracle's spellings of each word."""
     words = [word for word in entries if word in vectors]
     features = _feature_matrix(oracle, [entries[word] for word in words])
     used = np.flatnonzero(features.any(axis=1))
@@ -233,7 +236,7 @@ def cca_scores(
 
 
 def _feature_matrix(oracle: Oracle, rows: Sequence[Sequence[str]]) -> Floats:
-    """Entries that the text policy spells alike, such as `Bank` and `bank`, share a row."""
+    """Make a row of feature weights for each word, summed over spellings like `Bank`, `bank`."""
     names = sorted({feature for row in rows for entry in row for feature in oracle[entry]})
     columns = {feature: column for column, feature in enumerate(names)}
     matrix = np.zeros((len(rows), len(names)))

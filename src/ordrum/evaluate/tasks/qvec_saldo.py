@@ -24,12 +24,17 @@ from ordrum.system import collector_paused
 if TYPE_CHECKING:
     from ordrum.vectors.vectors import Vectors
 
+FORMS = 13_000
+"""The number of word forms to score, as in Fallgren et al.'s oracle. A score depends on it."""
 _INFLECTED = ("noun", "verb", "adjective", "name")
-"""The two lexicons draw the lines between the other word classes differently."""
+"""The word classes on which SALDO and SAOL agree. They divide the rest differently."""
 
 
 def saldo_forms_oracle(senses: Mapping[str, Sense], paradigms: Iterable[Entry]) -> Oracle:
-    """Each lower-case word form's share of each class. Each sense that it can have counts once."""
+    """Build an oracle of each lower-case word form's share of each SALDO class.
+
+    Each sense that a form can have counts once.
+    """
     forms: dict[tuple[str, str], set[str]] = defaultdict(set)
     for entry in paradigms:
         forms[_lemma(entry.headword, entry.word_class)].update(entry.forms)
@@ -48,10 +53,6 @@ def _lemma(headword: str, word_class: str) -> tuple[str, str]:
     return headword, word_class if word_class in _INFLECTED else "other"
 
 
-FORMS = 13_000
-"""As many as Fallgren et al.'s oracle has. A score depends on their number."""
-
-
 @register
 class QvecSaldo(Qvec):
     name = "qvec-saldo"
@@ -66,14 +67,14 @@ class QvecSaldo(Qvec):
 
     @collector_paused()
     def prepare(self, output: Path, cache: Cache, threads: int) -> None:
-        """It takes about 15 seconds and 600 MB."""
+        """Build the oracle from SALDO and SAOL, which takes about 15 seconds and 600 MB."""
         saldo, saol = self.paths
         if not (oracle := saldo_forms_oracle(read_senses(saldo), Saol().entries(saol))):
             raise UserError(f"{saldo}: no word's descriptors lead to {ROOT}. Is it cut short?")
         write_oracle(output, oracle)
 
     def score(self, vectors: "Vectors", context: Context) -> Result:
-        """Theirs has the frequent forms of a corpus, so ours takes those of the vectors."""
+        """Score the vectors' most frequent forms, as Fallgren et al. took those of a corpus."""
         assert context.prepared
         with open_text(context.prepared) as lines:
             rows = (line.partition("\t") for line in lines)

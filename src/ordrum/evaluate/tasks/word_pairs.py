@@ -1,4 +1,4 @@
-"""How well cosines rank word pairs as people do."""
+"""The word-pair task, which measures how well cosines rank pairs as people rate them."""
 
 import logging
 from collections import Counter
@@ -32,8 +32,8 @@ if TYPE_CHECKING:
 logger = logging.getLogger(__name__)
 
 SPLITS = ("dev", "test", "all")
-PLAIN = "spearman-bca"
-"""Spearman with the interval of the thesis, which takes the pairs as independent."""
+THESIS_METRIC = "spearman-bca"
+"""The metric of Spearman with the thesis's interval, which takes the pairs as independent."""
 
 
 class CoveredPair(NamedTuple):
@@ -43,11 +43,11 @@ class CoveredPair(NamedTuple):
     rating: float
     cosine: float
     words: tuple[int, int]
-    """Their numbers in the test set."""
+    """An id for each of the pair's two words, within the test set."""
 
 
 def pearson(x: Floats, y: Floats) -> Statistic:
-    """The correlation of items repeated as the counts say."""
+    """Make Pearson's correlation a function of resampling counts."""
     x, y = (x - x.mean()) / x.std(), (y - y.mean()) / y.std()
     terms = np.stack([x, y, x * x, x * y, y * y], axis=1)
 
@@ -66,7 +66,10 @@ def correlation(metric: str, x: Floats, y: Floats) -> Statistic:
 def correlation_interval(
     statistic: Statistic, words: NDArray[np.integer]
 ) -> tuple[float, float] | None:
-    """Student's t on Fisher's z, with the variance of pairs that covary where they share a word."""
+    """Compute a correlation's interval, allowing for pairs that share a word.
+
+    It is Student's t on Fisher's z, or None where the pairs can't give one.
+    """
     from scipy.special import stdtrit
 
     try:
@@ -85,7 +88,7 @@ def correlation_interval(
 @register
 @dataclass(frozen=True, kw_only=True)
 class WordPairs(Task):
-    """Any table of rated pairs. The built-in sets derive from this."""
+    """A task that scores any table of rated pairs. The built-in sets derive from it."""
 
     name = "pairs"
     has_rated_pairs = True
@@ -93,12 +96,12 @@ class WordPairs(Task):
     metric_titles = {
         "spearman": "Spearman’s ρ",
         "pearson": "Pearson’s r",
-        PLAIN: "ρ with the thesis’s interval",
+        THESIS_METRIC: "ρ with the thesis’s interval",
     }
     metrics: ClassVar[tuple[str, ...]] = ("spearman", "pearson")
 
     with_plain_interval: bool = False
-    """For setting beside the thesis's figures."""
+    """Whether to add the thesis's kind of interval, to set beside its figures."""
 
     def score(self, vectors: "Vectors", context: Context) -> Result:
         whole, untouched = Result(), Result()
@@ -135,7 +138,9 @@ class WordPairs(Task):
     def _add(
         self, result: Result, variant: Variant, covered: list[CoveredPair], pairs: list[RatedPair]
     ) -> None:
-        metrics = [*self.metrics, *[PLAIN] * (self.with_plain_interval and variant.is_main)]
+        metrics = list(self.metrics)
+        if self.with_plain_interval and variant.is_main:
+            metrics.append(THESIS_METRIC)
         scores = _scores(variant.name, metrics, covered, (pair.split for pair in pairs))
         result.add(variant, scores, _columns(covered))
 
@@ -146,7 +151,7 @@ def _spelled(vectors: "Vectors", pair: RatedPair) -> RatedPair:
 
 
 def _joined_in_training(vectors: "Vectors", pairs: Sequence[RatedPair], test: str) -> set[int]:
-    """The pairs whose answer the vectors were told. A study keeps such edges out beforehand."""
+    """Find the test pairs that an edge joined in training. A study has no such edges."""
     if not len(vectors.edges):
         return set()
     shared = np.append(vectors.shared_rows, -1)
@@ -201,7 +206,7 @@ def _score(task: str, split: str, metric: str, pairs: Sequence[CoveredPair], tot
     else:
         statistic = correlation(metric, cosines, ratings)
         value = float(statistic(np.ones((1, len(pairs))))[0])
-        if metric == PLAIN:
+        if metric == THESIS_METRIC:
             interval = bca_interval(statistic, len(pairs))
         else:
             interval = correlation_interval(statistic, np.array([pair.words for pair in pairs]))

@@ -1,4 +1,4 @@
-"""What is checked before any job: packages, inputs at risk, own tables and starting vectors."""
+"""The checks before any job: of packages, inputs at risk, own tables and starting vectors."""
 
 import logging
 from collections.abc import Callable, Collection, Iterator, Sequence
@@ -32,7 +32,8 @@ def unmet_needs(plan: Plan) -> Iterator[Mistake]:
 
 
 def overwritten_inputs(jobs: Sequence[Job], layout: Layout) -> Iterator[Mistake]:
-    inputs = {e: e.resolve() for job in jobs for e in job.inputs if not e.producer}
+    """Yield a mistake for each of the user's files that the study would replace or remove."""
+    inputs = {file: file.resolve() for job in jobs for file in job.inputs if not file.producer}
     # Resolving a path is slow, so names are compared first.
     names = {file.name for file in inputs.values()}
     files = [file for job in jobs for file in (*job.outputs.values(), *job.obsolete)]
@@ -51,7 +52,7 @@ def overwritten_inputs(jobs: Sequence[Job], layout: Layout) -> Iterator[Mistake]
 
 
 def table_mistakes(plan: Plan, needed: Collection[Path]) -> list[Mistake]:
-    """Of the files that are `needed`, and that no job has to fetch or write first."""
+    """Read the user's tables that are `needed` and at hand, and list their faults."""
     mistakes, logger = [], logging.getLogger("ordrum")
     level = logger.level
     # The jobs that read them give the notes.
@@ -78,7 +79,10 @@ def _readers(plan: Plan) -> Iterator[tuple[str, Sequence[Input], Callable[[], ob
 
 
 def start_mistakes(plan: Plan) -> Iterator[Mistake]:
-    """The job would find the same, but only after the first model has trained."""
+    """Yield a mistake for each model that doesn't fit the dimensions of its `start`.
+
+    The job would find the same, but only after the first model has trained.
+    """
     for corpus, model in dict.fromkeys(run[:2] for run in plan.runs):
         origin = plan.study.start_of(model, corpus)
         if origin and (dim := _dim(plan, *origin)):
@@ -92,7 +96,7 @@ def start_mistakes(plan: Plan) -> Iterator[Mistake]:
 
 
 def _dim(plan: Plan, corpus: str, model: str) -> int | None:
-    """None where only a job can tell: for a file of vectors, and where tuning chooses."""
+    """Return a model's dimensions, or None for a file of vectors and where tuning chooses."""
     if corpus == EXTERNAL:
         return None
     settings = plan.study.models[model]

@@ -17,10 +17,10 @@ from typing import Any
 import ordrum
 
 Code = str | type | Path
-"""The dotted name of a module or a definition, an extension's class, or a whole file."""
+"""A root of a code digest: a dotted name, an extension's class, or a whole file."""
 Names = tuple[str, ...]
-Target = tuple["Definition | None", Names]
-"""A definition and the attributes taken of it, or else None and a local or a library's name."""
+Target = tuple["CodeDefinition | None", Names]
+"""What a name stands for: a definition and the attributes taken of it, or None and the name."""
 
 PACKAGE = Path(ordrum.__file__).parent
 SHAPE_NO_RESULT = (
@@ -29,14 +29,14 @@ SHAPE_NO_RESULT = (
     *(f"ordrum.corpus.wikipedia.{name}" for name in ("dump", "fetch", "server")),
     *("ordrum.study.job", "ordrum.study.schema"),
 )
-"""Packages, modules and definitions that fetch files, check settings, or tell how a job went."""
+"""The code that digests leave out: it fetches files, checks settings, or tells how a job went."""
 _NAMESAKES = ("Corpus.read", "Vectors.retrofit")
-"""Methods that count only if named with their class, since jobs use the words for other things."""
+"""Methods that a digest includes only if named with their class, since their names are common."""
 _PLAIN_DECORATOR = re.compile(
     r"(\w+\.)?(dataclass|contextmanager|(lru_)?cache|jit)(\(.*)?|(cached_)?property"
     r"|(class|static)method|overload|intrinsic|Kernel|inlined|tiled|register|planned"
 )
-"""Decorators that run nothing unasked. Whatever has another counts, named or not."""
+"""Matches decorators that run nothing unasked. A definition with any other always counts."""
 # Listed, so that an editor's backup or a merge's leftover is not taken for code.
 _DATA_SUFFIXES = (".css", ".html", ".js", ".json", ".svg", ".tsv", ".txt", ".xz", ".yaml")
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
@@ -47,32 +47,32 @@ _content = cache(Path.read_bytes)
 
 @cache
 def code_digest(*roots: Code) -> str:
-    """Digest all that `reached` finds. That takes a second, so it is noted until a file changes."""
+    """Digest all that some code can run. That takes a second, so the result is cached."""
     own_files = [file for root in roots for file in _own_files(root)]
     state = _hash([_package_state(), *map(_content, own_files)])
     note = _NOTES / _hash(roots)
     with suppress(OSError):
         # The state comes last, so a note that is half written doesn't count.
-        if (noted := note.read_text(errors="replace")).endswith(state):
+        if (noted := note.read_text("utf-8", "replace")).endswith(state):
             return noted.removesuffix(state)
     definitions, files = reached(*roots)
     digests = {_digest(each, 2) for each in definitions if each.shapes_results}
     digest = _hash(sorted(digests | {_hash(_content(file)) for file in files}))[:16]
     with suppress(OSError):
         _NOTES.mkdir(exist_ok=True)
-        note.write_text(digest + state)
+        note.write_text(digest + state, "utf-8")
     return digest
 
 
-def reached(*roots: Code) -> tuple[set["Definition"], set[Path]]:
-    """Find the definitions that the roots can run, and the data files that those can read."""
+def reached(*roots: Code) -> tuple[set["CodeDefinition"], set[Path]]:
+    """Find the definitions that some code can run, and the data files that those can read."""
     files = {file for root in roots for file in _own_files(root)}
     new = {_whole_file(file) for file in files if file.suffix == ".py"}
     files = {file for file in files if file.suffix != ".py"}
     for root in (root for root in roots if not isinstance(root, Path)):
         name = root if isinstance(root, str) else f"{root.__module__}.{root.__qualname__}"
         new |= {target for target, _ in _find(*name.split(".")) if target}
-    found: set[Definition] = set()
+    found: set[CodeDefinition] = set()
     while new:
         found |= new
         if not (new := set().union(*(each.needs for each in new)) - found):
@@ -96,7 +96,7 @@ def is_message(call: ast.Call) -> bool:
 
 
 class Module:
-    """A file's definitions by name. The one named "" is what importing the file sets off."""
+    """A source file's definitions by name. The one named "" is what importing it sets off."""
 
     def __init__(self, name: str, file: Path) -> None:
         self.name, self.file, self.is_ours = name, file, name.partition(".")[0] == "ordrum"
@@ -121,13 +121,13 @@ class Module:
                 named[""].append(node)
                 for each in ast.walk(node):
                     self.bind(each, self.imports)
-        self.definitions = {key: Definition(self, key, nodes) for key, nodes in named.items()}
+        self.definitions = {key: CodeDefinition(self, key, nodes) for key, nodes in named.items()}
         shown = {*named, *(self.imports if file.stem == "__init__" else ())}
-        self.whole = Definition(self, "*", [ast.Name(each) for each in sorted(shown)])
+        self.whole = CodeDefinition(self, "*", [ast.Name(each) for each in sorted(shown)])
         self.definitions.setdefault("globals", self.whole)
 
     def bind(self, node: ast.AST, imports: dict[str, list[Names]]) -> list[str]:
-        """Add what each name of an import stands for, and return the modules that it may load."""
+        """Record what each name of an import stands for, and return the modules it may load."""
         if isinstance(node, ast.ImportFrom):
             source = resolve_name("." * node.level + (node.module or ""), self.package or "_")
             for each in node.names:
@@ -148,7 +148,7 @@ class Module:
         return found + [target for source, _ in stars for target in _find(source, name, *rest)]
 
 
-class Definition:
+class CodeDefinition:
     """A function, class, method or constant: the statements that give one name its value."""
 
     def __init__(self, module: Module, name: str, nodes: list[Any]) -> None:
@@ -160,8 +160,8 @@ class Definition:
         return not any(name.startswith(f"{each}.") for each in SHAPE_NO_RESULT)
 
     @cached_property
-    def methods(self) -> list["Definition"]:
-        """The methods that count only when named: those of a public class, which serve users.
+    def methods(self) -> list["CodeDefinition"]:
+        """A public class's methods, which a digest includes only where code names them.
 
         Any other class counts whole, since a library that is given it may call it by any name.
         """
@@ -177,14 +177,14 @@ class Definition:
         body = self.nodes[0].body if any(each.name in ordrum.__all__ for each in lineage) else []
         plain = (n for n in body if isinstance(n, ast.FunctionDef) and not _is_handed_over(n))
         named = (node for node in plain if not node.name.startswith("__"))
-        return [Definition(self.module, f"{self.name}.{node.name}", [node]) for node in named]
+        return [CodeDefinition(self.module, f"{self.name}.{node.name}", [node]) for node in named]
 
     @cached_property
-    def text(self) -> "_Text":
-        return _Text(self)
+    def text(self) -> "_Syntax":
+        return _Syntax(self)
 
     @cached_property
-    def needs(self) -> set["Definition"]:
+    def needs(self) -> set["CodeDefinition"]:
         loaded = map(_module, [*self.text.loads, self.module.name.rpartition(".")[0]])
         needs = {module.definitions[""] for module in (self.module, *loaded) if module}
         for target, rest in self.text.targets:
@@ -193,10 +193,10 @@ class Definition:
         return needs
 
 
-class _Text:
+class _Syntax:
     """A definition's syntax as `tokens`, what its names stand for, and the `words` that it uses."""
 
-    def __init__(self, definition: Definition) -> None:
+    def __init__(self, definition: CodeDefinition) -> None:
         self.tokens: list[object] = []
         self.targets: list[Target] = []
         self.words: set[str] = set()
@@ -219,7 +219,7 @@ class _Text:
                 self.words.add(name)
 
     def _read(self, node: Any, stores: set[str], scopes: tuple[set[str], ...]) -> None:
-        """Walk a node. `stores` collects the names that it assigns, and `scopes` are local ones."""
+        """Record a syntax node's tokens and names. `stores` collects the names that it assigns."""
         kind, tokens = type(node), self.tokens
         if kind is list:
             for each in node:
@@ -274,7 +274,7 @@ class _Text:
 
 
 @cache
-def _digest(definition: Definition, depth: int) -> str:
+def _digest(definition: CodeDefinition, depth: int) -> str:
     """Digest a definition and, to a depth, what it names: two modules may use the same name."""
     targets = definition.text.targets
     if depth:
@@ -297,7 +297,7 @@ def _own_files(root: Code) -> list[Path]:
 
 
 def _find(place: str, *path: str) -> list[Target]:
-    """Follow attributes from a module. All of it counts if they lead to no definition."""
+    """Find what a module's attributes stand for: a definition, or else the whole module."""
     if not (module := _module(place)):
         return [(None, (place, *path))]
     found = module.find(*path) if path else []
@@ -308,7 +308,7 @@ def _find(place: str, *path: str) -> list[Target]:
 
 
 @cache
-def _whole_file(file: Path) -> Definition:
+def _whole_file(file: Path) -> CodeDefinition:
     return Module("", file).whole
 
 

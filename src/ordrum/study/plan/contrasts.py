@@ -15,12 +15,12 @@ from ordrum.training.settings import Settings
 
 STAGE = "Contrasts"
 _TABLES = ("words", "drift", "slices", "evidence", "paths", "cosines", "axes")
-"""In a contrast's folder, where it has anything for them."""
-_MB_A_TOKEN, _SECONDS_A_TOKEN = 1e-4, 3e-5
+"""The tables that a contrast's folder can hold."""
+_MB_PER_TOKEN, _SECONDS_PER_TOKEN = 1e-4, 3e-5
 _TRAININGS = 10
-"""Of vectors over slices, with the search for a strength."""
+"""How many trainings the slices' vectors take, including the search for a strength."""
 _SLICES = 20
-"""Assumed where only the text tells."""
+"""The number of slices to assume in an estimate, where only the text tells."""
 
 
 @planned
@@ -29,7 +29,7 @@ def contrast(plan: Plan, contrast: str) -> Job:
 
     def cost() -> Cost:
         tokens = corpus_size(plan, at).tokens
-        return Cost(300 + _MB_A_TOKEN * tokens, 60 + _SECONDS_A_TOKEN * tokens)
+        return Cost(300 + _MB_PER_TOKEN * tokens, 60 + _SECONDS_PER_TOKEN * tokens)
 
     settings = plan.study.contrasts[contrast]
     obsolete = [f"{name}.tsv" for name in _TABLES]

@@ -29,16 +29,16 @@ from ordrum.study.stored import StoredCorpus
 from ordrum.training.spec import Size
 
 MAX_THREADS = 8
-MB_A_THREAD = 2
+MB_PER_THREAD = 2
 WORKER_MB = 50
-MAX_BYTES_A_TOKEN = 100
-"""In a dump, where markup and dropped pages lie between the tokens."""
+MAX_BYTES_PER_TOKEN = 100
+"""The most bytes that a token takes in a dump, with its markup and dropped pages."""
 UNFETCHED_DUMP_MB = 5000
 
 
 @planned
 def wikipedia_date(plan: Plan, wiki: str, when: str) -> Job:
-    """Finds the dump. It has no stamp: only `--forcerun` may move `latest` to a newer one."""
+    """Plan the job that finds a dump. It has no stamp, so only `--forcerun` moves `latest`."""
     return Job(
         call(
             scripts.wikipedia_date.main,
@@ -83,7 +83,7 @@ def corpus(plan: Plan, corpus: str) -> Job:
     settings, layout = plan.study.corpora[corpus], plan.layout
     fetched = wikipedia_fetch(plan, corpus).made("fetched") if settings.wikipedia else None
     names = "vocabulary", "ids", "documents", "corpus_statistics"
-    workers = math.ceil(text_mb(plan, corpus) / MB_A_THREAD)
+    workers = math.ceil(text_mb(plan, corpus) / MB_PER_THREAD)
     return Job(
         call(
             scripts.corpus.main,
@@ -112,7 +112,7 @@ def store_vectors(plan: Plan, model: str) -> Job:
     settings, layout = plan.study.vectors[model], plan.layout
 
     def place(file: str) -> Path:
-        """The shared download has the name that tells its compression."""
+        """Return a file's path. A URL gives the shared download, whose name tells its format."""
         if is_url(file):
             return layout.downloads / place_of(file, VECTORS)
         return own_file(plan, Path(file))
@@ -134,7 +134,7 @@ def store_vectors(plan: Plan, model: str) -> Job:
 
 
 def edges_of(plan: Plan, model: str) -> list[Input]:
-    """The file of edges that vectors from elsewhere name or have beside them, if any."""
+    """List the file of edges that vectors from elsewhere name or have beside them, if any."""
     settings = plan.study.vectors[model]
     if settings.edges:
         return [path_or_url(plan, settings.edges, VECTORS)]
@@ -148,17 +148,19 @@ def stored_corpus(plan: Plan, name: str) -> StoredCorpus:
 
 
 def text_mb(plan: Plan, corpus: str) -> float:
-    """How much a corpus reads, unpacked."""
+    """Estimate how many megabytes of text a corpus reads, unpacked."""
     settings = plan.study.corpora[corpus]
     if settings.wikipedia:
         size = unpacked_mb(_fetched(plan, corpus)) or UNFETCHED_DUMP_MB
     else:
         size = unpacked_mb(plan.texts[corpus])
-    return min(size, MAX_BYTES_A_TOKEN * (settings.max_tokens or math.inf) / 1e6 / settings.sample)
+    return min(
+        size, MAX_BYTES_PER_TOKEN * (settings.max_tokens or math.inf) / 1e6 / settings.sample
+    )
 
 
 def corpus_size(plan: Plan, corpus: str) -> Size:
-    """As measured once the corpus is built, and as estimated before."""
+    """Return a corpus's tokens and words: measured once it is built, and estimated before."""
     try:
         statistics = read_json(plan.layout.corpus_statistics.at(corpus))
     except UserError:
@@ -167,7 +169,7 @@ def corpus_size(plan: Plan, corpus: str) -> Size:
 
 
 def _cost(plan: Plan, corpus: str) -> Cost:
-    """Priced as wikitext in bz2, the slowest input. Memory goes to the distinct words."""
+    """Estimate the cost of reading a corpus as if it were wikitext in bz2, the slowest input."""
     size = text_mb(plan, corpus)
     return Cost(min(size, MAX_THREADS * 75) + 3 * size**0.7, 0.6 * size)
 

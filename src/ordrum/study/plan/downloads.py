@@ -24,7 +24,7 @@ def own_file(plan: Plan, file: Path) -> Input:
 
 
 def source_file(plan: Plan, name: str) -> Input:
-    """A file of the sources table, unless the study replaces it."""
+    """Return a built-in download as an input, or the user's file that replaces it."""
     if name in plan.study.sources:
         return own_file(plan, plan.study.sources[name])
     return download(plan, name).made("copy")

@@ -1,4 +1,4 @@
-"""Whether a job's outputs were made from what the study now says. Their stamps decide."""
+"""Tells from jobs' stamps which outputs are out of date, and sets those aside."""
 
 import os
 import shutil
@@ -19,7 +19,7 @@ _WITH_SIDECARS = "", EDGES_SUFFIX, POLICY_SUFFIX
 
 
 class Freshness:
-    """It looks at each file once, so make a new one after jobs have run."""
+    """Tells which jobs are stale. It looks at each file once, so make a new one after jobs run."""
 
     def __init__(self, layout: Layout, scripts: Path) -> None:
         self._layout, self._scripts = layout, scripts
@@ -38,7 +38,7 @@ class Freshness:
         return digest_of(job.settings, self.code(job))
 
     def _is_stale(self, job: Job) -> bool:
-        """Whether the job must run, even if none of those before it does."""
+        """Tell whether a job must run, even if no job before it does."""
         stamp = self._stamp(job)
         if stamp is None:
             return job.stamp == "needed"
@@ -53,7 +53,7 @@ class Freshness:
         )
 
     def _is_outdated(self, job: Job) -> bool:
-        """Whether its outputs are known to rest on something that has changed or failed."""
+        """Tell whether a job's outputs are known to rest on something that changed or failed."""
         before = job.producers
         if self._stamp(job) is None:
             # Release 0.1.0 left no stamps. Its results are good until their inputs are made anew.

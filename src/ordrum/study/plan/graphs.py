@@ -10,7 +10,7 @@ from ordrum.study.job import Address
 from ordrum.study.plan.corpora import store_vectors, stored_corpus
 from ordrum.study.plan.downloads import STAGE, download_cost, own_file, source_file, with_files
 from ordrum.study.plan.job import Job, call, planned, scripts
-from ordrum.study.plan.plan import OF_VECTORS, Plan
+from ordrum.study.plan.plan import VECTORS_PREFIX, Plan
 from ordrum.study.stored import StoredCorpus, StoredVectors
 
 
@@ -38,7 +38,7 @@ def saol_scrape(plan: Plan, corpus: str, graph: str) -> Job:
 
 @planned
 def lexicon(plan: Plan, lexicon: str) -> Job:
-    """Once for all the graphs and corpora that need it."""
+    """Plan the job that parses a lexicon once, for all the graphs and corpora that need it."""
     return Job(
         call(scripts.lexicon.main, name=lexicon, file=source_file(plan, LEXICONS[lexicon].file)),
         "Graphs",
@@ -92,7 +92,7 @@ def edge_lists(plan: Plan, corpus: str, model: str) -> dict[str, Path]:
 
 
 def _words(plan: Plan, corpus: str) -> StoredCorpus | StoredVectors:
-    if not corpus.startswith(OF_VECTORS):
+    if not corpus.startswith(VECTORS_PREFIX):
         return stored_corpus(plan, corpus)
-    store = store_vectors(plan, corpus.removeprefix(OF_VECTORS)).made("store")
+    store = store_vectors(plan, corpus.removeprefix(VECTORS_PREFIX)).made("store")
     return StoredVectors(store, plan.policy(corpus))

@@ -40,6 +40,23 @@ else:
 
 P = ParamSpec("P")
 
+PYTHON_MB = 800
+"""The memory that the interpreter takes with numpy, pandas and numba's compiler."""
+TORCH_MB = 2000
+MEMORY_MARGIN, TIME_MARGIN, MIN_MINUTES = 2, 3, 10
+GPU_AS_THREADS = 16
+"""How many CPU threads a GPU is taken to equal in training. An assumption: none was measured."""
+MAX_GPU_MINUTES = 24 * 60
+"""The longest time that a resumable GPU job asks for: a usual limit of GPU partitions."""
+_RESUMING = ("train", "search", "prepare")
+"""The scripts that go on from a checkpoint, or from the last trial of a search."""
+COMPRESSION_RATIO = 2.5
+"""How many times larger a text is than its gzip."""
+BYTES_PER_TOKEN = 5.5
+MAX_PARSED_MB = 4000
+"""The most memory to assume for parsed inputs. Larger ones are arrays, or are streamed."""
+_addresses: dict[str, int] = {}
+
 
 class Call(NamedTuple):
     """A script's name, and the arguments for its `main`."""
@@ -64,7 +81,7 @@ class Input(PosixPath):
     """The path of a file that a job reads. A plain `Path` is only a place, and reruns nothing."""
 
     producer: "Job | None"
-    """The job that makes the file, or None for the user's own."""
+    """The job that makes this file, or None if it is the user's own."""
 
     @classmethod
     def at(cls, path: Path, producer: "Job | None" = None) -> Self:
@@ -74,7 +91,7 @@ class Input(PosixPath):
 
 
 class Cost(NamedTuple):
-    """What a job holds in memory, and how long one thread would take."""
+    """A job's estimated memory, and the time that one thread would take."""
 
     mb: float
     seconds: float
@@ -82,23 +99,25 @@ class Cost(NamedTuple):
 
 @dataclass(eq=False)
 class Job:
+    """One planned run of a script, with its inputs, outputs and resources."""
+
     call: Call
     stage: str
-    """Its row in the report's table of time and memory."""
+    """The job's row in the report's table of time and memory."""
     outputs: dict[str, Path]
     code: Sequence[Code] | None = ()
-    """What its script loads by name. None if no edit to the code should rerun it."""
+    """The code that the script loads by name, or None if no edit to code should rerun the job."""
     also_reads: Sequence[Input] = ()
     obsolete: Sequence[Path] = ()
-    """What it may not write this time, and so removes first."""
+    """Files that an earlier run may have left, and that the job removes first."""
     threads: int = 1
     worker_mb: int = 0
-    """Beyond its cost, for each thread that is a process."""
+    """The further megabytes of memory for each thread that is a process."""
     gpus: int = 0
     cost: Callable[[], Cost] | None = None
-    """Left out, it follows the size of the inputs."""
+    """Estimates the job's memory and time. By default they follow the size of its inputs."""
     stamp: Literal["needed", "optional", "none"] = "needed"
-    """Without a stamp, outputs count as out of date only where one is needed."""
+    """Whether the job writes a stamp, and whether outputs without one count as out of date."""
     needs_network: bool = False
     name: str = field(init=False)
 
@@ -115,29 +134,29 @@ class Job:
 
     @cached_property
     def inputs(self) -> list[Input]:
-        """Each once, in the order of the arguments."""
+        """The files that the job reads, each once, in the order of its arguments."""
         found: list[Input] = []
         json.dumps(self.arguments, default=partial(_for_digest, found.append), sort_keys=True)
         return list(dict.fromkeys([*found, *self.also_reads]))
 
     @cached_property
     def settings(self) -> str:
-        """A digest of the arguments, without the places of files."""
+        """A digest of the job's arguments, without the places of files."""
         text = json.dumps(self.arguments, default=partial(_for_digest, id), sort_keys=True)
         return digest_of(self.script, text)
 
     @property
     def producers(self) -> list["Job"]:
-        """The jobs that make its inputs."""
+        """The jobs that make this job's inputs."""
         return list(dict.fromkeys(each.producer for each in self.inputs if each.producer))
 
     def description(self, **more: Any) -> str:
-        """As `ordrum.study.job.run` reads it."""
+        """Write the job as the JSON that `ordrum.study.job.run` reads."""
         keys = "script", "arguments", "inputs", "outputs", "obsolete"
         return json.dumps({key: getattr(self, key) for key in keys} | more, default=_for_job)
 
     def with_upstream(self) -> Iterator["Job"]:
-        """This job and all that it depends on, each once."""
+        """Yield this job and all that it depends on, each once."""
         seen, pending = {self}, [self]
         while pending:
             yield (job := pending.pop(0))
@@ -149,7 +168,7 @@ class Job:
 def planned(
     build: Callable[Concatenate["Plan", P], Job],
 ) -> Callable[Concatenate["Plan", P], Job]:
-    """Makes a function of a plan and a rule's wildcards build each job once, and name it."""
+    """Decorate a function of a plan and a rule's wildcards, to build each job once and name it."""
 
     @wraps(build)
     def job(plan: "Plan", /, *wildcards: P.args, **_: P.kwargs) -> Job:
@@ -169,7 +188,7 @@ def wildcards_of(build: Callable[..., Job]) -> list[str]:
 
 
 def name_pattern(build: Callable[..., Job]) -> str:
-    """Such as `train.{corpus}.{model}.seed{seed}`."""
+    """Make the pattern of a rule's job names, such as `train.{corpus}.{model}.seed{seed}`."""
     parts = ("seed{seed}" if name == "seed" else f"{{{name}}}" for name in wildcards_of(build))
     return ".".join([build.__name__, *parts])
 
@@ -193,9 +212,6 @@ def _for_job(value: Any) -> Any:
     return str(value) if isinstance(value, Path) else _plain(value)
 
 
-_addresses: dict[str, int] = {}
-
-
 def _plain(value: Any) -> Any:
     if isinstance(value, ModelSpec):
         return value.given()
@@ -206,31 +222,14 @@ def _plain(value: Any) -> Any:
     return {each.name: getattr(value, each.name) for each in fields(value)}
 
 
-PYTHON_MB = 800
-"""The interpreter with numpy, pandas and numba's compiler."""
-TORCH_MB = 2000
-MEMORY_MARGIN, TIME_MARGIN, MIN_MINUTES = 2, 3, 10
-GPU_AS_THREADS = 16
-"""How many CPU threads a GPU is taken to equal in training. An assumption: none was measured."""
-MAX_GPU_MINUTES = 24 * 60
-"""A usual limit of GPU partitions. It holds only for jobs that resume at their retry."""
-_RESUMING = ("train", "search", "prepare")
-"""The scripts that go on from a checkpoint, or from the last trial of a search."""
-PACKING = 2.5
-"""How many times larger a text is than its gzip."""
-BYTES_A_TOKEN = 5.5
-MAX_PARSED_MB = 4000
-"""Larger inputs are arrays, or are read as a stream."""
-
-
 class Resources(NamedTuple):
     mem_mb: int
     runtime: int
-    """Minutes."""
+    """The time limit in minutes."""
 
 
 def resources_for(job: Job, threads: int, attempt: int = 1) -> Resources:
-    """The job's cost with a margin, and twice as much at each retry."""
+    """Ask for a job's estimated cost with a margin, and twice as much at each retry."""
     mb, seconds = job.cost() if job.cost else reading_cost(job.inputs)
     minutes = TIME_MARGIN * seconds / 60 / (1 if job.gpus else _speedup(threads))
     hundreds = math.ceil((PYTHON_MB + MEMORY_MARGIN * (mb + threads * job.worker_mb)) / 100)
@@ -246,26 +245,26 @@ def _speedup(threads: int) -> float:
 
 
 def reading_cost(files: Iterable[Path]) -> Cost:
-    """A file takes ten times its size as Python's objects, and a second a megabyte."""
+    """Estimate the cost of parsing files: ten times their size, and a second a megabyte."""
     size = unpacked_mb(files)
     return Cost(max(min(10 * size, MAX_PARSED_MB), size), 30 + size)
 
 
 def training_cost(settings: Settings, size: Size) -> Cost:
-    """Of all a model's trainings, one after the other."""
+    """Estimate the cost of all a model's trainings, one after the other."""
     costs = [_one_training(training, size) for training in settings.trainings()]
-    copies = 2 * len(settings.join) + 4 * bool(settings.mix or settings.mix_ngrams)
+    copies = 2 * len(settings.join) + (4 if settings.mix or settings.mix_ngrams else 0)
     mb = max(cost.mb for cost in costs) + 4 * copies * size.words * settings.dim / 1e6
     return Cost(mb, sum(cost.seconds for cost in costs))
 
 
 def _one_training(settings: Settings, size: Size) -> Cost:
-    """As if subsampling kept a third of the tokens, at 0.3 microseconds for the usual example."""
+    """Estimate one training, at 0.3 microseconds for each usual example that subsampling keeps."""
     in_torch = settings.backend_on(settings.device) != "numba"
     is_adam_on_cpu = settings.backend == "torch" and settings.device != "cuda"
     rows = 2 * size.words + (settings.buckets if settings.subwords else 0)
     values = rows * settings.dim * (3 if is_adam_on_cpu else 1.5)
-    mb = (4 * values + 2 * size.tokens + 100 * size.words) / 1e6 + TORCH_MB * in_torch
+    mb = (4 * values + 2 * size.tokens + 100 * size.words) / 1e6 + (TORCH_MB if in_torch else 0)
 
     outputs = 1 + (12 if settings.loss == "hierarchical-softmax" else settings.negatives)
     if settings.architecture == "cbow":
@@ -282,16 +281,20 @@ def _one_training(settings: Settings, size: Size) -> Cost:
 
 
 def estimated_size(megabytes: float, settings: "CorpusSettings") -> Size:
-    """By Heaps's law, with constants that suit Swedish, which has many words."""
-    tokens = max(settings.sample * megabytes * 1e6 / BYTES_A_TOKEN, 1)
+    """Estimate a text's tokens and words by Heaps's law, with constants that suit Swedish."""
+    tokens = max(settings.sample * megabytes * 1e6 / BYTES_PER_TOKEN, 1)
     tokens = min(tokens, settings.max_tokens or tokens)
     return Size(int(tokens), int(1 + min(tokens, 8 * tokens**0.68) / settings.min_count**0.9))
 
 
 def unpacked_mb(paths: Iterable[Path]) -> float:
-    """Of the files that exist, and of those in folders."""
+    """Estimate the unpacked megabytes of the files that exist, including those in folders."""
     files = (file for path in paths if path.exists() for file in matches(path))
     packed = (*DECOMPRESSORS, ".zip", ".tgz", ".parquet", ".xlsx", ".docx")
     return (
-        sum(f.stat().st_size * (PACKING if f.suffix.lower() in packed else 1) for f in files) / 1e6
+        sum(
+            f.stat().st_size * (COMPRESSION_RATIO if f.suffix.lower() in packed else 1)
+            for f in files
+        )
+        / 1e6
     )

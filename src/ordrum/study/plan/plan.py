@@ -23,8 +23,8 @@ from ordrum.training.spec import ModelSpec
 if TYPE_CHECKING:
     from ordrum.study.plan.job import Job
 
-OF_VECTORS = f"{EXTERNAL}@"
-"""With their name, this stands for the corpus of a graph within vectors from elsewhere."""
+VECTORS_PREFIX = f"{EXTERNAL}@"
+"""The prefix before the name of vectors from elsewhere, where they stand for a graph's corpus."""
 
 
 class Run(NamedTuple):
@@ -34,21 +34,21 @@ class Run(NamedTuple):
 
 
 class Plan:
-    """The functions in this package's other modules make its jobs."""
+    """A study's runs, graphs and test sets, from which this package's other modules make jobs."""
 
     def __init__(
         self, study: Study, study_files: Sequence[Path] = (), lacking: Sequence[str] = ()
     ) -> None:
         self.study, self._study_files = study, study_files
         self.lacking = lacking
-        """The packages that the demo does without."""
+        """The missing optional packages, whose parts the demo leaves out."""
         folders: tuple[Path, Path] = study.pathvars.results / study.name, study.pathvars.resources
         self.layout = Layout(*(folder.expanduser() for folder in folders))
         self.jobs: dict[tuple[str, ...], Job] = {}
 
     @cached_property
     def texts(self) -> dict[str, list[Path]]:
-        """By corpus, its files. A pattern takes in none of ordrum's, and no other input."""
+        """Each corpus's files. A pattern matches none of ordrum's files, and no other input."""
         study, layout = self.study, self.layout
         excluded = [
             *(study.pathvars.results, study.pathvars.resources, Path(".snakemake")),
@@ -66,7 +66,7 @@ class Plan:
 
     @cached_property
     def runs(self) -> list[Run]:
-        """Of the models."""
+        """The corpus, model and seed of each model that the study trains or retrofits."""
         study = self.study
         return [
             Run(corpus, model, seed)
@@ -78,19 +78,21 @@ class Plan:
 
     @cached_property
     def scored(self) -> list[Run]:
-        """The models' runs, and the vectors from elsewhere."""
+        """The runs to score: the models' runs, and the vectors from elsewhere."""
         return self.runs + [Run(EXTERNAL, name, 0) for name in self.study.vectors]
 
     def vocabulary_of(self, corpus: str, model: str) -> str:
-        """What stands for the corpus in the paths of a model's graphs."""
+        """Return the name that stands for the corpus in the paths of a model's graphs."""
         return (
-            OF_VECTORS + (self.study.vectors_of(model) or model) if corpus == EXTERNAL else corpus
+            VECTORS_PREFIX + (self.study.vectors_of(model) or model)
+            if corpus == EXTERNAL
+            else corpus
         )
 
     def policy(self, corpus: str, model: str = "") -> TextPolicy:
         corpus = self.vocabulary_of(corpus, model)
-        if corpus.startswith(OF_VECTORS):
-            return self.study.vectors[corpus.removeprefix(OF_VECTORS)].policy
+        if corpus.startswith(VECTORS_PREFIX):
+            return self.study.vectors[corpus.removeprefix(VECTORS_PREFIX)].policy
         return self.study.corpora[corpus].policy
 
     def language(self, corpus: str, model: str = "") -> str:
@@ -104,13 +106,13 @@ class Plan:
         return self.study.models[model].graphs_in(self.language(corpus, model), self.study.graphs)
 
     def graphs_of(self, corpus: str, model: str) -> list[tuple[str, str]]:
-        """Corpus and graph."""
+        """List the corpus and name of each graph that a model uses."""
         names = self.graph_names(corpus, model)
         return [(self.vocabulary_of(corpus, model), name) for name in sorted(names)]
 
     @cached_property
     def graphs(self) -> list[tuple[str, str]]:
-        """Those that models use. A study without models builds those that it defines."""
+        """The corpus and name of each graph that models use, or of all if there is no model."""
         if self.study.models:
             return sorted({graph for run in self.runs for graph in self.graphs_of(*run[:2])})
         corpora, graphs = self.study.corpora, []
@@ -122,7 +124,7 @@ class Plan:
 
     @cached_property
     def tunings(self) -> list[tuple[str, str]]:
-        """Corpus and model."""
+        """The corpus and model of each tuning."""
         tuned = ((run, self.study.models[run.model].tune) for run in self.runs)
         return sorted({(tune.corpus or run.corpus, run.model) for run, tune in tuned if tune})
 
@@ -145,10 +147,10 @@ class Plan:
         return [task for task in self.tasks_in(self.language(corpus)) if task.has_rated_pairs]
 
     def mistakes(self) -> Iterator[Mistake]:
-        """Those that show only when the study's parts are put together."""
+        """Yield the mistakes that show only when the study's parts are put together."""
         study = self.study
         languages = {
-            *map(self.language, [*study.corpora, *(OF_VECTORS + v for v in study.vectors)])
+            *map(self.language, [*study.corpora, *(VECTORS_PREFIX + v for v in study.vectors)])
         }
         yield from study.task_mistakes([*study.models, *study.vectors], languages)
         for corpus, files in self.texts.items():

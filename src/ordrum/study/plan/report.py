@@ -63,12 +63,12 @@ def report(plan: Plan) -> Job:
 
 
 def _has_tables(plan: Plan) -> bool:
-    """A study of contrasts alone has nothing to score."""
+    """Tell whether a study has tables of scores, which one of contrasts alone has not."""
     return bool(plan.scored) or not plan.study.contrasts
 
 
 def _looked_up(plan: Plan) -> list[Run]:
-    """The first seed of the baseline, and of as many more in each language as a page shows."""
+    """Choose the runs whose neighbours are shown: first seeds, with the baseline's always there."""
     study = plan.study
     if study.report.words == [] and study.report.analogies == []:
         return []
@@ -104,7 +104,7 @@ def _contents(plan: Plan, inputs: list[Input]) -> Contents:
         replaced_sources={
             name: str(study.sources[name]) for name in sources if name in study.sources
         },
-        study=_without_secrets(_in_full(plan)),
+        study=_without_secrets(_resolved_study(plan)),
         published=study.published,
         has_tables=_has_tables(plan),
         compared="comparisons" in scores(plan).outputs,
@@ -122,8 +122,8 @@ def _contents(plan: Plan, inputs: list[Input]) -> Contents:
     )
 
 
-def _in_full(plan: Plan) -> dict[str, Any]:
-    """With the values of each model's preset. Where the files go is no part of a result."""
+def _resolved_study(plan: Plan) -> dict[str, Any]:
+    """Return the study as JSON, with each model's preset filled in and without its folders."""
     study = plan.study.model_dump(mode="json", exclude={"pathvars"})
     for at, model in dict.fromkeys(run[:2] for run in plan.runs):
         values = asdict(plan.spec(at, model).resolve())
@@ -133,7 +133,7 @@ def _in_full(plan: Plan) -> dict[str, Any]:
 
 
 def _without_secrets(value: Any, key: str = "") -> Any:
-    """A report is passed around, and an address can hold a password or a token."""
+    """Cut passwords and tokens from every address in a value, since a report is passed around."""
     match value:
         case dict():
             return {key: _without_secrets(inner, key) for key, inner in value.items()}

@@ -39,8 +39,10 @@ _NO_REPORT = "The report is out of date, perhaps because an input changed. Run t
 
 
 class Workflow:
+    """A study as the Snakefile sees it: its plan, its targets, and its start and end."""
+
     latest: ClassVar["Workflow | None"] = None
-    """The one that this process has read, for the terminal's last lines."""
+    """The workflow that this process has read, from which the terminal takes its last lines."""
 
     def __init__(
         self, config: Mapping[str, Any], files: Sequence[Path], scripts: Path, in_conda: bool
@@ -68,7 +70,7 @@ class Workflow:
 
     @property
     def results(self) -> list[str]:
-        """What a run without targets makes."""
+        """The files that a run without targets makes."""
         made = [job for job in self.jobs if job.script in (*_SUMMARIES, *_COSTLY)]
         files = (file for job in made for file in job.outputs.values())
         return [str(file) for file in files if self.layout.is_result(file)]
@@ -82,7 +84,7 @@ class Workflow:
         return list(map(str, scores(self.plan).outputs.values()))
 
     def models(self, *, retrofit: bool = False, subwords: bool = False) -> str:
-        """A wildcard constraint for the models of one rule."""
+        """Make a wildcard constraint for the models of one training rule."""
         return one_of(
             name
             for name, model in self.plan.study.models.items()
@@ -94,7 +96,7 @@ class Workflow:
         return one_of(name for name in models if getattr(models[name].tune, method, None))
 
     def slow_rules(self, task: type[Task]) -> dict[str, str]:
-        """The names of a slow task's rules, each with a wildcard constraint for its models."""
+        """Name a trained task's rules, each with a wildcard constraint for its models."""
         if not issubclass(task, TrainedTask):
             return {}
         models = {run.model for _, (run, _), _ in slow_results(self.plan)}
@@ -108,9 +110,9 @@ class Workflow:
         return one_of(each.test for each in self.plan.tasks if each.name == task)
 
     def check_tables(self) -> None:
-        """Those that a job is about to read."""
+        """Refuse the study if a table that a job is about to read has a fault."""
         stale = filter(self.freshness.is_stale, self.jobs)
-        needed = {each for job in stale for each in job.inputs}
+        needed = {file for job in stale for file in job.inputs}
         refuse(table_mistakes(self.plan, needed), self._files)
 
     def at_start(self) -> None:
@@ -129,7 +131,7 @@ class Workflow:
         Freshness(self.layout, self._scripts).set_aside(computed)
 
     def closing_lines(self, is_partial: bool) -> list[str]:
-        """The finding and where the results are, if they are up to date."""
+        """Give the terminal's last lines: the finding and where the results are, if up to date."""
         freshness = Freshness(self.layout, self._scripts)
         lines = [] if self._has_started else ["Nothing to be done."]
         has_report = self.layout.report.exists() and self.layout.finding.exists()
@@ -146,7 +148,7 @@ class Workflow:
         ]
 
     def marker(self, outputs: Sequence[Path]) -> str:
-        """An input that is newer than `outputs`, so that Snakemake makes them again.
+        """Make an input that is newer than `outputs`, so that Snakemake makes them again.
 
         It is a folder, since Snakemake overlooks the new date of a file whose content is the same.
         It is only just newer, since a cluster's jobs come here too, while others are finishing.
@@ -169,7 +171,7 @@ class SnakemakeRule:
         self.benchmark = str(self._layout.benchmark(name_pattern(build)))
 
     def input(self, wildcards: Wildcards) -> list[str]:
-        """The job's files, and the marker if it is stale. Dates of users' files mean nothing."""
+        """List a job's input files, and the rerun marker if the job is stale."""
         job = self._job(wildcards)
         shown = (e for e in job.inputs if e.producer or not _NOT_FOR_SNAKEMAKE.search(str(e)))
         files = [str(e) if e.producer else ancient(str(e)) for e in shown]
@@ -216,7 +218,7 @@ class SnakemakeRule:
 
 
 def _plan(config: Mapping[str, Any], files: Sequence[Path], in_conda: bool) -> Plan:
-    """One that can run here. In conda, the jobs have every package."""
+    """Plan a study, and refuse it unless it can run here. In conda, jobs have every package."""
     study = load_study(config, files)
     if lacking := missing(PARTS) if study.demo and not in_conda else []:
         print(*left_out_notices(lacking), sep="\n", file=sys.stderr)
@@ -228,5 +230,5 @@ def _plan(config: Mapping[str, Any], files: Sequence[Path], in_conda: bool) -> P
 
 
 def one_of(names: Iterable[str]) -> str:
-    """A wildcard constraint, which matches nothing if there are no names."""
+    """Make a wildcard constraint that matches just these names, or nothing if there are none."""
     return "|".join(map(re.escape, sorted(set(names)))) or "(?!)"

@@ -30,7 +30,7 @@ from ordrum.text.languages import base_language
 from ordrum.text.policy import TextPolicy
 
 ScoredRun = tuple[Run, str]
-"""Whose a result is in the tables, and in which language."""
+"""The run and the language under which the tables list a result."""
 
 
 @planned
@@ -47,7 +47,7 @@ def prepare(plan: Plan, language: str, task: str) -> Job:
 
 @planned
 def score(plan: Plan, corpus: str, model: str, seed: int) -> Job:
-    """All the quick tasks."""
+    """Plan the job that scores one run on all tasks that train nothing."""
     run, language = Run(corpus, model, seed), plan.language(corpus, model)
     tasks = _quick_tasks(plan, language)
     return Job(
@@ -73,7 +73,7 @@ def score(plan: Plan, corpus: str, model: str, seed: int) -> Job:
 
 @planned
 def score_slow(plan: Plan, task: str, corpus: str, model: str, seed: int) -> Job:
-    """One slow task, for a model or one of the task's controls."""
+    """Plan the job that scores a model, or a control, on one trained task."""
     label = Run(corpus, model, seed)
     test, run = _slow_results(plan)[task, label]
     # The random table is the same for every corpus, and so is its cache.
@@ -121,7 +121,7 @@ def quick_results(plan: Plan) -> Iterator[tuple[ScoredRun, Input]]:
 
 
 def slow_results(plan: Plan) -> Iterator[tuple[TrainedTask, ScoredRun, Input]]:
-    """Each slow result. A random table is trained once, and listed under every corpus."""
+    """Yield each result of a trained task. One random table is listed under every corpus."""
     results = _slow_results(plan)
     trained: dict[tuple[Task, int], Run] = {}
     for (_, label), (task, run) in sorted(
@@ -144,7 +144,7 @@ def _seed(plan: Plan, random_table: Run) -> int:
 
 @cache
 def _slow_results(plan: Plan) -> dict[tuple[str, Run], tuple[TrainedTask, Run | None]]:
-    """By test and label in the tables, the task and the run whose vectors it gets, if any."""
+    """Map each trained test and run in the tables to its task and the run that gives vectors."""
     found: list[tuple[TrainedTask, Run, Run | None]] = []
     for run in plan.scored:
         for task in plan.tasks_in(plan.language(run.corpus, run.model)):
@@ -171,7 +171,7 @@ def _prepared(plan: Plan, task: Task) -> Input | None:
 
 
 def _graphs_in(plan: Plan, language: str) -> list[tuple[TextPolicy, list[Path]]]:
-    """Those of every corpus, so that all models are scored on the same untouched items."""
+    """List every corpus's graphs in a language, so that all models get the same untouched items."""
     by_corpus: dict[str, list[Path]] = {}
     for corpus, name in plan.graphs:
         if base_language(plan.language(corpus)) == base_language(language):
@@ -180,7 +180,7 @@ def _graphs_in(plan: Plan, language: str) -> list[tuple[TextPolicy, list[Path]]]
 
 
 def _vectors_with_edges(plan: Plan, language: str) -> list[StoredVectors]:
-    """Those from elsewhere that ordrum may have shaped by other graphs than the study's."""
+    """List the vectors from elsewhere that ordrum may have shaped by graphs of another study."""
     return [
         stored_vectors(plan, Run(EXTERNAL, name, 0))
         for name, vectors in sorted(plan.study.vectors.items())

@@ -118,7 +118,7 @@ def choice_of(plan: Plan, corpus: str, model: str) -> Input:
 
 
 def run_job(plan: Plan, run: Run) -> Job:
-    """The job that makes a run's vectors."""
+    """Return the job that makes a run's vectors."""
     if run.corpus == EXTERNAL and run.model in plan.study.vectors:
         return store_vectors(plan, run.model)
     return (retrofit if plan.study.models[run.model].retrofit else train)(plan, *run)
@@ -134,7 +134,7 @@ def stored_vectors(plan: Plan, run: Run) -> StoredVectors:
 
 
 def has_subwords(plan: Plan, model: str) -> bool:
-    """Whether it has them on every corpus. A rule's outputs can't depend on the corpus."""
+    """Tell whether a model has subwords on every corpus, since a rule's outputs can't vary."""
     specs = [plan.spec(corpus, model) for corpus in plan.study.corpora_of(model)]
     return bool(specs) and all(spec.resolve().subwords for spec in specs)
 
