@@ -29,7 +29,7 @@ EVERYDAY_ANALOGIES = {
 _FREQUENT_RANKS = 100, 3200
 _MAP_STEPS = 300
 
-_Points = NDArray[np.floating]
+_Coordinates = NDArray[np.floating]
 
 
 def look_up_all(
@@ -70,12 +70,12 @@ class _Space:
     def knows(self, *words: str) -> bool:
         return all(self.query_vector(word) is not None for word in words)
 
-    def query_vector(self, word: str) -> _Points | None:
+    def query_vector(self, word: str) -> _Coordinates | None:
         """Return the unit vector of a word as the user typed it, or None if it is unknown."""
         row = row_of(self._vectors, word)
         return None if row is None or not self._vectors.matrix[row].any() else self._unit(row)
 
-    def unit_vector(self, word: str) -> _Points:
+    def unit_vector(self, word: str) -> _Coordinates:
         return self._unit(self._vectors.rows[word])
 
     def nearest(
@@ -96,8 +96,8 @@ class _Space:
                 answers.append((word, round(cosine, 4)))
         return answers
 
-    def _unit(self, row: int) -> _Points:
-        vector: _Points = self._vectors.matrix[row]
+    def _unit(self, row: int) -> _Coordinates:
+        vector: _Coordinates = self._vectors.matrix[row]
         return vector / np.linalg.norm(vector)
 
 
@@ -116,7 +116,7 @@ def _default_words(space: _Space, language: str) -> list[str]:
 
 def _map(space: _Space, near: dict[str, list[tuple[str, float]]]) -> list[dict[str, Any]]:
     """Place the words and their closest neighbours in a plane, each once."""
-    points: dict[str, tuple[str, str, _Points | None]] = {}
+    points: dict[str, tuple[str, str, _Coordinates | None]] = {}
     for word in filter(space.knows, near):
         points.setdefault(space.fold(word), (word, word, space.query_vector(word)))
     for word, neighbours in near.items():
@@ -131,7 +131,7 @@ def _map(space: _Space, near: dict[str, list[tuple[str, float]]]) -> list[dict[s
     ]
 
 
-def flatten(vectors: _Points) -> _Points:
+def flatten(vectors: _Coordinates) -> _Coordinates:
     """Project vectors to a plane by metric MDS (SMACOF), from their two principal components."""
     wanted = _distances(vectors)
     left, sizes, _ = np.linalg.svd(vectors - vectors.mean(axis=0), full_matrices=False)
@@ -144,6 +144,6 @@ def flatten(vectors: _Points) -> _Points:
     return places
 
 
-def _distances(points: _Points) -> _Points:
-    distances: _Points = np.linalg.norm(points[:, None] - points[None], axis=2)
+def _distances(points: _Coordinates) -> _Coordinates:
+    distances: _Coordinates = np.linalg.norm(points[:, None] - points[None], axis=2)
     return distances
