@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from ordrum.io.figures import Plot
+from ordrum.study.report.contents import MISSING
 
-MISSING = "–"
 _CIRCULAR_NOTE = (
     "† This score gives no verdict, since its task is built from a lexicon that the model used."
 )

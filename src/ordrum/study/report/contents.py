@@ -8,8 +8,8 @@ from pydantic import BaseModel, ConfigDict
 
 from ordrum.io.files import finish_saving
 from ordrum.registry import TASKS
-from ordrum.study.report.blocks import MISSING
 
+MISSING = "–"
 MAX_SHOWN = 48
 """The most models that one plot, or one repeated part of the report, shows."""
 WRITTEN = ".written"

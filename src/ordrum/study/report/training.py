@@ -10,7 +10,6 @@ from ordrum.io.figures import COLOURS, Plot, new_panels, wrapped
 from ordrum.io.files import read_json
 from ordrum.study.layout import Layout
 from ordrum.study.report.blocks import (
-    MISSING,
     Block,
     Folded,
     Heading,
@@ -21,6 +20,7 @@ from ordrum.study.report.blocks import (
 )
 from ordrum.study.report.contents import (
     MAX_SHOWN,
+    MISSING,
     Contents,
     counted,
     first_of,
