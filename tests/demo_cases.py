@@ -25,7 +25,7 @@ ANALOGY_HEADER = "pair1_element1\tpair1_element2\tpair2_element1\tlabel\tcategor
 
 
 def planted_questions() -> list[str]:
-    """A row for each two word pairs of a section."""
+    """Make analogy questions: a row for each two word pairs of a section."""
     nouns = [(kind, kind.nouns[0]) for kind in KINDS]
     sections = {
         "noun-verb": [(noun.definite, f"{kind.verb}r") for kind, noun in nouns],
@@ -52,7 +52,7 @@ RATINGS = {
 RATINGS_HEADER = "word_1\tword_2\ta1\ta2\ta3\ta4\ta5\tlabel\n"
 
 DemoPair = tuple[str, str, str]
-"""Two words, and the bond between them."""
+"""Two words of a rated pair, and how they are related, such as `synonym`."""
 
 
 def planted_pairs(random: Random) -> list[DemoPair]:
@@ -80,7 +80,7 @@ def planted_pairs(random: Random) -> list[DemoPair]:
 
 
 def supersim_table(random: Random, task: str, pairs: list[DemoPair]) -> str:
-    """The five columns of ratings are the rule's value plus noise."""
+    """Make a table in SuperSim's format, whose five ratings are a planted value plus noise."""
     lines = [RATINGS_HEADER]
     for a, b, bond in pairs:
         ratings = [min(10, max(0, round(random.gauss(RATINGS[task][bond], 1.5)))) for _ in range(5)]
@@ -129,7 +129,7 @@ def _form(random: Random, noun: Noun, with_plurals: bool) -> str:
 
 
 def swedish_wordnet(part: str) -> str:
-    """The nouns (`n`) or verbs (`v`) in all their forms. Each topic borrows one supersense."""
+    """Make a wordnet of the nouns (`n`) or verbs (`v`), with one supersense for each topic."""
     offsets = dict(zip(TOPICS, SUPERSENSES[part], strict=False))
     lines = [f"# {NOTICE}\n"]
     for kind in KINDS:
@@ -179,7 +179,7 @@ def _notation(noun: Noun) -> str:
 
 
 def folkets() -> bytes:
-    """A noun is defined by its two neighbours in its kind, which makes them strong pairs."""
+    """Make Folkets lexikon's XML, in which each noun is defined by two nouns of its kind."""
     root = Element("dictionary", {"comment": NOTICE, "source-language": "sv"})
     for kind in KINDS:
         for place, noun in enumerate(kind.nouns):
@@ -230,7 +230,7 @@ SYNSETS = (
 
 
 def saldo() -> bytes:
-    """A kind's first noun describes its other words, and a topic's first noun its other kinds."""
+    """Make SALDO's gzipped XML, in which each kind's first noun describes the other words."""
     root = Element("LexicalResource")
     lexicon = SubElement(root, "Lexicon")
     SubElement(lexicon, "feat", att="comment", val=NOTICE)
@@ -258,7 +258,7 @@ def _sense(lexicon: Element, word: str, word_class: str, **descriptors: str) -> 
 
 
 def english_wordnet() -> bytes:
-    """A few nouns of the English text."""
+    """Make an archive in WordNet's format, with a few nouns of the English text."""
     lines = defaultdict(list, {"noun.exc": ["children child"]})
     for place, (synonyms, hypernym, antonym, definition) in enumerate(SYNSETS):
         words = synonyms.split()
@@ -282,7 +282,7 @@ def _tar(contents: dict[str, bytes], mode: str = "w") -> bytes:
 
 
 def saol_pages() -> bytes:
-    """A zip archive with a page for each word."""
+    """Make a zip archive with a page in the form of SAOL's site for each word."""
     pages = sorted(page for kind in KINDS for page in _pages(kind))
     archive = io.BytesIO()
     write_pages(archive, ((f"{word}.html", page.encode()) for word, page in pages))
@@ -290,7 +290,7 @@ def saol_pages() -> bytes:
 
 
 def _pages(kind: Kind) -> Iterator[tuple[str, str]]:
-    """A noun is defined by the nouns two steps away in its kind, which makes them strong pairs."""
+    """Yield a kind's words and their pages. A noun is defined by the nouns two steps away."""
     for place, noun in enumerate(kind.nouns):
         before, after = (kind.nouns[(place + step) % len(kind.nouns)].lemma for step in (-2, 2))
         forms = [noun.lemma, noun.definite, noun.plural, noun.definite_plural]
@@ -325,7 +325,7 @@ def _page(marked: str, word_class: str, senses: Sequence[str], forms: Sequence[s
 
 
 def stand_ins() -> dict[str, bytes]:
-    """Make every file of the archive."""
+    """Make the demo's lexicons and test sets, by file name."""
     return {name: text.encode() for name, text in _made_up_test_sets().items()} | {
         files.SAOL: saol(),
         files.FOLKETS: bz2.compress(folkets()),
@@ -352,7 +352,7 @@ def _made_up_test_sets() -> dict[str, str]:
 
 
 def _part(name: str, rows: int) -> slice:
-    """As in SuperLim, a tenth of the rows are in the train file."""
+    """Select the rows of `train` or `test`. As in SuperLim, `train` has a tenth."""
     return slice(rows // 10) if name == "train" else slice(rows // 10, None)
 
 

@@ -9,7 +9,7 @@ _FAULT = re.compile(r"^(?:!|Overfull|LaTeX Warning: Float too large|Missing char
 
 
 def faults(folder, scratch, preamble=""):
-    """Errors and overfull boxes, each after its file's name. The article is the manual's."""
+    """Compile a folder's files with the manual's preamble, and list errors and overfull boxes."""
     manual = re.search(r"```latex\n(.*?)```", (HOME / "docs/report.md").read_text("utf-8"), re.S)[1]
     packages = re.findall(r"\\usepackage.*", manual)
     options = re.search(r"\\includegraphics(\[.*\])", manual)[1]

@@ -25,7 +25,7 @@ EDGES = {
 
 
 def finished(preset, changes="{}", without=(), means=(), test_pairs=0, settings=None):
-    """The layout, the report's contents and the scores. `without` has keys such as `models.a`."""
+    """Write a preset's results, less the keys in `without`; return layout, contents and scores."""
     config = {}
     update_config(config, yaml.safe_load((HOME / f"config/studies/{preset}.yaml").read_bytes()))
     update_config(config, yaml.safe_load(changes))
@@ -57,7 +57,7 @@ def finished(preset, changes="{}", without=(), means=(), test_pairs=0, settings=
 
 
 def mean(kind, *cells, **fields):
-    """A row of summary.tsv, for a test set of this kind of task."""
+    """Make a row of summary.tsv for a test set of the given kind of task."""
     row = Mean(*cells)
     return ShownMean(**vars(row), variant=Variant(kind, row.task, row.task), **fields)
 

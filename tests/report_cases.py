@@ -49,14 +49,14 @@ VARIANTS = {
 
 
 def comparison(model="pelp", task="supersim-similarity", split="test", **changes):
-    """A clear win, unless it is changed."""
+    """Make a paired comparison, which by default is a clear win."""
     row = Comparison("sv", model, "base", task, split, TASKS.get(task, ["spearman"])[0])
     numbers = {"difference": 0.05, "low": 0.02, "high": 0.08, "p": 0.001, "p_holm": 0.002}
     return replace(row, **{**numbers, "covered": 600, "seeds": 3, "baseline_seeds": 3, **changes})
 
 
 def write_results(folder, models, seeds=(1, 2, 3)):
-    """The first model is the baseline, and each later one scores a little higher or lower."""
+    """Write a study's made-up results, in which the first model is the baseline."""
     corpus = CorpusSettings(language="sv", files=["text.txt"], recipe="tokenised", max_tokens=5000)
     layout, shown = Layout(folder), models[:MAX_SHOWN]
     _corpus_and_graph(layout)

@@ -1,4 +1,4 @@
-"""The folder beside the report, with its tables as TSV and LaTeX, and its plots as SVG and PDF."""
+"""Exports the report's tables as TSV and LaTeX, and its plots as SVG and PDF."""
 
 import csv
 import io
@@ -25,10 +25,16 @@ from ordrum.study.report.contents import WRITTEN, exported_files
 
 DEMO_MARK = "Demo data, not a result."
 
-# LaTeX's lengths, in characters at footnote size. The page is that of an A4 article.
-_PAGE_WIDTH, _GAP, _LONGEST_WHOLE_WORD, _EM_PER_CHARACTER = 68.5, 1.25, 12.5, 0.56
-_BOLD, _SMALL, _LINES_IN_A_FLOAT = 1.25, 0.9, 34
-_EXTRA_WIDTH = {r"[fijlrstI .,:’()\[\]-]": -0.3, r"[^a-zåäö\d .,:’()\[\]-]": 0.45, "[mwMW%…—]": 0.5}
+# Widths in LaTeX are counted in characters at footnote size, on the page of an A4 article.
+_EM_PER_CHARACTER = 0.56
+_PAGE_WIDTH, _GAP, _LONGEST_WHOLE_WORD = 68.5, 1.25, 12.5
+_BOLD, _SMALL = 1.25, 0.9
+_EXTRA_WIDTH = {
+    r"[fijlrstI .,:’()\[\]-]": -0.3,  # Narrow letters and punctuation.
+    r"[^a-zåäö\d .,:’()\[\]-]": 0.45,  # Capitals, and any other sign.
+    "[mwMW%…—]": 0.5,
+}
+_LINES_IN_A_FLOAT = 34
 
 _COMMANDS = {
     **{sign: f"\\{sign}" for sign in "&%$#_{}"},
