@@ -53,7 +53,7 @@ class ModelSettings(ModelSpec):
         So two ways to write one model give equal copies, and the same job in a study.
         """
         graphs = sorted(self.graphs_in(language, defined))
-        spec = ModelSpec(preset=self.preset, graphs=graphs)
+        spec = ModelSpec.model_validate({"preset": self.preset, "graphs": graphs})
         preset = PRESETS[spec.preset_in_force]
         stated = self.training_keys()
         defaults = preset.constants()

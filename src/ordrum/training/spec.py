@@ -76,8 +76,9 @@ class Preset:
                 if key not in given
             }
 
-        join = [left_out(training) for training in self.join]
-        return Settings(**{"join": join} | left_out(self.values) | given)
+        values = left_out(self.values)
+        values["join"] = [left_out(training) for training in self.join]
+        return Settings(**values | given)
 
 
 def subsample_for(tokens: int, least: float) -> float:
