@@ -36,7 +36,8 @@ class RowLengths:
 
     def __init__(self, matrix: Matrix) -> None:
         self.matrix = matrix
-        self._probe = np.random.default_rng(0).standard_normal(matrix.shape[1], np.float32)
+        dim: int = matrix.shape[1]
+        self._probe = np.random.default_rng(0).standard_normal(dim, np.float32)
         self._cached: tuple[Matrix, Matrix] | None = None
 
     def current(self) -> Matrix:

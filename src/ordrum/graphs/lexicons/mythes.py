@@ -54,7 +54,7 @@ HEADING = re.compile(r"([^|]*)\|\s*([0-9]{1,6})")
 SAMPLE_BYTES = 1 << 20
 
 
-class _Term(NamedTuple):
+class _NotedWord(NamedTuple):
     """A word or label in a line of a thesaurus, with what its bracketed notes say."""
 
     word: str
@@ -71,7 +71,7 @@ class MyThes(Lexicon):
 
     def entries(self, path: Path) -> Iterator[Entry]:
         """Read a thesaurus into an entry for each sense. The senses are in no order of use."""
-        lines, read_term = _lines(path), cache(_read_term)
+        lines, read_noted = _lines(path), cache(_read_noted)
         skipped: Counter[str] = Counter()
         for number, line in lines:
             if not (heading := HEADING.fullmatch(line)):
@@ -83,8 +83,8 @@ class MyThes(Lexicon):
             if len(senses) < int(heading[2]):
                 raise UserError(f"{path}, line {number}: the file ends before this word's senses.")
             for label, *cells in senses:
-                headword, first = read_term(heading[1]).word, read_term(label, is_label=True)
-                yield from _entries(skipped, headword, first, *map(read_term, cells))
+                headword, first = read_noted(heading[1]).word, read_noted(label, is_label=True)
+                yield from _entries(skipped, headword, first, *map(read_noted, cells))
         if skipped:
             notes = ", ".join(f"{note} {n:,}" for note, n in skipped.most_common(SHOWN_NOTES))
             logger.warning(
@@ -116,10 +116,10 @@ def _lines(path: Path) -> Iterator[tuple[int, str]]:
     return islice(((number, line) for number, line in numbered if line), 1, None)
 
 
-def _read_term(cell: str, is_label: bool = False) -> _Term:
+def _read_noted(cell: str, is_label: bool = False) -> _NotedWord:
     named = RELATION_NOTE.search(cell)
     unknown = next((n for n in BRACKETS.findall(cell) if not _is_known(n, is_label)), None)
-    return _Term(" ".join(BRACKETS.sub("", cell).split()), named and named.lastgroup, unknown)
+    return _NotedWord(" ".join(BRACKETS.sub("", cell).split()), named and named.lastgroup, unknown)
 
 
 def _is_known(note: str, is_label: bool) -> bool:
@@ -129,7 +129,9 @@ def _is_known(note: str, is_label: bool) -> bool:
     return all(USAGE_NOTE.fullmatch(part) or is_class(part) for part in parts)
 
 
-def _entries(skipped: Counter[str], headword: str, label: _Term, *cells: _Term) -> Iterator[Entry]:
+def _entries(
+    skipped: Counter[str], headword: str, label: _NotedWord, *cells: _NotedWord
+) -> Iterator[Entry]:
     """Make the entries of one sense, and count the words that are `skipped`, by their note.
 
     A label is mostly a word class, but it can name the relation of all the words after it.
