@@ -17,12 +17,16 @@ print(double(21), double(0.25), "numba.np.linalg" in sys.modules)
 
 
 def test_only_the_first_run_loads_the_compiler_and_says_so_once(tmp_path):
-    script = tmp_path / "script.py"
-    script.write_text(SCRIPT, encoding="utf-8")
+    """The second run is of a copy, as after a new installation."""
+    scripts = [tmp_path / folder / "script.py" for folder in ("first", "copy")]
+    for date, script in enumerate(scripts):
+        script.parent.mkdir()
+        script.write_text(SCRIPT, encoding="utf-8")
+        os.utime(script, (date, date))
     variables = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}
     runs = [
         subprocess.run([sys.executable, script], env=variables, capture_output=True, text=True)
-        for _ in range(2)
+        for script in scripts
     ]
     assert [run.stdout for run in runs] == ["42 0.5 True\n", "42 0.5 False\n"]
     assert [run.stderr.count("Compiling") for run in runs] == [1, 0]

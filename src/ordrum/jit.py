@@ -56,6 +56,7 @@ class Kernel:
         # Imported here, since it is slow to load and many callers never run a kernel.
         import numba
         from llvmlite import binding
+        from numba.core.caching import IndexDataCacheFile
 
         processor = binding.get_host_cpu_name(), binding.get_host_cpu_features().flatten()
         key = hashlib.sha256(repr((signature, processor, numba.__version__, _OPTIONS)).encode())
@@ -73,6 +74,9 @@ class Kernel:
             compiled: Any = numba.njit(cache=True, **_OPTIONS)(self._function)
         finally:
             config.CACHE_DIR = usual
+        # numba would compile again for each copy of the same source, by its path and its date.
+        name = compiled._cache._impl.filename_base
+        compiled._cache._cache_file = IndexDataCacheFile(str(folder), name, source_stamp=None)
         # numba would load its whole compiler before it looks in the cache, which takes 0.3 s.
         compiled._cache.load_overload = compiled._cache._load_overload
         compiled._cache.save_overload = partial(_try_saving, compiled._cache.save_overload)
