@@ -6,8 +6,14 @@ from snakemake.utils import min_version
 
 min_version("9.27")
 
-from ordrum.cli.home import HOME
+from ordrum.cli.home import HOME, refuse_windows
 from ordrum.errors import UserError
+
+try:
+    refuse_windows()
+except UserError as error:
+    raise WorkflowError(str(error)) from None
+
 from ordrum.registry import TASKS
 from ordrum.study.plan import contrasts, corpora, downloads, graphs, scoring, training
 from ordrum.study.plan import report as reporting

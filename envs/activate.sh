@@ -3,6 +3,11 @@
 
 venv="$home/.venv"
 
+if [[ "$OSTYPE" == msys* || "$OSTYPE" == cygwin* ]]; then
+    echo "$0 doesn't run on Windows itself. Use WSL: run \`wsl --install\`, and clone ordrum there." >&2
+    exit 1
+fi
+
 minor_version() {
     "$1" -c 'import sys; print(sys.version_info.minor)' 2>/dev/null
 }

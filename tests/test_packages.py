@@ -1,13 +1,18 @@
-"""An installation without torch, gensim or Snakemake. .ci/test-install makes real ones."""
+"""An installation that lacks an optional package, or is on Windows. CI also makes real ones."""
 
 import shlex
+import subprocess
 import sys
 import tomllib
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 import yaml
 from packaging.requirements import Requirement
+from snakemake.api import SnakemakeApi
+from snakemake.exceptions import WorkflowError
+from snakemake.settings.types import ResourceSettings
 from typer.testing import CliRunner
 
 import ordrum
@@ -19,13 +24,14 @@ from ordrum.study.demo.files import DEMO_FILES, FROM_GENSIM
 from ordrum.study.plan.rules import Workflow
 from ordrum.training.device import claimed_device
 
+PROJECT = tomllib.loads((HOME / "pyproject.toml").read_text())["project"]
 GET_TORCH = f"{shlex.quote(sys.executable)} -m pip install 'torch>=2.11'"
 VECTORS = ordrum.Vectors(["a", "b"], np.float32([[3, 4], [4, 3]]))
 
 
 @pytest.fixture
 def without(monkeypatch, tmp_path):
-    """Python then finds no such package, and an import of it fails."""
+    """Give a function that hides packages, so that Python neither finds nor imports them."""
     monkeypatch.chdir(tmp_path)
     (tmp_path / "text.txt").write_text("ett ord till\n")
 
@@ -50,14 +56,50 @@ def demo():
 
 
 def test_the_remedies_have_the_projects_requirements():
-    project = tomllib.loads((HOME / "pyproject.toml").read_text())["project"]
-    extras, always = project["optional-dependencies"], project["dependencies"]
+    extras, always = PROJECT["optional-dependencies"], PROJECT["dependencies"]
     assert system.REQUIREMENTS["torch"] == extras["torch"]
-    slurm = system.REQUIREMENTS["snakemake_executor_plugin_slurm"]
-    assert [*system.REQUIREMENTS["snakemake"], *slurm] == extras["study"]
+    assert system.REQUIREMENTS["snakemake"] == extras["study"]
+    assert system.REQUIREMENTS["snakemake_executor_plugin_slurm"] == extras["slurm"]
     limited = [line.partition(";")[0] for line in always if Requirement(line).marker]
     assert limited == [*system.REQUIREMENTS["gensim"], *extras["study"]]
     assert "torch" not in {Requirement(line).name for line in always}
+
+
+def test_each_dependency_has_a_floor_and_none_is_the_slurm_plugin_which_run_installs():
+    always = [Requirement(line) for line in PROJECT["dependencies"]]
+    assert all(any(part.operator == ">=" for part in each.specifier) for each in always)
+    assert not [each for each in always if "slurm" in each.name]
+    assert "snakemake-executor-plugin-slurm==" in (HOME / "envs/requirements.txt").read_text()
+
+
+WITHOUT_SLURM = """
+import pkgutil, sys
+modules = [module for module in pkgutil.iter_modules() if "plugin_slurm" not in module.name]
+pkgutil.iter_modules = lambda *_: modules
+sys.modules["snakemake_executor_plugin_slurm"] = None
+from ordrum.cli.main import app
+app()
+"""
+
+
+@pytest.mark.parametrize(
+    "option", ["--executor=slurm", f"--profile={HOME}/profiles/slurm"], ids=["option", "profile"]
+)
+def test_a_run_on_slurm_names_the_command_that_installs_the_plugin(tmp_path, option):
+    command = [sys.executable, "-c", WITHOUT_SLURM, "run", option]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    [line] = done.stderr.splitlines()
+    assert done.returncode == 1 and line.startswith("A run on Slurm needs")
+    assert line.endswith("pip install 'snakemake-executor-plugin-slurm>=2.7.1'")
+
+
+def test_a_study_on_windows_is_sent_to_wsl(without, monkeypatch):
+    monkeypatch.setattr("ordrum.cli.home.sys", SimpleNamespace(platform="win32"))
+    with pytest.raises(WorkflowError, match="Use WSL"), SnakemakeApi() as api:
+        api.workflow(ResourceSettings(cores=1), snakefile=HOME / "Snakefile").dag()
+    without("snakemake")
+    done = CliRunner().invoke(app, ["run"])
+    assert done.exit_code == 1 and "Use WSL" in done.output
 
 
 @pytest.mark.parametrize(
@@ -129,8 +171,9 @@ def test_the_demo_leaves_out_only_what_it_cannot_run(without, capsys, lacking):
     planned = workflow(demo())
     plan, has_gensim = planned.plan, "gensim" not in lacking
     assert any(task.name == "ner" for task in plan.tasks) == ("torch" not in lacking)
-    assert set(plan.study.models) == {"fasttext", "bernoulli", "pelp", *["word2vec"] * has_gensim}
-    assert set(plan.study.corpora) == {"swedish", "dated", *["english"] * has_gensim}
+    models, corpora = {"fasttext", "bernoulli", "pelp"}, {"swedish", "dated"}
+    assert set(plan.study.models) == (models | {"word2vec"} if has_gensim else models)
+    assert set(plan.study.corpora) == (corpora | {"english"} if has_gensim else corpora)
     assert not planned.downloads
     [inputs] = (job for job in planned.jobs if job.script == "demo_inputs")
     assert set(DEMO_FILES) - set(inputs.outputs) == set(() if has_gensim else FROM_GENSIM)

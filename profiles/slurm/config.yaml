@@ -1,4 +1,5 @@
 # Runs a study on Slurm, from a login node: ordrum run --profile profiles/slurm
+# It needs ordrum's extra `slurm`, which ./run installs. Or: pip install snakemake-executor-plugin-slurm
 # Each key is an option of Snakemake. The jobs work out their own threads, memory and time.
 executor: slurm
 

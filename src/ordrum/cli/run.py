@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from ordrum.cli.home import HOME
+from ordrum.cli.home import HOME, refuse_windows
 from ordrum.cli.options import on_terminal
 from ordrum.io.files import write_text
 from ordrum.system import require
@@ -51,6 +51,7 @@ def init(
 
 
 def schema() -> str:
+    """Return the JSON schema of a study file."""
     # Imported here, so that --help doesn't wait for pydantic.
     from ordrum.study.schema.study import Study
 
@@ -71,6 +72,7 @@ def run(
     -n and --verbose show Snakemake's own output.
     """
     with on_terminal():
+        refuse_windows()
         require("A study", "snakemake")
     # Slurm's jobs start Snakemake again, and the environment need not be activated.
     os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()])
