@@ -1,12 +1,15 @@
 import gc
 import logging
 import os
+import re
+from contextlib import ExitStack
 from pathlib import Path
 from uuid import uuid4
 
 import pytest
 from hypothesis import settings
 from tqdm import tqdm
+from warm import warm_server
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -14,6 +17,25 @@ settings.load_profile("seeded")
 logging.getLogger("ordrum.jit").disabled = True
 # Otherwise the first test to make a bar would leave a thread behind.
 tqdm.monitor_interval = 0
+SLOW_FIRST = ("test_examples.py", "workflow", "training", "study", "test_extensions.py", "evaluate")
+
+
+def pytest_configure(config):
+    """Make the tests' processes quick to start. xdist's workers inherit the environment."""
+    if hasattr(config, "workerinput"):
+        return
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    # Idle threads of BLAS and torch would spin on a core that another worker needs.
+    os.environ.update(OPENBLAS_THREAD_TIMEOUT="4", OMP_WAIT_POLICY="passive")
+    servers = ExitStack()
+    config.add_cleanup(servers.close)
+    os.environ.update(servers.enter_context(warm_server(os.environ.get("PYTHONPATH"))))
+
+
+def pytest_collection_modifyitems(items):
+    """Put the slowest files first, so that no worker is left alone with one at the end."""
+    places = {f"tests/{name}": place for place, name in enumerate(SLOW_FIRST)}
+    items.sort(key=lambda item: places.get(re.match(r"\w*/?[^/:]*", item.nodeid)[0], len(places)))
 
 
 @pytest.fixture(scope="session")
@@ -26,8 +48,10 @@ def data():
 
 @pytest.fixture(autouse=True)
 def own_download_folder(tmp_path_factory, monkeypatch):
-    """Calls from Python fetch to a temporary folder. A mirror that doesn't exist is an error, so
-    none of them gets as far as a real server."""
+    """Send downloads to a temporary folder.
+
+    A mirror that doesn't exist is an error, so none of them gets as far as a real server.
+    """
     folder = tmp_path_factory.getbasetemp() / "caches" / uuid4().hex
     monkeypatch.setattr("ordrum.io.downloads.locations.user_cache_path", lambda name: folder)
     monkeypatch.setenv("ORDRUM_MIRROR", str(folder / "no mirror"))
@@ -35,7 +59,7 @@ def own_download_folder(tmp_path_factory, monkeypatch):
 
 @pytest.fixture(autouse=True)
 def usual_garbage_collection():
-    """A command that runs in this process sets it for good, and tests of memory would notice."""
+    """Restore the collector's thresholds, which a command that runs in this process changes."""
     thresholds = gc.get_threshold()
     yield
     gc.set_threshold(*thresholds)
@@ -43,11 +67,13 @@ def usual_garbage_collection():
 
 @pytest.fixture
 def mirrored(data, own_download_folder, monkeypatch):
-    """Downloads come from the real data."""
+    """Take downloads from the real data."""
     monkeypatch.setenv("ORDRUM_MIRROR", str(data / "mirror"))
 
 
 def pytest_make_parametrize_id(val, argname):
-    """Bytes stay out of a test's name. An archive's hold the time, and workers that collect in
-    different seconds would disagree on which tests there are."""
+    """Keep bytes out of a test's name.
+
+    An archive's bytes hold the time, so workers could disagree on which tests there are.
+    """
     return argname if isinstance(val, bytes) else None

@@ -98,7 +98,7 @@ def test_getting_started_with_a_study(users_files):
 
 @pytest.mark.skipif(Path(sys.prefix) != HOME / ".venv", reason="./run would install a .venv")
 def test_the_readmes_first_command(tmp_path, monkeypatch):
-    """The second is ./check, which runs this test."""
+    # The second command is ./check, which runs this test.
     monkeypatch.chdir(tmp_path)
     run, check = blocks("README.md", "sh")[0].splitlines()
     assert check.startswith("./check ") and "./check\n" in (HOME / ".ci/run").read_text()

@@ -42,7 +42,7 @@ ENDLESS = {
 
 @pytest.mark.parametrize("name", ENDLESS)
 def test_a_limit_stops_the_reading(tmp_path, name):
-    """The archive is cut short, which a reader that reached its end would say instead."""
+    # The archive is cut short, which a reader that reached its end would say instead.
     read, start, cause = ENDLESS[name]
     path = tmp_path / f"{name}.gz"
     path.write_bytes(gzip.compress(start) + (gzip.compress(b"a" * (1 << 20)) * 40)[:-9])

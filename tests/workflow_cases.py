@@ -19,6 +19,7 @@ from random import Random
 
 import yaml
 from demo_cases import folkets, planted_pairs, saldo, saol, supersim_table, synlex
+from warm import COLD
 
 from ordrum.study import launch
 from ordrum.study.demo.files import FOLKETS, SALDO, SUPERSIM, SYNLEX
@@ -29,7 +30,6 @@ from ordrum.study.plan.report import report
 from ordrum.study.schema.load import load_study
 
 CHECKOUT = Path(__file__).parents[1]
-HOOKS = CHECKOUT / "tests/workflow/hooks"
 SAOL = "saol14-faksimil.jsonl"
 STUDY = """
 name: s
@@ -54,24 +54,6 @@ baseline: plain
 report: {words: [], analogies: []}
 seeds: [1, 2]
 """
-# Importing Snakemake is most of a short run, so these are forked from one process that has.
-FORKER = """
-import json, os, sys
-import pandas, pydantic.main, snakemake.cli
-
-snakemake.cli.get_argument_parser()
-for line in sys.stdin:
-    folder, source, arguments = json.loads(line)
-    if not os.fork():
-        os.chdir(folder)
-        sys.path.insert(0, source)
-        for name in [name for name in sys.modules if name.split(".")[0] == "ordrum"]:
-            del sys.modules[name]
-        from ordrum.cli.start import start
-
-        start(arguments)
-    print("\\nexit status", os.wait()[1], flush=True)
-"""
 
 
 def write_inputs(folder):
@@ -94,7 +76,7 @@ def write_inputs(folder):
 
 
 def supersim():
-    """By file name. Its pairs include `hundvalp` and `valp`, which a compound graph would join."""
+    """Make SuperSim's files, by name. A compound graph would join its pair `hundvalp`, `valp`."""
     random = Random(2)
     pairs = planted_pairs(random)
     parts = {"train": pairs[:20], "test": pairs[20:]}
@@ -105,7 +87,7 @@ def supersim():
 
 
 def copy_checkout(home, server):
-    """Every download of the copy comes from `server`."""
+    """Copy the checkout to `home`, with every download coming from `server`."""
     for name in ("src", "rules", "workflow", "profiles", "config", "envs"):
         shutil.copytree(CHECKOUT / name, home / name)
     shutil.copy(CHECKOUT / "Snakefile", home)
@@ -123,17 +105,13 @@ def copy_checkout(home, server):
     table.write_text("".join("\t".join(row) + "\n" for row in [header, *rows]), "utf-8")
 
 
-def spawn(command, folder, home, **variables):
-    """In a process group of its own."""
-    paths = os.pathsep.join([str(home / "src"), str(HOOKS)])
-    environment = os.environ | {"PYTHONPATH": paths, "OMP_NUM_THREADS": "1"}
-    # Compiling ordrum anew for every job would take much of the time.
-    environment.pop("PYTHONDONTWRITEBYTECODE", None)
+def spawn(command, folder, variables):
+    """Start a command in a process group of its own, with its output in one pipe."""
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
     return subprocess.Popen(
         command,
         cwd=folder,
-        env=environment | variables,
+        env=os.environ | {"OMP_NUM_THREADS": "1"} | variables,
         encoding="utf-8",
         start_new_session=True,
         **pipes,
@@ -146,25 +124,25 @@ class Workplace:
 
     folder: Path
     home: Path
-    forker: subprocess.Popen
+    variables: dict
+    """The environment that leads to the installation, and to its warm server."""
     ran: set = field(default_factory=set)
 
     @property
     def results(self):
         return self.folder / "results/s"
 
-    def start(self, *arguments, **variables):
-        """The command that `./run` and `ordrum run` end in."""
-        command = [sys.executable, "-m", "ordrum.cli.start", *self._arguments(arguments)]
-        return spawn(command, self.folder, self.home, **variables)
+    def spawn(self, command, **variables):
+        return spawn(command, self.folder, self.variables | variables)
+
+    def start(self, *arguments):
+        """Start the study in new processes, which a signal to their group reaches."""
+        return self.spawn(self._command(arguments), **COLD)
 
     def run(self, *arguments, fails=False, **variables):
-        """What the terminal shows. `ran` then has the jobs that started."""
+        """Run the study, and return what the terminal shows. `ran` gets the jobs that started."""
         before = self._logs()
-        if variables:
-            shown = ended(self.start(*arguments, **variables), fails)
-        else:
-            shown = self._forked(arguments, fails)
+        shown = ended(self.spawn(self._command(arguments), **variables), fails)
         self.ran = numbered(name for name, _ in self._logs() - before)
         return shown
 
@@ -172,20 +150,12 @@ class Workplace:
         shown = self.run(*targets, "--dry-run")
         return numbered(re.findall(r"^ +log: .*/s/logs/(.*)\.log$", shown, re.MULTILINE))
 
-    def _forked(self, arguments, fails):
-        request = [str(self.folder), str(self.home / "src"), self._arguments(arguments)]
-        print(json.dumps(request), file=self.forker.stdin, flush=True)
-        shown = ""
-        while (line := self.forker.stdout.readline()) and not line.startswith("exit status"):
-            shown += line
-        assert (line != "exit status 0\n") == fails, shown
-        return shown.removesuffix("\n")
-
     def _logs(self):
         return {(log.stem, log.stat().st_mtime_ns) for log in self.results.glob("logs/*.log")}
 
-    def _arguments(self, arguments):
-        return ["study.yaml", "--cores", "1", "--scheduler", "greedy", *map(str, arguments)]
+    def _command(self, arguments):
+        """Build the command that `./run` and `ordrum run` end in."""
+        return [sys.executable, "-m", "ordrum.cli.start", "study.yaml", "--cores", "1", *arguments]
 
     def write(self, study):
         text = yaml.safe_dump(study, sort_keys=False)
@@ -209,7 +179,7 @@ def ended(process, fails=False):
 
 
 def numbered(jobs):
-    """Named as their logs are, with trials numbered from 0."""
+    """Replace the digest in each trial's name with a number from 0."""
     names = set(jobs)
     trials = [name for name in names if name.startswith("trial.")]
     return names.difference(trials) | {f"trial{number}" for number in range(len(trials))}
@@ -221,7 +191,7 @@ def rows(table):
 
 
 def untracked_code(folder):
-    """By job, the functions that it ran under TRACE, and that its digest leaves out.
+    """Find, for each job, the functions that it ran under TRACE and that its digest leaves out.
 
     Only what a message calls may be left out, and the launcher's own code.
     """

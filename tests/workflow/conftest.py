@@ -1,16 +1,9 @@
 import shutil
-import sys
 
 import pytest
 from loopback import Loopback
-from workflow_cases import FORKER, Workplace, copy_checkout, spawn, write_inputs
-
-
-def pytest_collection_modifyitems(items):
-    """With `--dist loadgroup`, only one of xdist's workers has to build the study."""
-    for item in items:
-        if {"unbroken", "contrasted"} & set(item.fixturenames):
-            item.add_marker(pytest.mark.xdist_group("unbroken"))
+from warm import warm_server
+from workflow_cases import Workplace, copy_checkout, write_inputs
 
 
 @pytest.fixture(scope="session")
@@ -27,9 +20,9 @@ def home(tmp_path_factory, server):
 
 
 @pytest.fixture(scope="session")
-def forker(home):
-    with spawn([sys.executable, "-c", FORKER], home, home) as process:
-        yield process
+def variables(home):
+    with warm_server(str(home / "src")) as variables:
+        yield variables
 
 
 @pytest.fixture(scope="session")
@@ -40,20 +33,20 @@ def inputs(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def unbroken(tmp_path_factory, inputs, home, forker):
+def unbroken(tmp_path_factory, inputs, home, variables):
     """The study, run once from start to end. Tests only read it."""
     folder = shutil.copytree(inputs, tmp_path_factory.mktemp("unbroken") / "study")
-    place = Workplace(folder, home, forker)
+    place = Workplace(folder, home, variables)
     place.shown = place.run(TRACE="1")
     place.jobs = place.ran
     return place
 
 
 @pytest.fixture
-def fresh(tmp_path, inputs, home, forker):
-    return Workplace(shutil.copytree(inputs, tmp_path / "på gång"), home, forker)
+def fresh(tmp_path, inputs, home, variables):
+    return Workplace(shutil.copytree(inputs, tmp_path / "på gång"), home, variables)
 
 
 @pytest.fixture
-def built(tmp_path, unbroken, home, forker):
-    return Workplace(shutil.copytree(unbroken.folder, tmp_path / "på gång"), home, forker)
+def built(tmp_path, unbroken, home, variables):
+    return Workplace(shutil.copytree(unbroken.folder, tmp_path / "på gång"), home, variables)

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from dataclasses import replace
 from random import Random
 
 import pandas as pd
@@ -38,7 +39,7 @@ STUDY = {
 
 
 def talks():
-    """Only SCRIPT has other words around it on the second side."""
+    """Yield JSON lines for two sides, between which only SCRIPT changes its context."""
     random = Random(1)
 
     def around(word, topic):
@@ -51,8 +52,8 @@ def talks():
 
 
 @pytest.fixture(scope="module")
-def contrasted(tmp_path_factory, home, forker):
-    place = Workplace(tmp_path_factory.mktemp("contrasts"), home, forker)
+def contrasted(tmp_path_factory, home, variables):
+    place = Workplace(tmp_path_factory.mktemp("contrasts"), home, variables)
     (place.folder / "talks.jsonl").write_text("".join(talks()))
     (place.folder / "edges.tsv").write_text("a3\tb5\na4\tb7\n")
     place.write(STUDY)
@@ -62,9 +63,7 @@ def contrasted(tmp_path_factory, home, forker):
 
 @pytest.fixture
 def copied(contrasted, tmp_path):
-    return Workplace(
-        shutil.copytree(contrasted.folder, tmp_path / "study"), contrasted.home, contrasted.forker
-    )
+    return replace(contrasted, folder=shutil.copytree(contrasted.folder, tmp_path / "study"))
 
 
 def jobs_of(study):
@@ -84,7 +83,7 @@ def test_contrasts_alone_score_and_download_nothing(contrasted, monkeypatch):
 
 
 def test_many_slices_multiply_the_memory_of_the_vectors_alone(tmp_path, monkeypatch):
-    """torch takes 2 GB, however many slices there are."""
+    # torch takes 2 GB, however many slices there are.
     monkeypatch.chdir(tmp_path)
     (tmp_path / "talks.jsonl").write_text("".join(talks()))
     contrast = {"by": "year", "slice_vectors": {"backend": "torch"}}

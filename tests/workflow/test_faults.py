@@ -10,7 +10,8 @@ from pathlib import Path
 
 import pytest
 from loopback import Reply
-from workflow_cases import SAOL, digests, ended, spawn
+from warm import COLD
+from workflow_cases import SAOL, digests, ended
 
 SOURCE = f"results/s/sources/{SAOL}"
 CORPUS = "results/s/corpora/big/ids.npy"
@@ -20,7 +21,7 @@ PEER = "results/s/vectors/few/peer/seed1.vec"
 
 @pytest.fixture
 def stalling(server):
-    """The next download stops halfway, until `release` is set."""
+    """Make the next download stop halfway, until `release` is set."""
     server.stalled.clear()
     server.release.clear()
     server.requests.clear()
@@ -50,7 +51,7 @@ def test_kills_during_download_corpus_building_and_training(fresh, unbroken, sta
     shown = fresh.run(SOURCE, fails=True)
     assert "the same command once with --unlock" in shown and "Traceback" not in shown
     ordrum = [Path(sys.executable).with_name("ordrum"), "run", "study.yaml", SOURCE, "--unlock"]
-    ended(spawn(ordrum, fresh.folder, fresh.home))
+    ended(fresh.spawn(ordrum))
 
     # Each kill comes when a job has some of its files in place, and others half made.
     for target, moment in [
@@ -63,7 +64,8 @@ def test_kills_during_download_corpus_building_and_training(fresh, unbroken, sta
         assert set(fresh.strays()) - before
         fresh.run(target, "--unlock")
 
-    fresh.run(SOURCE, PLAIN, PEER)
+    # In new processes, whose sets have another order than those of the unbroken run.
+    fresh.run(SOURCE, PLAIN, PEER, **COLD)
     made = (
         "sources/saol*",
         "corpora/*/*",

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from gensim.models import KeyedVectors
 from loopback import Loopback
-from workflow_cases import CHECKOUT, digests, ended, rows, spawn, untracked_code
+from workflow_cases import digests, ended, rows, spawn, untracked_code
 
 import ordrum
 from ordrum.evaluate.comparisons import read_comparisons
@@ -78,7 +78,7 @@ def test_its_study_runs_unchanged_without_a_request(results, tmp_path):
     with Loopback() as proxy:
         proxies = {"http_proxy": proxy.url, "https_proxy": proxy.url, "no_proxy": ""}
         command = [sys.executable, "-m", "ordrum.cli.start", "study.yaml", "--cores", "1"]
-        shown = ended(spawn(command, tmp_path, CHECKOUT, TRACE="1", **proxies))
+        shown = ended(spawn(command, tmp_path, {"TRACE": "1", **proxies}))
         assert not proxy.requests
     assert "Report:  results/s/report.html" in shown
     assert digests(results, *kept) == before and scores() == old_scores

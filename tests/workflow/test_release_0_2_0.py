@@ -10,7 +10,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 from loopback import Loopback
-from workflow_cases import CHECKOUT, digests, ended, spawn
+from workflow_cases import digests, ended, spawn
 
 from ordrum.evaluate.comparisons import read_comparisons
 from ordrum.evaluate.result import Result
@@ -91,6 +91,6 @@ def test_its_downloads_and_scraped_pages_are_not_fetched_again(folder, tmp_path)
     with Loopback() as proxy:
         proxies = {"http_proxy": proxy.url, "https_proxy": proxy.url, "no_proxy": ""}
         command = [sys.executable, "-m", "ordrum.cli.start", "study.yaml", "fetch", "--cores", "1"]
-        ended(spawn(command, own, CHECKOUT, **proxies))
+        ended(spawn(command, own, proxies))
         assert not proxy.requests
     assert digests(own, *kept) == before

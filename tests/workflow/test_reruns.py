@@ -25,7 +25,7 @@ def trained(model, seeds=(1, 2), rule="train"):
 
 
 REPORT = {"report"}
-"""It also shows the study's settings."""
+"""The report runs after any new setting, since it shows them all."""
 TABLES = {"scores", "report"}
 REFIT = trained("refit", rule="retrofit")
 PLAIN = trained("plain") | REFIT
@@ -34,7 +34,7 @@ TUNED = {"trial0", "trial1"} | CHOICE
 PEER = {"train.few.peer.seed1", "train.few.peer.seed2", "report"}
 ELSEWISE = {"store_vectors.elsewise", "score.external.elsewise.seed0"} | TABLES
 SCORES = scored("plain") | scored("tuned") | scored("refit") | {"score.external.elsewise.seed0"}
-"""Every graph decides which items count as untouched, for every model."""
+"""The scoring jobs. Every graph reruns them all, since it decides which items are untouched."""
 OWN = {"graph.big.own"} | TUNED | REFIT | SCORES
 COMPOUND = {"graph.big.compound"} | TUNED | SCORES
 LEXICON = {"lexicon.saol"} | COMPOUND
@@ -111,14 +111,16 @@ class Length(Task):
 
 @contextmanager
 def edited(files, edit):
-    originals = {file: file.read_bytes() for file in files}
+    originals = {file: (file.read_bytes(), file.stat().st_mtime_ns) for file in files}
     try:
-        for file, content in originals.items():
+        for file, (content, _) in originals.items():
             file.write_bytes(edit(content))
         yield
     finally:
-        for file, content in originals.items():
+        for file, (content, date) in originals.items():
             file.write_bytes(content)
+            # So that the warm server's modules count as current again.
+            os.utime(file, ns=(date, date))
 
 
 def with_other_functions(content, only=""):
@@ -195,11 +197,13 @@ def test_touching_inputs_and_results_of_any_size(built):
 
 def test_reinstalling_elsewhere_with_new_dates_and_an_editors_leftovers(built, tmp_path):
     skipped = shutil.ignore_patterns("__pycache__")
-    built.home = shutil.copytree(
+    home = shutil.copytree(
         built.home, tmp_path / "ny plats", copy_function=shutil.copy, ignore=skipped
     )
     for name in ("corpus/build.py~", "training/train.py.orig", "graphs/.graph.py.swp"):
-        (built.home / "src/ordrum" / name).write_text("old")
+        (home / "src/ordrum" / name).write_text("old")
+    paths = built.variables["PYTHONPATH"].replace(str(built.home), str(home))
+    built.variables = built.variables | {"PYTHONPATH": paths}
     assert built.due() == set()
 
 

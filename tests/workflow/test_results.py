@@ -37,7 +37,7 @@ def test_a_search_chooses_the_settings_of_its_model(built):
 
 
 def test_inputs_that_are_rebuilt_to_the_same_bytes_train_no_model_again(built):
-    """A new pair task rebuilds the graphs, which must leave out its pairs."""
+    # A new pair task rebuilds the graphs, which must leave out its pairs.
     shutil.copy(built.folder / "rated.tsv", built.folder / "again.tsv")
     (built.folder / "big.txt").rename(built.folder / "renamed.txt")
     with built.editing() as study:

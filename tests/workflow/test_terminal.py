@@ -1,9 +1,10 @@
-"""What a run shows."""
+"""What a run of a study shows on the terminal."""
 
 import re
 import sys
 
-from workflow_cases import SAOL, ended, rows, spawn
+from warm import COLD
+from workflow_cases import SAOL, ended, rows
 
 ONE_MODEL = {
     "name": "s",
@@ -54,7 +55,7 @@ def test_snakemakes_own_output_is_there_for_those_who_ask(fresh):
     plain = [sys.executable, "-m", "snakemake", CORPUS, "-c1", "-s", fresh.home / "Snakefile"]
     for shown in (
         fresh.run(CORPUS, "-n"),
-        ended(spawn([*plain, "--configfile", "study.yaml"], fresh.folder, fresh.home)),
+        ended(fresh.spawn([*plain, "--configfile", "study.yaml"])),
         fresh.run(CORPUS, "--verbose", "--force"),
     ):
         assert SNAKEMAKES_OWN in shown and "rule corpus:" in shown
@@ -87,9 +88,9 @@ def test_each_retry_of_a_failed_job_is_shown_and_so_is_the_last_failure(fresh):
 
 
 def test_a_study_runs_with_a_home_that_cannot_be_written(fresh):
-    """A file stands in for a read-only folder, in which root could write."""
+    # A file stands in for a read-only folder, in which root could write.
     home = str(fresh.folder / "big.txt")
-    assert PART_DONE in fresh.run(CORPUS, HOME=home, XDG_CACHE_HOME=home)
+    assert PART_DONE in fresh.run(CORPUS, HOME=home, XDG_CACHE_HOME=home, **COLD)
     assert (fresh.folder / CORPUS).exists()
 
 
@@ -103,4 +104,4 @@ for name in ("HOME", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "USER", "LOGNAME"):
 pwd.getpwuid = {}.__getitem__
 start(["study.yaml", "-n"])
 """
-    assert "rule corpus:" in ended(spawn([sys.executable, "-c", script], fresh.folder, fresh.home))
+    assert "rule corpus:" in ended(fresh.spawn([sys.executable, "-c", script]))

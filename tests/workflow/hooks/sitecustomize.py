@@ -1,14 +1,15 @@
-"""Every Python process of a test's run loads this. Variables in the environment switch it on.
+"""Hooks that every Python process of a test loads. Variables in the environment switch them on.
 
 FAULT="KIND EVENT PATH" strikes when the audit event EVENT names PATH.
 TRACE makes each job list, beside its log, each function of ordrum that it ran, and its caller.
+WARM_SOCKET hands Snakemake and its jobs over to the server of tests/warm.py.
 """
 
 import json
 import logging
 import os
-import resource
 import signal
+import socket
 import sys
 import threading
 import time
@@ -17,6 +18,8 @@ from pathlib import Path
 
 
 def strike_at(fault, moment, path):
+    import resource  # Windows has none.
+
     struck = []
 
     def strike(event, arguments):
@@ -73,8 +76,41 @@ def trace(package, scripts):
     sys.settrace(on_call)
 
 
+def trace_job(command):
+    if "TRACE" in os.environ and is_job(command):
+        package = next(folder for folder in Path(command[0]).parents if folder.name == "ordrum")
+        trace(f"{package}{os.sep}", command[1])
+
+
+def is_job(command):
+    return any(program.endswith("study/launch.py") for program in command[:1])
+
+
+def is_snakemake(command):
+    start = [word.rpartition("/")[2] for word in command[:2]]
+    return start in (["-m", "snakemake"], ["-m", "ordrum.cli.start"], ["ordrum", "run"])
+
+
+def hand_over(command, address):
+    """Let the server run this process's command, and end as that does."""
+    with socket.socket(socket.AF_UNIX) as server:
+        server.connect(address)
+        socket.send_fds(server, [b"."], [0, 1, 2])
+        server.sendall(json.dumps([command, str(Path.cwd()), dict(os.environ), sys.path]).encode())
+        server.shutdown(socket.SHUT_WR)
+        status = int(server.recv(16) or 1)
+    if status < 0:
+        os.kill(os.getpid(), -status)
+    os._exit(status)
+
+
+COMMAND = [word for word in sys.orig_argv[1:] if word != "-P"]
+# Forks order their sets alike. A traced study, which other runs go on from, is therefore planned
+# by a new process: a stamp that depended on that order would make its jobs due.
+MAY_BE_FORKED = is_job(COMMAND) or (is_snakemake(COMMAND) and "TRACE" not in os.environ)
 if "FAULT" in os.environ:
     strike_at(*os.environ["FAULT"].split())
-if "TRACE" in os.environ and (launcher := "".join(sys.orig_argv[2:3])).endswith("launch.py"):
-    package = next(folder for folder in Path(launcher).parents if folder.name == "ordrum")
-    trace(f"{package}{os.sep}", sys.orig_argv[3])
+elif os.environ.get("WARM_SOCKET") and MAY_BE_FORKED:
+    hand_over(COMMAND, os.environ["WARM_SOCKET"])
+else:
+    trace_job(COMMAND)
