@@ -259,7 +259,7 @@ def replacing_together(main: Path, outdated: Iterable[str] = ()) -> Iterator[Pat
             write_text(scratch / _OUTDATED, json.dumps(sorted(set(outdated) - set(written))))
     except OSError as error:
         if error.errno in OUT_OF_ROOM:
-            error.filename = str(main.parent)
+            error.filename = str(main)
         raise
     try:
         finish_saving(main)
