@@ -9,6 +9,7 @@ import pytest
 from ordrum.errors import UserError
 from ordrum.io.files import (
     finish_saving,
+    new_stem,
     open_text,
     read_json,
     replacing,
@@ -140,3 +141,9 @@ def test_a_file_that_another_program_holds_is_named_and_kept(tmp_path, monkeypat
     with pytest.raises(UserError, match=r"table\.tsv: it can't be replaced\. Close"):
         write_text(path, "new")
     assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
+
+
+@pytest.mark.parametrize(("platform", "stem"), [("linux", "con"), ("win32", "con-2")])
+def test_no_file_is_named_as_a_device_on_windows(monkeypatch, platform, stem):
+    monkeypatch.setattr(sys, "platform", platform)
+    assert [new_stem(name, set()) for name in ("Con", "Cons")] == [stem, "cons"]

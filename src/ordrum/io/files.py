@@ -10,6 +10,7 @@ import lzma
 import os
 import re
 import shutil
+import sys
 import uuid
 import zlib
 from collections.abc import Callable, Iterable, Iterator
@@ -30,6 +31,7 @@ POLICY_SUFFIX = ".policy.json"
 VECTOR_SUFFIXES = (".vec", ".bin", ".npz")
 _OUTDATED = ".outdated"
 _LONGEST_STEM = 200
+_DEVICE_NAME = re.compile(r"con|prn|aux|nul|(?:com|lpt)\d")  # No file on Windows can have one.
 _IsalError: Any = isal_zlib.error  # Its stub calls it an instance.
 LONGEST_LINE = 1_000_000
 CHUNK_BYTES = 1 << 20
@@ -357,7 +359,7 @@ def new_stem(name: str, taken: set[str]) -> str:
     safe = re.sub(r"[\W_]+", "-", name.lower()).strip("-")
     stem = base = safe.encode()[:_LONGEST_STEM].decode(errors="ignore") or "unnamed"
     number = 1
-    while stem in taken:
+    while stem in taken or (sys.platform == "win32" and _DEVICE_NAME.fullmatch(stem)):
         number += 1
         stem = f"{base}-{number}"
     taken.add(stem)
