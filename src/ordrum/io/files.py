@@ -261,7 +261,8 @@ def replacing_together(main: Path, outdated: Iterable[str] = ()) -> Iterator[Pat
             write_text(scratch / _OUTDATED, json.dumps(sorted(set(outdated) - set(written))))
     except OSError as error:
         if error.errno in OUT_OF_ROOM:
-            error.filename = str(main)
+            # A record stands for its folder.
+            error.filename = str(main.parent if main.suffix == ".json" else main)
         raise
     try:
         finish_saving(main)

@@ -241,7 +241,7 @@ def test_a_save_that_fails_leaves_the_earlier_contrast(corpus, result, tmp_path,
     before = {file.name: file.read_bytes() for file in tmp_path.iterdir()}
     other = ordrum.contrast(corpus, "party", top=0, threads=1)
     monkeypatch.setattr(Path, "write_bytes", Mock(side_effect=OSError(errno.ENOSPC, "Full")))
-    with pytest.raises(OSError, match=re.escape(str(tmp_path / "contrast.json"))):
+    with pytest.raises(OSError, match=re.escape(str(tmp_path))):
         other.save(tmp_path, figures=False)
     assert {file.name: file.read_bytes() for file in tmp_path.iterdir()} == before
 
