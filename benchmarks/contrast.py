@@ -4,7 +4,7 @@
     python benchmarks/contrast.py DATA controls
     python benchmarks/contrast.py DATA files [--splits 10]
     python benchmarks/contrast.py DATA coverage [--rounds 1000]
-    python benchmarks/contrast.py DATA planted
+    python benchmarks/contrast.py DATA planted [--seeds 3]
     python benchmarks/contrast.py DATA change [--methods ordrum] [--seeds 3]
     python benchmarks/contrast.py DATA time [--times 10]
 
@@ -207,9 +207,9 @@ def coverage(options: argparse.Namespace) -> None:
     print(pd.DataFrame(lines).T.round(3).to_string())
 
 
-def planted(options: argparse.Namespace) -> None:
+def planted_table(corpus: ordrum.Corpus, seed: int, threads: int) -> pd.DataFrame:
     """Pairs of words of like frequency change places in a quarter of one half's documents."""
-    corpus, random = riksdag(options.data), np.random.default_rng(1)
+    random = np.random.default_rng(seed)
     ids, labels = np.array(corpus.ids), dealt("1:1", corpus.metadata, random)
     document_of = np.repeat(np.arange(len(labels)), np.diff(corpus.documents))
     spread = document_counts(corpus)
@@ -224,11 +224,19 @@ def planted(options: argparse.Namespace) -> None:
             ids[places[np.isin(document_of[places], swapped)]] = new
     changed = replace(corpus, ids=ids, counts=np.bincount(ids))
     changed.metadata["label"] = labels
-    table = ordrum.contrast(changed, "label", top=0, threads=options.threads).table
-    is_planted = table.word.isin([corpus.words[row] for row in chosen])
+    table = ordrum.contrast(changed, "label", top=0, threads=threads).table
+    return table.assign(seed=seed, is_planted=table.word.isin([corpus.words[r] for r in chosen]))
+
+
+def planted(options: argparse.Namespace) -> None:
+    corpus = riksdag(options.data)
+    tables = (planted_table(corpus, s, options.threads) for s in range(1, options.seeds + 1))
+    table = pd.concat(tables, ignore_index=True)
+    is_planted = table.is_planted
     found = (table[["p", "q"]] < 0.05)[is_planted]
     bands = pd.cut(documents_of(table[is_planted]), [0, *BANDS[2:]], right=False)
     print(f"The share of {len(found)} planted words below .05:", found.mean().round(3).to_dict())
+    print("p < .05 by seed:", found.p.groupby(table.seed).mean().round(3).tolist())
     print(found.groupby(bands).mean().round(3).to_string())
     print(f"Of {(~is_planted).sum():,} others, {(table.q[~is_planted] < 0.05).sum()} have q < .05.")
 

@@ -87,4 +87,6 @@ def score(
     if sys.stdout.isatty():
         typer.echo(table.to_string(index=False, na_rep="", float_format="%.3f"))
     else:
-        typer.echo(table.to_csv(sep="\t", index=False, float_format="%.6f"), nl=False)
+        typer.echo(
+            table.to_csv(sep="\t", index=False, lineterminator="\n", float_format="%.6f"), nl=False
+        )

@@ -67,6 +67,12 @@ UNSUPPORTED = [
 _BY_SUFFIX = {suffix: kind for kind in UNSUPPORTED for suffix in kind[1].split()}
 _SIGNATURES = re.compile("|".join(f"({signature or '(?!)'})" for _, _, signature, _ in UNSUPPORTED))
 
+logger = logging.getLogger(__name__)
+
+# A treebank's comments can run to many kB.
+HEAD_BYTES = 1 << 16
+_COLUMNS = re.compile(r"(?:#.*+\n|\s)*+(?:\S[^\t\n]*+\t\S.*+\n++){3}")
+
 
 def refuse_unsupported(path: Path, suffix: str, start: str) -> None:
     """Raise the error that names the file's format, if its suffix or its start is a known one."""
@@ -76,20 +82,13 @@ def refuse_unsupported(path: Path, suffix: str, start: str) -> None:
         raise UserError(f"{path}: this is {kind[0]}, which ordrum doesn't read. {kind[3]}{hint}")
 
 
-logger = logging.getLogger(__name__)
-
-# A treebank's comments can run to many kB.
-HEAD_BYTES = 1 << 16
-_COLUMNS = re.compile(r"(?:#.*+\n|\s)*+(?:\S[^\t\n]*+\t\S.*+\n++){3}")
-
-
 def file_batches(
     files: Sequence[Path],
     settings: CorpusSettings,
     with_names: bool = True,
     formats: Counter[str] | None = None,
 ) -> Iterator[Batch]:
-    """Batches in the order of the text. `with_names` gives each document `file` and `folder`.
+    """Yield the files' batches in order. `with_names` gives each document `file` and `folder`.
 
     `formats` counts the files of each format as they are opened.
     """
@@ -169,7 +168,7 @@ def _format(path: Path, settings: CorpusSettings, kinds: list[type[Format]]) -> 
 
 
 def _merged(metadata: Metadata, names: Metadata) -> Metadata:
-    """A table's own column called `file` or `folder` is kept."""
+    """Add the file's names to metadata, unless a table has its own column `file` or `folder`."""
     return {**metadata, **names, **metadata} if metadata else names
 
 

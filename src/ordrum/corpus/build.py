@@ -39,14 +39,14 @@ class TextSource:
 
     batches: Iterator[Batch]
     origin: str
-    """Names the text in messages."""
+    """What messages call the text."""
     dump: Dump | None = None
     is_large: bool = False
-    """Whether to start the workers at once."""
+    """Whether the text is so large that the workers should start at once."""
     formats: Mapping[str, int] = field(default_factory=dict)
     """How many files of each format `batches` has opened so far."""
     check: Callable[[Selection], None] | None = None
-    """Called when the text has been read, to refuse one of the wrong shape."""
+    """A function that is called once the text is read, to refuse one of the wrong shape."""
 
 
 def build_corpus(

@@ -204,7 +204,7 @@ class Corpus(Text):
                     files[name].write(content)
 
     def text(self, document: int) -> str | None:
-        """A document as it was written, or None if the corpus has not kept its text.
+        """Return a document as it was written, or None if the corpus has not kept its text.
 
         A list of tokens is joined by spaces. `max_tokens` cuts the text where it cuts the tokens.
 
@@ -225,7 +225,7 @@ class Corpus(Text):
 
     @cached_property
     def metadata(self) -> "pd.DataFrame":
-        """A row for each document, in their order. You can change its columns.
+        """A table with a row for each document, in their order. You can change its columns.
 
         A row keeps the index that it had in its table, so a column of that table can be assigned
         even if some rows had no word of the vocabulary, and were left out.
@@ -274,7 +274,7 @@ class Corpus(Text):
 
     @property
     def policy(self) -> TextPolicy:
-        """How its text became tokens. Lexicon, test and query words are spelled the same way."""
+        """How the text became tokens. Lexicon, test and query words are spelled the same way."""
         keys = {key: self.statistics[key] for key in ("language", "recipe", "keep_case")}
         return TextPolicy(**keys, phrases=self.statistics.get("phrases", False))
 

@@ -33,11 +33,32 @@ from ordrum.text.policy import STOP, TextPolicy
 _WIDE_SPACES = "|".join(filter(str.isspace, map(chr, range(0x80, 0x3001)))).encode()
 BLANK_LINES = re.compile(rb"\n(?:[\s\x1c-\x1f]|%b)*\n" % _WIDE_SPACES)
 
+BREAK = 0
+"""The id that stands between documents."""
+_END = 1
+"""The id that ends a line, or the tokens of a chunk."""
+_STOP = 2
+"""The id of punctuation, if the policy has phrases."""
+# UTF-8 has no such bytes, so no text can be mistaken for them.
+BREAK_MARK = b"\xff"
+_END_MARK = b"\xfe"
+_BREAK_LINE, _END_LINE = b"\n%b\n" % BREAK_MARK, b"\n%b\n" % _END_MARK
+
+Ids = NDArray[np.int32]
+
+CACHE_BYTES = 400_000_000
+"""The memory for all the workers' caches. Two shares are spare, for tables that are growing."""
+SMALL_TEXT_SECONDS = 0.5
+"""How long a text is read before the kernel is loaded and workers are started."""
+FORKS = sys.platform == "linux"
+"""Whether workers are forked, which is quickest. Windows can't fork, and on macOS it is unsafe."""
+MAX_SPAWNED = 61  # Windows allows no more in a pool.
+
 
 @dataclass(frozen=True)
 class Packed:
     texts: list[bytes]
-    """The documents, or else one running text."""
+    """The batch's documents in UTF-8, or else its one running text."""
     metadata: list[Metadata]
     are_tokens: list[bool] | None = None
     """Whether each document is finished tokens, one on a line. None for a running text."""
@@ -72,20 +93,6 @@ def _token_lines(tokens: Sequence[str]) -> str:
     return lines
 
 
-BREAK = 0
-"""The id that stands between documents."""
-_END = 1
-"""The id that ends a line, or the tokens of a chunk."""
-_STOP = 2
-"""The id of punctuation, if the policy has phrases."""
-# UTF-8 has no such bytes, so no text can be mistaken for them.
-BREAK_MARK = b"\xff"
-_END_MARK = b"\xfe"
-_BREAK_LINE, _END_LINE = b"\n%b\n" % BREAK_MARK, b"\n%b\n" % _END_MARK
-
-Ids = NDArray[np.int32]
-
-
 @dataclass(frozen=True)
 class Encoded:
     """A batch in its encoder's own ids, with the words that this encoder has not sent before."""
@@ -94,30 +101,31 @@ class Encoded:
     is_compiled: bool
     first_new_id: int
     new_words: bytes
-    """One on a line."""
+    """The words that the encoder has not sent before, one on a line."""
     ids: Ids
-    """If the policy has phrases, an id may have AFTER_STOP added."""
+    """The id of each token. If the policy has phrases, an id may have AFTER_STOP added."""
     ends_with_stop: bool
     articles: int
     dropped: Counter[str]
     dump_file: Path | None
     metadata: list[Mapping[str, Any]]
-    """The metadata of the document after each BREAK, or one mapping that they all share."""
+    """The metadata of the document after each BREAK. Empty if none has any."""
     texts: list[bytes]
-    """If they are asked for: the text before the first BREAK, and after each."""
+    """The raw text before the first BREAK and after each, if it is to be kept."""
 
 
 class ChunkCache:
-    """The word ids of every chunk that it has seen."""
+    """A cache of the word ids of each chunk of text between white space."""
 
     def __init__(self, separators: bytes, words: Interner, spell: Callable[[bytes], bytes]) -> None:
-        """`spell` takes a chunk on each line. It gives a line for each token, and for each end."""
+        """Start empty. `spell` turns a chunk on each line into a line for each token and each
+        end."""
         self.chunks, self._words, self._spell = Interner(separators), words, spell
         self.chunks.add(_BREAK_LINE + _END_LINE)
         self._values = array("i", [BREAK, _END])
         """Each chunk's only id. If it has none or several, ~ the place where their list ends."""
         self._lists = array("i")
-        """Those chunks' ids, each list followed by its length."""
+        """The ids of the chunks that have none or several, each list followed by its length."""
 
     @property
     def memory(self) -> int:
@@ -199,7 +207,7 @@ class Encoder:
         )
 
     def _document_ids(self, documents: list[tuple[bytes, bool]]) -> Ids:
-        """With a BREAK before each document, and one after the last."""
+        """Encode documents, with a BREAK before each and one after the last."""
         parts = []
         for are_tokens, run in groupby(documents, itemgetter(1)):
             text = _BREAK_LINE.join([b"", *map(itemgetter(0), run)]) + NEWLINE
@@ -231,7 +239,7 @@ def _spelled(policy: TextPolicy, chunks: bytes) -> bytes:
 
 
 def _as_given(tokens: bytes) -> bytes:
-    """Tokens from the user's own tokeniser. White space alone is no word."""
+    """Put the user's own tokens each on a line, leaving out those that are only white space."""
     lines = (token if token.strip() else "" for token in tokens.decode().split("\n"))
     return "\n".join(lines).encode().replace(NEWLINE, _END_LINE)
 
@@ -247,20 +255,11 @@ def flag_stops(ids: Ids, stop: int) -> tuple[Ids, bool]:
 
 
 def _in_longer_lines(ids: Ids) -> NDArray[np.bool_]:
-    """False for each end of a line, and for each token that is alone on its line."""
+    """Mark the tokens that share their line with another. Line ends are not marked."""
     ends = ids == _END
     alone = np.zeros_like(ends)
     alone[1:-1] = ends[:-2] & ends[2:] & (ids[1:-1] != BREAK)
     return ~(ends | alone)
-
-
-CACHE_BYTES = 400_000_000
-"""Shared out among the workers. Two shares are spare, for the tables that are growing."""
-SMALL_TEXT_SECONDS = 0.5
-"""A text that is done by then is spared loading the kernel and starting workers."""
-FORKS = sys.platform == "linux"
-"""Whether workers are forked, which is quickest. Windows can't fork, and on macOS it is unsafe."""
-MAX_SPAWNED = 61  # Windows allows no more in a pool.
 
 
 def encode_batches(
@@ -270,7 +269,7 @@ def encode_batches(
     keep_text: bool = False,
     is_large: bool = False,
 ) -> Generator[Encoded, None, None]:
-    """Each batch's result or error, in order, however far the workers have read ahead."""
+    """Yield each batch's ids or error in order, however far the workers have read ahead."""
     jobs = (batch if callable(batch) else pack(batch) for batch in batches)
     encoder, seconds = Encoder(policy, CACHE_BYTES // (workers + 2), keep_text), 0.0
     for job in jobs:
@@ -360,7 +359,7 @@ def _start_worker(encoder: Encoder) -> None:
 
 
 def _exit_with_parent() -> None:
-    """A pool's workers would otherwise outlive a killed job, and hold its scratch file."""
+    """End this worker when its parent ends, so that it can't outlive a killed job."""
     if parent := multiprocessing.parent_process():
         parent.join()
         os._exit(1)

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from ordrum.jit import NEAREST_CACHE, Kernel, emit_prefetch, inlined
 
 GROUP = 256
-"""Strings that are looked up together, so that their waits for memory overlap."""
+"""The number of strings that are looked up together, so that their waits for memory overlap."""
 LONG_MULTIPLIER = u(0xD6E8FEB86659FD93)
 _MULTIPLIER = u(0x9E3779B97F4A7C15)
 _NUMBER_BITS, _NUMBER_MASK = u(28), u((1 << 28) - 1)

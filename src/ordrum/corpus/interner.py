@@ -19,10 +19,10 @@ Numbers = NDArray[np.int32]
 
 
 class Interner:
-    """Starts with a dict, since loading numba takes longer than a small text. See `compile`."""
+    """A table that numbers strings. It is a dict until `compile`, since numba is slow to load."""
 
     def __init__(self, separators: bytes) -> None:
-        """`separators` is WHITE_SPACE or NEWLINE."""
+        """Start an empty table for strings between `separators`: WHITE_SPACE or NEWLINE."""
         self._separators = separators
         self._lines = bytearray()
         self._size = self._count = 0
@@ -36,7 +36,7 @@ class Interner:
 
     @property
     def size(self) -> int:
-        """Of all `lines`."""
+        """The length in bytes of all the strings as `lines`."""
         return self._size
 
     @property
@@ -56,7 +56,7 @@ class Interner:
             self.add(lines)
 
     def add(self, text: bytes) -> Numbers:
-        """The number of each string between the separators."""
+        """Return the number of each string in the text, and number those that are new."""
         if len(self._slots):
             return self._add_to_slots(text)
         is_lines = self._separators == NEWLINE

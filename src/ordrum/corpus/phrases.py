@@ -11,7 +11,7 @@ from typing import IO
 import numpy as np
 from numpy.typing import NDArray
 
-from ordrum.corpus.encoder import flag_stops
+from ordrum.corpus.encoder import Ids, flag_stops
 from ordrum.corpus.settings import TextSettings
 from ordrum.corpus.tally import Tally
 from ordrum.errors import UserError
@@ -24,14 +24,12 @@ logger = logging.getLogger(__name__)
 
 MIN_NPMI = 0.5
 MIN_TIMES = 10
-"""Rarer pairs have a high NPMI by chance."""
+"""The fewest times that a found phrase must occur. Rarer pairs have a high NPMI by chance."""
 BLOCK = 1 << 21
 _HASH_BITS = 24
 _AT_LINE_END = (b"", b"-", "·".encode())
 """What a hyphen at a line's end can stand for. Catalan divides col·legi as col-legi."""
 _MOST_SPELLINGS = 81
-
-Ids = NDArray[np.int32]
 
 
 def listed_phrases(settings: TextSettings) -> list[list[str]] | None:
@@ -87,7 +85,8 @@ def settle_hyphens(scratch: IO[bytes], tally: Tally) -> None:
 
 
 def _spellings(word: bytes) -> list[bytes]:
-    """What a provisional word may be. The first has none of its doubtful hyphens."""
+    """List the spellings that a word divided at a line's end may have, first that without
+    hyphens."""
     first, *rest = word.split(LINE_END_HYPHEN.encode())
     endings = product(*([sign + part for sign in _AT_LINE_END] for part in rest))
     return [first + b"".join(parts) for parts in islice(endings, _MOST_SPELLINGS)]

@@ -28,17 +28,22 @@ if TYPE_CHECKING:
     import pandas as pd
 
 FIRST_TEXTS = 100
-"""So many texts show their shape."""
+"""The number of first texts that are checked for the wrong shape."""
 MIN_MEAN_TOKENS = 1.5
-"""A list of words has a little more than one token an item, since a few words are cut in two."""
+"""The mean tokens a text below which the input is taken for a list of words."""
 MAX_MEAN_WORDS = 3
-"""A token can be a name or a phrase, but a vocabulary of sentences is a mistake."""
+"""The mean words a token from which the tokens are taken for unsplit sentences."""
 MIN_SPACE_SHARE = 0.05
 FILES_ADVICE = "Give files to `ordrum.train` or `Corpus.read`, as a pattern or a list of Paths."
 UNSPLIT_ADVICE = (
     'Give each text as a string, as in frame["text"] with single brackets, or as a list of its '
     "tokens."
 )
+
+LARGE_BYTES = 10_000_000
+MANY_TEXTS = 20
+"""The number of one-word texts from which they are refused. Fewer may be a first try."""
+_END = object()
 
 
 def check_strings(texts: Sequence[str]) -> None:
@@ -86,12 +91,6 @@ def check_lengths(tokens: int, documents: int, are_lists: bool = False) -> None:
             f"The {documents:,} texts have {tokens:,} tokens in all, so hardly any word has a "
             f"neighbour to learn from. {UNSPLIT_ADVICE if are_lists else advice}"
         )
-
-
-LARGE_BYTES = 10_000_000
-MANY_TEXTS = 20
-"""Fewer texts of one word each may be meant, as in a first try."""
-_END = object()
 
 
 def read_files(
@@ -203,7 +202,7 @@ def _documents(texts: Iterable[Any], table: "pd.DataFrame | None") -> Iterator[D
 
 
 def _is_missing(text: Any) -> bool:
-    """None, or what pandas puts in an empty cell."""
+    """Whether a text is None, or what pandas puts in an empty cell."""
     is_nan = isinstance(text, float) and text != text
     return text is None or is_nan or type(text).__name__ == "NAType"
 
@@ -213,7 +212,7 @@ def _is_token_list(text: Any) -> bool:
 
 
 def _tokens(number: int, text: Iterable[Any]) -> list[str]:
-    """A copy, since a generator may use its list again."""
+    """Check a list of tokens and copy it, since a generator may use its list again."""
     tokens = list(text)
     if not all(map(isinstance, tokens, repeat(str))):
         wrong = next(token for token in tokens if not isinstance(token, str))

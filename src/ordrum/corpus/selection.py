@@ -18,9 +18,13 @@ from ordrum.corpus.store import index_as_bytes
 if TYPE_CHECKING:
     import pandas as pd
 
+logger = logging.getLogger(__name__)
+
+BLOCK_DOCUMENTS = 1 << 12
+
 
 class Selection:
-    """Takes batches in order. Where they were cut makes no difference to what it keeps."""
+    """Applies `sample` and `max_tokens` to batches in order, wherever those were cut."""
 
     def __init__(self, settings: TextSettings) -> None:
         self.tokens = 0
@@ -28,11 +32,12 @@ class Selection:
         self.documents_seen = 0
         self.documents_kept = 0
         self.metadata: dict[int, Mapping[str, Any]] = {}
-        """Of the last batch, by a document's number among all that were kept."""
+        """The last batch's metadata, by each document's number among all that were kept."""
         self.pieces: list[int] = []
-        """Of the last batch: how many BREAKs stand before each kept document's first word."""
+        """For each document kept from the last batch, the number of BREAKs before its first
+        word."""
         self.lengths = self.taken = np.zeros(0, np.intp)
-        """Of the last batch: how many tokens each piece has, and how many of them are kept."""
+        """The number of tokens in each piece of the last batch, and the number that are kept."""
         self.pages_kept = 0
         self.pages_dropped: Counter[str] = Counter()
         self.dump_files: set[Path] = set()
@@ -47,7 +52,7 @@ class Selection:
         return self.tokens == self._max_tokens
 
     def take(self, batch: Encoded) -> NDArray[np.int32]:
-        """The ids to keep, with one BREAK before each document."""
+        """Return the ids to keep from a batch, with one BREAK before each document."""
         ids = np.concatenate([np.full(1, BREAK, np.int32), batch.ids])
         # A piece is the words after a BREAK. The first may go on with the last batch's document.
         lengths = np.diff(np.flatnonzero(ids == BREAK), append=len(ids)) - 1
@@ -91,11 +96,6 @@ class Selection:
         return ids[np.repeat(np.tile([False, True, False], len(runs)), runs.ravel())]
 
 
-logger = logging.getLogger(__name__)
-
-BLOCK_DOCUMENTS = 1 << 12
-
-
 class RowNumbers:
     """Numbers the rows through all the tables, and counts those that are dropped.
 
@@ -105,11 +105,12 @@ class RowNumbers:
     def __init__(self, files: store.CorpusFileSet) -> None:
         self._files = files
         self._numbers = files.scratch()
-        """int64 for each selected document: its row's number plus one, or 0 if it is no row."""
+        """A file with each selected document's row number plus one as int64, or 0 if it is no
+        row."""
         self._seen = 0
         self._dropped: Counter[str] = Counter()
         self._labels: list[tuple[int, pd.Index]] = []
-        """For the batches that have labels: the first selected document, and the labels."""
+        """The first selected document and the row labels of each batch that has labels."""
 
     def add(self, batch: Batch, selection: Selection) -> None:
         """Note the batch that `selection` has just taken."""

@@ -28,10 +28,13 @@ _WIKI_CODES = {
 }
 
 Language = Annotated[str, AfterValidator(language_code)]
+PhraseChoice = Annotated[
+    bool | Annotated[float, Field(gt=0, lt=1)] | list[str] | Path, Field(union_mode="left_to_right")
+]
 
 
 def _latest_or_date(value: Any) -> str:
-    """YAML reads 20260901 as a number, and 2026-09-01 as a date."""
+    """Normalise a dump's date, which YAML may have read as a number or as a date."""
     text = str(value).strip().lower()
     if text == "latest":
         return text
@@ -56,9 +59,6 @@ def _encoding(name: str) -> str:
 
 
 DumpDate = Annotated[str, BeforeValidator(_latest_or_date, json_schema_input_type=str | int)]
-PhraseChoice = Annotated[
-    bool | Annotated[float, Field(gt=0, lt=1)] | list[str] | Path, Field(union_mode="left_to_right")
-]
 
 
 class TextSettings(Section):

@@ -19,23 +19,23 @@ if TYPE_CHECKING:
     import pandas as pd
 
 VOCABULARY = "vocabulary.tsv"
-"""`word<TAB>count` without a header, most frequent first. A word's id is its line, from 0."""
+"""The file of `word<TAB>count` lines, most frequent first. A word's id is its line, from 0."""
 IDS = "ids.npy"
-"""int32: the id of every token whose word is in the vocabulary."""
+"""The file with the int32 id of every token whose word is in the vocabulary."""
 DOCUMENTS = "documents.npy"
-"""int64, strictly rising: where in the ids each document starts, and last where they end."""
+"""The file of rising int64 offsets at which documents start in the ids, and last their end."""
 METADATA = "metadata.jsonl"
-"""An object for each document. Only if any document has metadata."""
+"""The file with a JSON object for each document, written if any document has metadata."""
 ROWS = "metadata_rows.npy"
-"""int64: the number of each document's row. Only for tables and iterables."""
+"""The file with each document's row number as int64, written for tables and iterables."""
 LABELS = "metadata_index.parquet"
-"""The label of each document's row, if the rows had an index of their own."""
+"""The file with the label of each document's row, written if the rows had their own index."""
 STATISTICS = "statistics.json"
-"""Its format version is that of all the files, and it lists the optional ones."""
+"""The file with a corpus's settings and sizes, its optional files and the format's version."""
 TEXT = "text.bin"
-"""The documents as they were written, in UTF-8, if they are kept. No pattern takes a .bin."""
+"""The file with the documents as they were written, in UTF-8, if they are kept."""
 TEXT_SPANS = "text_spans.npy"
-"""int64: a row for each document, with its start and end in the text."""
+"""The file with each document's start and end in the kept text, as rows of int64."""
 REQUIRED = (STATISTICS, VOCABULARY, IDS, DOCUMENTS)
 OPTIONAL = (METADATA, ROWS, LABELS, TEXT, TEXT_SPANS)
 FILES = (VOCABULARY, IDS, DOCUMENTS, *OPTIONAL, STATISTICS)
@@ -60,7 +60,7 @@ class CorpusFileSet(dict[str, IO[bytes]]):
         return self.setdefault(name, self._stack.enter_context((self._folder / name).open("w+b")))
 
     def scratch(self) -> IO[bytes]:
-        """A file without a name, so that not even a killed process leaves it behind."""
+        """Open a scratch file without a name, which not even a killed process leaves behind."""
         return self._stack.enter_context(tempfile.TemporaryFile(dir=self._folder))
 
 
@@ -143,7 +143,7 @@ def growing_array(file: IO[bytes], dtype: str, *row_shape: int) -> Iterator[Call
 
 
 def _json_value(value: Any) -> Any:
-    """NumPy's numbers and arrays as Python's, and anything else, such as a date, as text."""
+    """Convert NumPy's numbers and arrays to Python's for JSON, and anything else to text."""
     return value.tolist() if isinstance(value, np.generic | np.ndarray) else str(value)
 
 
@@ -193,7 +193,7 @@ def counts_from_zero(index: "pd.Index") -> bool:
 
 
 def records(table: "pd.DataFrame") -> Iterator[dict[str, Any]]:
-    """Each row of a table, with None for any kind of missing value."""
+    """Yield each row of a table as a dict, with None for any kind of missing value."""
     names = list(map(str, table.columns))
     for _, *cells in table.astype(object).where(table.notna(), None).itertuples(name=None):
         yield dict(zip(names, cells, strict=True))
@@ -232,7 +232,7 @@ def index_from_bytes(written: bytes) -> "pd.Index":
 
 
 def check_rows(table: "pd.DataFrame", index: "pd.Index") -> None:
-    """A user may change the columns, but a row's place is all that ties it to its document."""
+    """Refuse metadata whose rows were moved, since only its place ties a row to its document."""
     # Rows that share a label can change places unseen, but pandas then makes a new index.
     if not (table.index.is_(index) or (index.is_unique and table.index.equals(index))):
         raise UserError(

@@ -13,7 +13,7 @@ from ordrum.text.policy import STOP
 
 
 class Tally:
-    """Gives each word one id, whichever encoder saw it. These ids depend on the workers' timing."""
+    """Counts words under one id each, whichever encoder saw them. The ids depend on timing."""
 
     def __init__(self) -> None:
         self._words = Interner(NEWLINE)

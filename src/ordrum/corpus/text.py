@@ -11,7 +11,7 @@ from numpy.typing import DTypeLike, NDArray
 from ordrum.errors import writing_temporary_files
 
 PIECE = 1000
-"""Tokens. A corpus is often sorted by genre or date, so training shuffles pieces of it."""
+"""The tokens in a piece. Training shuffles pieces, since a corpus is often sorted by genre."""
 HELD_OUT_EVERY = 500
 MAX_HELD_OUT = 200
 
@@ -39,7 +39,8 @@ class Text:
         return -(-len(self.ids) // PIECE)
 
     def held_out_pieces(self) -> NDArray[np.int64]:
-        """The same for every engine and seed. A text under 500 pieces spares none."""
+        """Choose the pieces to hold out, the same for every engine and seed. Under 500, none
+        are."""
         spared = min(self.pieces // HELD_OUT_EVERY, MAX_HELD_OUT)
         return (2 * np.arange(spared) + 1) * self.pieces // max(2 * spared, 1)
 
@@ -47,14 +48,15 @@ class Text:
         return np.delete(np.arange(self.pieces), self.held_out_pieces())
 
     def counts_by_slice(self) -> list[NDArray[np.int64]]:
-        """Tokens are subsampled and negatives drawn within a slice. A plain text is one slice."""
+        """Return each slice's word counts, for subsampling and negatives. A plain text is one
+        slice."""
         return [self.counts]
 
     def slice_of(self, pieces: NDArray[np.int64]) -> NDArray[np.int64]:
         return np.zeros_like(pieces)
 
     def boundaries(self) -> NDArray[np.int64]:
-        """What no window crosses: the ends of documents and of held-out pieces."""
+        """Find the offsets that no window crosses: the ends of documents and of held-out pieces."""
         held_out = self.held_out_pieces() * PIECE
         cuts = np.unique(np.concatenate([held_out, held_out + PIECE]))
         places = np.searchsorted(self.documents, cuts)

@@ -25,13 +25,13 @@ class TextWriter:
     def __init__(self, text: IO[bytes], bounds: IO[bytes]) -> None:
         self._text, self._bounds = text, bounds
         self._start = 0
-        """Of the open document. Its first word may come in a later batch, so it is written before
-        anyone knows if it stays."""
+        """Where the open document starts. It is written before anyone knows whether it stays."""
         self._stays = False
         self._end_documents([0])
 
     def add(self, pieces: Sequence[bytes], selected: Sequence[int]) -> None:
-        """`selected` numbers the pieces that have the first word of a selected document."""
+        """Write a batch's pieces. `selected` numbers those with a selected document's first
+        word."""
         first, last = pieces[0], len(pieces) - 1
         self._text.write(first.lstrip(b"\n") if self._text.tell() == self._start else first)
         self._stays |= 0 in selected[:1]
@@ -73,7 +73,7 @@ class TextWriter:
 def cut_texts(
     pieces: list[bytes], batch: Batch, selection: Selection, policy: TextPolicy
 ) -> list[bytes]:
-    """The pieces of the batch that reached `max_tokens`, up to the last token that is kept."""
+    """Cut the pieces of the batch that reached `max_tokens` after the last token that is kept."""
     last = int(np.flatnonzero(selection.taken)[-1])
     count = int(selection.taken[last])
     given = batch.documents[last - 1].text if isinstance(batch, Documents) else ""

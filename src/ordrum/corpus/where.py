@@ -29,14 +29,22 @@ _COMPACT_DATE = re.compile(rf"({_YEAR})(0[1-9]|1[0-2])([0-3]\d)")
 _LONG_DATE = re.compile(rf"{_COMPACT_DATE.pattern}|\d{{9,10}}000")
 _DATE = re.compile(r"(\d{4})(?:$|-(\d\d?)(?:-(\d\d?)(?: (\d\d?):(\d\d)(?::(\d\d))?)?)?(?!\d))")
 _NUMERIC_DATE = re.compile(rf"{_YEAR}(?:0[1-9]|1[0-2])(?:[0-3]\d)?|\d{{9,10}}(?:\d{{3}})?")
-"""A month or a day without hyphens, or a Unix time."""
+"""Matches a month or a day that is written without hyphens, or a Unix time."""
 _TIME = re.compile(rf"(?:1\d|2[01])\d\d(?:[-./].*)?|{_NUMERIC_DATE.pattern}")
 _CODE = re.compile(r"0+|-\d|-?9+[89]|-([678])\1+")
 _LONG_NUMBER = re.compile(r"-?\d{5,}(?:\.\d+)?")
 
+logger = logging.getLogger(__name__)
+
+MAX_SHOWN = 20
+CHECKED_VALUES = 100
+"""The number of different values after which a column is checked against its range."""
+
+Value = str | float | bool | None
+
 
 def cell_text(value: Any) -> str:
-    """One spelling for 1998, 1998.0 and "1998", since a CSV file has no types."""
+    """Spell a cell's value in one way, so that 1998, 1998.0 and "1998" are equal."""
     text = "" if value is None else unicodedata.normalize("NFC", str(value).strip())
     if text.lower() in ("true", "false"):
         return text.lower()
@@ -106,28 +114,21 @@ def excess(text: str, bound: float | str) -> float:
 
 
 def date_parts(text: str) -> list[int]:
-    """The year, and as much as is known of the month, the day and the time."""
+    """Parse a date into its year, and as much as is known of the month, the day and the time."""
     found = _COMPACT_DATE.fullmatch(text) or _DATE.match(text)
     parts = [int(part) for part in found.groups() if part] if found else []
     return parts if all(parts[:3]) else list(takewhile(bool, parts))
 
 
-logger = logging.getLogger(__name__)
-
-MAX_SHOWN = 20
-CHECKED_VALUES = 100
-"""So many different values tell what kind of column a range is set on."""
-
-
 def file_names(path: Path) -> Metadata:
-    """What every document has. Not the whole path, so that files can be moved."""
+    """Make the metadata `file` and `folder`. They aren't the whole path, so that files can move."""
     names = {"file": path.name, "folder": path.parent.name}
     decoded = {key: os.fsencode(name).decode(errors="replace") for key, name in names.items()}
     return {key: unicodedata.normalize("NFC", name) for key, name in decoded.items()}
 
 
 def _plain(value: Any) -> Any:
-    """A date or one of NumPy's numbers as JSON has them."""
+    """Convert a date or one of NumPy's numbers to what JSON can hold."""
     return cell_text(value) if isinstance(value, date) else getattr(value, "item", lambda: value)()
 
 
@@ -162,7 +163,6 @@ class Range(Section):
         return is_high and (self.max is None or excess(text, self.max) <= 0)
 
 
-Value = str | float | bool | None
 Condition = Annotated[
     list[str] | Range,
     BeforeValidator(_listed, json_schema_input_type=Value | list[Value] | Range),
@@ -195,7 +195,7 @@ class Filter:
         return all(met)
 
     def check(self) -> None:
-        """Call it when all documents have been seen."""
+        """Report conditions that no document met. Call it once all documents have been seen."""
         for name, wanted in self._conditions.items():
             if name not in self._examples:
                 columns = ", ".join(map(repr, self._columns))

@@ -15,12 +15,12 @@ from ordrum.io.files import read_json, replacing, write_json
 
 
 def digest_of(*parts: object) -> str:
-    """A digest of JSON values."""
+    """Compute a digest of some JSON values."""
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:32]
 
 
 class Cache:
-    """An entry's key is `made_from` and the key of the call."""
+    """A folder of finished work, keyed by `made_from` and by each call's own key."""
 
     def __init__(self, folder: Path, *made_from: object) -> None:
         self.folder, self._made_from = folder, made_from
@@ -32,7 +32,7 @@ class Cache:
         return digest_of(self._made_from, key)
 
     def value(self, compute: Callable[[], Any], *key: object) -> Any:
-        """A small JSON value. Every entry is kept."""
+        """Return a small JSON value from the cache, or else compute and keep it."""
         entry = self.folder / f"{self.key(*key)}.json"
         if not entry.exists():
             write_json(entry, {"value": compute()})
@@ -63,7 +63,8 @@ class Cache:
         return False
 
     def _entry(self, kept: Sequence[Path]) -> dict[str, Any]:
-        """A link shares its content with the output, so an output that was edited must show."""
+        """Describe kept files, so that an edit to an output that shares their content is
+        noticed."""
         return {"key": self.key(), "checksums": list(map(_checksum, kept))}
 
 

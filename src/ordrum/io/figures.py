@@ -22,7 +22,7 @@ INK, MUTED, RULE = "#1d2733", "#5b6775", "#dde2e8"
 BLUE, ORANGE = "#0b5c9e", "#c25e00"
 COLOURS = (BLUE, ORANGE, "#00795c", "#a3408a", "#6b5b00", "#b3202c", "#4b4fb5", MUTED)
 PAGE_WIDTH, ARTICLE_WIDTH, PHONE_WIDTH = 10.5, 6.2, 3.6
-"""In inches. An article's text is 5 wide, which makes the PDF's letters about 7 points."""
+"""Figure widths in inches. An article's text is 5 wide, which makes letters about 7 points."""
 _ID = re.compile(r' id="|href="#|url\(#')
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
@@ -51,12 +51,15 @@ STYLE: dict[str, Any] = {
     "legend.frameon": False,
 }
 
+_PANEL_WIDTH, _ROW_HEIGHT, _LETTER_WIDTH = 1.45, 0.19, 0.066
+REFERENCE_STYLE: dict[str, Any] = {"color": MUTED, "linestyle": "--", "linewidth": 0.9}
+
 
 class Sheet(Figure):
     """A figure that can lay its panels out for pages of several widths."""
 
     fit: Callable[[float], None] | None = None
-    """Takes the width that there is room for."""
+    """A function that lays the panels out for the width that there is room for."""
 
     def arrange(self, most_columns: float, margin: float, width: float, height: float) -> int:
         """Set the panels in rows, each of the given size. Returns the number of columns."""
@@ -68,12 +71,12 @@ class Sheet(Figure):
         return columns
 
     def savefig(self, *arguments: Any, **keys: Any) -> None:
-        """With the fonts that publishers take, also where a user saves it."""
+        """Save the figure with the kind of fonts that publishers take."""
         with matplotlib.style.context(STYLE):
             super().savefig(*arguments, **keys)
 
     def _repr_png_(self) -> bytes:
-        """A notebook shows a plain figure only once pyplot has been imported."""
+        """Render the figure for a notebook, which shows a plain one only if pyplot is imported."""
         stream = io.BytesIO()
         with _styled():
             self.savefig(stream, format="png")
@@ -84,7 +87,7 @@ class Sheet(Figure):
 class Plot:
     figure: Sheet
     name: str
-    """The stem of its exported files."""
+    """The stem of the names of the plot's exported files."""
     caption: str
     note: str = ""
     has_phone_layout: bool = False
@@ -95,7 +98,7 @@ class Plot:
             self.figure.suptitle(text, x=0.99, ha="right", fontsize=7, color=ORANGE)
 
     def for_article(self) -> Sheet:
-        """The figure, laid out as in the PDF."""
+        """Return the figure, laid out as in the PDF."""
         with _styled():
             if self.figure.fit:
                 self.figure.fit(ARTICLE_WIDTH)
@@ -110,7 +113,7 @@ class Plot:
         return self._saved("pdf", ARTICLE_WIDTH, ("CreationDate", "Creator", "Producer"))
 
     def inline(self, prefix: str, for_phone: bool = False) -> Markup:
-        """matplotlib uses the same ids in every figure, and a page's ids must differ."""
+        """Render the plot as SVG for a page, with `prefix` on its ids, since those must differ."""
         body = (self._svg(PHONE_WIDTH) if for_phone else self.svg).partition("<svg ")[2]
         body = re.sub(r'<g id="[^"]*"', "<g", body)
         body = re.sub(r"<[^<>]*>", lambda tag: _ID.sub(rf"\g<0>{prefix}-", tag[0]), body)
@@ -134,7 +137,7 @@ class Plot:
 
 @contextmanager
 def _styled() -> Iterator[None]:
-    """A user's own matplotlib settings don't apply inside the block."""
+    """Apply ordrum's matplotlib style inside the block, in place of the user's own settings."""
     with matplotlib.style.context(["default", STYLE]), warnings.catch_warnings():
         # In SVG, text stays text, and the reader's fonts draw it.
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
@@ -143,14 +146,14 @@ def _styled() -> Iterator[None]:
 
 @contextmanager
 def new_figure(width: float = 1, height: float = 1) -> Iterator[Sheet]:
-    """Sizes are in inches. Draw inside the block."""
+    """Yield a figure of this size in inches, to draw on inside the block."""
     with _styled():
         yield Sheet(figsize=(width, height), layout="constrained")
 
 
 @contextmanager
 def new_panels(count: int, width: float, height: float) -> Iterator[tuple[Sheet, list[Axes]]]:
-    """Small multiples, each of the given size."""
+    """Yield a figure and its `count` panels, each of the given size."""
 
     def fit(room: float) -> None:
         # More than four rows would be scaled down to fit a page anyway.
@@ -162,17 +165,13 @@ def new_panels(count: int, width: float, height: float) -> Iterator[tuple[Sheet,
 
 
 def wrapped(text: str, width: int) -> str:
-    """The name of a grid's model is broken before one of its settings, if it can be."""
+    """Break a model's name into lines, before one of a grid's settings where that is possible."""
     lines = [""]
     for part in re.findall(rf".(?:(?!\.[a-z]|\().){{0,{width - 1}}}", text):
         if len(lines[-1] + part.rstrip()) > width:
             lines.append("")
         lines[-1] += part
     return "\n".join(lines)
-
-
-_PANEL_WIDTH, _ROW_HEIGHT, _LETTER_WIDTH = 1.45, 0.19, 0.066
-REFERENCE_STYLE: dict[str, Any] = {"color": MUTED, "linestyle": "--", "linewidth": 0.9}
 
 
 class Point(NamedTuple):
@@ -188,11 +187,11 @@ class Reference(NamedTuple):
 
     name: str
     values: Mapping[str, float]
-    """By the row's label."""
+    """The level in each row, by the row's label."""
 
 
 Panels = Mapping[str, Mapping[str, Point]]
-"""By the panel's title, then the row's label."""
+"""The points of a plot, by the panel's title and then by the row's label."""
 
 
 def interval_plot(
@@ -207,7 +206,7 @@ def interval_plot(
     ends: Sequence[str] = (),
     reference: Reference | None = None,
 ) -> Plot:
-    """Draw the panels side by side.
+    """Plot estimates with their intervals, with a row for each label and panels side by side.
 
     With a `measure`, which names the values of all panels, they share their scale. `ends` then says
     what its low and its high values mean.

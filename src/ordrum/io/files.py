@@ -25,9 +25,9 @@ from ordrum.errors import OUT_OF_ROOM, UserError
 from ordrum.system import LOCKS_OPEN_FILES
 
 EDGES_SUFFIX = ".edges.tsv"
-"""Of the file beside vectors that has their edges."""
+"""The suffix of the file beside vectors that has their edges."""
 POLICY_SUFFIX = ".policy.json"
-"""Ends the name of the file beside vectors that has their text policy."""
+"""The suffix of the file beside vectors that has their text policy."""
 VECTOR_SUFFIXES = (".vec", ".bin", ".npz")
 _OUTDATED = ".outdated"
 _LONGEST_STEM = 200
@@ -89,7 +89,7 @@ DECOMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {
 
 
 def plain_suffix(path: Path) -> str:
-    """The suffix under any compression: `.xml` for `dump.XML.bz2`."""
+    """Return a file's suffix under any compression: `.xml` for `dump.XML.bz2`."""
     suffix = path.suffix.lower()
     if suffix in DECOMPRESSORS:
         return Path(path.stem).suffix.lower()
@@ -110,7 +110,7 @@ def _not_text(path: Path, encoding: str, advice: str = "") -> UserError:
 
 
 def _first_bad_line(path: Path, encoding: str) -> int | None:
-    """The first with a NUL or a byte that can't be decoded. Counting lines earlier costs time."""
+    """Find the first line with a NUL or an undecodable byte. Counting lines earlier costs time."""
     line = 1
     with suppress(UserError), open_bytes(path) as stream, suppress(UnicodeError):
         text = io.TextIOWrapper(stream, encoding, "ordrum.nul")
@@ -169,7 +169,7 @@ def open_text(
 
 
 def refuse_utf8_as(encoding: str, start: bytes, path: Path, advice: str) -> None:
-    """An 8-bit encoding reads any bytes, so UTF-8 would be garbled without an error."""
+    """Refuse to read UTF-8 text in an 8-bit encoding, which would garble it without an error."""
     with suppress(UnicodeError):
         is_utf8 = not codecs.getincrementaldecoder("utf-8")().decode(start).isascii()
         if is_utf8 and not codecs.lookup(encoding).name.startswith("utf"):
@@ -177,7 +177,7 @@ def refuse_utf8_as(encoding: str, start: bytes, path: Path, advice: str) -> None
 
 
 def numbered_lines(path: Path) -> Iterator[tuple[int, str]]:
-    """Each line with its number. Their length is limited, so a file of another kind fails early."""
+    """Yield each line with its number. Length is limited, so a file of another kind fails early."""
     with open_text(path) as stream:
         for number, line in enumerate(iter(partial(stream.readline, LONGEST_LINE + 1), ""), 1):
             if len(line.removesuffix("\n")) > LONGEST_LINE:
@@ -339,7 +339,7 @@ def is_vector_file(path: Path) -> bool:
 
 
 def starts_as_vectors(path: Path) -> bool:
-    """Whether the file starts as vectors do that ordrum saves under such a name."""
+    """Whether a file starts as the vectors do that ordrum saves under such a name."""
     with suppress(UserError, ValueError), open_bytes(path) as stream:
         first = stream.readline(100)
         if not (header := re.fullmatch(rb"\d+ (\d+)\s*", first)):
@@ -356,7 +356,10 @@ def edges_beside(vectors: Path) -> Path:
 
 
 def new_stem(name: str, taken: set[str]) -> str:
-    """Safe in a path and in LaTeX, and unique also where case is ignored. It joins `taken`."""
+    """Turn a name into a file stem that is safe in paths and LaTeX, and add it to `taken`.
+
+    It differs from those taken, also where letter case is ignored.
+    """
     safe = re.sub(r"[\W_]+", "-", name.lower()).strip("-")
     stem = base = safe.encode()[:_LONGEST_STEM].decode(errors="ignore") or "unnamed"
     number = 1
@@ -368,7 +371,7 @@ def new_stem(name: str, taken: set[str]) -> str:
 
 
 def as_path(value: object) -> Path:
-    """The path that a caller gave."""
+    """Convert a caller's argument to a Path with `~` expanded, or raise a UserError."""
     if not isinstance(value, str | os.PathLike):
         raise UserError(f"Give a path, not {type(value).__name__}.")
     return Path(value).expanduser()

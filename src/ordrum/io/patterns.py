@@ -76,7 +76,7 @@ def all_matches(patterns: Iterable[str]) -> list[Path]:
 
 
 def _forms(path: Path) -> set[Path]:
-    """With its links followed, and without."""
+    """Return a path's absolute forms, with its links followed and without."""
     return {path.resolve(), Path(os.path.abspath(path))}  # noqa: PTH100
 
 
@@ -98,7 +98,7 @@ class Copies:
 
     def __init__(self, digest: Callable[[Path], str]) -> None:
         self.originals: dict[Path, Path] = {}
-        """By copy, the file that it repeats."""
+        """The file that each copy repeats."""
         self._digest = cache(digest)
         self._kept: dict[tuple[Path, str], list[Path]] = defaultdict(list)
 

@@ -36,7 +36,7 @@ class Conllu(Format):
     def _pieces(self) -> Iterator[Piece]:
         with self.open_text() as stream:
             lines = RecordLines(self.path, stream, "sentence")
-            reader = _Reader(self.settings.lemmas)
+            reader = _ConlluParser(self.settings.lemmas)
             for line in chain(lines, [""]):
                 # Files that were joined have a BOM at each start.
                 if not (line := line.removeprefix("\ufeff").strip()):
@@ -52,8 +52,8 @@ class Conllu(Format):
             raise UserError(f"{self.path}: `lemmas` is set, but its words have no lemma.")
 
 
-class _Reader:
-    """`comment` and `row` return whether the line is valid."""
+class _ConlluParser:
+    """A parser of CoNLL-U lines, whose `comment` and `row` return whether the line is valid."""
 
     def __init__(self, lemmas: bool) -> None:
         self.document, self.saw_lemma = 0, False
@@ -94,7 +94,7 @@ class _Reader:
         return " ".join(words).strip()
 
     def _set_columns(self, names: list[str]) -> bool:
-        """CoNLL-U Plus names its own."""
+        """Find the columns among the names that CoNLL-U Plus declares."""
         if names[:1] != ["ID"] or "FORM" not in names:
             return False
         self._form, self._lemma = names.index("FORM"), "LEMMA" in names and names.index("LEMMA")
@@ -104,7 +104,8 @@ class _Reader:
 
 @lru_cache(1024)
 def _word_numbers(cell: str) -> range | None:
-    """Several for a multiword token, none for an empty node or the root, and None for no ID."""
+    """Parse an ID: several numbers for a multiword token, none for an empty node, None if
+    invalid."""
     if not (found := _ID.fullmatch(cell)):
         return None
     first, last = int(found[1]), int(found[2] or found[1])

@@ -69,7 +69,7 @@ class Csv(TableFormat):
                 ) from error
 
     def _header(self, lines: RecordLines) -> tuple[str, list[str]]:
-        """The first line that names the text column, under any titles, and its separator."""
+        """Find the first line that names the text column, under any titles, and its separator."""
         above: list[str] = []
         for line in islice(lines, MAX_TITLES + 1):
             for separator in _separators(line):
@@ -98,7 +98,7 @@ def _fits(cells: list[str], width: int) -> bool:
 
 
 def _tsv_rows(lines: Iterator[str], width: int, path: Path) -> Iterator[list[str]]:
-    """The cells of a TSV that quotes them as spreadsheets do, or that has bare quotation marks."""
+    """Split a TSV into cells, whether it quotes as spreadsheets do or has bare quotation marks."""
     for record in _tsv_records(lines, width, path):
         cells = record.rstrip("\r\n").split("\t")
         if _fits(cells, width):

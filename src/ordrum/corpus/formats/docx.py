@@ -42,7 +42,7 @@ class Docx(Format):
         yield Document("".join(part.text if part.tag == f"{WORD}r" else "\n" for part in parts))
 
     def _parts(self) -> tuple[Any, list[str]]:
-        """The body, and the styles that are superscript."""
+        """Read a Word file's body, and the names of its styles that are superscript."""
         import docx
 
         damage = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, SyntaxError)

@@ -22,6 +22,11 @@ LONGEST_RECORD = 16_000_000
 MAX_PACKING = 200
 SAFE_BYTES = 64 << 20
 
+BLOCK_CHARACTERS = 1_000_000
+START_BYTES = 4096
+
+Metadata = Mapping[str, Any]
+
 
 def check_unpacked_size(path: Path, size: int) -> None:
     """Refuse a decompression bomb, by the size that it says it has."""
@@ -45,7 +50,7 @@ class RecordLines(Iterator[str]):
     def __init__(self, path: Path, stream: IO[str], record: str) -> None:
         self._path, self._stream, self._record = path, stream, record
         self.number = 0
-        """Of the last line."""
+        """The number of the last line that was read."""
         self.start_record()
 
     def start_record(self) -> None:
@@ -65,12 +70,6 @@ class RecordLines(Iterator[str]):
         return line
 
 
-BLOCK_CHARACTERS = 1_000_000
-START_BYTES = 4096
-
-Metadata = Mapping[str, Any]
-
-
 class Document(NamedTuple):
     """A text that no context window leaves, with what is known about it."""
 
@@ -80,16 +79,16 @@ class Document(NamedTuple):
 
 
 NO_DOCUMENT = Document("")
-"""Holds the place of a row that is left out, so that the rows after it keep their numbers."""
+"""A placeholder for a row that is left out, so that the rows after it keep their numbers."""
 
 
 @dataclass(frozen=True)
 class Documents:
     documents: list[Document]
     dump_file: Path | None = None
-    """The dump whose articles these are."""
+    """The Wikipedia dump that the documents come from, if any."""
     dropped: Counter[str] = field(default_factory=Counter)
-    """The dump's other pages, by the reason to drop them."""
+    """The number of the dump's pages that were dropped, by reason."""
     are_rows: bool = False
     """Whether there is a document for every row of a table, or item of an iterable."""
     labels: "pd.Index | None" = None
@@ -103,11 +102,11 @@ class RunningText(NamedTuple):
 
     text: str
     metadata: Metadata = {}
-    """Of all its documents."""
+    """The metadata that all the text's documents share."""
 
 
 Batch = RunningText | Documents | Callable[[], Documents]
-"""A worker's share. A function is called in the worker."""
+"""The text that a worker gets at once. A function is called in the worker."""
 
 
 class Format(Extension):
@@ -115,9 +114,9 @@ class Format(Extension):
 
     registry = FORMATS
     suffixes: ClassVar[Sequence[str]] = ()
-    """In lower case, under any compression: `.xml` for `dump.XML.bz2`."""
+    """The format's file suffixes, in lower case and under any compression, as `.xml`."""
     signature: ClassVar[re.Pattern[str] | None] = None
-    """How such a file starts, whatever its name."""
+    """A pattern for the start of a file of this format, whatever its name."""
     has_lemmas: ClassVar[bool] = False
 
     def __init__(self, path: Path, settings: "CorpusSettings") -> None:
@@ -128,7 +127,7 @@ class Format(Extension):
         return suffix in cls.suffixes or bool(cls.signature and cls.signature.match(start))
 
     def open_text(self, newline: str | None = None) -> AbstractContextManager[IO[str]]:
-        """The file, decompressed, in the corpus's `encoding`."""
+        """Open the file as text, decompressed and in the corpus's `encoding`."""
         advice = ", or set `encoding`, such as windows-1252 or utf-16"
         return open_text(self.path, newline, self.settings.encoding or "utf-8", advice)
 
@@ -136,7 +135,7 @@ class Format(Extension):
         raise NotImplementedError
 
     def batches(self) -> Iterator[Batch]:
-        """A format whose documents can be too long to hold gives its own."""
+        """Yield the documents in batches. Override it if one can be too long to hold in memory."""
         return batched(self.documents())
 
 

@@ -21,14 +21,18 @@ from ordrum.registry import register
 
 _ENTITY = re.compile(r"&#?\w{1,32};")
 
+HIDDEN = {"title", "script", "style", "template", "noscript", "nav", "select", "iframe"}
+VOID = {"area", "embed", "source", "track", "wbr", "input", "img", "br", "hr", "link", "meta"}
+INLINE = {"a", "abbr", "b", "bdi", "bdo", "big", "cite", "code", "data", "dfn", "em", "font"}
+
 
 def without_entities(text: str) -> str:
-    """Decode only those with a semicolon, so that `&copy=1` in an address stays."""
+    """Decode the HTML entities that end in a semicolon, so that `&copy=1` in an address stays."""
     return _ENTITY.sub(lambda found: html.unescape(found[0]), text) if "&" in text else text
 
 
 def declared_encoding(file: Format, is_html: bool = False) -> str | None:
-    """That of the byte order mark, or else of the declaration, which for HTML `encoding` beats."""
+    """Find a file's encoding by its byte order mark or declaration. For HTML, `encoding` wins."""
     from bs4.dammit import EncodingDetector
 
     size = BLOCK_CHARACTERS if is_html else START_BYTES
@@ -55,10 +59,7 @@ def open_markup(file: Format, is_html: bool = False) -> AbstractContextManager[I
     return file.open_text()
 
 
-HIDDEN = {"title", "script", "style", "template", "noscript", "nav", "select", "iframe"}
 HIDDEN |= {"svg", "math", "rt", "rp", "xml", "del"}
-VOID = {"area", "embed", "source", "track", "wbr", "input", "img", "br", "hr", "link", "meta"}
-INLINE = {"a", "abbr", "b", "bdi", "bdo", "big", "cite", "code", "data", "dfn", "em", "font"}
 INLINE |= {"i", "ins", "kbd", "mark", "nobr", "q", "rb", "ruby", "s", "samp", "small", "span"}
 INLINE |= {"strike", "strong", "sub", "time", "tt", "u", "var", "wbr"}
 
@@ -91,7 +92,7 @@ def visible_text(page: str) -> str:
 
 
 class _VisibleText:
-    """A parser's target, which gives a line for each block. It builds no tree."""
+    """A target for lxml's parser that collects a line of visible text for each block."""
 
     def __init__(self) -> None:
         self._pieces: list[str] = []

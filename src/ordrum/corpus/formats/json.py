@@ -28,7 +28,7 @@ class Json(TableFormat):
 
     def rows(self) -> Iterator[TextRow]:
         with self.open_text() as stream:
-            reader = _Reader(self.path, stream)
+            reader = _ValueReader(self.path, stream)
             is_array = reader.peek() == "["
             for place, value in reader.values():
                 if is_array and isinstance(value, str):
@@ -39,7 +39,7 @@ class Json(TableFormat):
                     raise reader.not_object(place)
 
     def _unwrapped(self, value: dict[str, Any]) -> list[dict[str, Any]]:
-        """The object, or the rows of its one list of documents, as in `{"data": [...]}`."""
+        """Yield the object, or the rows of its one list of documents, as in `{"data": [...]}`."""
         lists = [key for key, rows in value.items() if self._are_documents(rows)]
         self._has_own_text |= bool(lists and self.text_columns(self.flat(value)))
         if len(lists) != 1 or self._has_own_text:
@@ -59,8 +59,8 @@ class Json(TableFormat):
         return are_objects and any(self.text_columns(self.flat(row)) for row in rows)
 
 
-class _Reader:
-    """Hands the decoder one value at a time, so that no file is held whole."""
+class _ValueReader:
+    """A reader that decodes one JSON value at a time, so that no file is held whole."""
 
     def __init__(self, path: Path, stream: IO[str]) -> None:
         self._path, self._stream = path, stream

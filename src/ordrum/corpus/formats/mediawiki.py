@@ -29,7 +29,23 @@ SEARCH_BYTES = 1 << 16
 END = sys.maxsize
 
 Extend = Callable[[int], None]
-"""Makes a file that is being fetched at least this long, or else whole."""
+"""A function that makes a file that is being fetched at least so long, or else whole."""
+
+FILE_AND_CATEGORY_KEYS = ("6", "14")
+LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
+REDIRECT = re.compile(r"\s*+#(?:redirect|omdirigering)", re.IGNORECASE)
+BOT_TEMPLATE = re.compile(r"\{\{\s*+(?i:(?:mall:|template:)?(?:robotskapad|lsjbot-algoritmnot))")
+BOT_CATEGORY = re.compile(r"\[\[\s*+(?i:(?:kategori|category)\s*+:\s*+robotskapade)")
+COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
+
+# Wikipedia allows 2 MiB of wikitext, and escaping makes that at most six times longer.
+MAX_PAGE_BYTES = 16 << 20
+JOB_XML_BYTES = 2 << 20
+JOB_COMPRESSED_BYTES = 1 << 19
+MAX_STREAM_BYTES = 16 << 20
+
+ROOT = re.compile(r"(?:\s|<[?!][^>]*+>)*+<mediawiki[\s>]")
+PAGE_START, PAGE_END, DUMP_END = b"<page", b"</page>", b"</mediawiki>"
 
 
 def already_whole(_length: int) -> None:
@@ -62,14 +78,6 @@ def _read(path: Path, offset: int, count: int, extend: Extend) -> bytes:
         return file.read(count)
 
 
-FILE_AND_CATEGORY_KEYS = ("6", "14")
-LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
-REDIRECT = re.compile(r"\s*+#(?:redirect|omdirigering)", re.IGNORECASE)
-BOT_TEMPLATE = re.compile(r"\{\{\s*+(?i:(?:mall:|template:)?(?:robotskapad|lsjbot-algoritmnot))")
-BOT_CATEGORY = re.compile(r"\[\[\s*+(?i:(?:kategori|category)\s*+:\s*+robotskapade)")
-COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
-
-
 @dataclass(frozen=True)
 class Namespaces:
     """A wiki's own namespace names, in lower case."""
@@ -77,7 +85,7 @@ class Namespaces:
     names: frozenset[str]
     file_and_category: frozenset[str]
     language: str | None
-    """As the dump gives it."""
+    """The wiki's language code, as the dump gives it."""
 
     @classmethod
     def from_header(cls, header: etree._Element) -> Self:
@@ -129,22 +137,12 @@ def _has_bot_mark(wikitext: str) -> bool:
     return bool(BOT_TEMPLATE.search(wikitext) or BOT_CATEGORY.search(wikitext))
 
 
-# Wikipedia allows 2 MiB of wikitext, and escaping makes that at most six times longer.
-MAX_PAGE_BYTES = 16 << 20
-JOB_XML_BYTES = 2 << 20
-JOB_COMPRESSED_BYTES = 1 << 19
-MAX_STREAM_BYTES = 16 << 20
-
-ROOT = re.compile(r"(?:\s|<[?!][^>]*+>)*+<mediawiki[\s>]")
-PAGE_START, PAGE_END, DUMP_END = b"<page", b"</page>", b"</mediawiki>"
-
-
 @dataclass(frozen=True)
 class DumpJob:
     path: Path
     namespaces: Namespaces
     pages: bytes | range = field(repr=False)
-    """XML, or where in the file its bz2 streams lie."""
+    """The pages as XML, or the range of the file in which their bz2 streams lie."""
     ends_dump: bool = False
     """Whether these streams are the last, and so have to close the dump."""
 
@@ -170,7 +168,7 @@ def _documents(job: DumpJob, keep_bots: bool, language: str) -> Documents:
 def dump_jobs(
     path: Path, extend: Extend = already_whole, encoding: str = "utf-8"
 ) -> Iterator[DumpJob]:
-    """The jobs in file order. A fault is raised here or by `read_articles`, when it is reached.
+    """Cut a dump into jobs in file order. A fault is raised when a reader reaches it.
 
     So the bytes that `extend` was asked for are enough to give the same jobs again.
     """

@@ -75,7 +75,7 @@ class Outputs:
 
 
 def has_vector_name(file: Path) -> bool:
-    """Whether it is named as vectors, or as a file that belongs beside them."""
+    """Whether a file is named as vectors are, or as a file that belongs beside them."""
     is_beside = file.name.endswith((EDGES_SUFFIX, POLICY_SUFFIX))
     return is_beside or plain_suffix(file) in VECTOR_SUFFIXES
 

@@ -17,14 +17,18 @@ DOCUMENT_TAGS = frozenset({"text", "doc", "document", "article", "speech", "u", 
 SENTENCE_TAGS = frozenset({"s", "sentence"})
 PART_TAGS = SENTENCE_TAGS | {"p", "paragraph", "seg"}
 
+BLOCK_CHARACTERS = 1 << 22
+TOKEN_TAGS = ("w", "token")
+LEMMA_ATTRIBUTES = ("lemma", "baseform", "lex", "sense")
+
 
 class _Element(NamedTuple):
     tag: str
     attributes: dict[str, tuple[str, str]]
-    """Its own and those that it inherits, each with the tag that it came from."""
+    """The element's own and inherited attributes, each with the tag that it came from."""
     is_boundary: bool
     holds_running_text: bool
-    """If so, an element in it is an annotation, such as a name."""
+    """Whether the element holds tokens, so that any inside it is an annotation such as a name."""
 
 
 class Structure:
@@ -57,7 +61,7 @@ class Structure:
         self._open_tags[tag] += 1
 
     def close(self, tag: str) -> None:
-        """Close the innermost such element, if there is one, and any that are open inside it."""
+        """Close the innermost open element with this tag, if any, and those open inside it."""
         if tag in SENTENCE_TAGS:
             self.end_sentence()
         is_open = self._open_tags[tag] > 0
@@ -105,11 +109,6 @@ def first_lemma(sets: Iterable[str]) -> str | None:
     return None
 
 
-BLOCK_CHARACTERS = 1 << 22
-TOKEN_TAGS = ("w", "token")
-LEMMA_ATTRIBUTES = ("lemma", "baseform", "lex", "sense")
-
-
 @register
 class Spraakbanken(Format):
     name = "spraakbanken"
@@ -122,8 +121,8 @@ class Spraakbanken(Format):
         return batched_pieces(self._pieces())
 
     def _pieces(self) -> Iterator[Piece]:
-        """Text with a sentence a line."""
-        reader = _Reader(self.settings.lemmas)
+        """Yield the documents' text in pieces, with a sentence a line."""
+        reader = _XmlTarget(self.settings.lemmas)
         parser = expat.ParserCreate()
         parser.buffer_text = True
         parser.StartElementHandler = reader.start
@@ -148,13 +147,14 @@ class Spraakbanken(Format):
         yield from reader.structure.take()
 
 
-class _Reader:
+class _XmlTarget:
     def __init__(self, lemmas: bool) -> None:
         self.lemmas = lemmas
         self.saw_token = False
         self.saw_lemma = False
         self.characters: list[str] = []
-        """Since the last token's start. The parser appends them, which runs no Python."""
+        """The text since the last token's start. The parser appends to it without running
+        Python."""
         self.structure = Structure(document_tags={"text"})
         self._is_in_token = False
         self._lemma: str | None = None
@@ -177,7 +177,7 @@ class _Reader:
             self._is_in_token = False
 
 
-def _check_content(path: Path, reader: _Reader) -> None:
+def _check_content(path: Path, reader: _XmlTarget) -> None:
     if not reader.saw_token:
         raise UserError(
             f"{path}: this XML is neither a MediaWiki dump nor a Språkbanken corpus with "

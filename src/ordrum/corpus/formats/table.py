@@ -36,6 +36,17 @@ _END_TAG = re.compile(r"</([\w:-]++)\s*+>")
 _NEED_END = {*HIDDEN, "textarea", "xmp", "plaintext", "noembed", "noframes"}
 _ESCAPE = re.compile(r"""\\(?:[nrt"'\\]|x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4})""")
 
+logger = logging.getLogger(__name__)
+
+MAX_DEPTH = 10
+MAX_WITHOUT_TEXT = 1000
+"""The number of first records without the text's field that show that it has another name."""
+_NO_HEADING = re.compile(r"[-+]?\d[\d\W]*|\S+(?: +\S+){3,}")
+"""Matches a cell that can't be a heading: a number, a date or a sentence."""
+
+TextRow = tuple[str, dict[str, Any] | None]
+"""A row's place, such as `line 3`, and its cells by name. None for an empty row or a header."""
+
 
 def without_markup(text: str) -> str:
     if _is_escaped(text):
@@ -67,20 +78,9 @@ def _with_signs_escaped(text: str) -> str:
 
 
 def _is_escaped(text: str) -> bool:
-    """What writes escapes leaves no line break and no other backslash, as LaTeX and paths have."""
+    """Whether a cell has backslash escapes: no line break, and no backslash as in LaTeX or
+    paths."""
     return "\\" in text and "\n" not in text and "\\" not in _ESCAPE.sub("", text)
-
-
-logger = logging.getLogger(__name__)
-
-MAX_DEPTH = 10
-MAX_WITHOUT_TEXT = 1000
-"""So many first records without the text's field show that it has another name."""
-_NO_HEADING = re.compile(r"[-+]?\d[\d\W]*|\S+(?: +\S+){3,}")
-"""A number, a date or a sentence."""
-
-TextRow = tuple[str, dict[str, Any] | None]
-"""Its place, such as `line 3`, and its cells by name. None if it is empty, or the header again."""
 
 
 class TableFormat(Format):
@@ -89,7 +89,7 @@ class TableFormat(Format):
     rank = 2
 
     def rows(self) -> Iterator[TextRow]:
-        """Every row that pandas would give a number."""
+        """Yield every row of the table that pandas would give a number."""
         raise NotImplementedError
 
     def documents(self) -> Iterator[Document]:
@@ -145,7 +145,7 @@ class TableFormat(Format):
             )
 
     def flat(self, row: dict[str, Any], prefix: str = "", depth: int = 0) -> dict[str, Any]:
-        """With the fields of nested objects under names such as `meta.year`."""
+        """Flatten a row's nested objects into fields with names such as `meta.year`."""
         cells: dict[str, Any] = {}
         for name, cell in row.items():
             if (
@@ -175,7 +175,8 @@ class TableFormat(Format):
         )
 
     def is_header(self, names: Sequence[str], above: Iterable[Sequence[str]]) -> bool:
-        """Under a row as wide as itself, it is a row that has the word `text` in a cell."""
+        """Whether a row names the text's column. Under a row as wide, it only has that word in a
+        cell."""
         if len(self.text_columns(names)) != 1 or max(map(_filled, above), default=0) >= _filled(
             names
         ):
@@ -194,7 +195,8 @@ class TableFormat(Format):
         return True
 
     def no_header(self, unit: str, rows: Sequence[Sequence[str]]) -> UserError:
-        """The error that lists the columns of the likeliest header."""
+        """Make the error for a missing text column, which lists the columns of the likeliest
+        header."""
         widest = max(rows, key=_filled, default=[])
         if names := list(filter(None, widest)):
             self.text_column(f"{unit} {rows.index(widest) + 1}", names)
@@ -207,7 +209,7 @@ def heading(cell: str) -> str:
 
 @lru_cache(maxsize=1024)
 def folded(name: str) -> str:
-    """What two spellings of a column's name have in common."""
+    """Normalise a column's name, so that two spellings of it compare equal."""
     return heading(name).casefold()
 
 

@@ -31,7 +31,7 @@ Piece = tuple[int, Metadata, str]
 
 @register
 class PlainText(Format):
-    """Any file that no other format takes."""
+    """Plain text, the format of any file that no other format takes."""
 
     name = "text"
     rank = 100
@@ -57,7 +57,7 @@ class PlainText(Format):
 
 
 def cut_between_words(blocks: Iterable[str]) -> Iterator[str]:
-    """Batches of running text. A document may span batches, but not files."""
+    """Cut running text into batches between words. A document may span batches, but not files."""
     pending = "\n"
     for block in blocks:
         cut = next(filter(None, (pattern.search(block) for pattern in _CUTS)), None)
@@ -71,7 +71,7 @@ def cut_between_words(blocks: Iterable[str]) -> Iterator[str]:
 
 
 def batched_pieces(pieces: Iterable[Piece]) -> Iterator[Batch]:
-    """Short documents share a batch, and a long one runs through several."""
+    """Gather pieces into batches: short documents share one, and a long one spans several."""
     for kind, run in groupby(_documents(pieces), type):
         found: Any = run
         yield from batched(found) if kind is Document else found

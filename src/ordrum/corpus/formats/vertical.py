@@ -65,7 +65,8 @@ class TokenLines(Format):
 
 @register
 class Vertical(TokenLines):
-    """The input of the Corpus Workbench, Korp and Sketch Engine."""
+    """Vertical text with a token a line, the input of the Corpus Workbench, Korp and Sketch
+    Engine."""
 
     name = "vertical"
     suffixes = (".vert", ".vrt")
@@ -93,7 +94,7 @@ class Vertical(TokenLines):
 
 @register
 class SparvCsv(TokenLines):
-    """A header, and then tokens. A line such as `# text.date = 2011` starts an element."""
+    """Sparv's CSV export: a header, then tokens. `# text.date = 2011` starts an element."""
 
     name = "sparv-csv"
     signature = re.compile(
@@ -124,7 +125,7 @@ class SparvCsv(TokenLines):
             self._structure.end_sentence()
 
     def _open_element(self) -> None:
-        """Open the one whose attributes were just read. Nothing marks the end of the last such."""
+        """Open the element whose attributes were just read, and close the last of its kind."""
         if self._tag:
             self._structure.close(self._tag)
             self._structure.open(self._tag, self._attributes)

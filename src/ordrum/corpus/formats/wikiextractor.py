@@ -55,7 +55,7 @@ class WikiExtractorJson(Json):
 
     @classmethod
     def recognises(cls, suffix: str, start: str) -> bool:
-        """Only its start tells it from other JSON."""
+        """Tell WikiExtractor's JSON from other JSON by its start alone."""
         return super().recognises("", start)
 
     def _row_documents(self) -> Iterator[Document]:

@@ -42,14 +42,14 @@ class Dump(_Record):
     files: list[DumpFile] = Field(min_length=1)
 
     def described(self, read: Iterable[Path]) -> dict[str, Any]:
-        """For a corpus's statistics: only the files that it has read."""
+        """Describe the dump for a corpus's statistics, with only the files that were read."""
         names = {path.name for path in read}
         files = [file.model_dump() for file in self.files if file.name in names]
         return {**self.model_dump(), "files": files}
 
 
 class Fetched(_Record):
-    """Whole files lie in the downloads. The `beginning` of the next lies beside this record."""
+    """The record of what was fetched of a dump: whole files, and the `beginning` of the next."""
 
     dump: Dump
     whole: list[DumpFileName]

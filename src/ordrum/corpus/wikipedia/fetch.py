@@ -18,11 +18,13 @@ from ordrum.io.downloads.sources import Checksum
 logger = logging.getLogger(__name__)
 
 MAX_CONNECTIONS = 3
-"""Wikimedia answers more than these with 429."""
+"""The most connections at once. Wikimedia answers more with status 429."""
 
 DumpReader = Callable[[Iterator[tuple[Path, Callable[[int], None]]]], Path | None]
-"""Takes files in turn, each with a function that fetches it up to a length. Returns the last
-file that it needs, or None if it needs them all."""
+"""A function that reads a dump's files in turn, and returns the last that it needs, or None.
+
+Each file comes with a function that fetches it up to a length.
+"""
 
 
 class DumpFetcher:

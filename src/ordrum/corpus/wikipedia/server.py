@@ -28,23 +28,25 @@ _SUM_LINE = re.compile(rf"([0-9a-fA-F]{{64}}) [ *](?:\./)?({FILE_NAME})")
 # A range of pages is p1p9 or p1r5p9r7, and one page's revisions are p1r5r7.
 _FIRST_PAGE = re.compile(r"-p(\d+)(?:r(\d+))?[pr]\d+")
 
+logger = logging.getLogger(__name__)
+
 
 class _FileEntry(BaseModel):
     sha1: str | None = None
     size: int | None = None
 
 
-class _Job(BaseModel):
+class _StatusJob(BaseModel):
     status: str
     files: dict[str, _FileEntry] = {}
 
 
 class _Status(BaseModel):
-    jobs: dict[str, _Job]
+    jobs: dict[str, _StatusJob]
 
 
 class DumpServer:
-    """One wiki's dumps. Dates are written 2026-09-01."""
+    """One wiki's dumps on a server. Dates are written 2026-09-01."""
 
     def __init__(self, url: str, wiki: str, client: Client) -> None:
         self.wiki, self.client = wiki, client
@@ -112,7 +114,7 @@ class DumpServer:
 
 
 def files_in_status(text: str) -> list[DumpFile] | None:
-    """The articles' files in a `dumpstatus.json`: [] if unfinished, None if it is unreadable."""
+    """List the articles' files in a `dumpstatus.json`: [] if unfinished, None if unreadable."""
     try:
         jobs = _Status.model_validate_json(text).jobs
         for job in (jobs[name] for name in JOBS if name in jobs and jobs[name].status == "done"):
@@ -137,12 +139,9 @@ def _files_in_sums(text: str) -> list[DumpFile] | None:
 
 
 def _first_page(file: DumpFile) -> tuple[list[int], str]:
-    """Its first page and revision, by which files are put in order."""
+    """Parse a dump file's first page and revision from its name, to put files in order."""
     found = _FIRST_PAGE.search(file.name)
     return [int(number) for number in found.groups("0")] if found else [], file.name
-
-
-logger = logging.getLogger(__name__)
 
 
 @cache_errors_explained()

@@ -26,7 +26,7 @@ def _quotation(arguments: Arguments) -> str:
 
 
 def _measurement(arguments: Arguments) -> str:
-    """The value or range and its unit, as the author gave them, without the conversion."""
+    """Render a `convert` template's value and unit as the author gave them, unconverted."""
     keys = "1234" if arguments.get("2", "").strip() in RANGE_WORDS else "12"
     return " ".join(arguments[key].strip() for key in keys if key in arguments)
 
@@ -72,7 +72,7 @@ RENDERERS: dict[str, Renderer] = {
 
 
 def renderer_for(name: str, groups_digits: bool) -> Renderer | None:
-    """What gives the text of the template called `name`, if it holds any."""
+    """Find the function that renders the template `name` as text, if it holds any."""
     name = name.strip().lower().replace("_", " ")
     if groups_digits and name in QUANTITIES:
         # The page shows 1,250, which unlike 1250 is not spelled as a year.
@@ -81,7 +81,7 @@ def renderer_for(name: str, groups_digits: bool) -> Renderer | None:
 
 
 def parse_arguments(source: str) -> Arguments:
-    """Arguments by name, where the unnamed ones are called 1, 2 and so on."""
+    """Parse a template's arguments by name, where the unnamed ones are called 1, 2 and so on."""
     arguments = {}
     position = 0
     for argument in source.split("|"):

@@ -24,50 +24,6 @@ SENTENCE_END = re.compile(
 PARENTHESIS = re.compile(r" ?\((?=[^()\1]*+\x01)[^()]*+\)")
 LEADING = "\0\1 \t*#:;"
 
-
-def without_fragments(text: str) -> str:
-    lines = text.split("\n")
-    return "\n".join(_whole_sentences(line) if LOST in line else line for line in lines)
-
-
-def _whole_sentences(line: str) -> str:
-    words = line.lstrip(LEADING)
-    # Headings and table rows are dropped later, by their first sign.
-    if words[:1] in "=|!":
-        return line
-    parts = SENTENCE_END.split(PARENTHESIS.sub("", line))
-    sentences: list[str] = []
-    pending: list[str] = []
-    for sentence, end in zip(parts[::2], [*parts[1::2], ""], strict=True):
-        if pending and not sentence[:1].islower():
-            sentences.append("".join(pending))
-            pending = []
-        pending.append(sentence + end)
-    kept = "".join(filter(_is_whole, [*sentences, "".join(pending)]))
-    marks = line[: len(line) - len(words)]
-    return kept if kept.startswith(marks) else marks + kept
-
-
-def _is_whole(sentence: str) -> bool:
-    """Templates before its capital letter, or as footnotes at a word's end, held none of it."""
-    words = sentence.lstrip(LEADING)
-    if LOST in sentence[: len(sentence) - len(words)] and (
-        words[:1].islower() or words[:1] in ",.'’"
-    ):
-        return False
-    pieces = words.replace("\0", "").split(LOST)
-    filled = [piece for piece in pieces[:-1] if piece] + pieces[-1:]
-    return all(map(_is_footnote, filled, filled[1:]))
-
-
-def _is_footnote(before: str, after: str) -> bool:
-    if not after.strip() and before.rstrip()[-1:] in tuple(".!?。"):
-        return True
-    if before[-1] in ".,;:!?»”)。":
-        return not after[:1].isalnum() or before[-1] == "。"
-    return before[-1].isalnum() and after[:1] in ".,;:!?)"
-
-
 # Stands where something visible was removed, so that the words around it don't join.
 # XML cannot hold this character.
 GAP = "\0"
@@ -112,12 +68,57 @@ ENTITY = re.compile(r"&(?:(?:amp;)?(nbsp|thinsp|[nm]dash);?|#?\w{1,31};)")
 TEMPLATE_ROW = re.compile(r'\n[ \t]*+[\0\1].*?(?:\|\||\s!!|"\||span=\d++\|).*+')
 SPACES = re.compile("  +")
 
+_unescape = lru_cache(maxsize=1024)(html.unescape)
+
+
+def without_fragments(text: str) -> str:
+    lines = text.split("\n")
+    return "\n".join(_whole_sentences(line) if LOST in line else line for line in lines)
+
+
+def _whole_sentences(line: str) -> str:
+    words = line.lstrip(LEADING)
+    # Headings and table rows are dropped later, by their first sign.
+    if words[:1] in "=|!":
+        return line
+    parts = SENTENCE_END.split(PARENTHESIS.sub("", line))
+    sentences: list[str] = []
+    pending: list[str] = []
+    for sentence, end in zip(parts[::2], [*parts[1::2], ""], strict=True):
+        if pending and not sentence[:1].islower():
+            sentences.append("".join(pending))
+            pending = []
+        pending.append(sentence + end)
+    kept = "".join(filter(_is_whole, [*sentences, "".join(pending)]))
+    marks = line[: len(line) - len(words)]
+    return kept if kept.startswith(marks) else marks + kept
+
+
+def _is_whole(sentence: str) -> bool:
+    """Whether a sentence lost no words: its templates precede its capital, or are footnotes."""
+    words = sentence.lstrip(LEADING)
+    if LOST in sentence[: len(sentence) - len(words)] and (
+        words[:1].islower() or words[:1] in ",.'’"
+    ):
+        return False
+    pieces = words.replace("\0", "").split(LOST)
+    filled = [piece for piece in pieces[:-1] if piece] + pieces[-1:]
+    return all(map(_is_footnote, filled, filled[1:]))
+
+
+def _is_footnote(before: str, after: str) -> bool:
+    if not after.strip() and before.rstrip()[-1:] in tuple(".!?。"):
+        return True
+    if before[-1] in ".,;:!?»”)。":
+        return not after[:1].isalnum() or before[-1] == "。"
+    return before[-1].isalnum() and after[:1] in ".,;:!?)"
+
 
 class Wiki(NamedTuple):
     hidden_namespaces: frozenset[str] = FILE_AND_CATEGORY
-    """In lower case. A link into one is dropped, caption and all."""
+    """The lower-case namespaces whose links are dropped, caption and all."""
     knows_templates: bool = True
-    """If not, any template in a sentence may have stood for words."""
+    """Whether the wiki's inline templates are known. If not, any may have stood for words."""
     groups_digits: bool = False
     """Whether to write a template's quantity as 1 250."""
 
@@ -156,16 +157,13 @@ def _drop_tags(text: str) -> str:
     return TAG.sub(lambda tag: " " if tag[1] else "", EXPONENT.sub(" ", text))
 
 
-_unescape = lru_cache(maxsize=1024)(html.unescape)
-
-
 def _keep_group(pattern: re.Pattern[str], text: str) -> str:
     # Before Python 3.12, sub(r"\1") runs Python code for every match.
     return "".join(pattern.split(text))
 
 
 def _drop_comments_and_opaque_tags(text: str) -> str:
-    """These go first, since the brackets inside them are not markup."""
+    """Drop comments and tags such as <math> first, since the brackets inside them are no markup."""
     kept = []
     position = 0
     never_closed = set()

@@ -6,7 +6,7 @@ from urllib.parse import quote, unquote
 
 
 def public(url: str) -> str:
-    """The host and the file name: `https://host/.../vectors.vec`.
+    """Shorten a URL to its host and file name, `https://host/.../vectors.vec`, to hide secrets.
 
     A last segment without an extension is hidden too, since it may be the end of a base URL.
     """
@@ -18,12 +18,12 @@ def public(url: str) -> str:
 
 
 def host(url: str) -> str:
-    """The scheme, host and port: all that may be shown of a base URL, such as a mirror's."""
+    """Shorten a base URL, such as a mirror's, to its scheme, host and port, to hide secrets."""
     return _split(url)[0]
 
 
 def file_name(url: str) -> str:
-    """The path's last segment, decoded."""
+    """Return the last segment of a URL's path, decoded."""
     return unquote(_split(url)[1].rpartition("/")[2].partition(";")[0]).rpartition("/")[2]
 
 

@@ -25,11 +25,15 @@ logger = logging.getLogger(__name__)
 
 T = TypeVar("T")
 Consumer = Callable[[Path, int | None, str], T]
-"""Takes a file with the bytes, the whole size if known, and the origin. Raises `IntegrityError`."""
+"""A function of a fetched file, its whole size if known, and its origin. It raises `IntegrityError`
+for the wrong file."""
+
+MIN_STEP = 4 << 20
+GROWTH = 1.1
 
 
 class IntegrityError(UserError):
-    """A file that is not the one asked for."""
+    """The error for a download that is not the file that was asked for."""
 
 
 @dataclass(frozen=True)
@@ -113,7 +117,7 @@ class Download:
     mirror: str | None
     client: Client
     name: str = ""
-    """What a mirror calls the file, if not what the URL does."""
+    """The file's name in a mirror, if it differs from that in the URL."""
 
     def complete(self) -> DownloadRecord:
         """Download what is missing of the file, and verify it."""
@@ -207,7 +211,7 @@ class Download:
         return None
 
     def _current_record(self) -> DownloadRecord | None:
-        """The record, if the file is untouched since it was verified against this checksum."""
+        """Return the download's record, if the file is untouched since it matched this checksum."""
         record, checksum = self.saved_record(), self.checksum
         if not record or (checksum and record.digests.get(checksum.algorithm) != checksum.digest):
             return None
@@ -275,13 +279,9 @@ def mirror_folder(mirror: str) -> Path:
 
 
 def _origin(address: str) -> str:
-    """An address as it is recorded. Only a path, or a URL of the table, is kept whole."""
+    """Shorten an address for the record. Only a path, or a URL of the table, is kept whole."""
     built_in = any(address in (source.url, *source.fallbacks) for source in SOURCES.values())
     return address if built_in or "://" not in address else public(address)
-
-
-MIN_STEP = 4 << 20
-GROWTH = 1.1
 
 
 class PrefixDownload:
@@ -320,7 +320,7 @@ class PrefixDownload:
             discard_partial(self._download.target)
 
     def _take(self, length: int, path: Path, size: int | None, origin: str) -> bool:
-        """Copy up to `length` from `path`. False if that calls for the whole file."""
+        """Copy up to `length` bytes from `path`. Return False if that calls for the whole file."""
         if size is not None and self._size not in (None, size):
             raise IntegrityError(
                 f"{origin}: the file has {size:,} bytes instead of {self._size:,}, so it is "

@@ -35,7 +35,7 @@ class HttpError(UserError):
 
 
 class NotFoundError(HttpError):
-    """Status 404 or 410."""
+    """A request that was answered with status 404 or 410."""
 
 
 class UnreachableError(HttpError):
@@ -68,7 +68,7 @@ def _contact_advice(status: int | None) -> str:
 
 
 class Client:
-    """A session with a retry policy. `sleep` is how it waits."""
+    """An HTTP session that retries failed requests. `sleep` is how it waits."""
 
     def __init__(
         self,

@@ -26,7 +26,7 @@ def is_url(file: str) -> bool:
 
 
 def place_of(url: str, kind: str) -> Path:
-    """The place among the downloads of a user's vectors, or of the data of the task `kind`."""
+    """Choose the path among the downloads for a user's URL of vectors, or of a task's data."""
     # The query can choose the file, so it counts. It can hold a secret, so it isn't shown.
     digest = hashlib.sha256(url.encode()).hexdigest()[:16]
     path = PurePosixPath(unquote(urlsplit(url).path))
@@ -71,7 +71,7 @@ def user_mirror() -> str | None:
 
 @cache_errors_explained()
 def fetched_source(name: str) -> Path:
-    """A file of the sources table, from the user's cache folder."""
+    """Return the path of a known source in the user's cache folder, and download it if needed."""
     from ordrum.io.downloads.download import fetch_source
 
     fetch_source(name, user_downloads() / name, user_mirror())
@@ -80,7 +80,7 @@ def fetched_source(name: str) -> Path:
 
 @cache_errors_explained()
 def fetched_file(file: str, kind: str, checksum: "Checksum | None" = None) -> Path:
-    """A user's own path, or the download of their URL."""
+    """Return a user's own path as it is, or download their URL and return that file."""
     if not is_url(file):
         return Path(file).expanduser()
     from ordrum.io.downloads.download import download

@@ -12,6 +12,8 @@ from ordrum.errors import UserError
 Algorithm = Literal["sha256", "sha1", "md5"]
 HEX_DIGITS = {"sha256": 64, "sha1": 40, "md5": 32}
 
+TABLE = Path(__file__).with_name("sources.tsv")
+
 
 @dataclass(frozen=True)
 class Checksum:
@@ -29,7 +31,7 @@ class Checksum:
 
 
 def digests(path: Path, checksum: Checksum | None) -> dict[str, str]:
-    """The file's sha256, and its digest in the algorithm of `checksum`, in one pass."""
+    """Compute a file's sha256 and its digest in the algorithm of `checksum`, in one pass."""
     algorithms = ["sha256", checksum.algorithm] if checksum else ["sha256"]
     hashes = {name: hashlib.new(name, usedforsecurity=False) for name in algorithms}
     with path.open("rb") as stream:
@@ -37,9 +39,6 @@ def digests(path: Path, checksum: Checksum | None) -> dict[str, str]:
             for running in hashes.values():
                 running.update(block)
     return {name: running.hexdigest() for name, running in hashes.items()}
-
-
-TABLE = Path(__file__).with_name("sources.tsv")
 
 
 @dataclass(frozen=True)

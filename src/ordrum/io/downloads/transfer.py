@@ -28,7 +28,8 @@ WEB_PAGE = re.compile(
 
 
 def sidecar(target: Path, suffix: str) -> Path:
-    """A hidden working file. Its name is fixed, so that a killed run leaves no litter."""
+    """Name a hidden working file beside the target. A fixed name lets a killed run leave no
+    litter."""
     return target.with_name(f".{target.name}.{suffix}")
 
 
@@ -78,7 +79,7 @@ class Transfer:
         return self._partial.stat().st_size if self._partial.exists() else 0
 
     def _resumable(self) -> Version | None:
-        """The partial file's version, if a change upstream would be noticed."""
+        """Return the partial file's version, if a change upstream would be noticed."""
         try:
             saved = Version(**read_json(self._version_file))
         except (UserError, TypeError):
@@ -150,7 +151,7 @@ class Transfer:
         return version
 
     def _parse_headers(self, response: requests.Response) -> tuple[int, Version]:
-        """Where in the file the response starts, and which version it belongs to."""
+        """Read where in the file a response starts, and which version it belongs to."""
         headers = response.headers
         start, size = 0, response.raw.length_remaining
         if response.status_code == HTTPStatus.PARTIAL_CONTENT:

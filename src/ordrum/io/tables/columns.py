@@ -12,6 +12,13 @@ from pydantic import BeforeValidator
 from ordrum.errors import UserError
 from ordrum.io.tables.rows import MAX_TITLES, TableRow, read_lines, split_rows
 
+logger = logging.getLogger(__name__)
+
+IS_NUMBER = re.compile(r"[+\-−]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?").fullmatch
+
+IsHeader = Callable[[TableRow, Sequence[TableRow]], bool]
+"""A function that tells whether a row is a header, given the rows above it."""
+
 
 def _name_or_number(column: Any) -> Any:
     # Snakemake hands over the numbers of `--config` as strings.
@@ -48,7 +55,7 @@ class TableKeys:
 class TableFile(NamedTuple):
     path: Path
     keys: TableKeys | None = None
-    """None for a built-in file, of which there is nothing to tell the user."""
+    """How to read the table. None for a built-in file, about which the user is told nothing."""
 
 
 TableSource = Path | TableFile
@@ -58,16 +65,8 @@ def table_file(source: TableSource) -> TableFile:
     return source if isinstance(source, TableFile) else TableFile(source)
 
 
-logger = logging.getLogger(__name__)
-
-IS_NUMBER = re.compile(r"[+\-−]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?").fullmatch
-
-IsHeader = Callable[[TableRow, Sequence[TableRow]], bool]
-"""Whether a row is a header, given the rows above it."""
-
-
 class Table:
-    """Rows, without the header, its repeats and any titles above it."""
+    """A small table's rows, without the header, its repeats and any titles above it."""
 
     def __init__(
         self,
@@ -86,7 +85,7 @@ class Table:
         self.names = self.header.cells if self.header else []
 
     def given(self) -> list[int]:
-        """The places of `columns`, from 0."""
+        """Return the places, from 0, of the columns that the key `columns` names."""
         places, width = [], max((len(row.cells) for row in self.rows), default=0)
         for column in self.keys.columns or ():
             found = [column - 1] if isinstance(column, int) else _called(column, self.names)
@@ -131,7 +130,7 @@ class Table:
             )
 
     def tell_columns(self, columns: Mapping[str, int | None]) -> None:
-        """Say which were taken, where the keys didn't and there was a choice."""
+        """Log which columns were taken, if the keys didn't say and there was a choice."""
         width = max(len(row.cells) for row in self.rows)
         taken = {role: column for role, column in columns.items() if column is not None}
         if self._is_own and not self.keys.columns and (self.header or width > len(taken)):
@@ -144,7 +143,7 @@ class Table:
         return UserError(f"{self.path}, line {row.line}: {cause}")
 
     def unclear(self, cause: str) -> UserError:
-        """Lists the choices."""
+        """Make the error for a table with several readings, which lists the choices."""
         row = self.header or max(self._first_rows(), key=lambda row: len(row.cells))
         choices = ", ".join(f"{n} ({cell[:30]!r})" for n, cell in enumerate(row.cells[:30], 1))
         return self.error(row, f"{cause}. Set `columns`, by name or number, from {choices}.")

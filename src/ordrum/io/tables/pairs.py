@@ -37,9 +37,9 @@ class PairRow:
     a: str
     b: str
     number: float | None = None
-    """Always finite. None where the table has no such column, or the cell is empty."""
+    """The row's finite number. None if the table has no such column, or the cell is empty."""
     a_vector: str | None = None
-    """`word` or `context`, if the table says."""
+    """Which of the first word's vectors the row ties, `word` or `context`, if the table says."""
     b_vector: str | None = None
 
 
@@ -150,7 +150,7 @@ def _columns(table: Table, hint: str) -> _Columns:
 
 
 def _named_columns(table: Table, used: list[int]) -> tuple[int, int, int | None]:
-    """Of the columns that hold anything."""
+    """Find by their headings the columns of a pair, among those that hold anything."""
     names = table.names
     values = {c: [cell for row in table.rows if (cell := row.cell(c))] for c in used}
 

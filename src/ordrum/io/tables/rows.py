@@ -23,19 +23,28 @@ from ordrum.io.tables.sheet_process import MAX_SHEET_BYTES, SCRIPT
 
 _FORMULA = re.compile(r"(?![+-]?[\d.]*$)[=+@\t\r-]")
 
-
-def as_text(text: str) -> str:
-    """A spreadsheet would run a word such as `=a+b`."""
-    return f"'{text}" if _FORMULA.match(text) else text
-
-
 logger = logging.getLogger(__name__)
 
 SHEETS = (".xlsx", ".ods")
 
+MAX_BYTES = 256 << 20
+_CHUNK_BYTES = 4 * (LONGEST_LINE + 1)
+_NOT_DATA = re.compile(r"\.|readme|licen[cs]e|copying", re.IGNORECASE)
+
+SEPARATORS = "\t;, "
+MAX_TITLES = 10
+SAMPLE_ROWS = 5_000
+_COMMENT = re.compile(r'"?(#\s|sep=.\s*$)')
+_QUOTED = re.compile(r'"((?:[^"]|"")+)"')
+
+
+def as_text(text: str) -> str:
+    """Escape a cell such as `=a+b`, which a spreadsheet would run as a formula."""
+    return f"'{text}" if _FORMULA.match(text) else text
+
 
 def sheet_rows(path: Path) -> Iterator[list[str]]:
-    """Every row from the first, as text. An empty row has no cells, and an error cell is empty."""
+    """Read a spreadsheet's rows as text. An empty row has no cells, and an error cell is empty."""
     try:
         with path.open("rb") as book, zipfile.ZipFile(book) as archive:
             if sum(part.file_size for part in archive.infolist()) > MAX_SHEET_BYTES:
@@ -78,13 +87,11 @@ def _damaged(path: Path, cause: object) -> UserError:
     )
 
 
-MAX_BYTES = 256 << 20
-_CHUNK_BYTES = 4 * (LONGEST_LINE + 1)
-_NOT_DATA = re.compile(r"\.|readme|licen[cs]e|copying", re.IGNORECASE)
-
-
 def read_lines(path: Path, encoding: str = "utf-8") -> list[str]:
-    """In NFC. A spreadsheet has tabs between its cells. `encoding` is the expected one."""
+    """Read a small file's lines in NFC. A spreadsheet gets tabs between its cells.
+
+    `encoding` is the expected one.
+    """
     from bs4 import UnicodeDammit
 
     content = bytearray()
@@ -139,17 +146,10 @@ def _as_tsv(cell: str) -> str:
     return '"' + cell.replace('"', '""') + '"' if '"' in cell else cell
 
 
-SEPARATORS = "\t;, "
-MAX_TITLES = 10
-SAMPLE_ROWS = 5_000
-_COMMENT = re.compile(r'"?(#\s|sep=.\s*$)')
-_QUOTED = re.compile(r'"((?:[^"]|"")+)"')
-
-
 class TableRow(NamedTuple):
     line: int
     cells: list[str]
-    """Up to the last that is filled."""
+    """The row's cells, up to the last that is filled."""
 
     def cell(self, column: int | None) -> str:
         return self.cells[column] if column is not None and column < len(self.cells) else ""
@@ -160,7 +160,7 @@ class TableRow(NamedTuple):
 
 
 def split_rows(path: Path, lines: Sequence[str], of_tokens: bool = False) -> list[TableRow]:
-    """The rows that have a cell and are no comment.
+    """Split lines into rows of cells, leaving out empty rows and comments.
 
     With `of_tokens`, as in CoNLL, a quotation mark, a comma or `#` can be a word, and an empty row
     ends a sentence. Empty rows are then kept, and so is a comment that may be a token.
@@ -181,7 +181,7 @@ def split_rows(path: Path, lines: Sequence[str], of_tokens: bool = False) -> lis
 
 
 def _separator(lines: Sequence[str], of_tokens: bool) -> str:
-    """The first that half of the lines have. A decimal comma can stand in every row."""
+    """Choose the first separator that half of the lines have. A decimal comma can be in all."""
     text = "\n".join(line for line in lines[:SAMPLE_ROWS] if not _COMMENT.match(line))
     text = text if of_tokens else re.sub(r'"[^"]*"', "x", text)
     sample = list(filter(None, map(str.strip, text.split("\n"))))
@@ -193,7 +193,7 @@ def _separator(lines: Sequence[str], of_tokens: bool) -> str:
 
 
 def _bare_cells(line: str) -> list[str]:
-    """CoNLL has no quoting, but a spreadsheet puts quotes around a whole cell."""
+    """Split a CoNLL line, which has no quoting but what a spreadsheet puts around a whole cell."""
     cells = line.split("\t") if "\t" in line else re.split(" +", line.strip())
     if '"' not in line:
         return cells
