@@ -9,6 +9,7 @@ import gc
 import json
 import os
 import runpy
+import select
 import signal
 import socket
 import subprocess
@@ -73,9 +74,11 @@ def preload():
 
 
 def forked_for_a_client():
-    """Serve for ever. Only a fork returns, with the connection to its client."""
-    listener = socket.socket(fileno=os.dup(0))
-    while True:
+    """Serve while the tests live. Only a fork returns, with the connection to its client."""
+    listener, tests = socket.socket(fileno=os.dup(0)), os.getppid()
+    while os.getppid() == tests:
+        if not select.select([listener], [], [], 2)[0]:
+            continue
         connection, _ = listener.accept()
         preload()
         signal.signal(signal.SIGCHLD, signal.SIG_IGN)
@@ -87,6 +90,7 @@ def forked_for_a_client():
             connection.sendall(b"%d" % os.waitstatus_to_exitcode(os.waitpid(worker, 0)[1]))
             os._exit(0)
         connection.close()
+    sys.exit()
 
 
 def run_command_of(connection, loaded_state):
