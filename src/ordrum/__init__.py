@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from ordrum.corpus.formats.format import Format as Format
     from ordrum.errors import UserError as UserError
     from ordrum.evaluate.task import Task as Task
+    from ordrum.evaluate.task import TrainedTask as TrainedTask
     from ordrum.graphs.graph import Graph as Graph
     from ordrum.graphs.lexicons.lexicon import Entry as Entry
     from ordrum.graphs.lexicons.lexicon import Lexicon as Lexicon
@@ -49,6 +50,7 @@ _MODULES = {
     "Relation": "graphs.relations.relation",
     "Source": "io.downloads.sources",
     "Task": "evaluate.task",
+    "TrainedTask": "evaluate.task",
     "UserError": "errors",
     "Vectors": "vectors.vectors",
     "contrast": "api.contrasting",

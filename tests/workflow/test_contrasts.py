@@ -142,7 +142,9 @@ def test_latex_sets_every_table_and_figure(contrasted, tmp_path):
     folder = contrasted.results / "report-files"
     kinds = [file.stem.split("-")[2] for file in sorted(folder.glob("contrast-sides-*.pdf"))]
     assert list(dict.fromkeys(kinds)) == ["axis", "cosines", "word", "words"]
-    assert r"\textbackslash{}input\{a\}" in (folder / "contrast-sides-words.tex").read_text()
+    assert r"\textbackslash{}input\{a\}" in (
+        folder / "contrast-sides-words.tex"
+    ).read_text().replace(r"\allowbreak{}", "")
     assert faults(folder, tmp_path) == []
 
 
