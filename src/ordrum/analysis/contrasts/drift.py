@@ -39,6 +39,8 @@ _RIDGE = 0.2
 """The ridge penalty on a slope, as a share of the mean variance of the words' means."""
 _OWN_CHANGE = 0.1
 """A word's expected own change, as a share of its squared mean. It sets its weight in a slope."""
+_TRIMMED = 0.2
+"""The share of the common words that a slope leaves out, as having changed on their own."""
 _SIGN_FLIPS = 4
 _LEEWAY = 0.5
 """The most that a word's loading on the shift can differ from 1. The rest is its own change."""
@@ -149,7 +151,7 @@ class Drift:
             changes[fit.present, :, row] = np.hstack([(fit.means - mean)[:, None], noises])
             means[row], sizes[fit.present, row] = mean - self.centre, fit.sizes
             same.append(mean @ mean - (fit.residuals**2).sum() / len(fit.residuals) ** 2)
-        slopes, leverages = zip(*map(partial(_slope, means), sizes, changes), strict=True)
+        slopes, leverages = zip(*map(partial(_trimmed_slope, means), sizes, changes), strict=True)
         own_parts = (np.array(leverages)[..., None] * changes[:, 0]).swapaxes(0, 1)
         return replace(
             self,
@@ -157,6 +159,17 @@ class Drift:
             own_parts=dict(enumerate(own_parts)),
             same=float(np.median(same or [0])),
         )
+
+
+def _trimmed_slope(means: Floats, sizes: Floats, changes: Floats) -> tuple[Floats, Floats]:
+    """Estimate a slope twice, the second time without the words that the first fits worst.
+
+    Those have changed on their own, and would otherwise pass some of that on to all words.
+    """
+    misses = ((changes[0] - means @ _slope(means, sizes, changes)[0]) ** 2).sum(axis=1)
+    misses /= (changes[1:] ** 2).sum(axis=2).mean(axis=0) + _TINY
+    limit = np.quantile(misses[sizes > 0], 1 - _TRIMMED) if sizes.any() else 0
+    return _slope(means, sizes * (misses <= limit), changes)
 
 
 def _slope(means: Floats, sizes: Floats, changes: Floats) -> tuple[Floats, Floats]:
