@@ -36,7 +36,6 @@ from ordrum.training.device import claimed_device
 from ordrum.training.native import loop
 from ordrum.training.native.backend import Problem
 from ordrum.training.native.gpu import backend as device_backend
-from ordrum.training.native.gpu import backend as memory
 from ordrum.training.native.parameters import initial_theta
 from ordrum.training.native.slices import Passages, SliceRows, layout_of
 from ordrum.training.schedule import PASSES, SHRINKING_PASS, Pass
@@ -104,8 +103,10 @@ def structure_found(vectors: np.ndarray) -> float:
 def trained(
     text: Text, model: str, settings: Settings, device: str, planted: bool, resident: bool = True
 ) -> Result:
+    has_room = device_backend.room_for_text
+
     def room_for_text(problem: Problem, copies: int) -> bool:
-        return resident and (memory.room_for_text(problem, copies) or device == "cpu")
+        return resident and (has_room(problem, copies) or device == "cpu")
 
     with patch.object(device_backend, "room_for_text", room_for_text):
         result = loop.train(text, edges_of(text, model), settings, device=device)

@@ -37,8 +37,8 @@ def build(folder: Path, names: list[str]) -> Figures:
 def graph_as_released(folder: Path, name: str) -> Figures:
     from ordrum.graphs.build import build_graph
     from ordrum.study.graphs import BUILT_IN
+    from ordrum.testsets.pairs import write_test_pairs
 
-    from ordrum.graphs.rated_pairs import write_test_pairs
     from ordrum.text.policy import TextPolicy
 
     policy, tests = TextPolicy("sv"), Path("pairs.tsv")

@@ -2,6 +2,7 @@
 
 import bz2
 import html
+import json
 import re
 import shutil
 import zlib
@@ -19,7 +20,10 @@ SUFFIXES = {name: name for name in ("csv", "parquet", "xlsx", "html", "docx", "c
     "text": "txt",
     "json": "jsonl",
     "wikiextractor": "wiki",
+    "wikiextractor-json": "wikijson",
     "spraakbanken": "xml",
+    "vertical": "vrt",
+    "sparv-csv": "sparv",
     "archive": "zip",
 }
 ENGLISH_DUMP = "enwiki-latest-pages-articles1.xml-p000000010p000030302-shortened.bz2"
@@ -111,7 +115,9 @@ def _write_texts(path: Path, texts: Iterable[str]) -> None:
             document.add_paragraph(text)
         document.save(path)
     else:
-        start, end = {".xml": ("<corpus>", "</corpus>")}.get(path.suffix, ("", ""))
+        start, end = {".xml": ("<corpus>", "</corpus>"), ".sparv": ("token\tpos\n", "")}.get(
+            path.suffix, ("", "")
+        )
         path.write_text(start + "".join(_marked(t, path.suffix) for t in texts) + end, "utf-8")
 
 
@@ -125,6 +131,23 @@ def _marked(text: str, suffix: str) -> str:
     if suffix == ".xml":
         words = "".join(f"<w>{word}</w>\n" for word in html.escape(text).split())
         return f"<text><sentence>\n{words}</sentence></text>\n"
+    if suffix == ".vrt":
+        return "<text>\n" + "".join(f"{w}\tNN\n" for w in html.escape(text).split()) + "</text>\n"
+    if suffix == ".sparv":
+        return "# text.id = 1\n" + "".join(f"{word}\tNN\n" for word in text.split()) + "\n"
+    if suffix == ".wikijson":
+        return (
+            json.dumps(
+                {
+                    "id": "1",
+                    "revid": "1",
+                    "url": "https://a.example/wiki?curid=1",
+                    "title": "A",
+                    "text": text,
+                }
+            )
+            + "\n"
+        )
     if suffix == ".wiki":
         return f'<doc id="1" url="" title="A">\nA\n\n{html.escape(text)}\n</doc>\n'
     return f"<p>{html.escape(text)}</p>\n" if suffix == ".html" else f"{text}\n\n"

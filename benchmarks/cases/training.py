@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from functools import partial
+from importlib.util import find_spec
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
@@ -89,8 +90,12 @@ def quality(epoch: dict[str, Any], words: list[str], matrix: Any) -> Figures:
     import numpy as np
     from scipy.stats import spearmanr
 
-    from ordrum.graphs.rated_pairs import read_rated_pairs
     from ordrum.text.policy import TextPolicy
+
+    if find_spec("ordrum.testsets"):  # As released.
+        from ordrum.testsets.pairs import read_rated_pairs
+    else:
+        from ordrum.graphs.rated_pairs import read_rated_pairs
 
     unit = dict(zip(words, matrix / np.linalg.norm(matrix, axis=1, keepdims=True), strict=True))
     figures = {}

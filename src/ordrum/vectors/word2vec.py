@@ -47,7 +47,7 @@ def text_rows(path: Path) -> Generator[Rows, None, None]:
     """Read a word2vec or GloVe text file in batches of rows."""
     with open_vectors(path) as stream:
         lines = _lines(path, stream)
-        if not (head := list(islice(lines, BATCH_ROWS))):
+        if not (head := list(islice(lines, 2))):
             raise UserError(f"{path}: the file is empty.")
         if _starts_with_column_names(path, head):
             del head[0]
@@ -57,6 +57,7 @@ def text_rows(path: Path) -> Generator[Rows, None, None]:
         if header:
             start, dim, rule = head.pop(0)[0], header[1], "the header says"
         else:
+            head += islice(lines, BATCH_ROWS)
             # In a line that starts with white space, that may be the word.
             start, line = next((each for each in head if not each[1][:1].isspace()), head[0])
             dim, rule = len(_values(_split(path, start, line)[2])), f"line {start} has"

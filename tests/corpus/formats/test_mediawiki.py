@@ -13,7 +13,7 @@ from ordrum import Corpus
 from ordrum.corpus.formats import mediawiki
 from ordrum.corpus.formats.mediawiki import MediaWiki, dump_jobs, read_articles
 from ordrum.errors import UserError
-from ordrum.io import archives
+from ordrum.io import files
 
 HEADER = """<mediawiki xmlns="http://www.mediawiki.org/xml/export-0.11/">
   <siteinfo><namespaces>
@@ -53,7 +53,7 @@ FORMS = {
 def small_jobs(monkeypatch):
     for name in ("JOB_XML_BYTES", "JOB_COMPRESSED_BYTES", "START_BYTES"):
         monkeypatch.setattr(mediawiki, name, 200)
-    for module in (mediawiki, archives):
+    for module in (mediawiki, files):
         monkeypatch.setattr(module, "CHUNK_BYTES", 333)
 
 

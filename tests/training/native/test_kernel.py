@@ -190,7 +190,7 @@ def test_tiles_of_columns_learn_what_whole_rows_do(tmp_path):
     """Force each way in a process of its own, since a processor takes only one of them."""
     program = """
 import pickle, sys
-from ordrum.training.native.cpu import storage, tiles
+from ordrum.training.native.cpu import backend as storage, simd as tiles
 from ordrum.training.native.cpu.backend import NumbaBackend
 tiles.TILE_LINES, learnt = int(sys.argv[1]), []
 for problem, theta, part, storage.MIN_HALVED_BYTES in pickle.load(sys.stdin.buffer):
