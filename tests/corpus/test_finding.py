@@ -66,7 +66,8 @@ def test_a_contrast_can_be_saved_among_its_texts(output):
     before = words(read("data"))
     options = ["--by", "year", "--cuts", "2010", "--show", "mus", "--threads", "1"]
     for _ in range(2):
-        done = CliRunner().invoke(app, ["contrast", "data", "-o", output, *options])
+        # Each word of the top gets a figure, and those are slow to draw.
+        done = CliRunner().invoke(app, ["contrast", "data", "-o", output, "--top", "1", *options])
         assert done.exit_code == 0, done.output
     save(f"{output}/vectors.json", '{"format": 1, "files": {"a": "vectors/a.vec"}}')
     save(f"{output}/vectors/a.vec", "1 2\nbil 1 2\n")

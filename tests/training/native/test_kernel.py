@@ -23,7 +23,7 @@ from training_cases import (
 from ordrum.jit import Kernel
 from ordrum.training.native.cpu.backend import BatchDrawer, NumbaBackend, Storage
 from ordrum.training.native.cpu.prior import shrink
-from ordrum.training.native.cpu.simd import as_table, load, store
+from ordrum.training.native.cpu.simd import TILE_LINES, as_table, load, store
 from ordrum.training.native.cpu.update import error_and_loss
 from ordrum.training.native.parameters import aligned_zeros
 from ordrum.training.schedule import PASSES, SHRINKING_PASS, Pass
@@ -186,8 +186,8 @@ def test_rows_in_16_bits_learn_what_rows_in_32_do(architecture, subwords, monkey
     assert 0 < np.linalg.norm(moved() - exact) < 0.02 * np.linalg.norm(exact)
 
 
-def test_tiles_of_columns_learn_what_whole_rows_do(tmp_path):
-    """Force each way in a process of its own, since a processor takes only one of them."""
+def test_tiles_of_columns_learn_what_whole_rows_do(cache):
+    """Run each way in a process of its own. No processor cuts 40 columns into tiles unasked."""
     program = """
 import pickle, sys
 from ordrum.training.native.cpu import backend as storage, simd as tiles
@@ -204,12 +204,16 @@ pickle.dump(learnt, sys.stdout.buffer)"""
         before = random_theta(problem.layout, scale=0.1)
         cases.append((problem, before, Pass(0, np.arange(2), KEY, passes=100), halved_from))
 
-    def learnt(lines):
-        variables = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / lines)}
-        command, given = [sys.executable, "-c", program, lines], pickle.dumps(cases)
-        return pickle.loads(subprocess.check_output(command, input=given, env=variables))
+    def learnt(lines, **variables):
+        command, given = [sys.executable, "-c", program, str(lines)], pickle.dumps(cases)
+        return pickle.loads(
+            subprocess.check_output(command, input=given, env=os.environ | variables)
+        )
 
-    (whole, whole_halved), (tiled, tiled_halved) = learnt("3"), learnt("2")
+    assert TILE_LINES >= 3
+    whole, whole_halved = learnt(TILE_LINES)
+    # The usual cache would take these kernels for the others.
+    tiled, tiled_halved = learnt(2, NUMBA_CACHE_DIR=str(cache.mkdir("tiles-of-2-lines")))
 
     np.testing.assert_array_equal(tiled, whole)
     # In 16 bits, each tile draws its own bits for rounding.
