@@ -73,6 +73,18 @@ def test_in_one_dimension_p_is_that_of_scipys_exact_test(paired):
     assert np.mean([tally.p for tally in tallies]) == pytest.approx(exact, rel=0.08)
 
 
+def test_p_is_the_same_in_any_rotation_of_a_wider_space():
+    random, slices = np.random.default_rng(1), np.repeat([0, 1, 2], [9, 30, 14])
+    vectors = random.normal(1 + slices[:, None] / 5, size=(53, 3))
+    rotated = vectors @ np.linalg.qr(random.normal(size=(70, 3)))[0].T
+    narrow, wide = (
+        permutation_test(fit_of(x, slices), 999, np.random.default_rng(1))
+        for x in (vectors, rotated)
+    )
+    assert narrow == wide
+    assert 0.01 < narrow.p < 0.9
+
+
 def test_a_small_slice_that_only_varies_more_is_not_found_to_differ():
     random, slices = np.random.default_rng(1), np.repeat([0, 1], [20, 180])
     samples = (1 + random.normal(size=(200, 10)) * (2 - slices[:, None]) for _ in range(200))

@@ -19,7 +19,7 @@ from ordrum.analysis.contrasts.fit import Fit, shortage
 from ordrum.analysis.contrasts.ranking import WordTests
 from ordrum.analysis.contrasts.settings import ContrastSettings
 from ordrum.analysis.contrasts.slices import Slices, in_order, slices_of
-from ordrum.analysis.contrasts.uses import Uses, train_space
+from ordrum.analysis.contrasts.uses import Uses, context_vectors, train_space
 from ordrum.corpus.corpus import Corpus
 from ordrum.errors import UnknownWordError, UserError
 from ordrum.evaluate.bootstrap import Floats
@@ -73,9 +73,12 @@ class Analysis:
 
     @cached_property
     def uses(self) -> Uses:
+        corpus, order = self.corpus, self.slices.order
         if (vectors := self.given_vectors) is None:
-            vectors = train_space(in_order(self.corpus, self.slices.order), self.seed, self.threads)
-        return Uses.of(self.corpus, self.design, self.slices.order, vectors, self.settings.window)
+            vectors = train_space(in_order(corpus, order), self.seed, self.threads)
+        contexts = context_vectors(corpus, vectors)
+        del vectors  # Before whitening makes another copy.
+        return Uses.of(corpus, self.design, order, contexts, self.settings.window)
 
     @cached_property
     def drift(self) -> Drift:
@@ -184,7 +187,7 @@ class Analysis:
     def _fit(self, word: str) -> Fit | None:
         if word not in self.rows:
             return None
-        sample = self.uses.sample(self.uses.find([self.rows[word]]))
+        sample = self.uses.sample(self.uses.find(self.rows[word]))
         return self.drift.fit(self.rows[word], sample) if len(sample.documents) else None
 
     def _end(self, words: list[str]) -> dict[str, Fit]:
@@ -210,11 +213,10 @@ class Analysis:
     def _typical_fits(self) -> list[Fit]:
         count = min(len(self.corpus.words), _COMMON_WORDS)
         step, fits = -(-count // _TYPICAL_WORDS), []
-        for rows, found in self.uses.find_each(np.arange(step // 2, count, step)):
-            for row, positions in zip(rows.tolist(), found, strict=True):
-                sample = self.uses.sample(self.uses.at(positions))
-                if not shortage(self.design, sample.documents, self.settings.min_documents):
-                    fits.append(self.drift.fit(row, sample))
+        for row in range(step // 2, count, step):
+            sample = self.uses.sample(self.uses.find(row))
+            if not shortage(self.design, sample.documents, self.settings.min_documents):
+                fits.append(self.drift.fit(row, sample))
         return fits
 
     @cached_property

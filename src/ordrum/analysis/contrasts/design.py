@@ -66,7 +66,7 @@ class Design:
         draws = np.random.default_rng(seed).random(len(clusters))
         # A small stratum is taken whole, or its documents would lose those they are compared with.
         is_small = (np.bincount(strata)[strata] <= _SMALL_STRATUM) & bool(within)
-        lots = draws[np.where(is_small, strata, slices.order.argsort())]
+        lots = draws[np.where(is_small, strata, slices.ranks)]
         return cls(slices.of_document.astype(np.int64), strata, clusters, lots)
 
     @cached_property
@@ -75,14 +75,19 @@ class Design:
         order."""
         return crossed(crossed(self.slices, self.strata), self.clusters)
 
+    @cached_property
+    def turns(self) -> Codes:
+        """Each document's place in the order of the lots."""
+        return np.lexsort((self.clusters, self.lots)).argsort()
+
     def capped(self, documents: Codes, most: int = MAX_DOCUMENTS) -> Codes:
         """Keep at most `most` of the documents from each slice, chosen by lot."""
         slices = self.slices[documents]
         is_kept = np.ones(len(documents), bool)
         for crowded in np.flatnonzero(np.bincount(slices) > most):
             places = np.flatnonzero(slices == crowded)
-            own = documents[places]
-            is_kept[places[np.lexsort((self.clusters[own], self.lots[own]))[most:]]] = False
+            turns = self.turns[documents[places]]
+            is_kept[places] = turns < np.partition(turns, most)[most]
         return documents[is_kept]
 
     def comparable(self, documents: Codes) -> Codes:
@@ -119,7 +124,7 @@ def clusters_of(corpus: Corpus, slices: Slices, column: str | None) -> Clusters:
     if column:
         codes = read_column(corpus, "cluster", column).of_document
         return Clusters(renumbered(codes), [column] * count)
-    clusters, units = slices.order.argsort(), ["document"] * count
+    clusters, units = slices.ranks.copy(), ["document"] * count
     paragraphs, files = _paragraphs(corpus, slices.of_document >= 0)
     if not len(paragraphs):
         return Clusters(clusters, units)

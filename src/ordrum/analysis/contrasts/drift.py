@@ -10,30 +10,25 @@ a slice that only has more of some topic has no drift. A word's loading is fitte
 since one with looser contexts follows the text further.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import pairwise
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 
 from ordrum.analysis.contrasts.design import Codes, Design
 from ordrum.analysis.contrasts.distance import LEAST_SAME, DistanceEstimate, estimate
 from ordrum.analysis.contrasts.fit import Fit
-from ordrum.analysis.contrasts.kernels import group_sums
-from ordrum.analysis.contrasts.uses import Occurrences, Uses, WordSample
+from ordrum.analysis.contrasts.kernels import group_sums, subtract_products
+from ordrum.analysis.contrasts.uses import Occurrences, Uses, WordSample, in_runs
 from ordrum.evaluate.bootstrap import Floats
-from ordrum.vectors.matrix import Matrix
 
 MIN_WORDS = 50
 """The common words that slices must share. With fewer, one word's change would pass for drift."""
 _WORDS, _DOCUMENTS, _USES = 1000, 10_000, 1 << 19
 """The limits of the drift's sample: the commonest words, and documents and uses in each slice."""
 _LEAST_USES = 10
-_CHUNK = 1 << 14
 _TINY = 1e-9
 _RIDGE = 0.2
 """The ridge penalty on a slope, as a share of the mean variance of the words' means."""
@@ -51,7 +46,8 @@ class Drift:
     """Each slice's shift and slope, and the documents that they were measured on.
 
     Attributes:
-        deviations: Each of those documents' mean deviation from its words' usual uses.
+        word_shares: Each word's share of the tokens in each slice, as a mean over documents.
+        deviations: Each of the documents' mean deviation from its words' usual uses.
         common: The fit of those deviations. None if the text has too few words for a drift.
         slopes: A matrix for each slice.
         own_parts: By word and slice, what a common word has added to the slope at its own mean.
@@ -59,6 +55,7 @@ class Drift:
     """
 
     design: Design
+    word_shares: sparse.csr_array
     centre: Floats
     shifts: Floats
     deviations: WordSample
@@ -71,18 +68,21 @@ class Drift:
     def of(cls, uses: Uses) -> Self:
         design, count, dim = uses.design, uses.design.slices.max() + 1, uses.contexts.shape[1]
         documents = design.capped(np.flatnonzero(design.slices >= 0), _DOCUMENTS)
-        means, counts = _word_means(uses, documents)
+        found = _spaced(uses, documents)
+        shares = _word_shares(uses, found)
+        found = found.where(uses.corpus.ids[found.positions] < _WORDS)
+        words = uses.corpus.ids[found.positions].astype(np.int64)
+        means, counts = _word_means(uses, found, words)
         counts *= counts.sum(axis=1, keepdims=True) >= _LEAST_USES
-        deviations, shifts = (
-            _deviations(uses, documents, means, counts.sum(axis=1) > 0),
-            np.zeros((count, dim)),
-        )
+        is_usable, shifts = (counts.sum(axis=1) > 0)[words], np.zeros((count, dim))
+        deviations = _deviations(uses, documents, found.where(is_usable), means)
         if ((counts > 0).sum(axis=1) > 1).sum() < MIN_WORDS or not len(deviations.documents):
-            return cls(design, np.zeros(dim), shifts, deviations)
+            return cls(design, shares, np.zeros(dim), shifts, deviations)
         common = Fit(design, deviations)
         shifts[common.present] = common.means - np.average(common.means, 0, common.sizes)
-        shifted = cls(design, np.average(means, 0, counts.sum(axis=1)), shifts, deviations, common)
-        return shifted._with_slopes(uses, documents)
+        centre = np.average(means, 0, counts.sum(axis=1))
+        shifted = cls(design, shares, centre, shifts, deviations, common)
+        return shifted._with_slopes(uses, found.positions, words)
 
     def moves(self, row: int, fit: Fit) -> Floats:
         """How far the drift has moved the word in this row of the vocabulary, in each slice."""
@@ -96,17 +96,17 @@ class Drift:
         )
         return np.asarray(moves + np.clip(along / (square + _TINY), -_LEEWAY, _LEEWAY) * shifts)
 
-    def removed(self, row: int, sample: WordSample, steps: Codes) -> WordSample:
-        """Subtract from a word's documents the drift of their slices, and of the `steps` in
-        those."""
-        fit, (documents, vectors) = Fit(self.design, sample), self.deviations
-        moved = sample.vectors - self.moves(row, fit)[fit.slices[fit.cell_of]]
-        if self.common:
-            own, rest = steps[documents], vectors - self.shifts[self.design.slices[documents]]
-            sums = group_sums(rest, own, steps.max() + 1)
-            means = sums / np.bincount(own, minlength=len(sums)).clip(1)[:, None]
-            moved -= means[steps[sample.documents]]
-        return WordSample(sample.documents, moved)
+    def step_shifts(self, steps: Codes) -> Floats:
+        """Estimate each step's shift beyond that of its slice, given each document's step."""
+        (documents, vectors), count = self.deviations, steps.max() + 1
+        own, rest = steps[documents], vectors - self.shifts[self.design.slices[documents]]
+        means = group_sums(rest, own, count) / np.bincount(own, minlength=count).clip(1)[:, None]
+        return means if self.common else 0 * means
+
+    def removed(self, row: int, sample: WordSample) -> Floats:
+        """Subtract from a word's documents the drift of their slices."""
+        fit = Fit(self.design, sample)
+        return sample.vectors - self.moves(row, fit)[fit.slices[fit.cell_of]]
 
     def fit(self, row: int, sample: WordSample) -> Fit:
         """Fit a word's documents, less the drift and less the noise that they share with it.
@@ -116,14 +116,15 @@ class Drift:
         """
         fit = Fit(self.design, sample)
         if self.common:
-            fit.remove_means(self.moves(row, fit))
-            measured = self.design.cells[self.deviations.documents[self.common.first]]
-            own = self.design.cells[sample.documents[fit.first]]
-            places = measured.searchsorted(own).clip(max=len(measured) - 1)
+            fit.means -= self.moves(row, fit)
+            measured, own = self.common.cell_numbers, fit.cell_numbers
+            places = measured[:-1].searchsorted(own)
             is_measured, slices = measured[places] == own, self.common.slices[places]
             shares = np.bincount(slices, is_measured, len(self.common.sizes)) / self.common.sizes
             factors = is_measured * (1 - np.sqrt(1 - shares))[slices]
-            fit.remove_noise(factors[:, None] * self.common.residuals[places])
+            noises = self.common.residuals[:, None]
+            subtract_products(fit.residuals, factors[:, None], noises, places)
+            fit.refit_residuals()
         return fit
 
     def size(self) -> DistanceEstimate | None:
@@ -133,7 +134,7 @@ class Drift:
         found = estimate(self.common)
         return found._replace(scale=np.maximum(2 * self.same + found.squared / 2, 2 * LEAST_SAME))
 
-    def _with_slopes(self, uses: Uses, documents: Codes) -> Self:
+    def _with_slopes(self, uses: Uses, positions: Codes, words: Codes) -> Self:
         """Regress what the shifts leave of the common words' changes on those words' means."""
         count, dim = self.shifts.shape
         signs = np.random.default_rng(0).choice(
@@ -142,8 +143,9 @@ class Drift:
         means, sizes, same = np.zeros((_WORDS, dim)), np.zeros((count, _WORDS)), []
         # The changes, and then their noise: the residuals, with each cluster's sign at random.
         changes = np.zeros((count, 1 + _SIGN_FLIPS, _WORDS, dim), np.float32)
-        for row, found in _common_words(uses, documents):
-            if not len((sample := uses.sample(found)).documents):
+        by_word = positions[words.argsort(kind="stable")]
+        for row, own in enumerate(np.split(by_word, np.bincount(words).cumsum()[:-1])):
+            if not len((sample := uses.sample(uses.at(own))).documents):
                 continue
             fit = self.fit(row, sample)
             mean = np.average(fit.means, 0, fit.sizes)
@@ -197,63 +199,33 @@ def _signal_share(squares: Floats) -> Floats:
     return np.asarray(1 - squares[1:].mean(axis=0) / (squares[0] + _TINY**2)).clip(0)
 
 
-def word_shares(uses: Uses) -> sparse.csr_array:
-    """Each word's share of the tokens in each slice, as a mean over documents."""
-    design = uses.design
-    documents = design.capped(np.flatnonzero(design.slices >= 0), _DOCUMENTS)
-    positions, owners = map(np.concatenate, zip(*_spaced(uses, documents), strict=True))
-    slices = design.slices[owners]
-    weights = 1 / np.bincount(owners)[owners]
-    weights /= np.bincount(slices, weights)[slices]
-    shape = design.slices.max() + 1, len(uses.corpus.words)
-    return sparse.csr_array((weights, (slices, uses.corpus.ids[positions])), shape=shape)
-
-
-def _spaced(uses: Uses, documents: Codes) -> Iterator[Occurrences]:
-    """Chunks of tokens that are evenly spaced in each of the documents."""
+def _spaced(uses: Uses, documents: Codes) -> Occurrences:
+    """Choose tokens that are evenly spaced in each of the documents."""
     bounds, slices = np.asarray(uses.corpus.documents), uses.design.slices[documents]
     lengths = np.diff(bounds)[documents]
     strides = (np.bincount(slices, lengths).astype(np.int64) // _USES + 1)[slices]
     # From a random start, since a document's first words are not like its others.
     starts = (uses.design.lots[documents] * np.minimum(strides, lengths)).astype(np.int64)
     taken = -(-(lengths - starts) // strides)
-    ends = np.cumsum(taken)
-    for first in range(0, ends[-1], _CHUNK):
-        numbers = np.arange(first, min(first + _CHUNK, ends[-1]))
-        of = ends.searchsorted(numbers, "right")
-        offsets = starts[of] + (numbers - ends[of] + taken[of]) * strides[of]
-        yield Occurrences(bounds[documents[of]] + offsets, documents[of])
+    numbers, of = in_runs(0 * taken, taken, np.arange(taken.sum()))
+    return Occurrences((bounds[documents] + starts)[of] + numbers * strides[of], documents[of])
 
 
-def _common_uses(uses: Uses, documents: Codes) -> Iterator[tuple[Codes, Codes, Matrix]]:
-    """Chunks of uses of the commonest words: each one's document, word and vector."""
-    for positions, owners in _spaced(uses, documents):
-        words = uses.corpus.ids[positions].astype(np.int64)
-        kept = np.flatnonzero(words < _WORDS)
-        vectors = uses.vectors(Occurrences(positions[kept], owners[kept]))
-        has_context = vectors.any(axis=1)
-        yield owners[kept[has_context]], words[kept[has_context]], vectors[has_context]
+def _word_shares(uses: Uses, found: Occurrences) -> sparse.csr_array:
+    slices, words = uses.design.slices[found.documents], uses.corpus.ids[found.positions]
+    weights = 1 / np.bincount(found.documents)[found.documents]
+    weights /= np.bincount(slices, weights)[slices]
+    shape = uses.design.slices.max() + 1, len(uses.corpus.words)
+    return sparse.csr_array((weights, (slices, words)), shape=shape)
 
 
-def _common_words(uses: Uses, documents: Codes) -> Iterator[tuple[int, Occurrences]]:
-    """Yield the row of each of the commonest words, with its uses among evenly spaced tokens."""
-    positions, owners = map(np.concatenate, zip(*_spaced(uses, documents), strict=True))
-    words = uses.corpus.ids[positions]
-    order = np.argsort(words, kind="stable")
-    bounds = np.searchsorted(words[order], np.arange(_WORDS + 1))
-    for row, (start, end) in enumerate(pairwise(bounds.tolist())):
-        yield row, Occurrences(positions[order[start:end]], owners[order[start:end]])
-
-
-def _word_means(uses: Uses, documents: Codes) -> tuple[Floats, Floats]:
+def _word_means(uses: Uses, found: Occurrences, words: Codes) -> tuple[Floats, Any]:
     """Each common word's mean use with the slices held equal, and its count in each slice."""
-    design, count, dim = uses.design, uses.design.slices.max() + 1, uses.contexts.shape[1]
-    by_word, by_slice = np.zeros((_WORDS, dim)), np.zeros((count, dim))
-    counts = np.zeros((_WORDS, count))
-    for owners, words, vectors in _common_uses(uses, documents):
-        by_word += group_sums(vectors, words, _WORDS)
-        by_slice += group_sums(vectors, design.slices[owners], count)
-        np.add.at(counts, (words, design.slices[owners]), 1)
+    count = uses.design.slices.max() + 1
+    groups = words * count + uses.design.slices[found.documents]
+    sums, has_context = uses.sums(found.singly(), groups, _WORDS * count)
+    by_slice, by_word = (sums.reshape(_WORDS, count, -1).sum(axis) for axis in (0, 1))
+    counts = np.bincount(groups, has_context, _WORDS * count).reshape(_WORDS, count)
     totals = counts.sum(axis=1, keepdims=True).clip(1)
     information = np.diag(counts.sum(axis=0)) - counts.T @ (counts / totals)
     shifts = np.linalg.lstsq(information, by_slice - counts.T @ (by_word / totals), _TINY)[0]
@@ -261,14 +233,9 @@ def _word_means(uses: Uses, documents: Codes) -> tuple[Floats, Floats]:
     return (by_word - counts @ shifts) / totals, counts
 
 
-def _deviations(
-    uses: Uses, documents: Codes, means: Floats, is_usable: NDArray[np.bool_]
-) -> WordSample:
-    """Each document's mean deviation from the `means` of its usable words."""
-    sums, counts = np.zeros((len(documents), means.shape[1])), np.zeros(len(documents))
-    for owners, words, vectors in _common_uses(uses, documents):
-        places, kept = documents.searchsorted(owners), is_usable[words]
-        sums += group_sums((vectors - means[words])[kept], places[kept], len(sums))
-        counts += np.bincount(places, kept, len(counts))
-    used = documents.searchsorted(uses.design.comparable(documents[counts > 0]))
-    return WordSample(documents[used], sums[used] / counts[used, None])
+def _deviations(uses: Uses, documents: Codes, found: Occurrences, means: Floats) -> WordSample:
+    """Each document's mean deviation from the `means` of the words that were found in it."""
+    places, words = documents.searchsorted(found.documents), uses.corpus.ids[found.positions]
+    sums, has_context = uses.sums(found.singly(), places, len(documents))
+    counts = sparse.csr_array((1.0 * has_context, (places, words)), (len(documents), _WORDS))
+    return uses.means(documents, sums - counts @ means, counts.sum(axis=1))

@@ -10,9 +10,9 @@ import regex
 from scipy import sparse
 from scipy.special import stdtrit
 
-from ordrum.analysis.contrasts.design import Codes, crossed, distinct, renumbered
+from ordrum.analysis.contrasts.design import Codes, crossed, renumbered
 from ordrum.analysis.contrasts.distance import LEVEL
-from ordrum.analysis.contrasts.drift import Drift, word_shares
+from ordrum.analysis.contrasts.drift import Drift
 from ordrum.analysis.contrasts.fit import Fit, shortage
 from ordrum.analysis.contrasts.kernels import group_means, group_sums
 from ordrum.analysis.contrasts.records import (
@@ -97,21 +97,25 @@ class Timeline:
     """Each value of the column as a point in time."""
     steps: Codes
     """The step that each document belongs to."""
+    shifts: Floats
+    """The drift of each step, beyond that of its slice."""
 
     @classmethod
-    def of(cls, column: MetadataColumn, slices: Slices) -> Self:
+    def of(cls, column: MetadataColumn, slices: Slices, drift: Drift) -> Self:
         bins = np.arange(len(column.values))
         if len(bins) > MAX_STEPS:
             sizes = np.bincount(column.of_document[column.of_document >= 0], minlength=len(bins))
             bins = (np.cumsum(sizes) - sizes) * _BINS // sizes.sum()
         steps = crossed(slices.of_document.astype(np.int64), bins[column.of_document])
-        return cls(column, slices, np.array(list(map(_time, column.values))), steps)
+        times = np.array(list(map(_time, column.values)))
+        return cls(column, slices, times, steps, drift.step_shifts(steps))
 
     def path(self, row: int, sample: WordSample, drift: Drift) -> list[Step]:
         """Place a word at each step, less that step's drift. Intervals take the line as given."""
-        sample = drift.removed(row, sample, self.steps)
+        steps = self.steps[sample.documents]
+        sample = WordSample(sample.documents, drift.removed(row, sample) - self.shifts[steps])
         fit = Fit(drift.design, sample)
-        positions, steps = _positions(fit, sample)[:, None], self.steps[sample.documents]
+        positions = _positions(fit, sample)[:, None]
         clusters, path = fit.clusters[fit.cell_of], []
         for step in np.unique(steps):
             documents = sample.documents[steps == step]
@@ -170,18 +174,17 @@ class Explainer:
     settings: ContrastSettings
 
     def evidence(self, row: int) -> Evidence:
-        design, found = self.uses.design, self.uses.find([row])
-        sizes = np.bincount(design.slices[distinct(found.documents)])
-        sample = self.uses.sample(found)
+        design, postings = self.uses.design, self.uses.find(row)
+        sizes, sample = np.bincount(design.slices[postings.documents]), self.uses.sample(postings)
         reason = shortage(design, sample.documents, self.settings.min_documents)
         fit = None if reason else self.drift.fit(row, sample)
-        spaced = np.argsort(self._ranks[found.documents], kind="stable")
-        found = Occurrences(*(each[spaced[:: len(each) // _MAX_USES + 1]] for each in found))
+        in_order = self.slices.ranks[postings.documents].argsort()
+        found = postings.take(in_order).every(len(postings.positions) // _MAX_USES + 1)
         of_slice = dict(self._typical_words(row, found, sample, fit)) if fit else {}
         slices = []
         for number in np.flatnonzero(sizes).tolist():
             neighbours, contexts, direction = of_slice.get(number, ([], [], None))
-            own = Occurrences(*(each[design.slices[found.documents] == number] for each in found))
+            own = found.where(design.slices[found.documents] == number)
             sentences = list(self._sentences(own, direction))
             name = self.slices.names[number]
             slices.append(Typical(name, int(sizes[number]), neighbours, contexts, sentences))
@@ -192,7 +195,9 @@ class Explainer:
         self, row: int, found: Occurrences, sample: WordSample, fit: Fit
     ) -> Iterator[tuple[int, tuple[list[str], list[tuple[str, float]], Floats]]]:
         words, weights = self.uses.corpus.words, word_weights(self.uses.corpus)
-        shares = self._context_shares(row, found.among(sample.documents), sample, fit)
+        found = found.where(np.isin(found.documents, sample.documents))
+        shares = self._context_shares(row, found, sample, fit)
+        everywhere = self.drift.word_shares[fit.present]
         spread = np.sqrt(np.maximum(shares.power(2).mean(axis=0) - shares.mean(axis=0) ** 2, 1e-12))
         for place, number in enumerate(fit.present.tolist()):
             others = np.average(fit.means, 0, fit.sizes * (np.arange(len(fit.sizes)) != place))
@@ -202,7 +207,7 @@ class Explainer:
 
             label = fit.labels[:, place]
             # Less what any word would have, since the slices have their own common words.
-            usual = np.bincount(fit.slices, label * shares.sum(axis=1)) @ self._shares[fit.present]
+            usual = np.bincount(fit.slices, label * shares.sum(axis=1)) @ everywhere
             z = (label @ shares - usual) / (spread * np.linalg.norm(label))
             z[(shares[fit.slices == place] > 0).sum(axis=0) < _LEAST_CELLS] = 0
             # As in the distance, a frequent word counts for less.
@@ -248,14 +253,6 @@ class Explainer:
             yield Sentence(text, document, ", ".join(values), is_verbatim)
 
     @cached_property
-    def _shares(self) -> sparse.csr_array:
-        return word_shares(self.uses)
-
-    @cached_property
-    def _ranks(self) -> Codes:
-        return self.slices.order.argsort()
-
-    @cached_property
     def _candidates(self) -> Matrix:
         """The unit context vectors of the words that are frequent enough to be neighbours."""
         count = max((self.uses.corpus.counts >= _LEAST_COUNT).sum(), 1)
@@ -273,4 +270,4 @@ class Explainer:
 
     @cached_property
     def _timeline(self) -> Timeline:
-        return Timeline.of(self._columns[self.settings.by], self.slices)
+        return Timeline.of(self._columns[self.settings.by], self.slices, self.drift)

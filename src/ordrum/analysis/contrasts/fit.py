@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from ordrum.analysis.contrasts.design import Codes, Design, crossed, levels_in, renumbered
-from ordrum.analysis.contrasts.kernels import group_means, group_sums, outer_sums
+from ordrum.analysis.contrasts.design import Codes, Design, crossed, distinct, levels_in, renumbered
+from ordrum.analysis.contrasts.kernels import group_means, group_sums, outer_sums, subtract_products
 from ordrum.analysis.contrasts.settings import MIN_CLUSTERS
 from ordrum.analysis.contrasts.uses import WordSample
 from ordrum.evaluate.bootstrap import Floats
@@ -38,19 +38,18 @@ class Fit:
     """
 
     def __init__(self, design: Design, sample: WordSample) -> None:
-        documents = sample.documents
-        self.present, slices = np.unique(design.slices[documents], return_inverse=True)
+        self.cell_numbers, first, self.cell_of = np.unique(
+            design.cells[sample.documents], return_index=True, return_inverse=True
+        )
+        """The design's number for each cell, and the cell that each document belongs to."""
+        documents = sample.documents[first]
+        self.present = distinct(design.slices[documents])
         """The slices that have the word. `slices` and the rows of `means` count only those."""
-        strata, clusters = renumbered(design.strata[documents]), design.clusters[documents]
-        self.cell_of = crossed(crossed(slices, strata), clusters)
-        """The cell that each document belongs to."""
-        self.first = first = np.unique(self.cell_of, return_index=True)[1]
-        """Each cell's first document, as a place in the sample."""
-        self.slices, self.strata, self.clusters = slices[first], strata[first], clusters[first]
-        self.sizes = np.bincount(self.slices)
+        self.slices = self.present.searchsorted(design.slices[documents])
+        self.strata = renumbered(design.strata[documents])
+        self.clusters, self.sizes = design.clusters[documents], np.bincount(self.slices)
         cells = group_means(sample.vectors, self.cell_of)
 
-        self.centred = cells - group_means(cells, self.strata)[self.strata]
         labels = np.eye(len(self.sizes))[self.slices]
         self.labels = labels - group_means(labels, self.strata)[self.strata]
         # The labels of a cell sum to one, so they have one direction less than there are slices.
@@ -61,19 +60,20 @@ class Fit:
         self.weights = effects + (1 / len(cells) - effects @ self.sizes / len(cells))[:, None]
         """The weight of each cell in each slice's mean."""
         self.means = self.weights.T @ cells
-        self.residuals = self.centred - self._basis @ (self._basis.T @ self.centred)
+        self.residuals = cells
+        self.refit_residuals()
 
-    def remove_means(self, moves: Floats) -> None:
-        """Subtract a row from each slice's mean, and leave the residuals as they are."""
-        self.means -= moves
-        self.centred -= self.labels @ moves
+    def refit_residuals(self) -> None:
+        """Take out of the residuals whatever the slices and strata explain of them."""
+        rows, ones = self.residuals, np.ones((len(self.strata), 1))
+        subtract_products(rows, ones, group_means(rows, self.strata)[:, None], self.strata)
+        subtract_products(rows, self._basis, (self._basis.T @ rows)[None], 0 * self.strata)
 
-    def remove_noise(self, noise: Floats) -> None:
-        """Subtract a row from each cell's residual, and leave the slices' means as they are."""
-        noise = noise - group_means(noise, self.strata)[self.strata]
-        noise -= self._basis @ (self._basis.T @ noise)
-        self.centred -= noise
-        self.residuals -= noise
+    def centred(self) -> Floats:
+        """Compute the cells less the means of their strata."""
+        rows = self.labels @ self.means
+        rows += self.residuals
+        return rows
 
     def scores(self, weights: Floats, bundles: Codes, count: int, by: Floats) -> tuple[Any, Any]:
         """Compute each bundle of clusters' part in the error of `weights.T @ cells`, and its scale.

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from scipy.stats import false_discovery_control
 
-from ordrum.analysis.contrasts.design import Codes, distinct
+from ordrum.analysis.contrasts.design import Codes
 from ordrum.analysis.contrasts.distance import DistanceEstimate, estimate
 from ordrum.analysis.contrasts.drift import Drift
 from ordrum.analysis.contrasts.fit import shortage
@@ -22,6 +22,8 @@ NUMBERS = ["distance", "low", "high", "p", "q"]
 FIRST_SHUFFLES = 999
 SETTLED_Q = 0.02
 """A word gets more shuffles until its q is below this, or enough of them reach its statistic."""
+_WORDS_PER_BATCH = 4096
+"""The most words that wait for a thread, since each takes 2 kB."""
 
 
 @dataclass(frozen=True)
@@ -71,23 +73,22 @@ class WordTests:
         return table.sort_values(["low", "distance"], ascending=False, ignore_index=True)
 
     def _measure_all(self, rows: Codes, limit: int) -> Iterator[tuple[int, Measured]]:
+        self.uses.index  # noqa: B018 (made before the threads would each make one)
         with (
             progress_bar("Testing", len(rows), " words") as bar,
             ThreadPoolExecutor(self.threads) as pool,
         ):
-            for some, positions in self.uses.find_each(rows):
-                words = pool.map(partial(self._measure, limit), some.tolist(), positions)
-                for row, word in zip(some.tolist(), words, strict=True):
+            for first in range(0, len(rows), _WORDS_PER_BATCH):
+                some = rows[first : first + _WORDS_PER_BATCH].tolist()
+                for pair in zip(some, pool.map(partial(self._measure, limit), some), strict=True):
                     bar.update()
-                    yield row, word
+                    yield pair
 
-    def _measure(self, limit: int, row: int, positions: Codes) -> Measured:
-        design, found = self.uses.design, self.uses.at(positions)
-        documents = distinct(found.documents)
-        count = partial(np.bincount, minlength=len(self.names))
-        slices = design.slices
-        measured = partial(Measured, count(slices[found.documents]), count(slices[documents]))
-        if reason := shortage(design, documents, self.min_documents):
+    def _measure(self, limit: int, row: int) -> Measured:
+        design, found = self.uses.design, self.uses.find(row)
+        count = partial(np.bincount, design.slices[found.documents], minlength=len(self.names))
+        measured = partial(Measured, count(found.counts).astype(np.int64), count())
+        if reason := shortage(design, found.documents, self.min_documents):
             return measured(reason)
         sample = self.uses.sample(found)
         if reason := shortage(design, sample.documents, self.min_documents):

@@ -2,10 +2,10 @@
 
 import hashlib
 import logging
-import tempfile
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 from math import isfinite
 from typing import TYPE_CHECKING, NamedTuple
@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from ordrum.analysis.contrasts.settings import MAX_SLICES, ContrastSettings
 from ordrum.corpus.formats.table import folded
+from ordrum.corpus.text import scratch_array
 from ordrum.corpus.where import (
     cell_text,
     date_parts,
@@ -23,7 +24,7 @@ from ordrum.corpus.where import (
     missing_dates,
     refuse_year_for,
 )
-from ordrum.errors import UserError, nearest, writing_temporary_files
+from ordrum.errors import UserError, nearest
 
 if TYPE_CHECKING:
     from ordrum.corpus.corpus import Corpus
@@ -101,6 +102,11 @@ class Slices:
     """The documents, sorted by their content. Whatever is drawn or trained follows this order, so
     that no result depends on that of the rows."""
 
+    @cached_property
+    def ranks(self) -> NDArray[np.int64]:
+        """Each document's place in `order`."""
+        return self.order.argsort()
+
 
 def slices_of(corpus: "Corpus", settings: ContrastSettings) -> Slices:
     """Assign documents to slices, except repeats and those that lack `by`, `cluster` or
@@ -145,13 +151,13 @@ def slices_of(corpus: "Corpus", settings: ContrastSettings) -> Slices:
 
 def in_order(corpus: "Corpus", order: NDArray[np.int64]) -> "Corpus":
     """Copy a corpus for training, with its documents in this order and no metadata or text."""
-    bounds = np.asarray(corpus.documents)
-    ids, starts, ends = np.asarray(corpus.ids), bounds[order].tolist(), bounds[order + 1].tolist()
-    with writing_temporary_files(), tempfile.TemporaryFile() as file:
-        file.writelines(ids[start:end].data for start, end in zip(starts, ends, strict=True))
-        file.flush()
-        ids = np.memmap(file, ids.dtype, "r")
-    documents = np.append(0, np.cumsum(np.diff(bounds)[order]))
+    old, bounds = np.asarray(corpus.ids), np.asarray(corpus.documents)
+    ids, documents = (
+        scratch_array(len(old), old.dtype),
+        np.append(0, np.diff(bounds)[order].cumsum()),
+    )
+    for start, (first, end) in zip(bounds[order].data, pairwise(documents.data), strict=True):
+        ids[first:end] = old[start : start + end - first]
     return type(corpus)(corpus.words, corpus.counts, ids, documents, corpus.statistics)
 
 
@@ -206,9 +212,9 @@ def _is_from(value: str, cut: str) -> bool:
 
 def _digests(corpus: "Corpus") -> NDArray[np.uint64]:
     """Hash each document's tokens to two 64-bit numbers."""
-    ids, bounds = np.asarray(corpus.ids), pairwise(corpus.documents.tolist())
+    ids, bounds = np.asarray(corpus.ids), pairwise(corpus.documents.data)
     digests = (hashlib.blake2b(ids[a:b].data, digest_size=16).digest() for a, b in bounds)
-    return np.frombuffer(b"".join(digests), "<u8").reshape(-1, 2)
+    return np.fromiter(digests, "S16").view("<u8").reshape(-1, 2)
 
 
 def _is_repeat(digests: NDArray[np.uint64]) -> NDArray[np.bool_]:

@@ -1,29 +1,26 @@
 """The one space in which all slices are compared, and a word's uses as vectors in it."""
 
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple, Self
+from functools import cached_property
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ordrum.analysis.contrasts.design import Codes, Design, distinct
-from ordrum.analysis.contrasts.kernels import fill_uses, group_sums
+from ordrum.analysis.contrasts.design import Codes, Design
+from ordrum.analysis.contrasts.kernels import add_uses, fill_index, fill_runs
 from ordrum.corpus.corpus import Corpus
+from ordrum.corpus.text import scratch_array
 from ordrum.errors import UserError
 from ordrum.training.spec import ModelSpec, subsample_for
 from ordrum.training.train import Trainer
-from ordrum.vectors.matrix import Matrix, unit_rows
+from ordrum.vectors.matrix import Matrix
 from ordrum.vectors.vectors import Vectors
 
 SMOOTHING = 1e-3
 """A word with this share of the text has half the weight of a rare one (Arora et al. 2017)."""
 
 _WHITENING_USES = 20_000
-_TOKENS_PER_SCAN = 1 << 20
-_USES_PER_BATCH = 1 << 23
-_USES_PER_CHUNK = 1 << 14
-_POSITION_BITS = 36
 
 
 def schedule(tokens: int) -> dict[str, float]:
@@ -35,7 +32,7 @@ def schedule(tokens: int) -> dict[str, float]:
 def train_space(corpus: Corpus, seed: int, threads: int) -> Vectors:
     """Train CBOW on all the text, so that no slices have to be aligned."""
     keys = {"dim": 96, "window": 8, "export": "sum", **schedule(len(corpus.ids))}
-    return Trainer(corpus).train(ModelSpec.model_validate(keys), seed, threads)
+    return replace(Trainer(corpus).train(ModelSpec.model_validate(keys), seed, threads), sides={})
 
 
 def word_weights(corpus: Corpus) -> NDArray[np.float64]:
@@ -59,28 +56,52 @@ def context_vectors(corpus: Corpus, vectors: Vectors) -> Matrix:
     return matrix
 
 
-def half_whitening(uses: Matrix) -> Matrix:
+def half_whitening(uses: NDArray[np.float64]) -> Matrix:
     """Compute the map that takes each principal direction's variance to its square root.
 
     Unwhitened, a few topics decide every distance. Fully whitened, noise has as much say.
     """
-    variances, directions = np.linalg.eigh(uses.T.astype(np.float64) @ uses)
+    variances, directions = np.linalg.eigh(uses.T @ uses)
     floor = max(1e-4 * variances[-1], 1e-30)
     return np.asarray(directions * np.maximum(variances, floor) ** -0.25, np.float32)
 
 
 class Occurrences(NamedTuple):
-    """Where a word stands, in the documents that have a slice."""
+    """Token positions, each with its document."""
 
     positions: Codes
     documents: Codes
 
-    def among(self, documents: Codes) -> "Occurrences":
-        """Keep the occurrences that lie in these documents, which must be sorted."""
-        is_kept = documents.searchsorted(self.documents, "right") > documents.searchsorted(
-            self.documents
-        )
+    def where(self, is_kept: NDArray[np.bool_]) -> "Occurrences":
         return Occurrences(self.positions[is_kept], self.documents[is_kept])
+
+    def singly(self) -> "Postings":
+        """Make each use a run of its own."""
+        return Postings(*self, np.arange(len(self.positions)), np.ones_like(self.documents))
+
+
+def in_runs(starts: Codes, counts: Codes, numbers: Codes) -> tuple[Codes, Codes]:
+    """Lay runs of integers end to end, and find the items at `numbers`, and the run of each."""
+    ends = np.cumsum(counts)
+    runs = ends.searchsorted(numbers, "right")
+    return numbers + (starts + counts - ends)[runs], runs
+
+
+class Postings(NamedTuple):
+    """Runs in an array of token positions, each run in one document."""
+
+    positions: NDArray[Any]
+    documents: Codes
+    starts: Codes
+    counts: Codes
+
+    def take(self, runs: Codes) -> "Postings":
+        return Postings(self.positions, self.documents[runs], self.starts[runs], self.counts[runs])
+
+    def every(self, step: int) -> Occurrences:
+        """List every `step`-th use, run after run."""
+        places, runs = in_runs(self.starts, self.counts, np.arange(0, self.counts.sum(), step))
+        return Occurrences(self.positions[places].astype(np.int64), self.documents[runs])
 
 
 class WordSample(NamedTuple):
@@ -99,65 +120,64 @@ class Uses:
 
     @classmethod
     def of(
-        cls, corpus: Corpus, design: Design, order: Codes, vectors: Vectors, window: int
+        cls, corpus: Corpus, design: Design, order: Codes, contexts: Matrix, window: int
     ) -> Self:
-        """Prepare whitened context vectors, from uses evenly spaced over the documents in
-        `order`."""
-        plain = cls(corpus, design, context_vectors(corpus, vectors), window)
+        """Whiten context vectors, by uses evenly spaced over the documents in `order`."""
+        plain, bounds = cls(corpus, design, contexts, window), np.asarray(corpus.documents)
         places = np.unique(np.linspace(0, len(corpus.ids) - 1, _WHITENING_USES, dtype=np.int64))
-        ends = np.cumsum(np.diff(corpus.documents)[order])
-        ranks = ends.searchsorted(places, "right")
-        positions = corpus.documents[order[ranks] + 1] - (ends[ranks] - places)
+        positions, ranks = in_runs(bounds[order], np.diff(bounds)[order], places)
         usual = plain.vectors(Occurrences(positions, order[ranks]))
-        return replace(plain, contexts=plain.contexts @ half_whitening(usual))
+        return replace(plain, contexts=contexts @ half_whitening(usual))
 
-    def find(self, rows: Sequence[int]) -> Occurrences:
-        """Find the occurrences of these rows of the vocabulary, all together."""
-        return self.at(self._positions(rows))
+    @cached_property
+    def index(self) -> tuple[NDArray[Any], Codes, Codes]:
+        """The positions in documents with a slice, by word, and each word's start and end there."""
+        ids, bounds = np.asarray(self.corpus.ids), np.asarray(self.corpus.documents)
+        positions = scratch_array(len(ids), self._position_type)
+        starts = np.cumsum(self.corpus.counts) - self.corpus.counts
+        fill_index(ids, bounds, self.design.slices, ends := starts.copy(), positions)
+        return positions, starts, ends
 
-    def find_each(self, rows: Codes) -> Iterator[tuple[Codes, list[Codes]]]:
-        """Yield batches of the sorted `rows`, with each word's token positions for `at`."""
-        counts = self.corpus.counts[rows]
-        batch_of = np.cumsum(counts) // _USES_PER_BATCH
-        for batch in np.unique(batch_of):
-            some = rows[batch_of == batch]
-            keys = self._positions(some)
-            keys |= self.corpus.ids[keys].astype(np.int64) << _POSITION_BITS
-            keys.sort()
-            keys &= (1 << _POSITION_BITS) - 1
-            yield some, np.split(keys, np.cumsum(counts[batch_of == batch])[:-1])
+    def find(self, row: int) -> Postings:
+        """Find the uses of this row of the vocabulary, in the documents that have a slice."""
+        positions, starts, ends = self.index
+        return self.at(positions[starts[row] : ends[row]])
 
-    def at(self, positions: Codes) -> Occurrences:
-        documents = np.searchsorted(self.corpus.documents, positions, "right") - 1
-        has_slice = self.design.slices[documents] >= 0
-        return Occurrences(positions[has_slice], documents[has_slice])
-
-    def vectors(self, found: Occurrences) -> Matrix:
-        """Compute a vector of length 1 for each use, or of zeros if it has no context."""
-        uses = np.zeros((len(found.positions), self.contexts.shape[1]), np.float32)
+    def at(self, positions: NDArray[Any]) -> Postings:
+        """Split rising positions by document."""
+        positions = np.asarray(positions, self._position_type)
         bounds = np.asarray(self.corpus.documents)
-        starts, ends = bounds[found.documents], bounds[found.documents + 1]
-        ids = np.asarray(self.corpus.ids)
-        fill_uses(ids, found.positions, starts, ends, self.contexts, self.window, uses)
-        return unit_rows(uses)
+        documents, starts = np.empty((2, min(len(positions), len(bounds)) + 1), np.int64)
+        count = fill_runs(positions, bounds, documents, starts)
+        return Postings(positions, documents[:count], starts[:count], np.diff(starts[: count + 1]))
 
-    def sample(self, found: Occurrences) -> WordSample:
-        documents = self.design.capped(distinct(found.documents))
-        found = found.among(documents)
-        owners = np.searchsorted(documents, found.documents)
-        sums, counts = np.zeros((len(documents), self.contexts.shape[1])), np.zeros(len(documents))
-        for start in range(0, len(owners), _USES_PER_CHUNK):
-            chunk = slice(start, start + _USES_PER_CHUNK)
-            uses = self.vectors(Occurrences(found.positions[chunk], found.documents[chunk]))
-            sums += group_sums(uses, owners[chunk], len(documents))
-            counts += np.bincount(owners[chunk], uses.any(axis=1), len(documents))
-        kept = np.searchsorted(documents, self.design.comparable(documents[counts > 0]))
-        return WordSample(documents[kept], sums[kept] / counts[kept, None])
+    def sums(self, found: Postings, groups: Codes, count: int) -> tuple[NDArray[np.float64], Codes]:
+        """Sum the runs' uses in `count` groups, and count each run's uses with any context."""
+        corpus, dim = self.corpus, self.contexts.shape[1]
+        text = np.asarray(corpus.ids), np.asarray(corpus.documents), self.contexts, self.window
+        postings: Any = np.asarray(found.positions, self._position_type), *found[1:]
+        sums, added = np.zeros((count, dim)), np.zeros_like(groups)
+        add_uses(text, postings, groups, np.empty(dim, np.float32), sums, added)
+        return sums, added
 
-    def _positions(self, rows: Sequence[int] | Codes) -> Codes:
-        ids, is_wanted = self.corpus.ids, np.zeros(len(self.corpus.words), bool)
-        is_wanted[rows] = True
-        starts = range(0, len(ids), _TOKENS_PER_SCAN)
-        return np.concatenate(
-            [at + np.flatnonzero(is_wanted[ids[at : at + _TOKENS_PER_SCAN]]) for at in starts]
-        )
+    def vectors(self, found: Occurrences) -> NDArray[np.float64]:
+        """Compute a vector of length 1 for each use, or of zeros if it has no context."""
+        return self.sums(found.singly(), np.arange(len(found.positions)), len(found.positions))[0]
+
+    def sample(self, found: Postings) -> WordSample:
+        documents = self.design.capped(found.documents)
+        found, count = found.take(found.documents.searchsorted(documents)), len(documents)
+        return self.means(documents, *self.sums(found, np.arange(count), count))
+
+    def means(
+        self, documents: Codes, sums: NDArray[np.float64], counts: NDArray[Any]
+    ) -> WordSample:
+        """Divide the documents' sums by their counts, and keep those that can be compared."""
+        kept = documents.searchsorted(self.design.comparable(documents[counts > 0]))
+        sums = sums if len(kept) == len(sums) else sums[kept]
+        sums *= 1 / counts[kept, None]
+        return WordSample(documents[kept], sums)
+
+    @property
+    def _position_type(self) -> type:
+        return np.uint32 if len(self.corpus.ids) < 2**32 else np.int64
