@@ -6,21 +6,14 @@
     python benchmarks/contrast.py DATA coverage [--rounds 1000]
     python benchmarks/contrast.py DATA planted [--seeds 3]
     python benchmarks/contrast.py DATA change [--methods ordrum] [--seeds 3]
-    python benchmarks/contrast.py DATA time [--times 10]
 
 DATA has dated/riksdag.jsonl.gz, dated/sotu.jsonl.gz and checks/change. With `--words`, each split
 tests only so many random words of each band of frequency, which leaves time for many splits.
 """
 
 import argparse
-import gzip
-import json
 import re
-import resource
-import subprocess
-import sys
 import tempfile
-import time
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -196,7 +189,7 @@ def files(options: argparse.Namespace) -> None:
 
 def coverage(options: argparse.Namespace) -> None:
     uses = periods(options.data).uses
-    words = [uses.sample(uses.find([row])).vectors for row in range(155, 655, 10)]
+    words = [uses.sample(uses.find(row)).vectors for row in range(155, 655, 10)]
     lines = {}
     for name, case in CASES.items():
         for swapped in (0, 0.3, 0.7):
@@ -253,37 +246,10 @@ def change(options: argparse.Namespace) -> None:
         )
 
 
-def timing(options: argparse.Namespace) -> None:
-    """From the file to the table and the evidence, in a new process. Run it twice, to compile."""
-    with gzip.open(options.data / "dated/riksdag.jsonl.gz", "rt", encoding="utf-8") as stream:
-        rows = list(map(json.loads, stream))
-    with tempfile.NamedTemporaryFile("w", encoding="utf-8", suffix=".jsonl") as file:
-        for copy in range(options.times):
-            # A copy starts with a word of its own, or it would be left out as a repeat.
-            for row in rows:
-                print(json.dumps(row | {"text": f"kopia{copy} {row['text']}"}), file=file)
-        file.flush()
-        # The thresholds grow too. Real text would not multiply every rare word's count by ten.
-        program = (
-            f"import ordrum; corpus = ordrum.Corpus.read({file.name!r}, 'sv', threads="
-            f"{options.threads}, min_count={5 * options.times}); print(corpus, ordrum.contrast("
-            f"corpus, 'year', cuts=[2010], threads={options.threads}, "
-            f"min_documents={options.min_documents or 20 * options.times}))"
-        )
-        start = time.perf_counter()
-        subprocess.run([sys.executable, "-c", program], check=True)
-        seconds, used = time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN)
-    print(
-        f"{seconds:.1f} s, {used.ru_utime + used.ru_stime:.1f} processor seconds, and "
-        f"{used.ru_maxrss / 1e6:.2f} GB in the largest process."
-    )
-
-
 if __name__ == "__main__":
     checks = {
         each.__name__: each for each in (calibration, controls, files, coverage, planted, change)
     }
-    checks["time"] = timing
     parser = argparse.ArgumentParser(usage=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("check", choices=checks)
@@ -291,8 +257,8 @@ if __name__ == "__main__":
     parser.add_argument("--corpus", choices=["riksdag", "sotu"], default="riksdag")
     parser.add_argument("--share", type=float, default=0.1, help="Of the tokens, for a drift.")
     parser.add_argument("--methods", nargs="+", choices=METHODS, default=list(METHODS))
-    defaults = {"splits": 10, "rounds": 1000, "seeds": 3, "times": 1, "threads": 2}
-    for name, default in (defaults | {"min-documents": None, "words": None}).items():
+    defaults = {"splits": 10, "rounds": 1000, "seeds": 3, "threads": 2, "words": None}
+    for name, default in defaults.items():
         parser.add_argument(f"--{name}", type=int, default=default)
     arguments = parser.parse_args()
     checks[arguments.check](arguments)
