@@ -5,6 +5,7 @@ Snakemake's own log file still has everything.
 """
 
 import logging
+import os
 import re
 import sys
 import threading
@@ -43,8 +44,8 @@ _SAID_ALREADY = re.compile(
 class _Log:
     path: Path
     is_local: bool
-    earlier: int | None
-    """The modification time of an earlier run's log, which stays until a cluster starts the job."""
+    earlier: float | None = None
+    """The modification time of an earlier run's log, which stays until the job starts."""
     read: int = 0
     in_error: bool = False
     last: str = ""
@@ -68,9 +69,11 @@ class QuietTerminal(LogHandlerBase):
             case LogEvent.RUN_INFO:
                 self._start(fields.get("stats", {}).get("total"))
             case LogEvent.JOB_INFO if fields["log"]:
-                path, is_local = Path(fields["log"][0]), fields["local"]
-                earlier = path.stat().st_mtime_ns if not is_local and path.exists() else None
-                self._logs[fields["jobid"]] = _Log(path, is_local, earlier)
+                new = self._logs[fields["jobid"]] = _Log(Path(fields["log"][0]), fields["local"])
+                with suppress(OSError):
+                    # Events wait in a queue, so a local job may have begun its own log by now.
+                    if (date := new.path.stat().st_mtime) < record.created or not new.is_local:
+                        new.earlier = date
             case LogEvent.JOB_FINISHED:
                 self._finish(fields["job_id"])
             case LogEvent.PROGRESS:
@@ -127,7 +130,7 @@ class QuietTerminal(LogHandlerBase):
 
     def _read(self, log: _Log) -> None:
         with suppress(OSError), log.path.open("rb") as stream:
-            if log.path.stat().st_mtime_ns == log.earlier:
+            if os.fstat(stream.fileno()).st_mtime == log.earlier:
                 return
             stream.seek(log.read)
             *lines, _ = stream.read().split(b"\n")
