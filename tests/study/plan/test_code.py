@@ -129,8 +129,7 @@ def test_data_files_count_for_those_that_read_them(jobs):
 @pytest.fixture
 def digest(tmp_path, monkeypatch):
     """Digest a script over a package `ordrum` that has the given modules, as a new process does."""
-    monkeypatch.chdir(tmp_path)
-    (tmp_path / ".snakemake").mkdir()
+    monkeypatch.setattr(code, "user_cache_path", lambda name: tmp_path / "cache")
     monkeypatch.setattr(code, "PACKAGE", tmp_path / "ordrum")
     cached = {name: f for name, f in vars(code).items() if hasattr(f, "cache_clear")}
 

@@ -14,6 +14,8 @@ from importlib.util import resolve_name
 from pathlib import Path
 from typing import Any
 
+from platformdirs import user_cache_path
+
 import ordrum
 
 Code = str | type | Path
@@ -41,16 +43,15 @@ _PLAIN_DECORATOR = re.compile(
 _DATA_SUFFIXES = (".css", ".html", ".js", ".json", ".svg", ".tsv", ".txt", ".xz", ".yaml")
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 _OWN_NAMES = (ast.ClassDef, ast.comprehension)
-_NOTES = Path(".snakemake/code")
 _content = cache(Path.read_bytes)
 
 
 @cache
 def code_digest(*roots: Code) -> str:
-    """Digest all that some code can run. That takes a second, so the result is cached."""
+    """Digest all that some code can run. That takes a second, so a user's studies share a cache."""
     own_files = [file for root in roots for file in _own_files(root)]
     state = _hash([_package_state(), *map(_content, own_files)])
-    note = _NOTES / _hash(roots)
+    note = user_cache_path("ordrum") / "code" / _hash(roots)
     with suppress(OSError):
         # The state comes last, so a note that is half written doesn't count.
         if (noted := note.read_text("utf-8", "replace")).endswith(state):
@@ -59,7 +60,7 @@ def code_digest(*roots: Code) -> str:
     digests = {_digest(each, 2) for each in definitions if each.shapes_results}
     digest = _hash(sorted(digests | {_hash(_content(file)) for file in files}))[:16]
     with suppress(OSError):
-        _NOTES.mkdir(exist_ok=True)
+        note.parent.mkdir(parents=True, exist_ok=True)
         note.write_text(digest + state, "utf-8")
     return digest
 

@@ -6,6 +6,7 @@ import re
 import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from math import ceil
 from pathlib import Path
 
@@ -213,6 +214,7 @@ def _least_width(cell: ReportCell) -> float:
     return _length(cell)
 
 
+@lru_cache(4096, typed=True)
 def _length(cell: ReportCell) -> float:
     """Estimate the width of a cell on one line, in characters."""
     if isinstance(cell, Estimate):
