@@ -17,6 +17,8 @@ settings.load_profile("seeded")
 logging.getLogger("ordrum.jit").disabled = True
 # Otherwise the first test to make a bar would leave a thread behind.
 tqdm.monitor_interval = 0
+# As in ordrum's commands. With Python's 700, collecting is half the time of reading a large table.
+gc.set_threshold(200_000)
 SLOW_FIRST = ("test_examples.py", "workflow", "training", "study", "test_extensions.py", "evaluate")
 
 
@@ -29,7 +31,14 @@ def pytest_configure(config):
     os.environ.update(OPENBLAS_THREAD_TIMEOUT="4", OMP_WAIT_POLICY="passive")
     servers = ExitStack()
     config.add_cleanup(servers.close)
-    os.environ.update(servers.enter_context(warm_server(os.environ.get("PYTHONPATH"))))
+    # Each job of NER loads torch, whose optimisers load its compiler.
+    server = warm_server(os.environ.get("PYTHONPATH"), "torch._dynamo")
+    os.environ.update(servers.enter_context(server))
+
+
+def pytest_collection_finish():
+    """Spare the garbage collector the imported modules, which it would walk again and again."""
+    gc.freeze()
 
 
 def pytest_collection_modifyitems(items):
@@ -55,14 +64,6 @@ def own_download_folder(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.getbasetemp() / "caches" / uuid4().hex
     monkeypatch.setattr("ordrum.io.downloads.locations.user_cache_path", lambda name: folder)
     monkeypatch.setenv("ORDRUM_MIRROR", str(folder / "no mirror"))
-
-
-@pytest.fixture(autouse=True)
-def usual_garbage_collection():
-    """Restore the collector's thresholds, which a command that runs in this process changes."""
-    thresholds = gc.get_threshold()
-    yield
-    gc.set_threshold(*thresholds)
 
 
 @pytest.fixture

@@ -39,10 +39,14 @@ def shell(command, folder="."):
     return done.stdout + done.stderr
 
 
+@pytest.fixture(scope="module")
+def documents():
+    return swedish_text(Random(1)).split("\n\n")[:300]
+
+
 @pytest.fixture
-def users_files(tmp_path, monkeypatch, mirrored):
+def users_files(tmp_path, monkeypatch, mirrored, documents):
     monkeypatch.chdir(tmp_path)
-    documents = swedish_text(Random(1)).split("\n\n")[:300]
     Path("texts").mkdir()
     Path("texts/a.txt").write_text("\n\n".join(documents), "utf-8")
     # A document keeps to one topic, so each party has its own words.

@@ -15,7 +15,8 @@ import socket
 import subprocess
 import sys
 import threading
-from contextlib import contextmanager
+import weakref
+from contextlib import contextmanager, suppress
 from functools import cache
 from importlib import import_module
 from importlib.machinery import PathFinder
@@ -27,13 +28,17 @@ COLD = {"WARM_SOCKET": ""}
 """The variables with which a process starts as a user's does."""
 MODULES = (
     *("snakemake.cli", "snakemake.workflow", "ordrum.cli.main", "ordrum.cli.start", "numba"),
-    *("pandas", "scipy.stats", "matplotlib.figure", "matplotlib.backends.backend_pdf"),
+    *("pandas", "scipy.stats", "gensim.models", "numba.cpython.numbers"),
+    *("ordrum.training.native.cpu.backend", "ordrum.evaluate.kernels"),
 )
 
 
 @contextmanager
-def warm_server(python_path):
-    """Start a server that imports ordrum by `python_path`. Yield the variables that lead to it."""
+def warm_server(python_path, *modules):
+    """Start a server that imports ordrum by `python_path`, and also `modules`.
+
+    Yield the variables that lead to it.
+    """
     paths = {"PYTHONPATH": os.pathsep.join(filter(None, [python_path, str(HOOKS)]))}
     # On macOS, a fork of a process that has loaded these libraries may crash. Windows has none.
     if sys.platform != "linux":
@@ -42,7 +47,7 @@ def warm_server(python_path):
     with TemporaryDirectory() as folder, socket.socket(socket.AF_UNIX) as listener:
         listener.bind(address := f"{folder}/socket")
         listener.listen()
-        command = [sys.executable, "-P", __file__]
+        command = [sys.executable, "-P", __file__, *modules]
         variables = os.environ | paths | {"OMP_NUM_THREADS": "1"}
         with subprocess.Popen(command, stdin=listener, env=variables) as server:
             # So that no client waits for a server that has died.
@@ -64,11 +69,20 @@ def source_state():
 def preload():
     """Import what Snakemake and the jobs need, and return the state of the source."""
     state = source_state()
-    for name in MODULES:
+    for name in (*MODULES, *sys.argv[1:]):
         import_module(name)
     sys.modules["snakemake.cli"].get_argument_parser()
     for script in sys.modules["ordrum.cli.home"].HOME.glob("workflow/scripts/*.py"):
         runpy.run_path(str(script))
+    # numba and matplotlib leave much of their loading until the first use.
+    sys.modules["numba.core.entrypoints"].init_all()
+    figures = import_module("ordrum.io.figures")
+    with figures.new_panels(1, 3, 3) as (figure, _):
+        plot = figures.Plot(figure, "", "")
+    assert plot.svg and plot.pdf
+    # Otherwise each fork would take torch's operators apart as it ends.
+    for finalizer in list(weakref.finalize._registry):
+        finalizer.atexit = False
     gc.freeze()
     return state
 
@@ -99,7 +113,10 @@ def run_command_of(connection, loaded_state):
         for number, stream in enumerate(socket.recv_fds(connection, 1, 3)[1]):
             os.dup2(stream, number)
             os.close(stream)
-        command, folder, variables, sys.path[:] = json.load(request)
+        command, group, folder, variables, sys.path[:] = json.load(request)
+    # So that a signal to the client's group arrives here. Another session's can't be joined.
+    with suppress(PermissionError):
+        os.setpgid(0, group)
     # The server's own streams may still take themselves for files in which they can seek.
     sys.stdout, sys.stderr = (os.fdopen(n, "w", 1, closefd=False) for n in (1, 2))
     sys.stderr.reconfigure(errors="backslashreplace")
@@ -109,7 +126,7 @@ def run_command_of(connection, loaded_state):
     if source_state() != loaded_state:
         for name in [name for name in sys.modules if "ordrum" in name.split(".")[0]]:
             del sys.modules[name]
-    sys.modules["sitecustomize"].trace_job(command)
+    sys.modules["sitecustomize"].install_hooks(command, group)
     if command[0] == "-m":
         sys.argv = command[1:]
         # runpy warns of a module that is already imported.

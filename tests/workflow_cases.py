@@ -19,7 +19,6 @@ from random import Random
 
 import yaml
 from demo_cases import folkets, planted_pairs, saldo, saol, supersim_table, synlex
-from warm import COLD
 
 from ordrum.study import launch
 from ordrum.study.demo.files import FOLKETS, SALDO, SUPERSIM, SYNLEX
@@ -113,7 +112,7 @@ def spawn(command, folder, variables):
         cwd=folder,
         env=os.environ | {"OMP_NUM_THREADS": "1"} | variables,
         encoding="utf-8",
-        start_new_session=True,
+        process_group=0,
         **pipes,
     )
 
@@ -136,8 +135,8 @@ class Workplace:
         return spawn(command, self.folder, self.variables | variables)
 
     def start(self, *arguments):
-        """Start the study in new processes, which a signal to their group reaches."""
-        return self.spawn(self._command(arguments), **COLD)
+        """Start the study in a process group of its own."""
+        return self.spawn(self._command(arguments))
 
     def run(self, *arguments, fails=False, **variables):
         """Run the study, and return what the terminal shows. `ran` gets the jobs that started."""
@@ -146,8 +145,8 @@ class Workplace:
         self.ran = numbered(name for name, _ in self._logs() - before)
         return shown
 
-    def due(self, *targets):
-        shown = self.run(*targets, "--dry-run")
+    def due(self, *targets, **variables):
+        shown = self.run(*targets, "--dry-run", **variables)
         return numbered(re.findall(r"^ +log: .*/s/logs/(.*)\.log$", shown, re.MULTILINE))
 
     def _logs(self):

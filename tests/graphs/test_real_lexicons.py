@@ -17,6 +17,17 @@ def entries(data):
     return list(read_saol_open(data / "mirror/saol14-faksimil.jsonl"))
 
 
+def test_saols_forms_agree_with_unimorph(data, entries):
+    ours = {(entry.headword, form) for entry in entries for form in entry.forms}
+    headwords = {entry.headword for entry in entries}
+    with gzip.open(data / "checks/unimorph-swe.tsv.gz", "rt", encoding="utf-8") as stream:
+        theirs = {tuple(line.split("\t")[:2]) for line in stream if line.strip()}
+    theirs = {(lemma, form) for lemma, form in theirs if lemma in headwords and form != lemma}
+    assert len(ours & theirs) / len(theirs) > 0.9
+    assert not [form for _, form in ours if set(form) & set("|·<>[]()+_,;.")]
+    assert not [entry for entry in entries if entry.headword in entry.forms]
+
+
 def test_nine_in_ten_of_unimorphs_pairs_in_a_real_vocabulary_are_edges(data, entries):
     with gzip.open(data / "corpus/sv/svwiki_2011.txt.gz", "rt", encoding="utf-8") as text:
         counts = Counter(re.findall("[a-zåäöé]+", text.read(10_000_000).lower()))

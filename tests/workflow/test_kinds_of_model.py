@@ -9,6 +9,7 @@ from ordrum.io.downloads.sources import SOURCES
 from ordrum.io.files import read_json
 
 SMALL = {"epochs": 1, "corpora": ["first"]}
+NO_MAPS = {"words": [], "analogies": []}
 
 
 def test_starts_and_presets(fresh, server):
@@ -31,8 +32,8 @@ def test_starts_and_presets(fresh, server):
                 "again": SMALL | {"start": "base"},
                 "moved": SMALL | {"start": "base", "corpora": ["second"]},
                 "adopted": SMALL | {"start": "elsewise"},
-                "general": SMALL | {"preset": "general"},
-                "best": SMALL | {"preset": "best"},
+                "general": SMALL | {"preset": "general", "dim": 8, "buckets": 1000},
+                "best": SMALL | {"preset": "best", "dim": 8, "buckets": 1000},
             },
             "vectors": {"elsewise": {"language": "sv", "file": "other.vec"}},
             "evaluate": [],
@@ -41,6 +42,7 @@ def test_starts_and_presets(fresh, server):
                 "asked": {"language": "sv", "analogies": "asked.txt"},
             },
             "baseline": "base",
+            "report": NO_MAPS,
         }
     )
     fresh.run(TRACE="1")
@@ -82,6 +84,7 @@ def test_the_study_best_suits_another_language_with_a_thesaurus_and_tunes_its_mi
         "text": "big.txt",
         "graphs": {"synonym": {"relation": "synonym", "mythes": "th.dat"}},
         "tests": {"rated": {"language": "da", "pairs": "rated.tsv"}},
+        "report": NO_MAPS,
     }
     fresh.write(study)
     shown = fresh.run()

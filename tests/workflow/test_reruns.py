@@ -158,22 +158,23 @@ def test_an_inputs_content_even_with_the_same_size_and_date(built, name, jobs):
 
 
 @pytest.mark.parametrize(("patterns", "jobs"), CODE, ids=[row[0] for row in CODE])
-def test_code(unbroken, patterns, jobs):
+def test_code(unbroken, tmp_path, patterns, jobs):
     patterns, _, function = patterns.partition(":")
     found = [list((unbroken.home / "src/ordrum").glob(pattern)) for pattern in patterns.split()]
     assert all(found)
     with edited(chain(*found), lambda code: with_other_functions(code, function)):
-        assert unbroken.due() == jobs
+        # Another cache, so that later tests still find the digests of the usual code.
+        assert unbroken.due(XDG_CACHE_HOME=str(tmp_path)) == jobs
 
 
-def test_comments_docstrings_and_empty_lines_rerun_nothing(unbroken):
+def test_comments_docstrings_and_empty_lines_rerun_nothing(unbroken, tmp_path):
     def reworded(content):
         content = re.sub(rb'(?m)^( *""")(?=[A-Z])', rb"\1Reworded. ", content)
         return b"# A comment.\n\n" + re.sub(rb"(?m)^(def .*:)$", rb"\1  # It's new.\n", content)
 
     files = [*unbroken.home.glob("src/ordrum/**/*.py"), *unbroken.home.glob("workflow/*/*.py")]
     with edited(files, reworded):
-        assert unbroken.due() == set()
+        assert unbroken.due(XDG_CACHE_HOME=str(tmp_path)) == set()
 
 
 def test_a_digest_covers_the_code_that_each_job_really_ran(unbroken):

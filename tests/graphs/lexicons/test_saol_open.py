@@ -126,15 +126,3 @@ def test_a_row_without_a_headword_is_named(read):
 def test_an_empty_file_is_refused(read):
     with pytest.raises(UserError, match=r"saol\.jsonl: the file has no entries"):
         read()
-
-
-def test_the_real_file_agrees_with_unimorph(data):
-    entries = list(read_saol_open(data / "mirror/saol14-faksimil.jsonl"))
-    ours = {(entry.headword, form) for entry in entries for form in entry.forms}
-    headwords = {entry.headword for entry in entries}
-    with gzip.open(data / "checks/unimorph-swe.tsv.gz", "rt", encoding="utf-8") as stream:
-        theirs = {tuple(line.split("\t")[:2]) for line in stream if line.strip()}
-    theirs = {(lemma, form) for lemma, form in theirs if lemma in headwords and form != lemma}
-    assert len(ours & theirs) / len(theirs) > 0.9
-    assert not [form for _, form in ours if set(form) & set("|·<>[]()+_,;.")]
-    assert not [entry for entry in entries if entry.headword in entry.forms]

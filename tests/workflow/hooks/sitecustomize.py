@@ -6,18 +6,18 @@ WARM_SOCKET hands Snakemake and its jobs over to the server of tests/warm.py.
 """
 
 import json
-import logging
 import os
 import signal
 import socket
 import sys
 import threading
 import time
-from functools import cache
+from functools import wraps
+from importlib import _bootstrap
 from pathlib import Path
 
 
-def strike_at(fault, moment, path):
+def strike_at(group, fault, moment, path):
     import resource  # Windows has none.
 
     struck = []
@@ -37,34 +37,45 @@ def strike_at(fault, moment, path):
                     text.write("tillagt " * 9)
         else:
             struck.append(True)
-            os.killpg(0, getattr(signal, fault))
+            os.killpg(group, getattr(signal, fault))
             time.sleep(60)
 
     signal.signal(signal.SIGINT, signal.default_int_handler)
     sys.addaudithook(strike)
 
 
+def untraced(function):
+    @wraps(function)
+    def call(*arguments, **keys):
+        tracer = sys.gettrace()
+        sys.settrace(None)
+        try:
+            return function(*arguments, **keys)
+        finally:
+            sys.settrace(tracer)
+
+    return call
+
+
 def trace(package, scripts):
     """Write a line of JSON for each new call: the caller's place, and the function's."""
+    import logging  # Here, since every process would wait for it.
+
     seen, logger = set(), logging.getLogger("ordrum")
 
-    @cache
     def is_in(file, *folders):
         # Jinja compiles a template under the template's name.
         return file.startswith(folders) and file.endswith(".py")
 
-    def on_call(frame, *_):
-        code = frame.f_code
-        # At exit, Python closes generators that never ran.
-        if sys.is_finalizing() or not is_in(code.co_filename, package):
+    def on_call(frame, event, value):
+        # Most calls are a library's, so they leave first. At exit, Python closes unused generators.
+        if package not in (code := frame.f_code).co_filename or sys.is_finalizing():
             return
-        caller = None
-        while frame := frame.f_back:
-            # What runs during an import only defines things.
-            if "importlib._bootstrap" in frame.f_code.co_filename:
-                return
-            if not caller and is_in(frame.f_code.co_filename, package, scripts):
-                caller = frame.f_code.co_filename, frame.f_lineno
+        if not is_in(code.co_filename, package):
+            return
+        while (frame := frame.f_back) and not is_in(frame.f_code.co_filename, package, scripts):
+            pass
+        caller = frame and (frame.f_code.co_filename, frame.f_lineno)
         call = caller, (code.co_filename, code.co_firstlineno)
         if call not in seen and logger.handlers:
             seen.add(call)
@@ -72,11 +83,19 @@ def trace(package, scripts):
             with Path(logger.handlers[0].baseFilename).with_suffix(".trace").open("a") as lines:
                 lines.write(json.dumps(call) + "\n")
 
+    # What runs during an import only defines things.
+    _bootstrap._find_and_load = untraced(_bootstrap._find_and_load)
+    # A PDF is slow to trace, and its figure is also drawn as SVG.
+    if pdf := sys.modules.get("matplotlib.backends.backend_pdf"):
+        pdf.FigureCanvasPdf.print_pdf = untraced(pdf.FigureCanvasPdf.print_pdf)
     threading.settrace(on_call)
     sys.settrace(on_call)
 
 
-def trace_job(command):
+def install_hooks(command, group):
+    """Switch on the hooks that the environment asks for. A fault's signal goes to `group`."""
+    if "FAULT" in os.environ:
+        strike_at(group, *os.environ["FAULT"].split())
     if "TRACE" in os.environ and is_job(command):
         package = next(folder for folder in Path(command[0]).parents if folder.name == "ordrum")
         trace(f"{package}{os.sep}", command[1])
@@ -93,13 +112,17 @@ def is_snakemake(command):
 
 def hand_over(command, address):
     """Let the server run this process's command, and end as that does."""
+    # The fork is in the same process group, and answers Ctrl-C.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
     with socket.socket(socket.AF_UNIX) as server:
         server.connect(address)
         socket.send_fds(server, [b"."], [0, 1, 2])
-        server.sendall(json.dumps([command, str(Path.cwd()), dict(os.environ), sys.path]).encode())
+        request = [command, os.getpgrp(), str(Path.cwd()), dict(os.environ), sys.path]
+        server.sendall(json.dumps(request).encode())
         server.shutdown(socket.SHUT_WR)
         status = int(server.recv(16) or 1)
     if status < 0:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
         os.kill(os.getpid(), -status)
     os._exit(status)
 
@@ -108,9 +131,7 @@ COMMAND = [word for word in sys.orig_argv[1:] if word != "-P"]
 # Forks order their sets alike. A traced study, which other runs go on from, is therefore planned
 # by a new process: a stamp that depended on that order would make its jobs due.
 MAY_BE_FORKED = is_job(COMMAND) or (is_snakemake(COMMAND) and "TRACE" not in os.environ)
-if "FAULT" in os.environ:
-    strike_at(*os.environ["FAULT"].split())
-elif os.environ.get("WARM_SOCKET") and MAY_BE_FORKED:
+if os.environ.get("WARM_SOCKET") and MAY_BE_FORKED:
     hand_over(COMMAND, os.environ["WARM_SOCKET"])
 else:
-    trace_job(COMMAND)
+    install_hooks(COMMAND, group=0)

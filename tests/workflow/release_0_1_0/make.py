@@ -97,7 +97,11 @@ def write_inputs(folder, server):
     tagged = "\n\n".join(ner_corpus(random, "train").split("\n\n")[:200])
     server.serve("/tagged.txt", tagged.encode())
     words = {word for pair in pairs for word in pair[:2] if " " not in word}
-    words = sorted(words.union(filter(str.islower, tagged.split())))
+    serve_downloads(server, sorted(words.union(filter(str.islower, tagged.split()))), random)
+
+
+def serve_downloads(server, words, random):
+    """Serve random vectors for `words`, and a SAOL of two entries."""
     vectors = "".join(f"{word} {random.random():.2f} {random.random():.2f}\n" for word in words)
     server.serve("/far.vec.gz", gzip.compress(vectors.encode()))
     entries = [

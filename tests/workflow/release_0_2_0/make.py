@@ -7,7 +7,6 @@ recorded.json, inside, holds what that release itself read from each file. The h
 The tests' loopback servers answer for them, as proxies. The plots' PDFs are left out for size.
 """
 
-import gzip
 import json
 import os
 import runpy
@@ -19,6 +18,7 @@ from pathlib import Path
 from random import Random
 
 HERE = Path(__file__).resolve().parent
+SHARED = runpy.run_path(str(HERE.parent / "release_0_1_0/make.py"))
 CHECKPOINT = "results/s/work/training/own/pelp/seed1/checkpoint.npz"
 STUDY = """\
 name: s
@@ -67,8 +67,7 @@ def main(release):
             record()
             for plot in Path("results").rglob("*.pdf"):
                 plot.unlink()
-        pack = runpy.run_path(str(HERE.parent / "release_0_1_0/make.py"))["pack"]
-        pack(Path(name), HERE / "folder.tar.xz", [name, release, sys.prefix, Path.home()])
+        SHARED["pack"](Path(name), HERE / "folder.tar.xz", [name, release, sys.prefix, Path.home()])
 
 
 def write_inputs(server):
@@ -100,13 +99,7 @@ def write_inputs(server):
     for (task, part), name in SUPERSIM.items():
         rated = pairs[:5] if part == "train" else pairs[5:]
         Path(name).write_text(supersim_table(random, task, rated), "utf-8")
-    vectors = "".join(f"{word} {random.random():.2f} {random.random():.2f}\n" for word in words)
-    server.serve("/far.vec.gz", gzip.compress(vectors.encode()))
-    entries = [
-        {"normaliserat_ord": word, "ord": word, "ordkl": "s.", "text": "+en", "subnr": word}
-        for word in ("hund", "valp")
-    ]
-    server.serve("/saol14-faksimil.jsonl", "\n".join(map(json.dumps, entries)).encode())
+    SHARED["serve_downloads"](server, words, random)
 
 
 def use_the_library():
