@@ -103,14 +103,19 @@ def _digest(file: Path, notes: Path) -> str:
     note = notes / hashlib.sha256(bytes(file.resolve())).hexdigest()[:32]
     # Unlike the modification time, the change time can't be set back by a copy.
     state = f" {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}\n"
+    return cached_digest(note, state, lambda: sha256(file))
+
+
+def cached_digest(note: Path, state: str, compute: Callable[[], str]) -> str:
+    """Read the digest that a file has noted for this state, or else compute and note it."""
     # The state comes last, so a note that is half written doesn't count.
     with suppress(OSError):
         if (noted := note.read_text("utf-8", "replace")).endswith(state):
             return noted.removesuffix(state)
-    digest = sha256(file)
+    digest = compute()
     # A full or read-only disk only loses the shortcut.
     with suppress(OSError):
-        notes.mkdir(parents=True, exist_ok=True)
+        note.parent.mkdir(parents=True, exist_ok=True)
         note.write_text(digest + state, "utf-8")
     return digest
 

@@ -17,6 +17,7 @@ from typing import Any
 
 from snakemake_interface_logger_plugins.base import LogHandlerBase
 from snakemake_interface_logger_plugins.common import LogEvent
+from tqdm import tqdm
 
 from ordrum.study.job import ERROR, NOTICE
 
@@ -44,7 +45,7 @@ _SAID_ALREADY = re.compile(
 class _Log:
     path: Path
     is_local: bool
-    earlier: float | None = None
+    earlier: float = 0
     """The modification time of an earlier run's log, which stays until the job starts."""
     read: int = 0
     in_error: bool = False
@@ -85,9 +86,8 @@ class QuietTerminal(LogHandlerBase):
                     self._failures[fields["jobid"]].append(log)
             case None if restart := _RESTART.fullmatch(record.getMessage()):
                 if failed := self._failures[int(restart[1])]:
-                    self._write(
-                        f"[{failed[-1].path.stem}] Trying again: attempt {len(failed) + 1}."
-                    )
+                    name, attempt = failed[-1].path.stem, len(failed) + 1
+                    self._write(f"[{name}] Trying again: attempt {attempt}.")
             case _ if record.levelno >= logging.WARNING:
                 self._print_once(_cause(fields.get("exception"), record.getMessage()))
 
@@ -98,12 +98,8 @@ class QuietTerminal(LogHandlerBase):
         super().close()
 
     def _start(self, jobs: int | None) -> None:
-        from tqdm import tqdm
-
-        shape = "{n} of {total} jobs |{bar:20}| {elapsed} {desc}"
-        self._bar = tqdm(
-            total=jobs, bar_format=shape, leave=False, disable=None, dynamic_ncols=True
-        )
+        line = "{n} of {total} jobs |{bar:20}| {elapsed} {desc}"
+        self._bar = tqdm(total=jobs, bar_format=line, leave=False, disable=None, dynamic_ncols=True)
 
     def _advance(self, done: int, total: int) -> None:
         if self._bar is not None and not self._bar.disable:
@@ -151,8 +147,6 @@ class QuietTerminal(LogHandlerBase):
             self._write(label + text)
 
     def _write(self, text: str) -> None:
-        from tqdm import tqdm
-
         tqdm.write(text, file=sys.stderr)
 
 

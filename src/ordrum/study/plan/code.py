@@ -8,7 +8,6 @@ import hashlib
 import inspect
 import re
 from collections import defaultdict
-from contextlib import suppress
 from functools import cache, cached_property
 from importlib.util import resolve_name
 from pathlib import Path
@@ -17,6 +16,7 @@ from typing import Any
 from platformdirs import user_cache_path
 
 import ordrum
+from ordrum.study.job import cached_digest
 
 Code = str | type | Path
 """A root of a code digest: a dotted name, an extension's class, or a whole file."""
@@ -52,17 +52,12 @@ def code_digest(*roots: Code) -> str:
     own_files = [file for root in roots for file in _own_files(root)]
     state = _hash([_package_state(), *map(_content, own_files)])
     note = user_cache_path("ordrum") / "code" / _hash(roots)
-    with suppress(OSError):
-        # The state comes last, so a note that is half written doesn't count.
-        if (noted := note.read_text("utf-8", "replace")).endswith(state):
-            return noted.removesuffix(state)
-    definitions, files = reached(*roots)
+    return cached_digest(note, state, lambda: _computed_digest(*reached(*roots)))
+
+
+def _computed_digest(definitions: set["CodeDefinition"], files: set[Path]) -> str:
     digests = {_digest(each, 2) for each in definitions if each.shapes_results}
-    digest = _hash(sorted(digests | {_hash(_content(file)) for file in files}))[:16]
-    with suppress(OSError):
-        note.parent.mkdir(parents=True, exist_ok=True)
-        note.write_text(digest + state, "utf-8")
-    return digest
+    return _hash(sorted(digests | {_hash(_content(file)) for file in files}))[:16]
 
 
 def reached(*roots: Code) -> tuple[set["CodeDefinition"], set[Path]]:
