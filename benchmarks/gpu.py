@@ -90,6 +90,24 @@ def edges_of(text: Text, model: str) -> Edges:
     return Edges(words, words + TOPICS, np.ones(len(words)))
 
 
+def preset_trainings(text: Text) -> dict[str, Settings]:
+    """Name each training of the presets. One that has a prior gets a graph, by its name."""
+    # The presets need pydantic, which a borrowed machine may lack.
+    try:
+        from ordrum.training.spec import PRESETS, Size
+    except ImportError as error:
+        print(f"The presets are left out: {error}.")
+        return {}
+    size, found = Size(len(text.ids), len(text.words)), {}
+    for name in ("fast", "general", "best"):
+        for number, training in enumerate(PRESETS[name].resolve({}, size).trainings(), 1):
+            has_prior = name == "best" and training.lambda1
+            found[f"{name} {number}{', graph' if has_prior else ''}"] = training
+    # `best` starts with the first training of `general`.
+    del found["best 1"]
+    return found
+
+
 def structure_found(vectors: np.ndarray) -> float:
     """Spearman's correlation between cosines and the planted nearness of topics."""
     random = np.random.default_rng(0)
@@ -197,8 +215,10 @@ def runs(ids: np.ndarray, options: argparse.Namespace, device: str) -> Iterator[
     # A shorter text, since one thread must get through it too.
     long = text_of(ids, max(1, options.timed_tokens // 5 // len(ids)))
     counts = sorted({min(count, options.threads) for count in (*THREADS, options.threads)})
-    for model, count in product(options.models[:3], counts):
-        run = timed(long, model, "numba", threads=count)
+    models = {model: replace(base, **MODELS[model]) for model in options.models[:3]}
+    for (model, settings), count in product((models | preset_trainings(long)).items(), counts):
+        settings = replace(settings, backend="numba", epochs=2, threads=count)
+        run = partial(trained, long, model, settings, "cpu", planted)
         yield Run("threads", model, f"numba, {count}" if count > 1 else "numba", run)
 
 

@@ -7,19 +7,17 @@ Each side runs in a fresh process on the same cores. Leave the machine idle. It 
 
 import argparse
 import os
-import subprocess
 import sys
 from dataclasses import replace
 from fnmatch import fnmatch
 from pathlib import Path
 
 from cases import contrasts, graphs, reading, scoring, studies, training, vectors
-from cases.case import CHECKOUT, OURS, RELEASE, Case
+from cases.case import CHECKOUT, OURS, Case
 from cases.inputs import Inputs
 from cases.runner import Runner
 from cases.tables import TIMES, figure_table, time_row
 
-RELEASE_COMMIT = "ff27b09"
 FAMILIES = (reading, graphs, training, scoring, vectors, contrasts, studies)
 
 
@@ -39,14 +37,6 @@ def chosen_cases(patterns: list[str], inputs: Inputs) -> list[Case]:
     return chosen if inputs.is_large else [replace(case, target=None) for case in chosen]
 
 
-def checked_out(folder: Path) -> Path:
-    if not (folder / "Snakefile").exists():
-        archive = subprocess.check_output(["git", "archive", RELEASE_COMMIT], cwd=CHECKOUT)
-        folder.mkdir(parents=True, exist_ok=True)
-        subprocess.run(["tar", "x"], input=archive, cwd=folder, check=True)
-    return folder
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
@@ -58,7 +48,6 @@ def main() -> None:
     add("--repeats", type=int, default=3, help="each has a seed of its own")
     add("--threads", type=int, default=2, help="the cores that every side is held to")
     add("--work", type=Path, default=CHECKOUT / "results/benchmarks", help="keeps the inputs")
-    add("--release", type=Path, help=f"a checkout of {RELEASE}; left out, git makes one")
     options = parser.parse_args()
     if not os.environ.get("ORDRUM_DATA"):
         parser.error("set ORDRUM_DATA to the folder of data that docs/results.md describes")
@@ -70,9 +59,7 @@ def main() -> None:
     if not 1 <= options.threads <= len(cores):
         parser.error(f"--threads: give 1 to {len(cores)}, the cores that this process may use")
     os.sched_setaffinity(0, cores[: options.threads])
-    work = options.work.resolve()
-    release = options.release.resolve() if options.release else checked_out(work / RELEASE)
-    runner, results = Runner(work, options.size, release), []
+    runner, results = Runner(options.work.resolve(), options.size), []
     if any(case.group != "quality" for case in cases):
         print(TIMES, flush=True)
     for case in cases:

@@ -155,7 +155,7 @@ def main() -> None:
     chosen = vars(parser.parse_args())
     text, bounds = Corpus.load(chosen.pop("corpus")), chosen.pop("bounds")
     settings = Settings(backend="triton", **chosen)
-    problem = Problem(text, Edges.none(), settings, ThetaLayout.of(text.words, settings))
+    problem = Problem(text, Edges.none(), settings, ThetaLayout.of(text, settings))
     for bound in bounds:
         programs = most_programs(problem, bound)
         try:

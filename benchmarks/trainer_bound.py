@@ -75,7 +75,7 @@ def main() -> None:
     arithmetic = partial(multiply_and_add, zero_table(1, CHAINS))
     print("ns for a token kept\tarithmetic\tmemory\tkernel")
     for name, settings in ROWS.items():
-        problem = Problem(text, Edges.none(), settings, ThetaLayout.of(text.words, settings))
+        problem = Problem(text, Edges.none(), settings, ThetaLayout.of(text, settings))
         theta = initial_theta(problem.layout, seed=1)
         backend, drawer = NumbaBackend(problem, {"theta": theta}), BatchDrawer(problem)
         storage = Storage(initial_theta(problem.layout, seed=1), settings.dim)

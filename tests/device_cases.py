@@ -10,7 +10,7 @@ from ordrum.training.schedule import Pass
 ARCHITECTURES = ["cbow", "skipgram"]
 FIRST_PIECE, NO_PIECES = np.array([0]), np.array([], np.int64)
 KEY = 7
-KERNEL_TYPES = ["*fp32", *["*i64"] * 3, "*i8", *["*i64"] * 3, "*fp32", "*fp64"]
+KERNEL_TYPES = ["*fp32", "*fp32", *["*i64"] * 3, "*i8", *["*i64"] * 3, "*fp64"]
 KERNEL_TYPES += [*["i32"] * 4, "fp32", "fp32"]
 
 

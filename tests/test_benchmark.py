@@ -22,7 +22,7 @@ def test_each_format_preset_graph_and_task_has_a_case(speed):
     assert len(names) == len(set(names))
     formats = (name for name, kind in FORMATS.items() if "unsupported" not in kind.__module__)
     assert {f"read/{name}" for name in formats} <= set(names)
-    assert {f"preset/{name}" for name in PRESETS} <= set(names)
+    assert {f"command/train-{name}" for name in PRESETS} <= set(names)
     timed_graphs = {name.rpartition("-")[0] for name in names}
     assert {f"graph/{name}" for name in built_in_graphs()} <= timed_graphs
     for name, task in TASKS.items():

@@ -31,6 +31,14 @@ def topic_text(tokens=20_000, words=40, topics=4, length=50, seed=0):
     return text_of(ids, list(range(0, tokens + 1, length)))
 
 
+def affixed_text(tokens):
+    """Twelve words, of which each shares its beginning, its end or both with others."""
+    words = [a + b for a in ("hund", "blomm", "stjärn", "ko") for b in ("arna", "lösa", "en")]
+    text = text_of(np.random.default_rng(0).integers(12, size=tokens), words=[*words, "och"])
+    text.counts[-1] = tokens
+    return text
+
+
 def corpus_of(text):
     policy = {"language": "sv", "recipe": "tokenised", "keep_case": False}
     return Corpus(text.words, text.counts, text.ids, text.documents, policy)
@@ -62,7 +70,7 @@ def random_theta(layout, scale=0.4, seed=0):
 
 def whole_words(layout, theta):
     """Rho on alpha in float64, with n-grams composed."""
-    sides = [layout.input_vectors(theta), layout.output_vectors(theta)]
+    sides = [layout.composed_inputs(theta.copy()), layout.output_vectors(theta)]
     return np.vstack(sides[::-1] if layout.inputs else sides).astype(np.float64)
 
 

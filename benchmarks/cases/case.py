@@ -11,7 +11,8 @@ from pathlib import Path
 from typing import Any, Self
 
 CHECKOUT = Path(__file__).resolve().parents[2]
-OURS, RELEASE = "ordrum", "0.1.0"
+OURS, RELEASE, LATEST = "ordrum", "0.1.0", "0.2.0"
+RELEASE_COMMITS = {RELEASE: "ff27b09", LATEST: "1a41723"}
 THREADS = len(os.sched_getaffinity(0))
 """Only for use inside a side. The process that lists the cases still sees every core."""
 SEED = object()
@@ -38,7 +39,7 @@ class Case:
     name: str
     ours: Side
     others: dict[str, Side] | None = None
-    """By peer. `RELEASE` gets that release as its `ordrum`."""
+    """By peer. One whose name starts with a release gets that release as its `ordrum`."""
     target: tuple[str, float] | None = None
     """Whom it should beat, and by how many times."""
 

@@ -12,6 +12,7 @@ from cases.case import RELEASE, THREADS, Input
 
 SMALL_TOKENS = 100_000
 HEAPS_EXPONENT = 0.7
+COMMON_WORDS = 2000
 
 
 def data() -> Path:
@@ -67,6 +68,22 @@ def write_copies(path: Path, text: Path, copies: int) -> None:
             for place in draw.choices(filled, k=round(distinct * new_share(number))):
                 copy[place] += " " + "".join(draw.choices(string.ascii_lowercase + "åäö", k=12))
             print(*copy, sep="\n", file=stream)
+
+
+def write_respelled(path: Path, text: Path, copies: int) -> None:
+    """Write copies of a text. Each respells a third of the rarer words with a new ending."""
+    import numpy as np
+
+    from ordrum import Corpus
+
+    corpus, random = Corpus.read(text, "sv", min_count=1, keep_text=False), np.random.default_rng(1)
+    with path.open("wb") as stream:
+        for _ in range(copies):
+            words = np.array([word.encode() for word in corpus.words], object)
+            chosen = COMMON_WORDS + np.flatnonzero(random.random(len(words) - COMMON_WORDS) < 1 / 3)
+            words[chosen] += "".join(random.choice(list(string.ascii_lowercase), 4)).encode()
+            for ids in np.split(corpus.ids, corpus.documents[1:-1]):
+                stream.write(b" ".join(words[ids].tolist()) + b"\n\n")
 
 
 def write_tokens(path: Path, text: Path) -> None:

@@ -15,7 +15,7 @@ from typing import Any
 
 import psutil
 
-from cases.case import CHECKOUT, RELEASE, SEED, Case, Figures, Input, Side
+from cases.case import CHECKOUT, RELEASE_COMMITS, SEED, Case, Figures, Input, Side
 from cases.inputs import data
 
 Runs = dict[str, list[Figures]]
@@ -30,8 +30,8 @@ _SAMPLE_SECONDS = 0.25
 
 
 class Runner:
-    def __init__(self, work: Path, size: str, release: Path) -> None:
-        self._inputs, self._release = work / "inputs" / size, release
+    def __init__(self, work: Path, size: str) -> None:
+        self._work, self._inputs = work, work / "inputs" / size
         self._scratch, self._cache = work / "scratch", work / "cache"
 
     def in_turn(self, case: Case, repeats: int) -> Runs:
@@ -39,11 +39,12 @@ class Runner:
         runs: Runs = {name: [] for name in case.sides}
         for seed in range(1, repeats + 1):
             for name, side in case.sides.items():
-                runs[name].append(self._with_warm_cache(self._pickled(side, seed), name))
+                runs[name].append(self.run(name, side, seed))
         return runs
 
-    def _with_warm_cache(self, call: bytes, name: str) -> Figures:
-        """A run that had to compile a kernel, fetch a file or list the fonts is repeated."""
+    def run(self, name: str, side: Side, seed: int) -> Figures:
+        """Run one side, and again if it had to compile a kernel, fetch a file or list the fonts."""
+        call = self._pickled(side, seed)
         before, figures = self._cached(), self._run(call, name)
         return figures if self._cached() == before else self._run(call, name)
 
@@ -75,11 +76,21 @@ class Runner:
             self._scratch.rename(path.parent)
         return path
 
+    def _checked_out(self, release: str) -> Path:
+        if not (folder := self._work / release).exists():
+            archive = subprocess.check_output(
+                ["git", "archive", RELEASE_COMMITS[release]], cwd=CHECKOUT
+            )
+            folder.mkdir(parents=True)
+            subprocess.run(["tar", "x"], input=archive, cwd=folder, check=True)
+        return folder
+
     def _run(self, call: bytes, name: str) -> Figures:
         shutil.rmtree(self._scratch, ignore_errors=True)
         self._scratch.mkdir(parents=True)
-        paths = [(self._release if name == RELEASE else CHECKOUT) / "src", CHECKOUT / "benchmarks"]
-        if name == RELEASE:
+        paths = [CHECKOUT / "src", CHECKOUT / "benchmarks"]
+        if (release := name.split()[0]) in RELEASE_COMMITS:
+            paths[0] = self._checked_out(release) / "src"
             # Snakemake loads every plug-in that is installed, and ours needs today's ordrum.
             # A plain module of the same name hides it.
             (self._scratch / "snakemake_logger_plugin_ordrum.py").touch()

@@ -11,11 +11,10 @@ from pathlib import Path
 from typing import Any
 
 from cases.case import RELEASE, SEED, THREADS, Case, Figures, Input, command, timed
-from cases.inputs import Inputs, build_as_released, data
+from cases.inputs import Inputs, build_as_released, data, write_respelled
 
 THESIS = {"dim": 100, "window": 5, "negatives": 5, "subsample": 1e-5, "epochs": 15}
 SUBWORDS = {"dim": 200, "window": 8, "subsample": 1e-4, "subwords": (4, 6), "epochs": 6}
-"""The first training of the preset `general`."""
 EPOCHS = {
     "cbow-100": (THESIS, 1.4),
     "cbow-300": (THESIS | {"dim": 300}, 1.6),
@@ -40,23 +39,21 @@ def cases(inputs: Inputs) -> Iterator[Case]:
     for times, corpus in ((1, inputs.corpus), (10, inputs.tenfold_corpus)):
         yield Case(f"scale/epoch-{times}", *both(corpus, THESIS | {"epochs": 2}, last_epoch))
 
+    for copies in (5, 45):
+        text = Input(f"respelled-{copies}.txt", partial(write_respelled, inputs.text, copies))
+        for keys in ({"preset": "fast"}, {"preset": "general", "epochs": 1}):
+            yield Case(f"full/{keys['preset']}-{copies}", partial(train_and_save, text, keys))
+
     short = THESIS | {"epochs": 5}
     words = Input("corpus-words", partial(build_as_released, [inputs.text], "sv", "words"), RELEASE)
-    # 0.1.0 has no presets. The nearest that it can do is the first training of `general`.
-    nearest = THESIS | SUBWORDS | {"export": "sum", "remove_top": 3}
-    for name, keys, peers, released, target in (
-        ("thesis-5-epochs", short | {"preset": "thesis"}, _in_gensim(short), short, 10),
-        ("defaults", {}, {}, nearest, 2),
-    ):
-        ours = partial(train, inputs.text, keys, SEED)
-        others = {"gensim": partial(gensim, inputs.tokens, peers)}
-        yield Case(f"train/{name}", ours, others, ("gensim", target))
-        others = {RELEASE: partial(train_as_released, words, released, SEED, quality)}
-        yield Case(f"quality/{name}", partial(ours, quality), others)
+    ours = partial(train, inputs.text, short | {"preset": "thesis"}, SEED)
+    others = {"gensim": partial(gensim, inputs.tokens, _in_gensim(short))}
+    yield Case("train/thesis-5-epochs", ours, others, ("gensim", 10))
+    others = {RELEASE: partial(train_as_released, words, short, SEED, quality)}
+    yield Case("quality/thesis-5-epochs", partial(ours, quality), others)
 
     run = partial(command, "train", "--language", "sv", "--output", "vectors.vec")
-    for preset in ("thesis", "general", "best"):
-        yield Case(f"preset/{preset}", partial(train, inputs.text, {"preset": preset}, SEED))
+    for preset in ("thesis", "fast", "general", "best"):
         yield Case(f"command/train-{preset}", partial(run, inputs.text, "--preset", preset))
     yield Case("start/train", partial(run, inputs.small_text))
     yield Case("start/first-call", partial(run, inputs.small_text, NUMBA_CACHE_DIR="empty"))
@@ -69,6 +66,15 @@ def train(text: Path, keys: dict[str, Any], seed: int, measure: Any = None) -> F
     if not measure:
         return figures
     return measure(vectors.record["epochs"][-1], vectors.words, vectors.matrix)
+
+
+def train_and_save(text: Path, keys: dict[str, Any]) -> Figures:
+    from ordrum import train
+
+    vectors, figures = timed(train, text, "sv", **keys)
+    saving = timed(vectors.save, "vectors.npz")[1]
+    sizes = {"tokens": int(vectors.counts.sum()), "words": len(vectors)}
+    return {key: figures[key] + saving[key] for key in figures} | sizes
 
 
 def train_as_released(corpus: Path, keys: dict[str, Any], seed: int, measure: Any) -> Figures:

@@ -141,8 +141,6 @@ def explain(error: ErrorDetails, section: type[BaseModel]) -> Mistake:
     match error["type"]:
         case "extra_forbidden":
             return key, unknown_key(place[-1], _keys_at(section, place[:-1]))
-        case "missing" | "tuple_type" if "subwords" in place:
-            return key.rstrip(".01"), f"give {_EXAMPLES['subwords']}, or none."
         case "missing":
             return key, "this is required."
         case "literal_error":

@@ -5,7 +5,7 @@ from sklearn.decomposition import PCA
 from training_cases import STEMS, stem_sentences
 
 import ordrum
-from ordrum.training.export import without_top
+from ordrum.training.export import remove_top
 
 
 def test_removing_the_top_equals_a_pca_of_rows_repeated_by_their_weight():
@@ -14,7 +14,8 @@ def test_removing_the_top_equals_a_pca_of_rows_repeated_by_their_weight():
     repeats = random.integers(1, 5, len(vectors))
     pca = PCA(2).fit(np.repeat(vectors.astype(float), repeats, axis=0))
     expected = vectors - pca.inverse_transform(pca.transform(vectors))
-    np.testing.assert_allclose(without_top(vectors, repeats**2, 2), expected, atol=1e-5)
+    remove_top(vectors, repeats**2, 2)
+    np.testing.assert_allclose(vectors, expected, atol=1e-5)
 
 
 def unit(rows):

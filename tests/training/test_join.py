@@ -27,7 +27,7 @@ def test_joined_vectors_are_the_best_of_their_length():
     parts = list(np.random.default_rng(0).normal(size=(3, 40, 5)).astype(np.float32))
     left, values, _ = np.linalg.svd(np.hstack(parts), full_matrices=False)
     expected = products(left[:, :5] * values[:5])
-    np.testing.assert_allclose(products(joined(parts)), expected, atol=1e-3)
+    np.testing.assert_allclose(products(joined(parts, 5)), expected, atol=1e-3)
 
 
 def test_a_further_training_has_its_keys_and_a_seed_of_its_own(corpus):
@@ -36,11 +36,25 @@ def test_a_further_training_has_its_keys_and_a_seed_of_its_own(corpus):
     join = [{"window": 2, "subwords": None}]
     both = ordrum.train(corpus, subwords=[3, 4], join=join, threads=1, **TINY)
 
-    expected = joined([each.matrix / each.lengths[:, None] for each in (own, further)])
+    expected = joined([each.matrix / each.lengths[:, None] for each in (own, further)], 12)
     np.testing.assert_allclose(products(both.matrix), products(expected), atol=1e-3)
     assert both.record["settings"]["join"] == join
     word = both.words[0]
     assert both.similarity(word, f"{word}ernas") > 0.5
+
+
+@pytest.mark.parametrize(("join_dim", "each"), [(8, 8), (2, 6), (50, 12)])
+def test_smaller_trainings_fill_the_dimensions_by_their_weights(corpus, join_dim, each):
+    own, further = (
+        ordrum.train(corpus, seed=seed, threads=1, **TINY | {"dim": each})
+        for seed in (1, 1_000_004)
+    )
+    both = ordrum.train(corpus, join=[{}], join_dim=join_dim, join_weight=0.5, threads=1, **TINY)
+
+    parts = [weight * v.matrix / v.lengths[:, None] for v, weight in ((own, 1), (further, 0.5))]
+    left, values, _ = np.linalg.svd(np.hstack(parts), full_matrices=False)
+    np.testing.assert_allclose(products(both.matrix), products((left * values)[:, :12]), atol=1e-3)
+    assert both.matrix.shape[1] == both.record["settings"]["dim"] == 12
 
 
 def test_a_killed_model_goes_on_in_each_of_its_trainings(corpus, tmp_path, monkeypatch):
@@ -93,6 +107,11 @@ def test_the_seconds_before_a_kill_count_after_a_retry_at_a_lower_rate(
         ({"join": [{"dim": 2}]}, "dim: "),
         ({"join": [{"window": 0}]}, "window: "),
         ({"join": [{}] * 8}, "join: "),
+        ({"join": [], "join_dim": 50}, "`join_dim` is for joined trainings"),
+        ({"remove_top": 150}, "below `join_dim`"),
+        ({"join": [{"subwords": "affixes"}], "engine": "gensim"}, "gensim has no affixes"),
+        ({"join": [{"rate_exponent": 0.5}], "engine": "gensim"}, "can't honour `rate_exponent`"),
+        ({"join": [{"rate_exponent": 0.5}], "backend": "torch"}, "Adam sizes"),
         ({"join": [{"lambda0": 2}], "engine": "gensim"}, "gensim has no prior"),
         ({"join": [{"window": 100}], "backend": "triton", "device": "cuda"}, "holds a window"),
     ],

@@ -9,13 +9,18 @@ from training_cases import STEMS, stem_sentences
 import ordrum
 from ordrum.errors import UserError
 from ordrum.graphs.edges import Edges
-from ordrum.training.mix import Neighbourhood, mixed, with_ngrams
+from ordrum.training.mix import Neighbourhood, mix_ngrams, mixed
 
 TINY = {"preset": "thesis", "dim": 12, "epochs": 2, "threads": 1}
 
 
 def unit(rows):
     return (rows / np.linalg.norm(rows, axis=-1, keepdims=True)).astype(np.float32)
+
+
+def with_ngrams(units, *arguments):
+    mix_ngrams(moved := units.copy(), *arguments)
+    return moved
 
 
 def edges(*rows):
@@ -67,13 +72,18 @@ def test_forms_share_their_meaning_and_keep_their_grammar():
     assert grammar(irregular) < 0.5 * grammar(true)
 
 
+def test_words_that_only_look_alike_are_not_mixed():
+    words, start = ["rex", "prex", "grex", "lex", "mors", "sors"], np.eye(6, dtype=np.float32)
+    np.testing.assert_array_equal(with_ngrams(start, words, np.full(6, 9), 1), start)
+
+
 def test_a_word_adds_the_other_words_of_its_ngrams():
-    words = ["bil", "bilen", "bilens", "mobilen", "åsna", "ananas", "x"]
+    words = ["bil", "bilen", "bilens", "automobilen", "åsna", "ananas", "x"]
     counts = np.array([900, 70, 30, 11, 8, 6, 5])
     start = unit(np.random.default_rng(2).normal(size=(7, 40)))
     holders = defaultdict(set)
     for (row, word), length in product(enumerate(words), range(3, 7)):
-        for at in range(len(word) + 3 - length):
+        for at in set(range(len(word) + 3 - length)) - {2, 3}:
             holders[f"<{word}>"[at : at + length]].add(row)
 
     expected = start.copy()
@@ -161,5 +171,4 @@ def test_many_threads_mix_the_same_in_no_more_memory():
         peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
         np.testing.assert_allclose(result, expected, atol=1e-6)
-    # However the threads overlap, they hold 64 columns at most, and one of two holds 32.
     assert peaks[1] < 1.5 * peaks[0]

@@ -12,6 +12,7 @@ from ordrum.training.export import mean_cosine
 from ordrum.training.settings import Settings
 from ordrum.training.spec import Size
 
+LATIN = "checks/change/latin/corpus1.txt.gz"
 WIKIPEDIA = {"sv": "corpus/sv/svwiki_2011.txt.gz", "en": "corpus/en/*.gz"}
 
 
@@ -29,17 +30,17 @@ def test_a_key_that_is_given_beats_the_preset_and_the_size():
     assert settings(400_000).subsample == 200 / 400_000
     assert settings(400_000, subsample=1e-5).subsample == 1e-5
     general = settings(10**8, preset="general")
-    assert (general.subwords, general.export, general.remove_top) == ((4, 6), "sum", 3)
+    assert (general.subwords, general.export, general.remove_top) == ("affixes", "sum", 4)
     given = {"dim": 100, "subwords": None, "remove_top": 0, "epochs": 15}
     own, further = settings(10**8, preset="general", **given).trainings()
     assert own == replace(general, **given, join=[])
-    assert (further.epochs, further.negatives, further.subsample) == (15, 10, 3e-5)
+    assert (further.epochs, further.negatives, further.subsample) == (15, 15, 3e-5)
 
 
 def test_general_takes_fewer_epochs_on_more_text_and_keeps_more_of_a_small_one():
     sizes = [settings(tokens, preset="general") for tokens in (50_000, 22_000_000, 5 * 10**9)]
-    assert [[t.epochs for t in size.trainings()] for size in sizes] == [[15, 30], [6, 12], [3, 6]]
-    assert {training.subsample for training in sizes[0].trainings()} == {200 / 50_000}
+    assert [[t.epochs for t in size.trainings()] for size in sizes] == [[15, 10], [6, 4], [3, 2]]
+    assert [training.subsample for training in sizes[0].trainings()] == [50 / 50_000, 20 / 50_000]
 
 
 def test_best_weighs_a_graph_by_its_relation_whatever_it_is_called():
@@ -131,10 +132,25 @@ def test_default_settings_do_not_collapse_on_50_000_tokens(data, language, engin
     assert cosines.mean() < 0.6
 
 
+def test_neighbours_on_little_text_are_seldom_mere_look_alikes(data):
+    """Release 0.2.0 gave one to a quarter of these words, and `prex` and `grex` to `rex`."""
+    corpus = ordrum.Corpus.read(data / LATIN, "la", max_tokens=400_000, threads=1)
+    common = [word for word in corpus.words[:1500] if len(word) > 2]
+    for preset in ("fast", "general"):
+        vectors = ordrum.train(corpus, preset=preset, threads=1)
+        near = dict(zip(common, map(dict, vectors.neighbours(common)), strict=True))
+        rhymes = [
+            any(other != word and {other, other[1:]} & {word, word[1:]} for other in near[word])
+            for word in common
+        ]
+        assert np.mean(rhymes) < 0.05
+        assert not {"prex", "grex"} & near["rex"].keys()
+
+
 def test_300_000_tokens_give_sound_vectors_unless_a_key_collapses_them(data, mirrored, caplog):
     keys = {"max_tokens": 300_000, "recipe": "thesis", "threads": 1}
     corpus = ordrum.Corpus.read(data / WIKIPEDIA["sv"], "sv", **keys)
-    for preset in ("thesis", "general"):
+    for preset in ("thesis", "fast", "general"):
         scores = ordrum.score(ordrum.train(corpus, preset=preset, threads=1), "supersim")
         assert scores.query("task == 'supersim-relatedness' and split == 'all'").value.item() >= 0.3
     assert "collapsed" not in caplog.text

@@ -36,8 +36,10 @@ def test_old_words_stay_and_new_ones_join_their_topics(old, preset):
     assert vectors.policy == old.policy
     assert vectors.counts.sum() == old.counts.sum() + 3000
     assert_new_words_join_their_topics(vectors)
-    for absent in ("kastrull", "väggar", "kastrullxq"):
+    for absent in ("kastrull", "väggar"):
         np.testing.assert_array_equal(vectors[absent], old[absent])
+    # An unseen word follows the words that share its n-grams, or by chance their buckets.
+    np.testing.assert_allclose(vectors["kastrullxq"], old["kastrullxq"], atol=0.005)
     assert not np.array_equal(vectors["hund"], old["hund"])
     np.testing.assert_array_equal(old.matrix, before)
 

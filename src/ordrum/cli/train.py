@@ -18,7 +18,7 @@ _HELP = {
     "mix": "Weights for mixing some graphs in after training, such as synonym=0.5.",
     "join": "Further trainings, each as its differing keys, such as '{window: 2}'; or none.",
     "tie_contexts": "true if an edge of the prior should also join the context vectors.",
-    "subwords": "The shortest and longest character n-gram, such as 3 6, or none.",
+    "subwords": "The shortest and longest character n-gram, such as 3 6; affixes; or none.",
     "start": "A file of vectors to go on from.",
     "seed": "With --threads 1, the same seed gives the same bytes on one kind of processor.",
     "subsample": "Words with a larger share of the text are thinned out. 0 keeps every token.",
@@ -50,8 +50,8 @@ def train(context: typer.Context) -> None:
             keys[key] = dict(pair.partition("=")[::2] for pair in keys[key])
         if "join" in keys:
             keys["join"] = [mapping("--join", text) for text in keys["join"] if text != "none"]
-        if keys.get("subwords") == ["none"]:
-            keys["subwords"] = None
+        if keys.get("subwords") in (["none"], ["affixes"]):
+            keys["subwords"] = "affixes" if "affixes" in keys["subwords"] else None
         vectors = ordrum.train(files, **keys)
         vectors.save(output, keys.get("threads") and int(keys["threads"]))
     typer.echo(f"Wrote {len(vectors):,} words of {vectors.matrix.shape[1]} dimensions to {output}.")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Self
 
-from pydantic import field_validator, model_validator
+from pydantic import ValidationError, ValidatorFunctionWrapHandler, field_validator, model_validator
 
 from ordrum.errors import UserError
 from ordrum.graphs.settings import GraphSettings
@@ -16,7 +16,7 @@ _OFF = {"device": "cpu", "loss": "negative-sampling"}
 """The values that leave a feature off, as an empty list or a zero does for other keys."""
 JOINED_KEYS = (
     "architecture", "window", "negatives", "subsample", "epochs", "learning_rate",
-    "noise_exponent", "subwords", "lambda0", "lambda1",
+    "rate_exponent", "noise_exponent", "subwords", "lambda0", "lambda1",
 )  # fmt: skip
 """The keys in which a further training under `join` can differ from the model's own."""
 Graphs = Mapping[str, GraphSettings]
@@ -106,10 +106,17 @@ class ModelSettings(ModelSpec):
             for graph in sorted(getattr(self, key).keys() - set(graphs)):
                 yield f"`{key}` names {graph!r}, which {cause}."
 
-    @field_validator("subwords")
+    @field_validator("subwords", mode="wrap")
     @classmethod
-    def _shortest_first(cls, lengths: tuple[int, int] | None) -> tuple[int, int] | None:
-        if lengths and lengths[0] > lengths[1]:
+    def _shortest_first(cls, value: Any, parse: ValidatorFunctionWrapHandler) -> Any:
+        try:
+            lengths = parse(value)
+        except ValidationError:
+            raise ValueError(
+                "give the shortest and longest n-gram, such as [3, 6], from 1 to 20; or `affixes`, "
+                "or none."
+            ) from None
+        if isinstance(lengths, tuple) and lengths[0] > lengths[1]:
             raise ValueError(f"the shortest n-gram comes first. Did you mean {sorted(lengths)}?")
         return lengths
 
@@ -150,8 +157,11 @@ class ModelSettings(ModelSpec):
         yield from self._named_outside(self.graphs_in(None), "is not among the model's `graphs`")
         if self.graphs_in(None) != self.graphs and "graphs" not in engine.takes:
             yield f"`preset: {self.preset}` has graphs, and {self.engine} has no prior."
-        if settings.remove_top >= settings.dim and not self.has_start:
-            yield "`remove_top` must be below `dim`."
+        if settings.remove_top >= (dim := settings.trainings()[0].dim) and not self.has_start:
+            yield f"`remove_top` must be below `{'dim' if dim == settings.dim else 'join_dim'}`."
+        if not settings.join:
+            for key in sorted(stated & {"join_dim", "join_weight"}):
+                yield f"`{key}` is for joined trainings: remove it, or add `join`."
         stated |= {key for keys in self.join for key, value in keys.items() if value}
         for training in settings.trainings():
             yield from engine.conflicts(training, stated)

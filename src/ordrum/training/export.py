@@ -25,26 +25,28 @@ _RIDGE = 1e-3
 
 def exported(model: Model, counts: NDArray[np.int64], settings: Settings) -> Matrix:
     """Make one matrix of a trained model, as the keys `export` and `remove_top` say."""
-    vectors = model.word
     if settings.export == "sum" and model.context is not None:
-        vectors = vectors + model.context
-    return without_top(vectors, counts, settings.remove_top) if settings.remove_top else vectors
+        vectors = model.word + model.context
+    else:
+        vectors = model.word.copy() if settings.remove_top else model.word
+    if settings.remove_top:
+        remove_top(vectors, counts, settings.remove_top)
+    return vectors
 
 
-def without_top(vectors: Matrix, counts: NDArray[np.int64], directions: int) -> Matrix:
-    """Centre vectors and remove their strongest principal directions (Mu and Viswanath 2018).
+def remove_top(vectors: Matrix, counts: NDArray[np.int64], directions: int) -> None:
+    """Centre vectors and remove their strongest directions, in place (Mu and Viswanath 2018).
 
     A word is weighted by the root of its count, or the many rare words would choose the directions.
     """
     weights = (np.sqrt(counts) / np.sqrt(counts).sum()).astype(np.float32)
     blocks = [slice(at, at + _ROWS_PER_CHUNK) for at in range(0, len(vectors), _ROWS_PER_CHUNK)]
-    result = vectors - weights @ vectors
-    scaled = (result[rows] * np.sqrt(weights[rows, None]) for rows in blocks)
+    vectors -= weights @ vectors
+    scaled = (vectors[rows] * np.sqrt(weights[rows, None]) for rows in blocks)
     moments = sum((block.T @ block).astype(np.float64) for block in scaled)
     top = np.linalg.eigh(moments).eigenvectors[:, -directions:].astype(np.float32)
     for rows in blocks:
-        result[rows] -= result[rows] @ top @ top.T
-    return result
+        vectors[rows] -= vectors[rows] @ top @ top.T
 
 
 def fitted_ngrams(ngrams: Ngrams, words: Sequence[str], matrix: Matrix) -> Ngrams:
@@ -61,15 +63,16 @@ def fitted_ngrams(ngrams: Ngrams, words: Sequence[str], matrix: Matrix) -> Ngram
     return replace(ngrams, transform=transform.astype(np.float32))
 
 
-def joined(units: Sequence[Matrix]) -> Matrix:
-    """Concatenate several trainings' unit vectors, and project them back to one's dimensions."""
-    words, dim = units[0].shape
+def joined(units: Sequence[Matrix], dim: int) -> Matrix:
+    """Concatenate several trainings' vectors, and project them on `dim` dimensions."""
+    words = len(units[0])
     sample = np.hstack([rows[:: -(-words // _WORDS_FOR_JOINING)] for rows in units])
     moments = (sample.T @ sample).astype(np.float64)
     basis = np.linalg.eigh(moments).eigenvectors[:, : -dim - 1 : -1].astype(np.float32)
-    result = np.zeros_like(units[0])
-    for rows, part in zip(units, np.split(basis, len(units)), strict=True):
-        result += rows @ part
+    result = np.empty((words, dim), np.float32)
+    for at in range(0, words, _ROWS_PER_CHUNK):
+        block = slice(at, at + _ROWS_PER_CHUNK)
+        result[block] = np.hstack([rows[block] for rows in units]) @ basis
     return result
 
 

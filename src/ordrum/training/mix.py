@@ -9,17 +9,17 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from ordrum.graphs.edges import Edges
+from ordrum.jit import Kernel
 from ordrum.vectors.matrix import Matrix, unit_rows
-from ordrum.vectors.subwords import ngram_buckets
+from ordrum.vectors.ngrams import PART_LENGTHS
+from ordrum.vectors.subwords import UNSHARED_BUCKETS, word_parts, words_by_ngram
 
 ROUNDS = 2
 MIN_STEM = 2
 MIN_CHANGES = 20
 """The number of edges that must make a change of word ending for it to get an offset vector."""
-NGRAM_LENGTHS = 3, 6
-_BUCKETS = 2**31 - 1
-_COLUMNS_PER_CHUNK = 32
-_MAX_THREADS = 8
+_COLUMNS_PER_CHUNK = 56
+_MAX_THREADS = 2
 
 
 class Neighbourhood:
@@ -69,39 +69,59 @@ def mixed(units: Matrix, weighted: Sequence[tuple[float, Neighbourhood]]) -> Mat
         sums = units.copy()
         for weight, graph in weighted:
             sums[graph.rows] += weight * graph.directions(result)
-        result = unit_rows(sums)
+        result = unit_rows(sums, sums)
     return result
 
 
-def with_ngrams(
+def mix_ngrams(
     units: Matrix, words: Sequence[str], counts: NDArray[np.int64], weight: float, threads: int = 1
-) -> Matrix:
-    """Move each unit vector towards the words that share its character n-grams.
+) -> None:
+    """Move each unit vector, in place, towards the words that share its character n-grams.
 
     A word adds the mean of its n-grams, where an n-gram is the mean of its other words.
     """
-    starts, hashed = ngram_buckets(words, NGRAM_LENGTHS, _BUCKETS)
-    columns = np.unique(hashed, return_inverse=True)[1]
-    has = sparse.csr_array((np.ones(len(columns), bool), columns, starts))
-    has.sum_duplicates()
-    has = has[:, has.sum(axis=0) > 1].astype(np.float32)
+    _, holders = words_by_ngram(words, word_parts(*PART_LENGTHS), UNSHARED_BUCKETS)
+    holders = holders[np.diff(holders.indptr) > 1]
+    shares = weight / np.maximum(np.bincount(holders.indices, minlength=len(words)), 1)
+    index = holders.indptr, holders.indices, np.log1p(counts), shares
 
-    trust, ngrams = np.log1p(counts).astype(np.float32), np.diff(has.indptr)
-    others = (has.T @ trust)[has.indices] - np.repeat(trust, ngrams)
-    means = has.copy()
-    means.data = (weight / others / np.repeat(ngrams, ngrams)).astype(np.float32)
-    result = units * (1 - means.sum(axis=1) * trust)[:, None]
-    # Each column in work takes a number for every n-gram, so more threads get fewer each.
-    threads = min(threads, _MAX_THREADS)
-    width = 2 * _COLUMNS_PER_CHUNK // max(threads, 2)
+    def add(columns: Matrix) -> None:
+        moved = np.array(columns, order="C")
+        _add_others(*index, moved.copy(), moved, np.empty(moved.shape[1], np.float32))
+        columns[:] = moved
 
-    def add(start: int) -> None:
-        block = slice(start, start + width)
-        result[:, block] += means @ (has.T @ (units[:, block] * trust[:, None]))
+    # A few columns at a time, since the work takes two copies of them.
+    with ThreadPoolExecutor(min(threads, _MAX_THREADS)) as pool:
+        chunks = _MAX_THREADS * -(-units.shape[1] // (_MAX_THREADS * _COLUMNS_PER_CHUNK))
+        list(pool.map(add, np.array_split(units, chunks, axis=1)))
+    unit_rows(units, units)
 
-    with ThreadPoolExecutor(threads) as pool:
-        list(pool.map(add, range(0, units.shape[1], width)))
-    return unit_rows(result)
+
+@Kernel
+def _add_others(
+    starts: NDArray[np.integer],
+    holders: NDArray[np.integer],
+    trust: NDArray[np.float64],
+    shares: NDArray[np.float64],
+    before: Matrix,
+    moved: Matrix,
+    total: Matrix,
+) -> None:
+    """Add to each word its share of the weighted mean of each of its n-grams' other words."""
+    for ngram in range(len(starts) - 1):
+        words, weights = holders[starts[ngram] : starts[ngram + 1]], 0.0
+        for column in range(len(total)):
+            total[column] = 0
+        for word in words:
+            own, row = np.float32(trust[word]), before[word]
+            weights += trust[word]
+            for column in range(len(total)):
+                total[column] += own * row[column]
+        for word in words:
+            own, row, into = np.float32(trust[word]), before[word], moved[word]
+            share = np.float32(shares[word] / (weights - trust[word]))
+            for column in range(len(total)):
+                into[column] += share * (total[column] - own * row[column])
 
 
 def _changes(

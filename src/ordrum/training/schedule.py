@@ -27,6 +27,11 @@ def keep_within_slices(text: Text, subsample: float) -> NDArray[np.float64]:
     return np.concatenate([keep_probabilities(each, subsample) for each in text.counts_by_slice()])
 
 
+def kept_tokens(text: Text, subsample: float) -> NDArray[np.float64]:
+    """Compute how many of each word's tokens subsampling is expected to keep in an epoch."""
+    return text.counts * keep_within_slices(text, subsample)
+
+
 def noise_probabilities(counts: NDArray[np.int64], settings: Settings) -> NDArray[np.float64]:
     """Compute each word's chance of being a negative: by default, its share after subsampling."""
     if settings.noise_exponent is None:

@@ -10,6 +10,7 @@ Architecture = Literal["cbow", "skipgram"]
 Loss = Literal["negative-sampling", "hierarchical-softmax"]
 Export = Literal["word", "sum"]
 BackendName = Literal["numba", "torch", "triton"]
+Affixes = Literal["affixes"]
 
 BACKEND_CLASSES: dict[BackendName, tuple[str, str]] = {
     "numba": ("ordrum.training.native.cpu.backend", "NumbaBackend"),
@@ -39,9 +40,10 @@ class Settings:
     epochs: int = 15
     learning_rate: float | None = None
     """The first step size, or None for the engine's own default."""
+    rate_exponent: float = 0.0
     noise_exponent: float | None = None
     """The power of a word's count by which negatives are drawn, or None for the engine's own."""
-    subwords: tuple[int, int] | None = None
+    subwords: tuple[int, int] | Affixes | None = None
     buckets: int = 2_000_000
     lambda0: float = 1.0
     lambda1: float = 3.5
@@ -52,6 +54,8 @@ class Settings:
     remove_top: int = 0
     join: list[dict[str, Any]] = field(default_factory=list)
     """The further trainings that are joined with the model's own, each as its differing keys."""
+    join_dim: int | None = None
+    join_weight: float = 1.0
     mix_ngrams: float = 0.0
     mix: dict[str, float] = field(default_factory=dict)
     threads: int = 1
@@ -63,13 +67,20 @@ class Settings:
     """The kept tokens in a step of Adam, or None to choose that by the size of the text."""
 
     def __post_init__(self) -> None:
-        # JSON has no tuples.
-        object.__setattr__(self, "subwords", self.subwords and tuple(self.subwords))
+        if isinstance(self.subwords, list):  # JSON has no tuples.
+            object.__setattr__(self, "subwords", tuple(self.subwords))
+
+    @property
+    def ngram_lengths(self) -> tuple[int, int] | None:
+        """The shortest and longest n-gram, if the model trains all n-grams as fastText does."""
+        return None if isinstance(self.subwords, str) else self.subwords
 
     def trainings(self) -> list["Settings"]:
         """List the settings of the model's own training and of each in `join`, with a seed each."""
+        fair_share = -(-self.dim // (1 + len(self.join)))
+        dim = min(self.dim, max(self.join_dim or self.dim, fair_share))
         return [
-            replace(self, **changes, join=[], seed=self.seed + number * _SEED_STEP)
+            replace(self, **changes, dim=dim, join=[], seed=self.seed + number * _SEED_STEP)
             for number, changes in enumerate([{}, *self.join])
         ]
 

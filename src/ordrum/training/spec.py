@@ -15,9 +15,9 @@ from ordrum.registry import ENGINES
 from ordrum.settings import Integer, Number, Section
 from ordrum.system import MAX_THREADS
 from ordrum.training.device import Device
-from ordrum.training.settings import Architecture, BackendName, Export, Loss, Settings
+from ordrum.training.settings import Affixes, Architecture, BackendName, Export, Loss, Settings
 
-PresetName = Literal["thesis", "general", "best"]
+PresetName = Literal["thesis", "fast", "general", "best"]
 PresetValues = dict[str, Any]
 NgramLength = Annotated[Integer, Field(ge=1, le=20)]
 
@@ -81,49 +81,64 @@ class Preset:
         return Settings(**values | given)
 
 
-def subsample_for(tokens: int, least: float) -> float:
-    """Choose `subsample`: `least`, or on a small corpus enough to spare words up to `MIN_KEPT`."""
-    return min(max(least, MIN_KEPT / tokens), 0.5)
+def subsample_for(tokens: int, least: float, spared: int = MIN_KEPT) -> float:
+    """Choose `subsample`: `least`, or on a small corpus enough to spare words up to a count."""
+    return min(max(least, spared / tokens), 0.5)
 
 
-def _subsample(least: float) -> DefaultRule:
-    return lambda size, _: subsample_for(size.tokens, least)
+def _subsample(least: float, spared: int = MIN_KEPT) -> DefaultRule:
+    return lambda size, _: subsample_for(size.tokens, least, spared)
 
 
 def _epochs(usual: int) -> DefaultRule:
     """Make the rule for epochs: `usual` on 20M tokens, and from 0.5 to 2.5 times that on others."""
-    return lambda size, _: round(usual * min(max((2e7 / size.tokens) ** 0.3, 0.5), 2.5))
+    return lambda size, _: round(usual * min(max((2e7 / size.tokens) ** 0.35, 0.5), 2.5))
 
 
-def _subwords(_: Size, model: Settings) -> tuple[int, int] | None:
-    return (4, 6) if "subwords" in ENGINES[model.engine].takes else None
+def _subwords(_: Size, model: Settings) -> tuple[int, int] | Affixes | None:
+    takes = ENGINES[model.engine].takes
+    return "affixes" if "affixes" in takes else (4, 6) if "subwords" in takes else None
 
 
-_WITH_SUBWORDS: PresetValues = {
-    "dim": 200,
+_WITH_AFFIXES: PresetValues = {
     "window": 8,
-    "subsample": _subsample(1e-4),
-    "epochs": _epochs(6),
+    "subsample": _subsample(1e-4, 50),
+    "rate_exponent": lambda _, model: 0.25 * ("rate_exponent" in ENGINES[model.engine].takes),
     "subwords": _subwords,
     "buckets": lambda size, _: min(max(15 * size.words, 10_000), Settings.buckets),
+    "lambda0": 8.0,
     "export": lambda _, model: "sum" if model.loss == "negative-sampling" else "word",
     # Among few words, the strongest directions are the topics themselves.
-    "remove_top": lambda size, model: min(3, model.dim // 4, size.words // 1000),
+    "remove_top": lambda size, model: min(4, model.dim // 4, size.words // 1000),
+}
+_JOINED: PresetValues = _WITH_AFFIXES | {
+    "dim": 200,
+    "join_dim": 112,
+    "join_weight": 0.7,
+    "epochs": _epochs(6),
 }
 _WHOLE_WORDS: PresetValues = {
     "subwords": None,
-    "negatives": 10,
-    "subsample": _subsample(3e-5),
-    "epochs": _epochs(12),
+    "negatives": 15,
+    "subsample": _subsample(3e-5, 20),
+    "epochs": _epochs(4),
 }
-_WITH_PRIOR: PresetValues = {"subwords": None, "window": 12, "epochs": _epochs(10), "lambda1": 1.0}
+_WITH_PRIOR: PresetValues = {"subwords": None, "lambda0": 2.0, "lambda1": 1.0}
+_NEAR: PresetValues = _WITH_PRIOR | {"window": 12, "epochs": _epochs(8)}
+_WIDE: PresetValues = _WITH_PRIOR | {
+    "window": 20,
+    "negatives": 8,
+    "subsample": _subsample(2e-5, 20),
+    "epochs": _epochs(7),
+}
 
 PRESETS: dict[PresetName, Preset] = {
     "thesis": Preset({"subsample": _subsample(Settings.subsample)}),
-    "general": Preset(_WITH_SUBWORDS | {"mix_ngrams": 0.6}, join=(_WHOLE_WORDS,)),
+    "fast": Preset(_WITH_AFFIXES | {"dim": 96, "epochs": _epochs(3), "mix_ngrams": 0.3}),
+    "general": Preset(_JOINED | {"mix_ngrams": 0.5}, join=(_WHOLE_WORDS,)),
     "best": Preset(
-        _WITH_SUBWORDS | {"lambda1": 0.0, "tie_contexts": True},
-        join=(_WHOLE_WORDS, _WITH_PRIOR),
+        _JOINED | {"lambda1": 0.0, "tie_contexts": True},
+        join=(_NEAR, _WIDE),
         mix={
             "synonym": 0.45,
             "inflection": 0.6,
@@ -133,7 +148,7 @@ PRESETS: dict[PresetName, Preset] = {
             "antonym": -0.2,
             "descriptor": 0.3,
             "described": 0.4,
-            "secondary-descriptor": 0.15,
+            "secondary-descriptor": 0.3,
         },
         # Synlex and Folkets have far fewer and closer neighbours than WordNet or a thesaurus.
         mix_in={"sv": {"synonym": 0.85, "inflection": 0.4, "gloss": 0.4}},
@@ -149,8 +164,8 @@ class ModelSpec(Section):
     """
 
     preset: PresetName = "thesis"
-    """Gives the keys that are left out: `thesis`, `general` (the best from the text alone) or
-    `best` (with the language's built-in lexicons)."""
+    """Gives the keys that are left out: `thesis`, `fast`, `general` (the best from the text
+    alone) or `best` (with the language's built-in lexicons)."""
     engine: Annotated[str, AfterValidator(ENGINES.checked)] = Settings.engine
     """The trainer: `ordrum`, or the `gensim` or `fasttext` library as a baseline."""
     architecture: Architecture = Settings.architecture
@@ -170,10 +185,14 @@ class ModelSpec(Section):
     """Passes over the text, up to 10,000."""
     learning_rate: Number | None = Field(Settings.learning_rate, gt=0, le=100)
     """The first step size, up to 100. It falls linearly. Left out, it is the trainer's own."""
+    rate_exponent: Number = Field(Settings.rate_exponent, ge=0, le=1)
+    """Rare words take longer steps: a vector's rate is multiplied by (500 / its uses in an epoch)
+    to this power, and at most by 4. For the `ordrum` engine's SGD. Adam sizes its own steps."""
     noise_exponent: Number | None = Field(Settings.noise_exponent, ge=-1, le=2)
     """Negatives are drawn by count to this power, from -1 to 2. Left out, the engine decides."""
-    subwords: tuple[NgramLength, NgramLength] | None = Settings.subwords
-    """The shortest and longest character n-gram, such as `[3, 6]`, up to 20. Left out, none."""
+    subwords: tuple[NgramLength, NgramLength] | Affixes | None = Settings.subwords
+    """The shortest and longest character n-gram, such as `[3, 6]`, up to 20, as in fastText.
+    `affixes` trains on a word's beginnings and endings only, far faster. Left out, none."""
     buckets: Integer = Field(Settings.buckets, ge=1, le=100_000_000)
     """The rows that n-grams are hashed into, up to 100 million. Each takes 4 * `dim` bytes."""
     graphs: list[str] = Field(default=[])
@@ -195,6 +214,11 @@ class ModelSpec(Section):
     join: list[dict[str, Any]] = Field(default=[], max_length=MAX_JOINED)
     """Up to 7 further trainings, whose vectors are joined with the model's own. Each gives the keys
     in which it differs, such as `[{window: 2}, {architecture: skipgram}]`."""
+    join_dim: Integer | None = Field(Settings.join_dim, ge=1, le=1024)
+    """The dimensions of each joined training, or more if they would not fill `dim` together.
+    Left out, `dim`."""
+    join_weight: Number = Field(Settings.join_weight, gt=0, le=100)
+    """The weight of each further training, against 1 for the model's own."""
     mix_ngrams: Number = Field(Settings.mix_ngrams, ge=0, le=100)
     """After training, move each word towards those that share its character n-grams, with this
     weight against 1 for its own vector."""

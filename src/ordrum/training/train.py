@@ -23,13 +23,14 @@ from ordrum.system import peak_memory_mb
 from ordrum.text.languages import UNDETERMINED, base_language
 from ordrum.training.engines.engine import OPTIONAL_KEYS
 from ordrum.training.export import collapse, exported, fitted_ngrams, joined
-from ordrum.training.mix import Neighbourhood, mixed, with_ngrams
+from ordrum.training.mix import Neighbourhood, mix_ngrams, mixed
 from ordrum.training.model import Model
 from ordrum.training.native.checkpoint import Checkpoint
 from ordrum.training.settings import Settings
 from ordrum.training.spec import ModelSpec, Size
 from ordrum.training.start import Start
 from ordrum.vectors.matrix import Matrix, unit_rows
+from ordrum.vectors.ngrams import PART_LENGTHS, PooledNgrams
 from ordrum.vectors.vectors import Vectors
 
 if TYPE_CHECKING:
@@ -38,7 +39,7 @@ if TYPE_CHECKING:
 logger = logging.getLogger(__name__)
 
 _ALWAYS_RECORDED = ("device", "subwords", "loss")
-_RECORDED_IF_SET = ("tie_contexts", "join", "mix_ngrams", "mix")
+_RECORDED_IF_SET = ("rate_exponent", "tie_contexts", "join", "join_dim", "mix_ngrams", "mix")
 
 
 @dataclass(frozen=True)
@@ -96,7 +97,7 @@ class Trainer:
         used = {*settings.in_prior(self.graphs), *in_mix}
         vectors = Vectors(
             corpus.words,
-            matrix if start else self._mixed(matrix, settings, in_mix),
+            matrix if start else self._mixed(matrix, model, settings, in_mix),
             corpus.policy,
             corpus.counts,
             sides={s: m for s in ("word", "context") if (m := getattr(model, s)) is not None},
@@ -110,12 +111,15 @@ class Trainer:
             # Only now, since the merge keeps little of what a rare word has learnt.
             if in_mix or settings.mix_ngrams:
                 lengths = np.linalg.norm(matrix, axis=1, keepdims=True)
-                matrix = lengths * self._mixed(matrix, settings, in_mix)
+                matrix = lengths * self._mixed(matrix, model, settings, in_mix)
                 vectors.matrix[start.rows] = matrix
         ngrams = vectors.ngrams or model.ngrams
         if ngrams and not vectors.ngrams and vectors.matrix is not model.word:
             ngrams = fitted_ngrams(ngrams, corpus.words, matrix)
-        ran = replace(model.settings or settings, join=settings.join)
+        if not ngrams and settings.subwords == "affixes":
+            # A word's few affixes say less than the words that share any of its n-grams.
+            ngrams = PooledNgrams(PART_LENGTHS, settings.buckets, matrix)
+        ran = replace(model.settings or settings, dim=settings.dim, join=settings.join)
         return replace(vectors, ngrams=ngrams, record=_record(ran, model)), uncounted
 
     def _edges(self, settings: Settings) -> tuple[Edges, dict[str, Edges]]:
@@ -134,17 +138,19 @@ class Trainer:
     ) -> tuple[Model, Matrix, float]:
         """Run a model's trainings. Return its own, their joined vectors and the extra seconds."""
         tied = prior.with_contexts(len(self.corpus.words)) if settings.tie_contexts else prior
-        further, uncounted = [], 0.0
+        units, uncounted = [], 0.0
         # The model's own comes last, so that no other waits beside its table of n-grams.
         for number, training in reversed(list(enumerate(settings.trainings()))):
             own = checkpoint and checkpoint.beside(f".{number}" if number else "")
             model = self._model(training, tied if training.lambda1 else Edges.none(), start, own)
             matrix = exported(model, self.corpus.counts, training)
             uncounted += (own.earlier_seconds if own else 0) - model.waited
+            if settings.join:
+                units.append(_as_units(matrix, model))
             if number:
-                further.append(unit_rows(matrix))
+                units[-1] *= settings.join_weight
                 del model, matrix
-        return model, joined([*further, unit_rows(matrix)]) if further else matrix, uncounted
+        return model, joined(units, settings.dim) if units else matrix, uncounted
 
     def _model(
         self, settings: Settings, edges: Edges, start: Start | None, checkpoint: Checkpoint | None
@@ -164,14 +170,21 @@ class Trainer:
             raise UserError(f"The engine {settings.engine} gave no finite vector for each word.")
         return model
 
-    def _mixed(self, matrix: Matrix, settings: Settings, graphs: Mapping[str, Edges]) -> Matrix:
-        words, counts = self.corpus.words, self.corpus.counts
+    def _mixed(
+        self, matrix: Matrix, model: Model, settings: Settings, graphs: Mapping[str, Edges]
+    ) -> Matrix:
+        if not graphs and not settings.mix_ngrams:
+            return matrix
+        words, counts, units = self.corpus.words, self.corpus.counts, _as_units(matrix, model)
         if settings.mix_ngrams:
-            matrix = with_ngrams(
-                unit_rows(matrix), words, counts, settings.mix_ngrams, settings.threads
-            )
+            mix_ngrams(units, words, counts, settings.mix_ngrams, settings.threads)
         weighted = [(settings.mix[n], Neighbourhood(e, words, counts)) for n, e in graphs.items()]
-        return mixed(unit_rows(matrix), weighted) if weighted else matrix
+        return mixed(units, weighted) if weighted else units
+
+
+def _as_units(matrix: Matrix, model: Model) -> Matrix:
+    """Scale the rows to length 1, in place unless they are the model's own, which are kept."""
+    return unit_rows(matrix, None if matrix is model.word else matrix)
 
 
 def _record(settings: Settings, model: Model) -> dict[str, Any]:
@@ -179,6 +192,8 @@ def _record(settings: Settings, model: Model) -> dict[str, Any]:
     engine = ENGINES[settings.engine]
     unused = set(OPTIONAL_KEYS) - {*engine.takes, *_ALWAYS_RECORDED}
     unused |= {key for key in _RECORDED_IF_SET if not getattr(settings, key)}
+    if not settings.join:
+        unused |= {"join_dim", "join_weight"}
     in_force = {key: value for key, value in asdict(settings).items() if key not in unused}
     versions = {name: metadata.version(name) for name in ("numpy", *engine.libraries(settings))}
     return {

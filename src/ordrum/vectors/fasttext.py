@@ -168,5 +168,8 @@ def write_fasttext(stream: IO[bytes], vectors: "Vectors", ngrams: Ngrams) -> Non
         stream.write(ngrams.block(start, start + _ROWS_PER_CHUNK).astype("<f4").tobytes())
 
     stream.write(struct.pack("<x2q", words, dim))
-    context = vectors.sides.get("context", np.zeros((words, dim), np.float32))
-    stream.write(context.astype("<f4", copy=False).tobytes())
+    context = vectors.sides.get("context", np.zeros((words, 0), np.float32))
+    for start in range(0, words, _ROWS_PER_CHUNK):
+        # One of several joined trainings can have fewer dimensions than the whole.
+        rows = context[start : start + _ROWS_PER_CHUNK]
+        stream.write(np.pad(rows, ((0, 0), (0, dim - rows.shape[1]))).astype("<f4").tobytes())

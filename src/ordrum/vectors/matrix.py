@@ -12,10 +12,10 @@ _BLOCK_VALUES = 1 << 15
 """The number of values in a block of rows, small enough to stay in a core's own cache."""
 
 
-def unit_rows(rows: NDArray[np.floating]) -> Matrix:
-    """Scale each row to length 1. A row of zeros is left as it is."""
+def unit_rows(rows: NDArray[np.floating], out: Matrix | None = None) -> Matrix:
+    """Scale each row to length 1, in a new matrix or in `out`. A row of zeros is left as it is."""
     lengths = _lengths(rows)[:, None]
-    return np.asarray(rows / np.where(lengths > 0, lengths, 1), np.float32)
+    return np.asarray(np.divide(rows, np.where(lengths > 0, lengths, 1), out), np.float32)
 
 
 def map_matrix(path: Path, mode: Literal["r", "c"], offset: int, shape: tuple[int, int]) -> Matrix:

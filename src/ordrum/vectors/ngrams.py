@@ -1,8 +1,9 @@
-"""A trained model's table of character n-grams."""
+"""A model's table of character n-grams, either trained or pooled from its words."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,8 +11,15 @@ from numpy.typing import NDArray
 from ordrum.errors import UserError
 from ordrum.vectors.matrix import Matrix
 
+if TYPE_CHECKING:
+    from scipy import sparse
+
 END_OF_LINE = "</s>"
 """fastText's token for the end of a line, which has a vector but no n-grams."""
+PART_LENGTHS = 3, 6
+"""The lengths of the n-grams by which finished vectors are pooled and mixed."""
+POOLED_WORDS, WORDS_IN_A_POOL = 300_000, 50
+"""How many of the commonest words are pooled in all, and for one n-gram."""
 _WORDS_PER_CHUNK = 1 << 14
 
 
@@ -32,13 +40,13 @@ class Ngrams:
         """Return the sum of each word's n-gram vectors, and a column with their number."""
         from scipy import sparse
 
-        from ordrum.vectors.subwords import ngram_buckets
+        from ordrum.vectors.subwords import all_ngrams, ngram_buckets
 
         sums = np.empty((len(words), self.rows.shape[1]), np.float32)
         counts = np.empty((len(words), 1), np.float32)
         for start in range(0, len(words), _WORDS_PER_CHUNK):
             block = slice(start, start + _WORDS_PER_CHUNK)
-            starts, members = ngram_buckets(words[block], self.lengths, self.buckets)
+            starts, members = ngram_buckets(words[block], all_ngrams(*self.lengths), self.buckets)
             has_ngrams = [word not in ("", END_OF_LINE) for word in words[block]]
             weights = np.repeat(has_ngrams, np.diff(starts)).astype(np.float32)
             counts[block, 0] = np.diff(starts) * has_ngrams
@@ -76,3 +84,33 @@ class Ngrams:
 
     def _transformed(self, rows: Matrix) -> Matrix:
         return rows if self.transform is None else rows @ self.transform
+
+
+@dataclass(frozen=True, eq=False)
+class PooledNgrams(Ngrams):
+    """N-gram vectors that are the means of the words that have them, computed when needed.
+
+    `rows` are the vectors of `words`, so the table takes no room of its own.
+    """
+
+    words: Sequence[str] = field(default=(), repr=False)
+
+    def _stored(self, buckets: NDArray[np.integer]) -> Matrix:
+        return np.asarray(self._pools[buckets] @ self.rows[:POOLED_WORDS])
+
+    @cached_property
+    def _pools(self) -> "sparse.csr_array":
+        """A matrix with the weight of each word in each bucket."""
+        from scipy import sparse
+
+        from ordrum.vectors.subwords import word_parts, words_by_ngram
+
+        words = self.words[:POOLED_WORDS]
+        used, holders = words_by_ngram(words, word_parts(*self.lengths), self.buckets)
+        sizes = np.diff(holders.indptr)
+        pooled = np.arange(holders.nnz) - np.repeat(holders.indptr[:-1], sizes) < WORDS_IN_A_POOL
+        sizes = np.minimum(sizes, WORDS_IN_A_POOL)
+        # The mean also has a word of zeros, since one word alone may share the n-gram by chance.
+        weights = np.repeat(1 / (sizes + 1), sizes).astype(np.float32)
+        places = np.repeat(used, sizes), holders.indices[pooled]
+        return sparse.csr_array((weights, places), (self.buckets, len(words)))

@@ -20,21 +20,22 @@ from ordrum.io.files import replacing
 from ordrum.text.policy import TextPolicy
 from ordrum.vectors.formats import STORE_MAGIC
 from ordrum.vectors.matrix import Matrix, map_matrix
-from ordrum.vectors.ngrams import Ngrams
+from ordrum.vectors.ngrams import Ngrams, PooledNgrams
 
 if TYPE_CHECKING:
     from ordrum.vectors.vectors import Vectors
 
-FORMAT = 1
+FORMAT, POOLED_FORMAT = 1, 2
+"""The versions of an .npz. The second has n-grams without a table, and is used only for them."""
 _HEADER = struct.Struct("<8s6q8x")
 _ROWS_PER_CHUNK = 1 << 14
 
 
 def write_npz(stream: IO[bytes], vectors: "Vectors") -> None:
     """Write vectors as an .npz. Training times are left out, so a rerun gives the same bytes."""
-    ngrams = vectors.ngrams
+    ngrams, is_pooled = vectors.ngrams, isinstance(vectors.ngrams, PooledNgrams)
     about = {
-        "format": FORMAT,
+        "format": POOLED_FORMAT if is_pooled else FORMAT,
         "words": vectors.words,
         "policy": asdict(vectors.policy),
         "settings": vectors.record.get("settings"),
@@ -48,7 +49,7 @@ def write_npz(stream: IO[bytes], vectors: "Vectors") -> None:
         "edges": vectors.edges,
         "about": np.frombuffer(json.dumps(about).encode(), np.uint8),
     }
-    if ngrams:
+    if ngrams and not is_pooled:
         arrays |= {"ngrams": ngrams.rows, "buckets": ngrams.used, "transform": ngrams.transform}
     np.savez(stream, allow_pickle=False, **{k: a for k, a in arrays.items() if a is not None})
 
@@ -71,8 +72,12 @@ def read_npz(path: Path, with_sides: bool = True) -> dict[str, Any]:
         }
         if about["ngrams"]:
             shortest, longest, buckets = about["ngrams"]
-            tables = saved["ngrams"], saved.get("buckets"), saved.get("transform")
-            fields["ngrams"] = Ngrams((shortest, longest), buckets, *tables)
+            if about["format"] == POOLED_FORMAT:
+                pooled = fields["matrix"], None, None, fields["words"]
+                fields["ngrams"] = PooledNgrams((shortest, longest), buckets, *pooled)
+            else:
+                tables = saved["ngrams"], saved.get("buckets"), saved.get("transform")
+                fields["ngrams"] = Ngrams((shortest, longest), buckets, *tables)
         return fields
 
 
@@ -90,7 +95,7 @@ def _opened(path: Path) -> Iterator[tuple[Any, dict[str, Any]]]:
             if "about" not in saved:
                 raise UserError(f"{path}: this .npz has no words. Give the .vec file.")
             about = json.loads(saved["about"].tobytes())
-            if about["format"] != FORMAT:
+            if about["format"] not in (FORMAT, POOLED_FORMAT):
                 raise UserError(f"{path}: it has format {about['format']}. Upgrade ordrum.")
             yield saved, about
     except (zipfile.BadZipFile, EOFError, ValueError, KeyError) as error:

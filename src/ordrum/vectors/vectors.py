@@ -17,7 +17,7 @@ from ordrum.text.languages import UNDETERMINED
 from ordrum.text.policy import TextPolicy, fold
 from ordrum.vectors import queries
 from ordrum.vectors.matrix import Matrix, RowLengths
-from ordrum.vectors.ngrams import Ngrams
+from ordrum.vectors.ngrams import Ngrams, PooledNgrams
 from ordrum.vectors.saving import save_vectors
 
 if TYPE_CHECKING:
@@ -79,6 +79,9 @@ class Vectors:
                 f"Give a matrix with a row for each of the {len(self.words):,} words, not one of "
                 f"the shape {self.matrix.shape}."
             )
+        if isinstance(self.ngrams, PooledNgrams):
+            pooled = replace(self.ngrams, rows=self.matrix, words=self.words)
+            object.__setattr__(self, "ngrams", pooled)
 
     def __len__(self) -> int:
         return len(self.words)

@@ -13,7 +13,7 @@ from ordrum.graphs.edges import Edges
 from ordrum.training.native.checkpoint import Checkpoint
 from ordrum.training.native.loop import train
 from ordrum.training.settings import Settings
-from ordrum.vectors.subwords import ngram_buckets
+from ordrum.vectors.subwords import all_ngrams, ngram_buckets
 
 SMALL = Settings(dim=8, subsample=0, epochs=3, buckets=500)
 NO_EDGES = Edges.none()
@@ -141,7 +141,7 @@ def test_a_text_without_a_context_is_an_error_and_not_random_vectors():
 @pytest.mark.parametrize("lengths", [(1, 2), (3, 6)])
 def test_ngrams_hash_as_in_gensim(lengths):
     words = ["ö", "räksmörgås", "idé", "日本語", "a😀"]
-    starts, buckets = ngram_buckets(words, lengths, 2_000_000)
+    starts, buckets = ngram_buckets(words, all_ngrams(*lengths), 2_000_000)
     for word, ours in zip(words, np.split(buckets, starts[1:-1]), strict=True):
         assert list(ours) == ft_ngram_hashes(word, *lengths, 2_000_000)
 

@@ -10,6 +10,7 @@ import posterior
 import pytest
 from scipy.special import expit, log_expit
 from training_cases import (
+    affixed_text,
     edges_of,
     examples_at,
     problem_of,
@@ -114,6 +115,46 @@ def test_every_ngram_takes_its_words_whole_step(architecture):
     expected = np.vstack([gradient, layout.subwords.incidence().T @ by_input])
     moved = (theta - before)[:, : layout.dim] / rate
     assert np.linalg.norm(moved - expected) < 0.05 * np.linalg.norm(expected)
+
+
+@pytest.mark.parametrize("architecture", ARCHITECTURES)
+def test_affixes_in_several_streams_follow_the_gradient_at_each_rows_own_rate(architecture):
+    rate, text, pieces = 3e-6, affixed_text(2050), np.array([2, 0, 1])
+    text.counts[:] = [*np.geomspace(5000, 3, 12), 20_000]
+    keys = {"subwords": "affixes", "rate_exponent": 0.5, "window": 1, "negatives": 1}
+    problem = problem_of(text, architecture=architecture, learning_rate=rate, **keys)
+    layout = problem.layout
+    theta = random_theta(layout, scale=0.2)
+    before, met = theta.copy(), list(turns(BatchDrawer(problem).draw(pieces, KEY)))
+    examples = [example for turn in met for example in examples_of(problem, turn)]
+    gradient = likelihood(problem, whole_words(layout, theta), examples)[1]
+
+    run_pass(problem, theta, pieces)
+
+    affixes = layout.subwords.incidence().T
+    uses = np.r_[text.counts, text.counts, affixes @ text.counts]
+    expected = np.vstack([gradient, affixes @ gradient[layout.inputs :][: layout.words]])
+    expected *= np.minimum(np.sqrt(500 / uses), 4)[:, None]
+    moved = (theta - before)[:, : layout.dim] / rate
+    assert affixes.shape[0] > 5 and max(map(len, met)) == (3 if architecture == "cbow" else 1)
+    assert np.linalg.norm(moved - expected) < 0.02 * np.linalg.norm(expected)
+
+
+def test_the_prior_takes_each_rows_own_rate_too_so_the_optimum_stays():
+    rate, text = 1e-4, topic_text(100, 12)
+    text.counts[:] = np.geomspace(5000, 3, 12)
+    edges = edges_of((0, 1, 2.0), (1, 11, 1.0), (0, 15, 1.0), (13, 22, 0.5))
+    problem = problem_of(text, edges, lambda0=2.5, learning_rate=rate, rate_exponent=0.5)
+    theta = random_theta(problem.layout)
+    before = whole_words(problem.layout, theta)
+
+    for number in range(PASSES):
+        run_pass(problem, theta, NO_PIECES, number)
+
+    factors = np.tile(np.minimum(np.sqrt(500 / text.counts), 4), 2)[:, None]
+    expected = factors * posterior.log_prior(before, edges, 2.5, 3.5)[1]
+    moved = (whole_words(problem.layout, theta) - before) / rate
+    assert np.linalg.norm(moved - expected) < 0.02 * np.linalg.norm(expected)
 
 
 @pytest.mark.parametrize("subwords", [None, (3, 4)])
@@ -233,7 +274,7 @@ def test_steps_below_the_last_of_16_bits_add_up(monkeypatch):
     # Rounding to the nearest would lose every one of these.
     factors = 1 - np.random.default_rng(1).uniform(0, 2e-4, 100)
     for factor in factors.tolist():
-        shrink(storage.table, factor, 0, len(matrix))
+        shrink(storage.table, np.ones(1, np.float32), 1 / factor - 1, 0, len(matrix))
 
     ratio = np.abs(storage.unpacked()).sum() / np.abs(before).sum(dtype=float)
     assert 1 - ratio == pytest.approx(1 - factors.prod(), rel=0.05)
@@ -246,7 +287,7 @@ def test_padding_that_kernels_skip_is_zero_again_after_16_bits(monkeypatch):
     storage = Storage(matrix, 20)
     storage.pack()
 
-    shrink(storage.table, 0.5, 0, len(matrix))
+    shrink(storage.table, np.ones(1, np.float32), 1.0, 0, len(matrix))
 
     assert storage.table["row"].shape == (50, 24)
     np.testing.assert_array_equal(storage.unpacked(), [[1.5] * 20 + [0] * 12] * 50)

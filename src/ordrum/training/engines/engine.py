@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 PRIOR_KEYS = ("graphs", "lambda0", "lambda1", "strengths", "tie_contexts")
 DEVICE_KEYS = ("device", "backend", "batch_size")
-OPTIONAL_KEYS = (*PRIOR_KEYS, *DEVICE_KEYS, "start", "subwords", "loss")
+OPTIONAL_KEYS = (*PRIOR_KEYS, *DEVICE_KEYS, "start", "subwords", "affixes", "rate_exponent", "loss")
 
 
 @dataclass
@@ -67,3 +67,9 @@ class Engine(Extension):
                 yield f"{cls.name} has no hierarchical softmax: remove `loss`, or use gensim."
             else:
                 yield f"{cls.name} can't honour `{key}`: remove it, or use `engine: ordrum`."
+        if (
+            settings.subwords == "affixes"
+            and "subwords" in cls.takes
+            and "affixes" not in cls.takes
+        ):
+            yield f"{cls.name} has no affixes: give `subwords: [3, 6]`, or use `engine: ordrum`."

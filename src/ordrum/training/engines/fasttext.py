@@ -91,7 +91,8 @@ def train(text: Text, settings: Settings, scratch: Path) -> Model:
         word=word,
         context=context,
         epochs=[*unobserved, Epoch(seconds, None, loss, held_out)],
-        ngrams=settings.subwords and Ngrams(settings.subwords, settings.buckets, ngram_rows),
+        ngrams=settings.ngram_lengths
+        and Ngrams(settings.ngram_lengths, settings.buckets, ngram_rows),
     )
 
 
@@ -110,7 +111,7 @@ def _arguments(settings: Settings, path: Path) -> Any:
     arguments.t = settings.subsample or 1  # To fastText, 0 means that no token is kept.
     arguments.epoch = settings.epochs
     arguments.lr = settings.learning_rate or LEARNING_RATE
-    arguments.minn, arguments.maxn = settings.subwords or (0, 0)
+    arguments.minn, arguments.maxn = settings.ngram_lengths or (0, 0)
     arguments.bucket = settings.buckets if settings.subwords else 0
     arguments.thread = settings.threads
     # It adds small numbers to the seed, so seeds 1 and 2 would share most of their streams.

@@ -100,8 +100,8 @@ def train(text: Text, settings: Settings, scratch: Path) -> Model:
         word=word,
         context=None if model.hs else outputs,
         epochs=epochs,
-        ngrams=settings.subwords
-        and Ngrams(settings.subwords, settings.buckets, model.wv.vectors_ngrams),
+        ngrams=settings.ngram_lengths
+        and Ngrams(settings.ngram_lengths, settings.buckets, model.wv.vectors_ngrams),
     )
 
 
@@ -111,8 +111,8 @@ def _untrained(text: Text, settings: Settings, threads: int) -> Any:
     rate = settings.learning_rate or LEARNING_RATES[settings.architecture]
     softmax = settings.loss == "hierarchical-softmax"
     kind = Word2Vec
-    if settings.subwords:
-        shortest, longest = settings.subwords
+    if settings.ngram_lengths:
+        shortest, longest = settings.ngram_lengths
         kind = partial(FastText, min_n=shortest, max_n=longest, bucket=settings.buckets)
     model = kind(
         sg=settings.architecture == "skipgram",

@@ -103,6 +103,8 @@ class Native(Engine):
         )
         if settings.batch_size and not always_adam:
             yield "Only torch trains in batches: remove `batch_size`, or set `backend: torch`."
+        if "rate_exponent" in stated and always_adam:
+            yield "torch's Adam sizes each vector's steps itself: remove `rate_exponent`."
         if settings.learning_rate and settings.device == "auto" and not settings.backend:
             yield (
                 "`device: auto` is SGD on the CPU and Adam on a GPU, and one `learning_rate` "

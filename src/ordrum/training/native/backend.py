@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
@@ -10,9 +11,13 @@ from numpy.typing import NDArray
 from ordrum.corpus.text import Text
 from ordrum.graphs.edges import Edges
 from ordrum.training.native.parameters import ThetaLayout
-from ordrum.training.schedule import Pass
+from ordrum.training.native.slices import SlicedText
+from ordrum.training.schedule import Pass, kept_tokens
 from ordrum.training.settings import Settings
 from ordrum.vectors.matrix import Matrix
+
+USUAL_USES, MAX_RATE_FACTOR = 500, 4
+"""The uses in an epoch at which `rate_exponent` leaves a row's steps alone, and its most effect."""
 
 
 @dataclass(frozen=True)
@@ -25,6 +30,26 @@ class Problem:
     layout: ThetaLayout
     device: str = "cpu"
     """The device to train on, by torch's name for it, such as `cuda:0`."""
+
+    @cached_property
+    def uses(self) -> NDArray[np.float64]:
+        """The number of kept tokens in an epoch that belong to each row of theta."""
+        text, layout = self.text, self.layout
+        kept, rows = kept_tokens(text, self.settings.subsample), np.arange(len(text.words))
+        sides = (text.rho, text.alpha) if isinstance(text, SlicedText) else (rows, rows)
+        vectors = np.concatenate([sides[0], layout.words + sides[1]])
+        uses = np.bincount(vectors, np.tile(kept, 2), layout.rows).astype(np.float64)
+        if layout.subwords:
+            uses[layout.ngrams :] = layout.subwords.incidence().T @ kept
+        return uses
+
+    def rate_factors(self) -> NDArray[np.float32]:
+        """Compute the factor on the learning rate of each row of theta, by `rate_exponent`.
+
+        It holds for the prior's steps too, so it changes the way to the optimum and not its place.
+        """
+        factors = (USUAL_USES / np.maximum(self.uses, 1)) ** self.settings.rate_exponent
+        return np.minimum(factors, MAX_RATE_FACTOR).astype(np.float32)
 
 
 class Totals(NamedTuple):

@@ -156,11 +156,11 @@ def _divergence(sign: str) -> Diverged:
 
 def _export(problem: Problem, theta: Matrix, epochs: list[Epoch]) -> Model:
     layout = problem.layout
-    inputs, outputs = layout.input_vectors(theta), layout.output_vectors(theta)
-    if layout.subwords and (lengths := problem.settings.subwords):
+    inputs, outputs = layout.composed_inputs(theta), layout.output_vectors(theta)
+    if layout.subwords and (lengths := problem.settings.ngram_lengths):
         # An n-gram that training never met says nothing about a word, so it has no row.
         rows, used = theta[layout.ngrams :, : layout.dim], layout.subwords.buckets
         return Model(inputs, outputs, epochs, Ngrams(lengths, problem.settings.buckets, rows, used))
-    if problem.settings.architecture == "cbow":
+    if problem.settings.architecture == "cbow" and not layout.subwords:
         return Model(outputs, inputs, epochs)
     return Model(inputs, outputs, epochs)

@@ -5,13 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ordrum.corpus.text import Text
+from ordrum.training.schedule import kept_tokens
 from ordrum.training.settings import Settings
 from ordrum.vectors.matrix import Matrix
 from ordrum.vectors.subwords import Subwords
 
 LANES = 16
 """The number of floats in a cache line. Rows are padded with zeros to a multiple of it."""
-_ROWS_PER_CHUNK = 1 << 10
+_ROWS_PER_CHUNK, _WORDS_PER_CHUNK = 1 << 10, 1 << 13
 
 
 @dataclass(frozen=True)
@@ -25,10 +27,14 @@ class ThetaLayout:
     subwords: Subwords | None
 
     @classmethod
-    def of(cls, words: list[str], settings: Settings) -> "ThetaLayout":
+    def of(cls, text: Text, settings: Settings) -> "ThetaLayout":
+        words, subwords = text.words, None
+        if settings.ngram_lengths:
+            subwords = Subwords.of(words, settings.ngram_lengths, settings.buckets)
+        elif settings.subwords:
+            subwords = Subwords.of_affixes(words, kept_tokens(text, settings.subsample))
         inputs = len(words) if settings.architecture == "cbow" else 0
-        subwords = settings.subwords and Subwords.of(words, settings.subwords, settings.buckets)
-        return cls(len(words), settings.dim, inputs, subwords or None)
+        return cls(len(words), settings.dim, inputs, subwords)
 
     @property
     def outputs(self) -> int:
@@ -46,15 +52,16 @@ class ThetaLayout:
     def width(self) -> int:
         return padded_width(self.dim)
 
-    def input_vectors(self, theta: Matrix) -> Matrix:
-        """Return each word's input vector: its own row, averaged with any n-grams' rows."""
+    def composed_inputs(self, theta: Matrix) -> Matrix:
+        """Average any n-grams' rows into each word's own input row, in place, and return these."""
         own = theta[self.inputs : self.inputs + self.words]
-        if self.subwords is None:
-            return own[:, : self.dim]
-        composed = self.subwords.incidence() @ theta[self.ngrams :]
-        composed += own
-        composed /= self.subwords.parts[:, None]
-        return composed[:, : self.dim]
+        if self.subwords is not None:
+            incidence = self.subwords.incidence()
+            for first in range(0, self.words, _WORDS_PER_CHUNK):
+                rows = slice(first, first + _WORDS_PER_CHUNK)
+                own[rows] += incidence[rows] @ theta[self.ngrams :]
+            own /= self.subwords.parts[:, None]
+        return own[:, : self.dim]
 
     def output_vectors(self, theta: Matrix) -> Matrix:
         return theta[self.outputs : self.outputs + self.words, : self.dim]

@@ -66,7 +66,7 @@ class _SlicedLayout(ThetaLayout):
 
 def layout_of(text: Text, settings: Settings) -> ThetaLayout:
     if not isinstance(text, SlicedText):
-        return ThetaLayout.of(text.words, settings)
+        return ThetaLayout.of(text, settings)
     inputs = text.word_vectors if settings.architecture == "cbow" else 0
     return _SlicedLayout(text.word_vectors, settings.dim, inputs, None, text.context_vectors)
 

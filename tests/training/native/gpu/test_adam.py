@@ -9,6 +9,7 @@ import torch
 from device_cases import ARCHITECTURES, FIRST_PIECE, all_examples, by_rows, early_pass, likelihood
 from scipy import sparse
 from training_cases import (
+    affixed_text,
     authors_case,
     edges_of,
     problem_of,
@@ -64,12 +65,12 @@ def test_the_prior_matches_the_authors_library(data):
 
 
 @pytest.mark.parametrize("architecture", ARCHITECTURES)
-@pytest.mark.parametrize("subwords", [None, (3, 4)])
+@pytest.mark.parametrize("subwords", [None, (3, 4), "affixes"])
 def test_full_batches_are_adam_on_the_plain_posterior(architecture, subwords, monkeypatch):
     monkeypatch.setattr(adam, "_CACHED_FLOATS", 0)
     monkeypatch.setattr(adam, "_ROWS_IN_A_TENSOR", 10)
     problem = problem_of(
-        topic_text(100, 12),
+        affixed_text(100) if subwords == "affixes" else topic_text(100, 12),
         EDGES,
         architecture=architecture,
         subwords=subwords,

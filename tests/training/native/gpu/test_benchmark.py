@@ -59,6 +59,8 @@ def test_every_check_runs(run, script, backend, tmp_path, monkeypatch):
     assert streamed["loss"] == pytest.approx(resident["loss"])
     threads = [key[2] for key in results if key[:2] == ("threads", "cbow")]
     assert threads == ["numba", "numba, 2", "numba, 3"]
+    presets = {"fast 1", "general 1", "general 2", "best 2, graph", "best 3, graph"}
+    assert presets < {model for check, model, _ in results if check == "threads"}
 
 
 def test_torch_finds_the_planted_topics_as_well_as_numba(run):

@@ -20,6 +20,7 @@ from device_cases import (
     likelihood,
 )
 from training_cases import (
+    affixed_text,
     edges_of,
     examples_at,
     problem_of,
@@ -82,6 +83,23 @@ def test_small_steps_of_several_programs_follow_the_gradient(
 
 
 @pytest.mark.parametrize("architecture", ARCHITECTURES)
+def test_each_row_takes_its_own_rate_on_the_text_and_on_the_prior(architecture):
+    text = affixed_text(26)
+    text.counts[:] = np.geomspace(20_000, 3, len(text.words))
+    keys = {"architecture": architecture, "window": 2, "subwords": "affixes", "learning_rate": 1e-4}
+
+    def moved(edges, part, **more):
+        problem = problem_of(text, edges, **keys | more)
+        theta = random_theta(problem.layout, scale=0.15)
+        run_pass(problem, theta, *part)
+        return problem.rate_factors()[:, None], theta - random_theta(problem.layout, scale=0.15)
+
+    for case in ((None, ()), (edges_of((0, 5, 9.0), (1, 20, 9.0)), (NO_PIECES, 3))):
+        (_, plain), (factors, scaled) = moved(*case), moved(*case, rate_exponent=0.5)
+        assert np.linalg.norm(scaled - factors * plain) < 0.02 * np.linalg.norm(scaled)
+
+
+@pytest.mark.parametrize("architecture", ARCHITECTURES)
 def test_large_steps_are_sequential_gradient_ascent(architecture):
     """Exactly so while no word occurs twice in a window."""
     rate = 0.1
@@ -109,12 +127,14 @@ def test_rows_beyond_two_billion_numbers_are_reached(tmp_path):
     far = np.memmap(tmp_path / "theta", np.float32, "w+", shape=(2**27 + 6, 16))
     far[-6:] = near
     chunk = ChunkDrawer(problem, False).draw(FIRST_PIECE, KEY)
-    tensors = *chunk[:3], chunk.is_target.view(torch.int8), chunk.negatives, *chunk[:3]
+    tensors = *chunk[:3], chunk.is_target.view(torch.int8), chunk.negatives, *chunk[:2]
     for theta in (near, far):
         first, sums = len(theta) - 6, torch.zeros(2, dtype=torch.float64)
         numbers = first + 3, first, 4, 4, 0.1, 0.1
         constants = sgd.kernel_constants(problem)
-        sgd.learn[(1,)](torch.from_numpy(theta), *tensors, sums, *numbers, **constants)
+        factors = torch.empty(len(theta))
+        factors[-6:] = 1
+        sgd.learn[(1,)](torch.from_numpy(theta), factors, *tensors, sums, *numbers, **constants)
     (tmp_path / "theta").unlink()
     assert (near != random_theta(problem.layout)).all()
     np.testing.assert_array_equal(far[-6:], near)

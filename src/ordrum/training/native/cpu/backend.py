@@ -13,7 +13,7 @@ from ordrum.jit import Kernel
 from ordrum.training.native.backend import Problem, State, Totals
 from ordrum.training.native.cpu import likelihood, prior
 from ordrum.training.native.cpu.examples import GAP, draw_noise, draw_streams, most_positions
-from ordrum.training.native.cpu.inputs import InputRows
+from ordrum.training.native.cpu.inputs import InputRows, factors_from
 from ordrum.training.native.cpu.likelihood import STREAMS, KernelBatch
 from ordrum.training.native.cpu.simd import (
     LineTable,
@@ -87,9 +87,10 @@ class BatchDrawer:
             alias_table(noise_probabilities(counts, settings)).view("<u8").ravel()
             for counts in text.counts_by_slice()
         ]
-        # Windows that are open at once don't see each other's steps. Words that share n-grams
-        # would then all make the same correction, and overshoot.
-        self._streams = STREAMS if settings.architecture == "cbow" and not settings.subwords else 1
+        # Windows that are open at once don't see each other's steps. Words that share a common
+        # n-gram would then all make the same correction, and overshoot.
+        has_streams = settings.architecture == "cbow" and not settings.ngram_lengths
+        self._streams = STREAMS if has_streams else 1
 
     def draw(self, pieces: NDArray[np.int64], key: int) -> KernelBatch:
         """Draw a batch's examples and negatives from pieces that all lie in one slice."""
@@ -121,7 +122,10 @@ class NumbaBackend:
         self._settings, self._layout = problem.settings, problem.layout
         self._text, self._storage = problem.text, Storage(state["theta"], self._layout.dim)
         self._table = self._storage.table
-        self._inputs = InputRows.of(self._table, self._layout)
+        factors = problem.rate_factors()
+        # Where all are 1, a single one spares the kernels' cache.
+        self._factors = factors if self._settings.rate_exponent else factors[:1].copy()
+        self._inputs = InputRows.of(self._table, self._factors, self._layout)
         self._drawer = BatchDrawer(problem)
         self._pool = ThreadPoolExecutor(self._settings.threads)
         vertices, weights = problem.edges.adjacency()
@@ -135,7 +139,7 @@ class NumbaBackend:
             rows,
             weights.indptr.astype(np.int64),
             rows[weights.indices],
-            weights.data.astype(np.float32),
+            weights.data.astype(np.float32) * np.repeat(factors[vertices], np.diff(weights.indptr)),
         )
 
     def train(self, part: Pass, progress: Callable[[int], object]) -> Totals:
@@ -149,8 +153,8 @@ class NumbaBackend:
             totals.append(result)
             progress(len(pieces))
         if part.shrinks and self._settings.lambda0:
-            factor = 1 / (1 + rate * part.decay(1) * self._settings.lambda0)
-            self._over(len(self._table), prior.shrink, self._table, factor)
+            pull = rate * part.decay(1) * self._settings.lambda0
+            self._over(len(self._table), prior.shrink, self._table, self._factors, pull)
         if len(self._vertices) and self._settings.lambda1:
             self._sweep(rate * part.decay() * self._settings.lambda1 / PASSES)
         return Totals.summed(totals)
@@ -182,9 +186,10 @@ class NumbaBackend:
 
     def _learn(self, pieces: NDArray[np.int64], key: int, rate: float) -> Totals:
         batch, dim = self._drawer.draw(pieces, key), self._layout.dim
-        inputs = self._inputs.by_position(batch.words[:, 0], batch.window)
+        inputs = self._inputs.by_position(batch.words, batch.window)
         outputs = self._table[self._layout.outputs :]
-        rings, group = likelihood.Rings.of(dim, batch), Group.of(dim, self._settings.negatives)
+        factors = factors_from(self._factors, self._layout.outputs)
+        rings, group = likelihood.Rings.of(dim, batch), Group.of(dim, batch.noise.shape[1], factors)
         kernel = likelihood.cbow if self._settings.architecture == "cbow" else likelihood.skipgram
         examples = kernel(inputs, outputs, batch, rings, group, rate)
         return Totals(float(group.losses["row"].sum(dtype=np.float64)), examples, batch.kept)

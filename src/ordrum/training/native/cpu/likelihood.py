@@ -11,12 +11,11 @@ from numpy.typing import NDArray
 
 from ordrum.jit import Kernel, inlined
 from ordrum.training.native.cpu.examples import GAP
-from ordrum.training.native.cpu.inputs import InputRows, add_to_input, input_vector
+from ordrum.training.native.cpu.inputs import InputRows, add_to_input, input_vector, prefetch_row
 from ordrum.training.native.cpu.simd import (
     LineTable,
     load,
     prefetch,
-    prefetch_line,
     store,
     tiled,
     zero_row,
@@ -78,7 +77,9 @@ def _at(array: Any, row: Any, column: Any) -> Any:
 
 
 @inlined
-def _look_ahead(inputs: Any, outputs: Any, batch: Any, entering: Any, turn: Any) -> None:
+def _look_ahead(
+    inputs: Any, outputs: Any, factors: Any, batch: Any, entering: Any, turn: Any
+) -> None:
     """Prefetch the first cache line of every row that is soon needed, once in a few positions.
 
     A prefetch waits until its page is found. In one burst the processor finds many at once.
@@ -91,14 +92,15 @@ def _look_ahead(inputs: Any, outputs: Any, batch: Any, entering: Any, turn: Any)
     )
     for at in range(first, last):
         for stream in range(batch.words.shape[1]):
-            prefetch_line(inputs.own, _at(batch.words, at, stream))
-            prefetch_line(outputs, _at(batch.targets, at - batch.window, stream))
+            prefetch_row(inputs.own, inputs.own_factors, _at(batch.words, at, stream))
+            prefetch_row(outputs, factors, _at(batch.targets, at - batch.window, stream))
     if len(inputs.starts):
-        for ngram in range(inputs.starts[first], inputs.starts[last]):
-            prefetch_line(inputs.ngrams, inputs.members[np.uint64(ngram)])
+        streams = batch.words.shape[1]
+        for ngram in range(inputs.starts[first * streams], inputs.starts[last * streams]):
+            prefetch_row(inputs.ngrams, inputs.ngram_factors, inputs.members[np.uint64(ngram)])
     for later in range(turn + _AHEAD, min(turn + 2 * _AHEAD, len(batch.noise))):
         for k in range(batch.noise.shape[1]):
-            prefetch_line(outputs, _at(batch.noise, later, k))
+            prefetch_row(outputs, factors, _at(batch.noise, later, k))
 
 
 @tiled
@@ -159,22 +161,24 @@ def cbow(
     """
     words, targets, window, rows = batch.words, batch.targets, batch.window, rings.rows
     examples = turn = 0
+    streams = words.shape[1]
     for entering in range(2 * window + 1, len(words) - 1):
         at, leaving = entering - window, entering - 2 * window - 1
         before, centre, edge = _slot(at - 1, window), _slot(at, window), _slot(entering, window)
-        _look_ahead(inputs, outputs, batch, entering, turn)
+        _look_ahead(inputs, outputs, group.factors, batch, entering, turn)
         size = 0
-        for stream in range(words.shape[1]):
+        for stream in range(streams):
             ring = _RINGS + stream * 2 * (2 * window + 1)
             open_words = rings.open_words[np.uint64(stream)]
             if _at(targets, at - 1, stream) != GAP:
                 _take_step(rows, stream, ring + before)
             prefetch(inputs.own, _at(words, entering + 1, stream))
-            if _at(words, leaving, stream) != GAP:
-                _leave(rows, stream, ring + edge, inputs, _at(words, leaving, stream), leaving)
+            old, new = _at(words, leaving, stream), _at(words, entering, stream)
+            if old != GAP:
+                _leave(rows, stream, ring + edge, inputs, old, leaving * streams + stream)
                 open_words -= 1
-            if _at(words, entering, stream) != GAP:
-                _enter(rows, stream, ring + edge, inputs, _at(words, entering, stream), entering)
+            if new != GAP:
+                _enter(rows, stream, ring + edge, inputs, new, entering * streams + stream)
                 open_words += 1
             prefetch(outputs, _at(targets, at + 1, stream))
             if _at(targets, at, stream) != GAP:
@@ -210,7 +214,7 @@ def skipgram(
     examples = turn = 0
     for entering in range(2 * window + 1, len(words) - 1):
         at, leaving, edge = entering - window, entering - 2 * window - 1, _slot(entering, window)
-        _look_ahead(inputs, outputs, batch, entering, turn)
+        _look_ahead(inputs, outputs, group.factors, batch, entering, turn)
         prefetch(inputs.own, _at(words, entering + 1, 0))
         if _at(words, leaving, 0) != GAP:
             moved = load(rows, edge) - load(rows, edge + _ENTERED)

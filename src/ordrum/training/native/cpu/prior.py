@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ordrum.jit import Kernel
-from ordrum.training.native.cpu.inputs import InputRows, input_vector, ngrams_of
+from ordrum.training.native.cpu.inputs import Factors, InputRows, factor_of, input_vector, ngrams_of
 from ordrum.training.native.cpu.simd import LineTable, load, prefetch, store, zero_row
 
 _AHEAD = 8
@@ -23,9 +23,10 @@ class Adjacency(NamedTuple):
 
 
 @Kernel
-def shrink(theta: LineTable, factor: float, first: int, last: int) -> None:
+def shrink(theta: LineTable, factors: Factors, pull: float, first: int, last: int) -> None:
+    """Pull each row towards zero."""
     for row in range(first, last):
-        store(theta, row, load(theta, row) * factor)
+        store(theta, row, load(theta, row) * (1 / (1 + pull * factor_of(factors, row))))
 
 
 @Kernel

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ordrum.jit import inlined
+from ordrum.training.native.cpu.inputs import Factors, factor_of
 from ordrum.training.native.cpu.simd import (
     LineTable,
     as_table,
@@ -76,9 +77,11 @@ class Group(NamedTuple):
     """Each score's step size, as a flat view of the memory of `gain_vectors`."""
     losses: LineTable
     """The summed loss so far, spread over the lanes of one SIMD vector."""
+    factors: Factors
+    """The factors on the steps of the output rows."""
 
     @classmethod
-    def of(cls, dim: int, negatives: int) -> "Group":
+    def of(cls, dim: int, negatives: int, factors: Factors) -> "Group":
         gains = aligned_zeros(-(-LARGEST_GROUP * (negatives + 1) // LANES), LANES)
         return cls(
             members=np.zeros(LARGEST_GROUP, np.uint32),
@@ -88,6 +91,7 @@ class Group(NamedTuple):
             gain_vectors=as_table(gains),
             gains=gains.ravel(),
             losses=zero_table(1, LANES),
+            factors=factors,
         )
 
 
@@ -116,19 +120,26 @@ def _shared(group: Any, noise: Any, turn: Any, own_targets: Any, k: Any) -> Any:
 
 @tiled
 def _move_shared(
-    outputs: Any, row: Any, hidden: Any, members: Any, size: Any, gains: Any, first: Any
+    outputs: Any,
+    row: Any,
+    factor: Any,
+    hidden: Any,
+    members: Any,
+    size: Any,
+    gains: Any,
+    first: Any,
 ) -> None:
     output = load(outputs, row)
     for i in range(size):
-        output += load(hidden, members[i]) * gains[np.uint64(first + i)]
+        output += load(hidden, members[i]) * (gains[np.uint64(first + i)] * factor)
     store(outputs, row, output)
 
 
 @tiled
-def _move_target(outputs: Any, row: Any, hidden: Any, member: Any, gain: Any) -> None:
+def _move_target(outputs: Any, row: Any, factor: Any, hidden: Any, member: Any, gain: Any) -> None:
     """Move an example's own target, and replace its hidden vector by that part of its step."""
     target = load(outputs, row)
-    store(outputs, row, target + load(hidden, member) * gain)
+    store(outputs, row, target + load(hidden, member) * (gain * factor))
     store(hidden, member, target * gain)
 
 
@@ -175,8 +186,10 @@ def update(
     for k in range(shared):
         prefetch(outputs, _shared(group, noise, turn + 1, own_targets, k))
         row = _shared(group, noise, turn, own_targets, k)
-        _move_shared(outputs, row, hidden, members, size, gains, first + k * size)
+        factor = factor_of(group.factors, row)
+        _move_shared(outputs, row, factor, hidden, members, size, gains, first + k * size)
     for i in range(size):
         if own_targets:
-            _move_target(outputs, group.targets[i], hidden, members[i], gains[i])
+            factor = factor_of(group.factors, group.targets[i])
+            _move_target(outputs, group.targets[i], factor, hidden, members[i], gains[i])
         _move_hidden(hidden, members[i], group.shared_before, shared, gains, first + i, size)

@@ -20,6 +20,7 @@ from ordrum.training.schedule import (
     alias_table,
     as_thresholds,
     keep_within_slices,
+    kept_tokens,
     noise_probabilities,
 )
 
@@ -59,11 +60,6 @@ def _shifted(bits: Tensor, by: int) -> Tensor:
     return (bits >> by).bitwise_and_(2 ** (64 - by) - 1)
 
 
-def kept_tokens(problem: Problem) -> NDArray[np.float64]:
-    """Compute how many of each word's tokens subsampling is expected to keep in an epoch."""
-    return problem.text.counts * keep_within_slices(problem.text, problem.settings.subsample)
-
-
 def drawing_bytes(problem: Problem) -> int:
     """Estimate the GPU memory for drawing examples, without the text's token ids."""
     text = problem.text
@@ -92,7 +88,7 @@ class ChunkDrawer:
         if isinstance(text, SlicedText):
             self._sides = [self._indices(side) for side in text.sides(settings)]
             self._slices = np.column_stack([text.first_rows, list(map(len, tables)), text.ends])
-        kept_share = kept_tokens(problem).sum() / text.counts.sum()
+        kept_share = kept_tokens(text, settings.subsample).sum() / text.counts.sum()
         # Tokens read on each side of a piece: nearly always enough to fill its outer windows.
         self._margin = min(PIECE, math.ceil((2 * settings.window + 10) / kept_share))
         tokens = PIECE + 2 * self._margin

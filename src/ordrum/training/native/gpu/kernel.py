@@ -31,9 +31,10 @@ def _read(theta, rows, wanted, WIDTH: tl.constexpr, BLOCK: tl.constexpr):
 
 
 @triton.jit
-def _add(theta, rows, wanted, steps, WIDTH: tl.constexpr, BLOCK: tl.constexpr):
+def _add(theta, factors, rows, wanted, steps, WIDTH: tl.constexpr, BLOCK: tl.constexpr):
+    """Add steps to some rows, each times the row's factor on the learning rate."""
     pointers, inside = _place(theta, rows, WIDTH, BLOCK)
-    tl.atomic_add(pointers, steps, inside & wanted, sem="relaxed")
+    tl.atomic_add(pointers, steps * tl.load(factors + rows), inside & wanted, sem="relaxed")
 
 
 @triton.jit
@@ -56,12 +57,11 @@ def _input_vector(theta, row, ngram_rows, start, end, WIDTH: tl.constexpr, BLOCK
 
 @triton.jit
 def _add_to_ngrams(
-    theta, ngram_rows, ngram_gains, start, end, step, WIDTH: tl.constexpr, BLOCK: tl.constexpr
+    theta, factors, ngram_rows, start, end, step, WIDTH: tl.constexpr, BLOCK: tl.constexpr
 ):
     while start < end:
         rows, wanted = _ngram_tile(ngram_rows, start, end)
-        gains, _ = _ngram_tile(ngram_gains, start, end)
-        _add(theta, rows, wanted, gains * step, WIDTH, BLOCK)
+        _add(theta, factors, rows, wanted, step, WIDTH, BLOCK)
         start += TILE
 
 
@@ -76,6 +76,7 @@ def _gains_and_loss(scores, signs, counted, rate):
 @triton.jit
 def _cbow(
     outputs,
+    factors,
     ring,
     context,
     target,
@@ -94,7 +95,7 @@ def _cbow(
         vectors = _read(outputs, rows, wanted, WIDTH, BLOCK)
         scores = tl.sum(vectors * hidden, 1, keep_dims=True)
         gains, more = _gains_and_loss(scores, tl.where(k == 0, 1.0, -1.0), wanted, rate)
-        _add(outputs, rows, wanted, gains * hidden, WIDTH, BLOCK)
+        _add(outputs, factors, rows, wanted, gains * hidden, WIDTH, BLOCK)
         step += tl.sum(gains * vectors, 0, keep_dims=True)
         loss += more
     return tl.where(context, ring + step, ring), loss
@@ -103,6 +104,7 @@ def _cbow(
 @triton.jit
 def _skipgram(
     outputs,
+    factors,
     ring,
     context,
     target,
@@ -120,7 +122,7 @@ def _skipgram(
         vector = _read(outputs, row, True, WIDTH, BLOCK)
         scores = tl.sum(ring * vector, 1, keep_dims=True)
         gains, more = _gains_and_loss(scores, tl.where(k == 0, 1.0, -1.0), context, rate)
-        _add(outputs, row, True, tl.sum(gains * ring, 0, keep_dims=True), WIDTH, BLOCK)
+        _add(outputs, factors, row, True, tl.sum(gains * ring, 0, keep_dims=True), WIDTH, BLOCK)
         ring += gains * vector
         loss += more
         row = following
@@ -130,6 +132,7 @@ def _skipgram(
 @triton.jit(do_not_specialize=["first_input", "first_output", "positions", "run"])
 def learn(
     theta,
+    factors,
     words,
     targets,
     segments,
@@ -137,7 +140,6 @@ def learn(
     negatives,
     ngram_starts,
     ngram_rows,
-    ngram_gains,
     sums,
     first_input,
     first_output,
@@ -162,6 +164,7 @@ def learn(
     first = WINDOW + program * run
     last = tl.minimum(first + run, WINDOW + positions)
     outputs = theta + first_output.to(tl.int64) * WIDTH
+    scales = factors + first_output
     slots = tl.arange(0, SLOTS)[:, None]
     ring, entered = tl.zeros((SLOTS, BLOCK), tl.float32), tl.zeros((SLOTS, BLOCK), tl.float32)
     loss, examples = tl.zeros((), tl.float64), tl.zeros((), tl.int64)
@@ -189,12 +192,12 @@ def learn(
             rate = first_rate + (last_rate - first_rate) * (at - first) / run
             if CBOW:
                 ring, more = _cbow(
-                    outputs, ring, context, target, noise, rate, NEGATIVES, WIDTH, BLOCK
+                    outputs, scales, ring, context, target, noise, rate, NEGATIVES, WIDTH, BLOCK
                 )
                 examples += 1
             else:
                 ring, more = _skipgram(
-                    outputs, ring, context, target, noise, rate, NEGATIVES, WIDTH, BLOCK
+                    outputs, scales, ring, context, target, noise, rate, NEGATIVES, WIDTH, BLOCK
                 )
                 examples += tl.sum(context.to(tl.int64))
             loss += more.to(tl.float64)
@@ -203,10 +206,10 @@ def learn(
             left = tl.load(words + leaving)
             moved = tl.where(slots == (leaving & (SLOTS - 1)), ring - entered, 0.0)
             step = tl.sum(moved, 0, keep_dims=True)
-            _add(theta, first_input + left, True, step, WIDTH, BLOCK)
+            _add(theta, factors, first_input + left, True, step, WIDTH, BLOCK)
             if SUBWORDS:
                 begin, stop = tl.load(ngram_starts + left), tl.load(ngram_starts + left + 1)
-                _add_to_ngrams(theta, ngram_rows, ngram_gains, begin, stop, step, WIDTH, BLOCK)
+                _add_to_ngrams(theta, factors, ngram_rows, begin, stop, step, WIDTH, BLOCK)
         entering += 1
 
     tl.store(sums + 2 * program, loss)

@@ -20,11 +20,11 @@ from ordrum.graphs.edges import Edges
 from ordrum.jit import Kernel
 from ordrum.training.native.backend import Problem, State
 from ordrum.training.native.gpu.backend import DeviceBackend
-from ordrum.training.native.gpu.draws import Chunk, kept_tokens
+from ordrum.training.native.gpu.draws import Chunk
 from ordrum.training.native.gpu.kernel import learn
 from ordrum.training.native.gpu.sparse import SparseRows
 from ordrum.training.native.slices import SlicedText
-from ordrum.training.schedule import PASSES, Pass, noise_probabilities, sgd_rate
+from ordrum.training.schedule import PASSES, Pass, kept_tokens, noise_probabilities, sgd_rate
 from ordrum.training.settings import ring_shape
 
 MAX_CONCURRENT = 16
@@ -75,7 +75,7 @@ def ngram_gains(
 
 
 def _shares(problem: Problem) -> NDArray[np.float64]:
-    kept = kept_tokens(problem)
+    kept = kept_tokens(problem.text, problem.settings.subsample)
     return kept / kept.sum()
 
 
@@ -87,8 +87,9 @@ def _allowed(problem: Problem, concurrent: float) -> float:
 class Sweep:
     """A Gauss-Seidel step on the prior, which moves the vertices of one colour at a time."""
 
-    def __init__(self, edges: Edges, device: str) -> None:
+    def __init__(self, edges: Edges, factors: NDArray[np.float32], device: str) -> None:
         vertices, weights = edges.adjacency()
+        weights.data *= np.repeat(factors[vertices], np.diff(weights.indptr))
         colours = np.full(len(vertices), -1, np.int64)
         _colour(weights.indptr, weights.indices, colours, np.full(len(vertices) + 1, -1, np.int64))
         self._classes = []
@@ -176,14 +177,16 @@ class TritonBackend(DeviceBackend):
         starts, members = np.zeros(0, np.int64), np.zeros(0, np.int32)
         if layout.subwords:
             starts, members = layout.subwords.starts, layout.subwords.members
-        gains = ngram_gains(problem, self._programs)[members]
         # One more of each, since an empty tensor has no address.
         self._ngrams = [
             torch.as_tensor(np.pad(array, (0, 1)), device=problem.device)
-            for array in (starts, members.astype(np.int64) + layout.ngrams, gains)
+            for array in (starts, members.astype(np.int64) + layout.ngrams)
         ]
+        factors = problem.rate_factors()
+        factors[layout.ngrams :] *= ngram_gains(problem, self._programs)
+        self._factors = torch.as_tensor(factors, device=problem.device)
         has_graph = len(problem.edges.a) and self._settings.lambda1
-        self._sweep = Sweep(problem.edges, problem.device) if has_graph else None
+        self._sweep = Sweep(problem.edges, factors, problem.device) if has_graph else None
 
     def _learn(self, chunk: Chunk, pieces: int, first_decay: float, last_decay: float) -> Tensor:
         rate = sgd_rate(self._settings)
@@ -195,7 +198,7 @@ class TritonBackend(DeviceBackend):
     def _end_pass(self, part: Pass) -> None:
         settings, rate = self._settings, sgd_rate(self._settings)
         if part.shrinks and settings.lambda0:
-            self._theta.mul_(1 / (1 + rate * part.decay(1) * settings.lambda0))
+            self._theta.div_(1 + rate * part.decay(1) * settings.lambda0 * self._factors[:, None])
         if self._sweep:
             whole = self._words.of(self._theta)
             self._sweep(whole, rate * part.decay() * settings.lambda1 / PASSES)
@@ -215,6 +218,7 @@ class TritonBackend(DeviceBackend):
         if programs:
             learn[(programs,)](
                 self._theta,
+                self._factors,
                 chunk.words,
                 chunk.targets,
                 chunk.segments,
