@@ -57,6 +57,11 @@ def test_smaller_trainings_fill_the_dimensions_by_their_weights(corpus, join_dim
     assert both.matrix.shape[1] == both.record["settings"]["dim"] == 12
 
 
+def test_a_join_of_ones_own_has_all_dimensions_and_equal_weights_under_any_preset():
+    own = ModelSettings(preset="general", join=[{"window": 2}]).for_language().resolve()
+    assert ([training.dim for training in own.trainings()], own.join_weight) == ([200, 200], 1)
+
+
 def test_a_killed_model_goes_on_in_each_of_its_trainings(corpus, tmp_path, monkeypatch):
     spec = ModelSettings(join=[{"window": 2}], **TINY).for_language()
     checkpoint = Checkpoint(tmp_path / "work/state.npz", "key", interval=0)

@@ -59,8 +59,8 @@ def train(
         text: A `Corpus`; a file, folder or glob pattern, or Paths; or any other iterable
             of strings or of token lists, which is read once.
         language: A code such as `sv`. It chooses number words, lexicons and test sets.
-        preset: Gives the keys that are left out. `general` is the best from the text alone, `best`
-            adds the language's lexicons, and `thesis` is the default of a study.
+        preset: Gives the keys that are left out. `general` is the best from the text alone, `fast`
+            the quickest, `best` adds the language's lexicons, and `thesis` is a study's default.
         graphs: Each a `Graph`, or the name of a built-in one. They replace the preset's.
         start: Vectors to go on from, or their file. The result has their words and the text's.
         tests: Your own test sets, as `ordrum.score` takes them. No edge then joins their pairs.

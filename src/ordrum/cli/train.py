@@ -11,7 +11,7 @@ from ordrum.errors import UserError
 
 _OWN_LEXICONS = {"mythes": "synonym", "unimorph": "inflection"}
 _HELP = {
-    "preset": "general (the default), best or thesis. It gives the options that are left out.",
+    "preset": "general (the default), fast, best or thesis. It gives the options left out.",
     "graphs": "Built-in graphs, such as synonym, or files with two words a row. A file can state "
     "its relation, as in antonym=opposites.csv.",
     "strengths": "Factors on the weights of some graphs, such as synonym=10.",

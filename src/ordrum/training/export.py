@@ -84,11 +84,14 @@ def mean_cosine(matrix: Matrix) -> float:
     return float((total @ total - count) / (count * (count - 1))) if count > 1 else 1.0
 
 
-def collapse(matrix: Matrix, settings: Settings, tokens: int, has_prior: bool) -> str | None:
-    """Return a warning that names the setting to change, if trained vectors have collapsed."""
+def collapse(matrix: Matrix, subsample: float, tokens: int, has_prior: bool) -> str | None:
+    """Return a warning that names the setting to change, if trained vectors have collapsed.
+
+    `subsample` is the one that the user gave, or else 0.
+    """
     if not (sentence := _collapse_warning(matrix)):
         return None
-    if 0 < settings.subsample < MIN_KEPT / tokens / 2:
+    if 0 < subsample < MIN_KEPT / tokens / 2:
         advice = f"Raise `subsample` to {min(MIN_KEPT / tokens, 0.5):.1g}, or leave it out"
     elif has_prior:
         advice = "Lower `lambda1`, or raise `epochs`"

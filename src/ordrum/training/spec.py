@@ -3,6 +3,7 @@
 `ModelSpec.resolve` gives the `Settings` that an engine gets. docs/presets.md explains the presets.
 """
 
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, field
 from itertools import chain
@@ -91,8 +92,20 @@ def _subsample(least: float, spared: int = MIN_KEPT) -> DefaultRule:
 
 
 def _epochs(usual: int) -> DefaultRule:
-    """Make the rule for epochs: `usual` on 20M tokens, and from 0.5 to 2.5 times that on others."""
-    return lambda size, _: round(usual * min(max((2e7 / size.tokens) ** 0.35, 0.5), 2.5))
+    """Make the rule for epochs: `usual` on 20M tokens, and from 0.5 to 2.5 times that on others.
+
+    An engine that can't take longer steps for rare words gets twice as many.
+    """
+
+    def rule(size: Size, model: Settings) -> int:
+        epochs = usual if _takes_rate_exponent(model) else 2 * usual
+        return round(epochs * min(max(math.pow(2e7 / size.tokens, 0.35), 0.5), 2.5))
+
+    return rule
+
+
+def _takes_rate_exponent(model: Settings) -> bool:
+    return "rate_exponent" in ENGINES[model.engine].takes
 
 
 def _subwords(_: Size, model: Settings) -> tuple[int, int] | Affixes | None:
@@ -103,7 +116,7 @@ def _subwords(_: Size, model: Settings) -> tuple[int, int] | Affixes | None:
 _WITH_AFFIXES: PresetValues = {
     "window": 8,
     "subsample": _subsample(1e-4, 50),
-    "rate_exponent": lambda _, model: 0.25 * ("rate_exponent" in ENGINES[model.engine].takes),
+    "rate_exponent": lambda _, model: 0.25 if _takes_rate_exponent(model) else 0.0,
     "subwords": _subwords,
     "buckets": lambda size, _: min(max(15 * size.words, 10_000), Settings.buckets),
     "lambda0": 8.0,
@@ -113,8 +126,9 @@ _WITH_AFFIXES: PresetValues = {
 }
 _JOINED: PresetValues = _WITH_AFFIXES | {
     "dim": 200,
-    "join_dim": 112,
-    "join_weight": 0.7,
+    # These suit the preset's trainings, and not a `join` that the user gives.
+    "join_dim": lambda _, model: None if model.join else 112,
+    "join_weight": lambda _, model: 1.0 if model.join else 0.7,
     "epochs": _epochs(6),
 }
 _WHOLE_WORDS: PresetValues = {
@@ -180,7 +194,7 @@ class ModelSpec(Section):
     """Noise words drawn for each example, up to 100."""
     subsample: Number = Field(Settings.subsample, ge=0, lt=1)
     """Words with a larger share of the text than this are thinned out. 0 keeps every token.
-    Left out, it is 200 / tokens on a corpus of under 20M tokens."""
+    Left out, it is higher on a small corpus: for `thesis`, 200 / tokens under 20M tokens."""
     epochs: Integer = Field(Settings.epochs, ge=1, le=10_000)
     """Passes over the text, up to 10,000."""
     learning_rate: Number | None = Field(Settings.learning_rate, gt=0, le=100)
@@ -194,7 +208,8 @@ class ModelSpec(Section):
     """The shortest and longest character n-gram, such as `[3, 6]`, up to 20, as in fastText.
     `affixes` trains on a word's beginnings and endings only, far faster. Left out, none."""
     buckets: Integer = Field(Settings.buckets, ge=1, le=100_000_000)
-    """The rows that n-grams are hashed into, up to 100 million. Each takes 4 * `dim` bytes."""
+    """The rows that n-grams are hashed into, up to 100 million. Each takes 4 * `dim` bytes, but
+    with `affixes` only in a `.bin`."""
     graphs: list[str] = Field(default=[])
     """The graphs whose edges pull vectors together, as a prior or by `mix`. Only for the `ordrum`
     engine."""

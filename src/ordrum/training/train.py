@@ -69,7 +69,8 @@ class Trainer:
             vectors, uncounted = self._vectors(settings, checkpoint)
         vectors.record["settings"] = {"preset": spec.preset_in_force, **vectors.record["settings"]}
         has_prior = settings.has_prior(self.graphs)
-        if sentence := collapse(vectors.matrix, settings, size.tokens, has_prior):
+        subsample = spec.training_keys().get("subsample", 0)
+        if sentence := collapse(vectors.matrix, subsample, size.tokens, has_prior):
             vectors.record["collapse"] = sentence
         vectors.record["seconds"] = time.perf_counter() - started + uncounted
         vectors.record["peak_memory_mb"] = peak_memory_mb()

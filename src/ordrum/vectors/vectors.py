@@ -58,7 +58,8 @@ class Vectors:
     record: dict[str, Any] = field(default_factory=dict)
     ngrams: Ngrams | None = None
     sides: dict[str, Matrix] = field(default_factory=dict)
-    """The `word` and `context` matrices as they were trained, before the export."""
+    """The `word` and `context` matrices of the model's own training, which has `join_dim` columns
+    if it is joined with others."""
     edges: NDArray[np.int64] = field(default_factory=lambda: np.empty((0, 2), np.int64))
     """The pairs of rows that a graph joined, so that scoring knows which answers it gave away."""
     lexicons: frozenset[str] = frozenset()
@@ -79,7 +80,9 @@ class Vectors:
                 f"Give a matrix with a row for each of the {len(self.words):,} words, not one of "
                 f"the shape {self.matrix.shape}."
             )
-        if isinstance(self.ngrams, PooledNgrams):
+        if isinstance(self.ngrams, PooledNgrams) and (
+            self.ngrams.rows is not self.matrix or self.ngrams.words != self.words
+        ):
             pooled = replace(self.ngrams, rows=self.matrix, words=self.words)
             object.__setattr__(self, "ngrams", pooled)
 
@@ -220,7 +223,10 @@ class Vectors:
         save_vectors(self, as_path(path), thread_count(threads))
 
     def first(self, count: int) -> Self:
-        """Return the vectors of the `count` most frequent words only."""
+        """Return the vectors of the `count` most frequent words only.
+
+        Where unseen words are pooled from the known ones, they then come from these words alone.
+        """
         if count < 1:
             raise UserError(f"`count` is a number of words, not {count!r}.")
         if count >= len(self):

@@ -262,7 +262,10 @@ def _one_training(settings: Settings, size: Size) -> Cost:
     """Estimate one training, at 0.3 microseconds for each usual example that subsampling keeps."""
     in_torch = settings.backend_on(settings.device) != "numba"
     is_adam_on_cpu = settings.backend == "torch" and settings.device != "cuda"
-    rows = 2 * size.words + (settings.buckets if settings.subwords else 0)
+    ngram_rows, ngram_cost = (size.words // 2, 1.5) if settings.subwords else (0, 1)
+    if settings.ngram_lengths:
+        ngram_rows, ngram_cost = settings.buckets, 5
+    rows = 2 * size.words + ngram_rows
     values = rows * settings.dim * (3 if is_adam_on_cpu else 1.5)
     mb = (4 * values + 2 * size.tokens + 100 * size.words) / 1e6 + (TORCH_MB if in_torch else 0)
 
@@ -271,9 +274,7 @@ def _one_training(settings: Settings, size: Size) -> Cost:
         touched = 2 * settings.window + outputs
     else:
         touched = 2 * settings.window * outputs
-    microseconds = (
-        0.3 * touched / 16 * max(settings.dim, 50) / 100 * (5 if settings.subwords else 1)
-    )
+    microseconds = 0.3 * touched / 16 * max(settings.dim, 50) / 100 * ngram_cost
     slowdown = 10 if is_adam_on_cpu else ENGINES[settings.engine].slowdown
     speedup = _speedup(GPU_AS_THREADS) if settings.device == "cuda" else 1
     kept = size.tokens * (1 / 3 if 0 < settings.subsample <= 1e-5 else 1)

@@ -41,6 +41,8 @@ class Native(Engine):
         with claimed_device(settings.device) as device:
             waited, gpu = time.perf_counter() - started, None
             settings = replace(settings, backend=settings.backend_on(device), device="cpu")
+            if settings.backend == "torch":
+                settings = replace(settings, rate_exponent=0.0)
             if device != "cpu":
                 settings = replace(settings, device="cuda")
                 gpu = sys.modules["torch"].cuda.get_device_name(device)
@@ -103,8 +105,11 @@ class Native(Engine):
         )
         if settings.batch_size and not always_adam:
             yield "Only torch trains in batches: remove `batch_size`, or set `backend: torch`."
-        if "rate_exponent" in stated and always_adam:
-            yield "torch's Adam sizes each vector's steps itself: remove `rate_exponent`."
+        if "rate_exponent" in stated and settings.backend_on(settings.device) == "torch":
+            yield (
+                "torch's Adam sizes each vector's steps itself: remove `rate_exponent`, or "
+                "choose another `backend`."
+            )
         if settings.learning_rate and settings.device == "auto" and not settings.backend:
             yield (
                 "`device: auto` is SGD on the CPU and Adam on a GPU, and one `learning_rate` "
