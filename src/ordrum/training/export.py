@@ -63,7 +63,7 @@ def fitted_ngrams(ngrams: Ngrams, words: Sequence[str], matrix: Matrix) -> Ngram
     return replace(ngrams, transform=transform.astype(np.float32))
 
 
-def joined(units: Sequence[Matrix], dim: int) -> Matrix:
+def joined(units: Sequence[NDArray[np.floating]], dim: int) -> Matrix:
     """Concatenate several trainings' vectors, and project them on `dim` dimensions."""
     words = len(units[0])
     sample = np.hstack([rows[:: -(-words // _WORDS_FOR_JOINING)] for rows in units])

@@ -19,6 +19,7 @@ MIN_STEM = 2
 MIN_CHANGES = 20
 """The number of edges that must make a change of word ending for it to get an offset vector."""
 _COLUMNS_PER_CHUNK = 56
+_MANY_WORDS = 1_000_000
 _MAX_THREADS = 2
 
 
@@ -92,7 +93,8 @@ def mix_ngrams(
 
     # A few columns at a time, since the work takes two copies of them.
     with ThreadPoolExecutor(min(threads, _MAX_THREADS)) as pool:
-        chunks = _MAX_THREADS * -(-units.shape[1] // (_MAX_THREADS * _COLUMNS_PER_CHUNK))
+        width = _COLUMNS_PER_CHUNK // (2 if len(units) > _MANY_WORDS else 1)
+        chunks = _MAX_THREADS * -(-units.shape[1] // (_MAX_THREADS * width))
         list(pool.map(add, np.array_split(units, chunks, axis=1)))
     unit_rows(units, units)
 

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
 import ordrum
@@ -139,18 +140,20 @@ class Trainer:
     ) -> tuple[Model, Matrix, float]:
         """Run a model's trainings. Return its own, their joined vectors and the extra seconds."""
         tied = prior.with_contexts(len(self.corpus.words)) if settings.tie_contexts else prior
-        units, uncounted = [], 0.0
+        units: list[NDArray[np.floating]] = []
+        uncounted = 0.0
         # The model's own comes last, so that no other waits beside its table of n-grams.
         for number, training in reversed(list(enumerate(settings.trainings()))):
             own = checkpoint and checkpoint.beside(f".{number}" if number else "")
             model = self._model(training, tied if training.lambda1 else Edges.none(), start, own)
             matrix = exported(model, self.corpus.counts, training)
             uncounted += (own.earlier_seconds if own else 0) - model.waited
-            if settings.join:
-                units.append(_as_units(matrix, model))
             if number:
-                units[-1] *= settings.join_weight
+                # In 16 bits, since they wait beside the trainings that follow.
+                units.append((settings.join_weight * _as_units(matrix, model)).astype(np.float16))
                 del model, matrix
+            elif units:
+                units.append(_as_units(matrix, model))
         return model, joined(units, settings.dim) if units else matrix, uncounted
 
     def _model(
