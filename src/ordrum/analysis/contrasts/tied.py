@@ -191,6 +191,6 @@ def train_slices(
             lexicons=lexicons,
         )
     largest = max(vectors.values(), key=len).matrix
-    if sentence := collapse(largest, settings, size.tokens, settings.has_prior(graphs)):
+    if sentence := collapse(largest, settings.subsample, size.tokens, settings.has_prior(graphs)):
         logger.warning(sentence)
     return SliceVectors(vectors, strength, losses)
