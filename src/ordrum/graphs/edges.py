@@ -50,8 +50,10 @@ class Edges:
         """Return the vocabulary rows of the two words of each edge, as an array of pairs."""
         return np.column_stack([self.a, self.b]) % words
 
-    def adjacency(self) -> tuple[NDArray[np.int64], "sparse.csr_array"]:
-        """Return the vertices that have an edge, and the symmetric matrix of their weights.
+    def adjacency(
+        self, factors: NDArray[np.float32]
+    ) -> tuple[NDArray[np.int64], "sparse.csr_array"]:
+        """Return the vertices that have an edge, and their weights, each row times its factor.
 
         Each component's vertices come together, so a sweep finds their rows in the cache.
         """
@@ -64,6 +66,7 @@ class Edges:
         )
         if not len(vertices):
             return vertices, weights
+        weights.data *= np.repeat(factors[vertices], np.diff(weights.indptr))
         from scipy.sparse import csgraph  # It loads all of scipy's linear algebra.
 
         order = np.argsort(csgraph.connected_components(weights)[1], kind="stable")

@@ -109,8 +109,8 @@ def _takes_rate_exponent(model: Settings) -> bool:
 
 
 def _subwords(_: Size, model: Settings) -> tuple[int, int] | Affixes | None:
-    takes = ENGINES[model.engine].takes
-    return "affixes" if "affixes" in takes else (4, 6) if "subwords" in takes else None
+    engine = ENGINES[model.engine]
+    return "affixes" if engine.has_affixes else (4, 6) if "subwords" in engine.takes else None
 
 
 _WITH_AFFIXES: PresetValues = {

@@ -191,6 +191,7 @@ def train_slices(
             lexicons=lexicons,
         )
     largest = max(vectors.values(), key=len).matrix
-    if sentence := collapse(largest, settings.subsample, size.tokens, settings.has_prior(graphs)):
+    subsample = spec.training_keys().get("subsample", 0)
+    if sentence := collapse(largest, subsample, size.tokens, settings.has_prior(graphs)):
         logger.warning(sentence)
     return SliceVectors(vectors, strength, losses)

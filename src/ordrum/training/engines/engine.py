@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 PRIOR_KEYS = ("graphs", "lambda0", "lambda1", "strengths", "tie_contexts")
 DEVICE_KEYS = ("device", "backend", "batch_size")
-OPTIONAL_KEYS = (*PRIOR_KEYS, *DEVICE_KEYS, "start", "subwords", "affixes", "rate_exponent", "loss")
+OPTIONAL_KEYS = (*PRIOR_KEYS, *DEVICE_KEYS, "start", "subwords", "rate_exponent", "loss")
 
 
 @dataclass
@@ -27,6 +27,8 @@ class Engine(Extension):
     registry = ENGINES
     takes: ClassVar[Collection[str]] = ()
     """The `OPTIONAL_KEYS` that the engine honours. A model that sets another is refused."""
+    has_affixes: ClassVar[bool] = False
+    """Whether the engine's `subwords` can be `affixes`, besides the lengths of n-grams."""
     slowdown: ClassVar[float] = 10
     """How many times longer an epoch takes than with ordrum's engine. It sizes a cluster's job."""
 
@@ -67,9 +69,5 @@ class Engine(Extension):
                 yield f"{cls.name} has no hierarchical softmax: remove `loss`, or use gensim."
             else:
                 yield f"{cls.name} can't honour `{key}`: remove it, or use `engine: ordrum`."
-        if (
-            settings.subwords == "affixes"
-            and "subwords" in cls.takes
-            and "affixes" not in cls.takes
-        ):
+        if settings.subwords == "affixes" and "subwords" in cls.takes and not cls.has_affixes:
             yield f"{cls.name} has no affixes: give `subwords: [3, 6]`, or use `engine: ordrum`."

@@ -34,6 +34,7 @@ class Native(Engine):
     name = "ordrum"
     rank = -1
     takes = set(OPTIONAL_KEYS) - {"loss"}
+    has_affixes = True
     slowdown = 1
 
     def train(self, text: Text, settings: Settings) -> Model:

@@ -32,10 +32,15 @@ class Problem:
     """The device to train on, by torch's name for it, such as `cuda:0`."""
 
     @cached_property
+    def kept(self) -> NDArray[np.float64]:
+        """The number of each word's tokens that subsampling is expected to keep in an epoch."""
+        return kept_tokens(self.text, self.settings.subsample)
+
+    @cached_property
     def uses(self) -> NDArray[np.float64]:
         """The number of kept tokens in an epoch that belong to each row of theta."""
-        text, layout = self.text, self.layout
-        kept, rows = kept_tokens(text, self.settings.subsample), np.arange(len(text.words))
+        text, layout, kept = self.text, self.layout, self.kept
+        rows = np.arange(len(text.words))
         sides = (text.rho, text.alpha) if isinstance(text, SlicedText) else (rows, rows)
         vectors = np.concatenate([sides[0], layout.words + sides[1]])
         uses = np.bincount(vectors, np.tile(kept, 2), layout.rows).astype(np.float64)
@@ -48,6 +53,8 @@ class Problem:
 
         It holds for the prior's steps too, so it changes the way to the optimum and not its place.
         """
+        if not self.settings.rate_exponent:
+            return np.ones(self.layout.rows, np.float32)
         factors = (USUAL_USES / np.maximum(self.uses, 1)) ** self.settings.rate_exponent
         return np.minimum(factors, MAX_RATE_FACTOR).astype(np.float32)
 

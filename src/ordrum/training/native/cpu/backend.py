@@ -128,7 +128,7 @@ class NumbaBackend:
         self._inputs = InputRows.of(self._table, self._factors, self._layout)
         self._drawer = BatchDrawer(problem)
         self._pool = ThreadPoolExecutor(self._settings.threads)
-        vertices, weights = problem.edges.adjacency()
+        vertices, weights = problem.edges.adjacency(factors)
         self._vertices = vertices.astype(np.int32)
         if self._layout.subwords:
             rows = np.arange(len(vertices), dtype=np.int32)
@@ -139,7 +139,7 @@ class NumbaBackend:
             rows,
             weights.indptr.astype(np.int64),
             rows[weights.indices],
-            weights.data.astype(np.float32) * np.repeat(factors[vertices], np.diff(weights.indptr)),
+            weights.data.astype(np.float32),
         )
 
     def train(self, part: Pass, progress: Callable[[int], object]) -> Totals:

@@ -60,15 +60,20 @@ def factors_from(factors: Factors, first_row: int) -> Factors:
 
 
 @inlined
+def _place_of_factor(factors: Any, row: Any) -> Any:
+    return min(np.uint32(row), np.uint32(len(factors) - 1))
+
+
+@inlined
 def prefetch_row(table: Any, factors: Any, row: Any) -> None:
     """Prefetch the first cache line of a row, and the row's factor."""
     prefetch_line(table, row)
-    prefetch_line(factors, min(np.uint32(row), np.uint32(len(factors) - 1)))
+    prefetch_line(factors, _place_of_factor(factors, row))
 
 
 @inlined
 def factor_of(factors: Any, row: Any) -> Any:
-    return factors[min(np.uint32(row), np.uint32(len(factors) - 1))]
+    return factors[_place_of_factor(factors, row)]
 
 
 @Kernel

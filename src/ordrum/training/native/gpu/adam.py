@@ -18,7 +18,7 @@ from ordrum.training.native.backend import Problem, State
 from ordrum.training.native.gpu.backend import SLICE_FLOATS, DeviceBackend
 from ordrum.training.native.gpu.draws import Chunk
 from ordrum.training.native.gpu.sparse import SparseRows
-from ordrum.training.schedule import Pass, adam_rate, kept_tokens
+from ordrum.training.schedule import Pass, adam_rate
 
 STRONGEST_PULL = 1e12
 """The cap on the prior's weights, whose gradients Adam squares in float32. It drowns any text."""
@@ -99,7 +99,7 @@ def graph_slope(edges: Edges, lambda1: float, vertices: int, device: str) -> Spa
 def default_batch(problem: Problem) -> int:
     """Choose Adam's batch size. It grows with the model, since every step moves every row."""
     wanted = max(USUAL_BATCH, problem.layout.rows // 4)
-    in_a_run = kept_tokens(problem.text, problem.settings.subsample).sum() * problem.settings.epochs
+    in_a_run = problem.kept.sum() * problem.settings.epochs
     return max(1, min(wanted, int(in_a_run / MIN_STEPS)))
 
 

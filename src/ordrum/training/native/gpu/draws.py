@@ -20,7 +20,6 @@ from ordrum.training.schedule import (
     alias_table,
     as_thresholds,
     keep_within_slices,
-    kept_tokens,
     noise_probabilities,
 )
 
@@ -88,7 +87,7 @@ class ChunkDrawer:
         if isinstance(text, SlicedText):
             self._sides = [self._indices(side) for side in text.sides(settings)]
             self._slices = np.column_stack([text.first_rows, list(map(len, tables)), text.ends])
-        kept_share = kept_tokens(text, settings.subsample).sum() / text.counts.sum()
+        kept_share = problem.kept.sum() / text.counts.sum()
         # Tokens read on each side of a piece: nearly always enough to fill its outer windows.
         self._margin = min(PIECE, math.ceil((2 * settings.window + 10) / kept_share))
         tokens = PIECE + 2 * self._margin

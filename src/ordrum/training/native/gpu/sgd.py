@@ -24,7 +24,7 @@ from ordrum.training.native.gpu.draws import Chunk
 from ordrum.training.native.gpu.kernel import learn
 from ordrum.training.native.gpu.sparse import SparseRows
 from ordrum.training.native.slices import SlicedText
-from ordrum.training.schedule import PASSES, Pass, kept_tokens, noise_probabilities, sgd_rate
+from ordrum.training.schedule import PASSES, Pass, noise_probabilities, sgd_rate
 from ordrum.training.settings import ring_shape
 
 MAX_CONCURRENT = 16
@@ -42,8 +42,8 @@ _WARPS_PER_MULTIPROCESSOR = 8
 
 def busiest_row(problem: Problem) -> float:
     """Estimate how many copies of the most used row one GPU program holds at a time."""
-    settings, shares = problem.settings, _shares(problem)
-    text, by_slice = problem.text, problem.text.counts_by_slice()
+    settings, text, by_slice = problem.settings, problem.text, problem.text.counts_by_slice()
+    shares = problem.kept / problem.kept.sum()
     noise = [noise_probabilities(c, settings) * c.sum() / text.counts.sum() for c in by_slice]
     as_output = shares + settings.negatives * np.concatenate(noise)
     if isinstance(text, SlicedText):
@@ -65,18 +65,10 @@ def ngram_gains(
     A common ending is in far more windows than any word. Bounding the programs by it would idle
     most of a GPU, so it takes shorter steps, which add up to what a row can bear.
     """
-    if not (subwords := problem.layout.subwords):
-        return np.zeros(0, np.float32)
-    holders = (
-        (programs - 1) * 2 * problem.settings.window * (subwords.incidence().T @ _shares(problem))
-    )
+    shares = problem.uses[problem.layout.ngrams :] / problem.kept.sum()
+    holders = (programs - 1) * 2 * problem.settings.window * shares
     allowed = NGRAM_ALLOWANCE[problem.settings.architecture] * _allowed(problem, concurrent)
     return (allowed / np.maximum(holders, allowed)).astype(np.float32)
-
-
-def _shares(problem: Problem) -> NDArray[np.float64]:
-    kept = kept_tokens(problem.text, problem.settings.subsample)
-    return kept / kept.sum()
 
 
 def _allowed(problem: Problem, concurrent: float) -> float:
@@ -88,8 +80,7 @@ class Sweep:
     """A Gauss-Seidel step on the prior, which moves the vertices of one colour at a time."""
 
     def __init__(self, edges: Edges, factors: NDArray[np.float32], device: str) -> None:
-        vertices, weights = edges.adjacency()
-        weights.data *= np.repeat(factors[vertices], np.diff(weights.indptr))
+        vertices, weights = edges.adjacency(factors)
         colours = np.full(len(vertices), -1, np.int64)
         _colour(weights.indptr, weights.indices, colours, np.full(len(vertices) + 1, -1, np.int64))
         self._classes = []
