@@ -16,7 +16,7 @@ from ordrum.graphs.own_files import listed_links, own_entries, paired_links, wri
 from ordrum.graphs.rated_pairs import joined_pairs, rated_pair_downloads
 from ordrum.graphs.relations.relation import Link, Relation, Spell, Tie
 from ordrum.graphs.settings import GraphSettings, built_in_graphs
-from ordrum.io.downloads.locations import fetched_source
+from ordrum.io.downloads.locations import fetched_source, user_downloads
 from ordrum.io.files import as_path
 from ordrum.io.tables.columns import TableFile
 from ordrum.registry import LEXICONS, RELATIONS
@@ -198,7 +198,9 @@ class Graph:
             if name in self.parsed:
                 yield from load_entries(self.parsed[name])
             else:
-                yield from LEXICONS[name].read(self._file(LEXICONS[name].file))
+                file = LEXICONS[name].file
+                cache = None if file in self.files else user_downloads().with_name("lexicons")
+                yield from LEXICONS[name].read(self._file(file), cache)
         yield from own_entries(self.settings)
         for pages in filter(None, (self.settings.saol_html, self.scraped)):
             from ordrum.graphs.lexicons.pages.parsing import read_saol_pages

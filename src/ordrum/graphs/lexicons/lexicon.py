@@ -1,6 +1,7 @@
 """The base class of lexicons, the entries that they yield, and what their readers share."""
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -10,6 +11,7 @@ from lxml import etree
 from pydantic import TypeAdapter, ValidationError
 
 from ordrum.errors import UserError
+from ordrum.io.cache import digest_of
 from ordrum.io.files import open_bytes, replacing
 from ordrum.registry import LEXICONS, Extension
 from ordrum.system import collector_paused
@@ -72,17 +74,33 @@ class Lexicon(Extension):
         return field in (*cls.has, *cls.has_some)
 
     @classmethod
-    def read(cls, path: Path) -> Entries:
-        """Read a file's entries, and cache them for other graphs until the file changes."""
+    def read(cls, path: Path, cache: Path | None = None) -> Entries:
+        """Read a file's entries, and remember them for other graphs until the file changes.
+
+        With a `cache` folder, a built-in lexicon's entries are also kept there for later programs.
+        """
         stat = path.stat() if path.exists() else None  # The reader says that it is missing.
         version = stat and (stat.st_ino, stat.st_size, stat.st_mtime_ns)
-        return _read(cast(Hashable, cls), path, version)
+        is_built_in = cls.__module__.startswith(f"{__package__}.")
+        return _read(cast(Hashable, cls), path, version, cache if is_built_in else None)
 
 
 @lru_cache(maxsize=4)
 @collector_paused()
-def _read(lexicon: type[Lexicon], path: Path, _version: object) -> Entries:
-    return tuple(lexicon().entries(path))
+def _read(lexicon: type[Lexicon], path: Path, version: object, cache: Path | None) -> Entries:
+    if not cache:
+        return tuple(lexicon().entries(path))
+    code = [file.read_text("utf-8") for file in sorted(Path(__file__).parent.glob("*.py"))]
+    kept = cache / f"{lexicon.name}-{digest_of(version, code)}.json"
+    with suppress(OSError, UserError):
+        return load_entries(kept)
+    entries = tuple(lexicon().entries(path))
+    # A cache that can't be written only costs time.
+    with suppress(OSError, UserError):
+        for outdated in cache.glob(f"{lexicon.name}-*.json"):
+            outdated.unlink()
+        save_entries(entries, kept)
+    return entries
 
 
 def read_elements(path: Path, tag: str, lexicon: str) -> Iterator[etree._Element]:
