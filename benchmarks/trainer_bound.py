@@ -61,7 +61,7 @@ def seconds(action: Callable[[], object]) -> float:
 def rows_met(problem: Problem, drawer: BatchDrawer, pieces: NDArray[np.int64]) -> tuple:
     batch, layout = drawer.draw(pieces, key=1), problem.layout
     words = batch.targets[batch.targets != GAP]
-    rows = [words + layout.inputs, words + layout.outputs, batch.noise.ravel() + layout.outputs]
+    rows = [words + layout.inputs, words + layout.outputs, batch.drawn.ravel() + layout.outputs]
     if layout.subwords:
         rows.append(layout.subwords.incidence()[words].indices + layout.ngrams)
     return len(words), np.random.default_rng(0).permutation(np.concatenate(rows, dtype=np.int64))

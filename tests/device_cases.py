@@ -22,9 +22,9 @@ def early_pass(pieces=FIRST_PIECE, number=0):
 def drawn(problem, pieces=FIRST_PIECE, resident=False, key=KEY):
     """For each target in turn: the target, its window and its negatives."""
     chunk = ChunkDrawer(problem, resident).draw(pieces, key)
-    words, targets, segments, is_target, negatives = (tensor.tolist() for tensor in chunk)
-    window = problem.settings.window
+    words, targets, segments, is_target, negatives, reaches = (tensor.tolist() for tensor in chunk)
     for at in np.flatnonzero(is_target):
+        window = reaches[at]
         around = [i for i in range(at - window, at + window + 1) if segments[i] == segments[at]]
         yield targets[at], [words[i] for i in around if i != at], negatives[at]
 

@@ -3,6 +3,7 @@
 Theta is rho stacked on alpha. Each function returns a value, and its gradient by theta.
 """
 
+import heapq
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -42,6 +43,38 @@ def cbow_log_likelihood(theta: Theta, examples: Iterable[Example]) -> tuple[floa
         by_rho[target] += sign * expit(-margin) * hidden
         np.add.at(by_alpha, list(context), sign * expit(-margin) * rho[target])
     return value, gradient
+
+
+def huffman_code(counts: Sequence[int]) -> dict[int, list[tuple[int, bool]]]:
+    """Each word's nodes and answers, for counts whose sums never tie. The root is node 0."""
+    code: dict[int, list[tuple[int, bool]]] = {word: [] for word in range(len(counts))}
+    subtrees = sorted((count, [word]) for word, count in enumerate(counts))
+    for node in reversed(range(len(counts) - 1)):
+        light, heavy = heapq.heappop(subtrees), heapq.heappop(subtrees)
+        for answer, (_, words) in ((False, light), (True, heavy)):
+            for word in words:
+                code[word].append((node, answer))
+        heapq.heappush(subtrees, (light[0] + heavy[0], light[1] + heavy[1]))
+    return code
+
+
+def tree_log_likelihood(
+    inputs: Theta, nodes: Theta, counts: Sequence[int], examples: Iterable[tuple], mean: bool
+) -> tuple[float, Theta, Theta]:
+    """Hierarchical softmax on (target, inputs) pairs, with its steps for the inputs and nodes.
+
+    With `mean`, each input takes the whole gradient by the mean, as in fastText.
+    """
+    value, by_inputs, by_nodes = 0.0, np.zeros_like(inputs), np.zeros_like(nodes)
+    code = huffman_code(counts)
+    for target, context in examples:
+        hidden = inputs[context].sum(axis=0) / (len(context) if mean else 1)
+        for node, answer in code[target]:
+            yes = expit(nodes[node] @ hidden)
+            value += np.log(yes if answer else 1 - yes)
+            by_nodes[node] += (answer - yes) * hidden
+            np.add.at(by_inputs, context, (answer - yes) * nodes[node])
+    return value, by_inputs, by_nodes
 
 
 def skipgram_log_likelihood(theta: Theta, examples: Iterable[Example]) -> tuple[float, Theta]:

@@ -76,7 +76,7 @@ def whole_words(layout, theta):
 
 def turns(batch):
     """For each turn, each stream's target with its window and negatives."""
-    noise = iter(batch.noise)
+    noise = iter(batch.drawn)
     for at in np.flatnonzero((batch.targets != GAP).any(axis=1)):
         around = np.delete(batch.words[at - batch.window : at + batch.window + 1], batch.window, 0)
         negatives = list(next(noise))

@@ -62,6 +62,12 @@ def timed(function: Callable[..., Any], *arguments: Any, **keys: Any) -> tuple[A
     return result, {"seconds": time.perf_counter() - clock, "cpu": sum(os.times()[:4]) - cpu}
 
 
+def with_path(folder: Path, side: Side) -> Figures:
+    """Run a side with a folder's packages in place of the installed ones."""
+    sys.path.insert(0, str(folder))
+    return side()
+
+
 def python(*arguments: object, **variables: str) -> Figures:
     """Time a whole process, with its start."""
     command = [sys.executable, "-P", *map(str, arguments)]

@@ -36,6 +36,6 @@ def scores(words: list[str], matrix: Any) -> Figures:
     table = score(Vectors(words, matrix), ["supersim", "analogy"], "sv")
     values = table.set_index(["task", "split", "metric"])["value"]
     for rating in ("similarity", "relatedness"):
-        for split in ("dev", "test"):
+        for split in ("dev", "test", "all"):
             figures[f"{rating}, {split}"] = values[f"supersim-{rating}", split, "spearman"]
     return figures | {"analogies": values["analogy", "all", "accuracy"]}

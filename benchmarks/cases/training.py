@@ -145,9 +145,10 @@ def fasttext(tokens: Path, keys: dict[str, Any]) -> Figures:
     import psutil
     from fasttext import train_unsupervised
 
-    own = {"dim": keys["dim"], "ws": keys["window"], "neg": keys["negatives"], "thread": THREADS}
-    own |= dict(zip(("minn", "maxn"), keys["subwords"], strict=True), t=keys["subsample"])
-    own |= {"model": "cbow", "epoch": 1, "verbose": 0}
+    own = {"dim": keys["dim"], "ws": keys["window"], "t": keys["subsample"], "thread": THREADS}
+    own |= dict(zip(("minn", "maxn"), keys["subwords"] or (0, 0), strict=True))
+    own |= {"loss": "hs" if keys.get("loss") == "hierarchical-softmax" else "ns"}
+    own |= {"model": keys.get("architecture", "cbow"), "epoch": 1, "verbose": 0}
     looks, process = [], psutil.Process()
     with ThreadPoolExecutor(1) as pool:
         training = pool.submit(train_unsupervised, str(tokens), **own)

@@ -17,7 +17,10 @@ corpora:
 # hierarchical softmax. The negatives, the learning rate and the buckets are fastText's defaults.
 models:
   words: &fasttext
-    engine: fasttext
+    engine: ordrum # For the fastText library itself, which is far slower: fasttext
+    like_fasttext: true
+    lambda0: 0 # fastText has no prior.
+    device: cpu # `cuda` asks for a GPU.
     dim: 300
     epochs: 10
     subsample: 1.0e-4 # fastText's default.

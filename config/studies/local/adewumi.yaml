@@ -1,21 +1,14 @@
-# The fastText grid in miniature, offline, on the text in data/. It shows that every step works,
-# and its scores mean nothing. It goes after the preset, once the stand-in vectors are trained:
-#   ./run --configfile config/studies/local/pretrained.yaml
+# All sixteen models on the whole Swedish and English text in data/, offline. So that two cores can
+# do it, the vectors have 64 dimensions, and each gets one small tagger:
 #   ./run --configfile config/studies/adewumi.yaml config/studies/local/adewumi.yaml
 name: adewumi-local
 mirror: data/mirror
-text: {sv: data/corpus/sv/svwiki_2011.txt.gz, en: data/corpus/en/*.txt.gz}
-
-corpora:
-  sv: {max_tokens: 300_000}
-  en: {max_tokens: 300_000}
+text: {sv: data/corpus/sv/*.txt.gz, en: data/corpus/en/*.txt.gz}
 
 models:
-  words: {dim: 16, epochs: 1, threads: 1}
-  subwords: {dim: 16, epochs: 1, threads: 1, buckets: 20_000}
+  words: {dim: 64, threads: 1}
+  subwords: {dim: 64, threads: 1}
 
-vectors:
-  cc-sv: {file: results/pretrained/vectors/sv/stand-in/seed1.vec}
-  cc-en: {file: results/pretrained/vectors/en/stand-in/seed1.vec}
+vectors: null # The pretrained ones are downloads of several gigabytes.
 
-ner: {preset: small, built_in: [swedish-ner], repeats: 1, epochs: 1, threads: 1, device: cpu}
+ner: {preset: small, repeats: 1, threads: 1, device: cpu}

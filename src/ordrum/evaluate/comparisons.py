@@ -3,9 +3,18 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
+from typing import NamedTuple, TypeVar
 
 from ordrum.evaluate.bootstrap import CONFIDENCE
-from ordrum.evaluate.paired import Incomparable, difference, holm, sample_of, shared_ids
+from ordrum.evaluate.paired import (
+    Incomparable,
+    Runs,
+    SharedItems,
+    difference,
+    holm,
+    sample_of,
+    shared_ids,
+)
 from ordrum.evaluate.result import CIRCULAR, EXTERNAL, held_out, is_random_table
 from ordrum.evaluate.scores import ScoredModel, read_tsv, write_tsv
 
@@ -43,6 +52,7 @@ class Comparison:
 
 
 COLUMNS = [column.name for column in fields(Comparison)]
+Row = TypeVar("Row", bound=Comparison)
 
 
 def compare_models(models: Sequence[ScoredModel], baseline: str | None) -> list[Comparison]:
@@ -109,53 +119,74 @@ def _compare(
     split: str,
     metric: str,
 ) -> Comparison:
-    tables = model.items[task] + baseline.items[theirs]
-    ids, method = shared_ids(tables, split), tables[0].method
-    row = Comparison(corpus, model.name, baseline.name, task, split, metric, covered=len(ids))
-    row = replace(row, seeds=len(model.seeds), baseline_seeds=len(baseline.seeds))
-    scores = model.scores_on(task), baseline.scores_on(theirs)
-    if any(score.note == CIRCULAR for side in scores for score in side):
-        is_own = any(score.note == CIRCULAR for score in scores[0])
-        return replace(row, note=CIRCULAR if is_own else CIRCULAR_BASELINE)
+    row = Comparison(corpus, model.name, baseline.name, task, split, metric)
+    row, runs = on_shared_items(row, [(model, baseline)], theirs)
+    if not runs:
+        return row
+    ours, base = runs.pairs[0]
+    # A file from elsewhere is what it is, but a tagger on top of it is trained like any model.
+    unrepeated = any(
+        len(side.seeds) == 1
+        and (side.seeds != [""] or (model.items[task][0].method.by_repeat and len(own.values) == 1))
+        for side, own in ((model, ours), (baseline, base))
+    )
+    same_seeds = model.seeds == baseline.seeds and len(model.seeds) > 1
+    return tested(replace(row, note=ONE_RUN * unrepeated), ours, base, same_seeds, runs.sample)
+
+
+class PairedRuns(NamedTuple):
+    """The runs of some pairs of a model and its baseline, on the items that all of them cover."""
+
+    sample: SharedItems
+    pairs: list[tuple[Runs, Runs]]
+
+
+def on_shared_items(
+    row: Row, pairs: Sequence[tuple[ScoredModel, ScoredModel]], theirs: str
+) -> tuple[Row, PairedRuns | None]:
+    """Score pairs of models on a row's task. Return the row with its counts, or with a note.
+
+    `theirs` is the baselines' name for the task.
+    """
+    items = [(model.items[row.task], baseline.items[theirs]) for model, baseline in pairs]
+    tables = [table for pair in items for side in pair for table in side]
+    ids, (seeds, baseline_seeds) = shared_ids(tables, row.split), (len(m.seeds) for m in pairs[0])
+    row = replace(row, covered=len(ids), seeds=seeds, baseline_seeds=baseline_seeds)
+    scores = [(model.scores_on(row.task), baseline.scores_on(theirs)) for model, baseline in pairs]
+    for side, note in enumerate((CIRCULAR, CIRCULAR_BASELINE)):
+        if any(score.note == CIRCULAR for pair in scores for score in pair[side]):
+            return replace(row, note=note), None
     try:
         sample = sample_of(tables, ids)
-        method.check(*scores, len(ids))
-        ours, base = sample.runs(model.items[task]), sample.runs(baseline.items[theirs])
+        for pair in scores:
+            tables[0].method.check(*pair, len(ids))
+        return row, PairedRuns(sample, [(sample.runs(a), sample.runs(b)) for a, b in items])
     except Incomparable as cause:
-        return replace(row, note=str(cause))
-    same_seeds = model.seeds == baseline.seeds and len(model.seeds) > 1
+        return replace(row, note=str(cause)), None
+
+
+def tested(row: Row, ours: Runs, base: Runs, are_paired: bool, sample: SharedItems) -> Row:
+    """Fill in a row's difference, with its interval and p-value."""
     value, uncertainty = difference(
-        ours, base, same_seeds, sample.variance, sample.degrees_of_freedom
+        ours, base, are_paired, sample.variance, sample.degrees_of_freedom
     )
     half_width = uncertainty.half_width()
     if half_width < NEGLIGIBLE:
         if abs(value) > NEGLIGIBLE:
             return replace(row, difference=value, note="every item differs alike, so no interval")
         value = half_width = 0.0
-    # A file from elsewhere is what it is, but a tagger on top of it is trained like any model.
-    unrepeated = any(
-        len(side.seeds) == 1
-        and (side.seeds != [""] or (method.by_repeat and len(runs.values) == 1))
-        for side, runs in ((model, ours), (baseline, base))
-    )
-    return replace(
-        row,
-        difference=value,
-        low=value - half_width,
-        high=value + half_width,
-        p=uncertainty.p_value(value),
-        note=ONE_RUN if unrepeated else "",
-    )
+    low, high = value - half_width, value + half_width
+    return replace(row, difference=value, low=low, high=high, p=uncertainty.p_value(value))
 
 
-def corrected(rows: Sequence[Comparison]) -> list[Comparison]:
+def corrected(rows: Sequence[Row]) -> list[Row]:
     """Fill in each row's `p_holm` by Holm's correction for multiple tests.
 
     All held-out tests are one family, so a reader may pick any. The tests on `dev` are another,
     and so are those on an `all` that includes it.
     """
     reported = set(held_out(rows))
-    adjusted: dict[Comparison, float] = {}
+    adjusted: dict[Row, float] = {}
     for split in (None, "dev", "all"):
         chosen = (row for row in rows if split == (None if row in reported else row.split))
         family = {row: row.p for row in chosen if row.p is not None}

@@ -49,6 +49,12 @@ class Runs:
     def mean(self) -> "Runs":
         return Runs(self.values.mean(keepdims=True), self.deviations.mean(axis=0, keepdims=True))
 
+    @staticmethod
+    def means_of(several: Sequence["Runs"]) -> "Runs":
+        """Make one run of each of several sets of runs, by taking its mean."""
+        means = [runs.mean() for runs in several]
+        return Runs(np.hstack([m.values for m in means]), np.vstack([m.deviations for m in means]))
+
     def item_noise(self, variance: Variance) -> float:
         """Estimate the part of the variance between runs that is their noise on single items."""
         residuals = self.deviations - self.deviations.mean(axis=0)
@@ -212,10 +218,7 @@ class SharedItems:
     def runs(self, seeds: Sequence[ItemTable]) -> Runs:
         """Score each seed as the mean of its repeats, or else each repeat of a lone seed."""
         scored = [table.scored(self.ids) for table in seeds]
-        if len(scored) == 1:
-            return scored[0]
-        means = [runs.mean() for runs in scored]
-        return Runs(np.hstack([m.values for m in means]), np.vstack([m.deviations for m in means]))
+        return scored[0] if len(scored) == 1 else Runs.means_of(scored)
 
 
 def shared_ids(tables: Sequence[ItemTable], split: str) -> NDArray[Any]:

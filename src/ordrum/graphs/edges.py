@@ -46,6 +46,14 @@ class Edges:
         first = np.unique(a * 2 * words + b, return_index=True)[1]
         return Edges(a[first], b[first], np.concatenate([self.weight, self.weight[more]])[first])
 
+    def without_contexts(self, words: int) -> "Edges":
+        """Move every edge to the word vectors. Two words keep only their strongest edge."""
+        order = np.argsort(-self.weight, kind="stable")
+        a, b = np.sort(self.rows(words)[order]).T
+        first = np.unique(a * words + b, return_index=True)[1]
+        first = first[a[first] != b[first]]
+        return Edges(a[first], b[first], self.weight[order][first])
+
     def rows(self, words: int) -> NDArray[np.int64]:
         """Return the vocabulary rows of the two words of each edge, as an array of pairs."""
         return np.column_stack([self.a, self.b]) % words

@@ -26,6 +26,7 @@ class Layout:
         self.scores = folder / "scores.tsv"
         self.summary = folder / "summary.tsv"
         self.comparisons = folder / "comparisons.tsv"
+        self.effects = folder / "effects.tsv"
         self.variants = self.work / "variants.json"
         self.neighbours = self.work / "neighbours.json"
         self.finding = self.work / "finding.txt"

@@ -165,12 +165,14 @@ class ModelSettings(ModelSpec):
         stated |= {key for keys in self.join for key, value in keys.items() if value}
         for training in settings.trainings():
             yield from engine.conflicts(training, stated)
-        if self.loss == "hierarchical-softmax":
+        if settings.has_tree:
             if "negatives" in stated:
                 yield "Hierarchical softmax draws no negatives: remove `negatives`."
             if any(each.noise_exponent is not None for each in settings.trainings()):
                 yield "Hierarchical softmax draws no negatives: remove `noise_exponent`."
             if self.export == "sum":
                 yield "Hierarchical softmax has no context vectors to add: remove `export`."
+            if "tie_contexts" in stated:
+                yield "Hierarchical softmax has no context vectors to tie: remove `tie_contexts`."
         if "buckets" in stated and not any(each.subwords for each in settings.trainings()):
             yield "`buckets` holds character n-grams: remove it, or add `subwords: [3, 6]`."

@@ -1,4 +1,4 @@
-"""What our back ends share: subsampling, negatives, the order of the text and the learning rate."""
+"""What our back ends share: subsampling, windows, negatives, the text's order and the rate."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -14,30 +14,48 @@ PASSES = 8
 """The number of parts in an epoch. After each, the prior steps and a checkpoint may be saved."""
 SHRINKING_PASS = PASSES // 2 - 1
 """The one pass of each epoch in which `lambda0` shrinks all rows, which is slow."""
+FASTTEXT_NOISE_EXPONENT = 0.5
 
 
-def keep_probabilities(counts: NDArray[np.int64], subsample: float) -> NDArray[np.float64]:
-    """Compute each word's chance that subsampling keeps one of its tokens."""
+def keep_probabilities(
+    counts: NDArray[np.int64], subsample: float, is_mild: bool = False
+) -> NDArray[np.float64]:
+    """Compute each word's chance that subsampling keeps a token. The libraries' rule is mild."""
     if not subsample:
         return np.ones(len(counts))
-    return np.minimum(1, np.sqrt(subsample * counts.sum() / np.maximum(counts, 1)))
+    ratios = subsample * counts.sum() / np.maximum(counts, 1)
+    return np.minimum(1, np.sqrt(ratios) + is_mild * ratios)
 
 
-def keep_within_slices(text: Text, subsample: float) -> NDArray[np.float64]:
-    return np.concatenate([keep_probabilities(each, subsample) for each in text.counts_by_slice()])
+def keep_within_slices(text: Text, settings: Settings) -> NDArray[np.float64]:
+    rule = settings.subsample, settings.like_fasttext
+    return np.concatenate([keep_probabilities(each, *rule) for each in text.counts_by_slice()])
 
 
-def kept_tokens(text: Text, subsample: float) -> NDArray[np.float64]:
+def kept_tokens(text: Text, settings: Settings) -> NDArray[np.float64]:
     """Compute how many of each word's tokens subsampling is expected to keep in an epoch."""
-    return text.counts * keep_within_slices(text, subsample)
+    return text.counts * keep_within_slices(text, settings)
+
+
+def reaches(pieces: NDArray[np.int64], key: int, settings: Settings) -> NDArray[np.int64]:
+    """Choose how far each piece's windows reach in the epoch that has this key.
+
+    fastText draws that for each position. A draw for each piece gives the same examples on average.
+    """
+    if not settings.like_fasttext:
+        return np.full(len(pieces), settings.window)
+    return (pieces + key) % settings.window + 1
 
 
 def noise_probabilities(counts: NDArray[np.int64], settings: Settings) -> NDArray[np.float64]:
     """Compute each word's chance of being a negative: by default, its share after subsampling."""
-    if settings.noise_exponent is None:
+    exponent = settings.noise_exponent
+    if exponent is None and settings.like_fasttext:
+        exponent = FASTTEXT_NOISE_EXPONENT
+    if exponent is None:
         weights = counts * keep_probabilities(counts, settings.subsample)
     else:
-        weights = (counts > 0) * np.maximum(counts, 1.0) ** settings.noise_exponent
+        weights = (counts > 0) * np.maximum(counts, 1.0) ** exponent
     return weights / weights.sum()
 
 
@@ -108,15 +126,19 @@ def first_rate(settings: Settings) -> float:
     return adam_rate(settings) if settings.backend == "torch" else sgd_rate(settings)
 
 
+def _sums_window(settings: Settings) -> bool:
+    return settings.architecture == "cbow" and not settings.like_fasttext
+
+
 def adam_rate(settings: Settings) -> float:
     # A lone word's vector must grow about as long as the sum of a window's.
-    return settings.learning_rate or (0.02 if settings.architecture == "skipgram" else 0.005)
+    return settings.learning_rate or (0.005 if _sums_window(settings) else 0.02)
 
 
 def sgd_rate(settings: Settings) -> float:
     if settings.learning_rate:
         return settings.learning_rate
-    if settings.architecture == "skipgram":
+    if not _sums_window(settings):
         return 0.05
     # Every word of a summed window takes the whole step, so a wide one would overshoot.
     return 0.025 * min(1, 10 / settings.window)

@@ -33,6 +33,7 @@ class Settings:
     engine: str = "ordrum"
     architecture: Architecture = "cbow"
     loss: Loss = "negative-sampling"
+    like_fasttext: bool = False
     dim: int = 100
     window: int = 5
     negatives: int = 5
@@ -69,6 +70,17 @@ class Settings:
     def __post_init__(self) -> None:
         if isinstance(self.subwords, list):  # JSON has no tuples.
             object.__setattr__(self, "subwords", tuple(self.subwords))
+
+    @property
+    def has_tree(self) -> bool:
+        """Whether the outputs are the nodes of hierarchical softmax, and not vectors of words."""
+        return self.loss == "hierarchical-softmax"
+
+    @property
+    def swaps_sides(self) -> bool:
+        """Whether our engine takes CBOW's inputs as the word vectors, and not its outputs."""
+        needs_inputs = self.subwords or self.has_tree or self.like_fasttext
+        return self.architecture == "cbow" and bool(needs_inputs)
 
     @property
     def ngram_lengths(self) -> tuple[int, int] | None:

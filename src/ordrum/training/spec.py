@@ -185,7 +185,10 @@ class ModelSpec(Section):
     architecture: Architecture = Settings.architecture
     """`cbow` predicts a word from its window, and `skipgram` the window from the word."""
     loss: Loss = Settings.loss
-    """`negative-sampling`, or `hierarchical-softmax` with gensim and fastText."""
+    """`negative-sampling`, or `hierarchical-softmax`, which has no context vectors."""
+    like_fasttext: bool = Settings.like_fasttext
+    """Make the `ordrum` engine follow fastText in its windows, subsampling, negatives, learning
+    rate and exported vectors. fastText has no prior, so add `lambda0: 0` too."""
     dim: Integer = Field(Settings.dim, ge=1, le=1024)
     """The length of a vector, up to 1,024."""
     window: Integer = Field(Settings.window, ge=1, le=100)

@@ -40,7 +40,7 @@ if TYPE_CHECKING:
 logger = logging.getLogger(__name__)
 
 _ALWAYS_RECORDED = ("device", "subwords", "loss")
-_RECORDED_IF_SET = ("rate_exponent", "tie_contexts", "join", "mix_ngrams", "mix")
+_RECORDED_IF_SET = ("like_fasttext", "rate_exponent", "tie_contexts", "join", "mix_ngrams", "mix")
 
 
 @dataclass(frozen=True)

@@ -49,9 +49,18 @@ def test_the_presets_differ_from_the_papers_only_in_what_cannot_be_had():
     assert differences("adewumi") == [
         f"Text | sv | Swedish Wikipedia, 2019 | {ON_WIKIPEDIA}",
         "Text | en | English Wikipedia, 2019 | enwiki, the dump of 2026-09-01",
+        "engine | all models | fasttext | ordrum",
         "Pretrained vectors | googlenews | included | left out",
         "NER data | sv | the Stockholm Internet Corpus | swedish-ner, 892 sentences",
     ]
+
+
+@pytest.mark.parametrize("more", ["", ", like_fasttext: no, lambda0: 0"])
+def test_the_library_is_named_and_is_no_difference(more):
+    library = f"models: {{words: &own {{engine: fasttext{more}}}, subwords: *own}}"
+    assert not [row for row in differences("adewumi", library) if "all models" in row]
+    assert "fastText library" in published_section(*finished("adewumi", library)).engines
+    assert published_section(*finished("adewumi")).engines == "ordrum’s own engine"
 
 
 @pytest.mark.parametrize(

@@ -2,13 +2,18 @@ import re
 import subprocess
 import sys
 from pathlib import Path
+from random import Random
 
 import numpy as np
 import pytest
 import yaml
 from bs4 import BeautifulSoup
+from demo_cases import planted_pairs, supersim_table
 
 from ordrum.errors import UserError
+from ordrum.evaluate.effects import read_effects
+from ordrum.evaluate.summary import read_summary
+from ordrum.study.demo.words import swedish_text
 from ordrum.study.plan.code import reached
 from ordrum.study.plan.plan import Plan
 from ordrum.study.plan.report import report
@@ -19,7 +24,7 @@ WIKIPEDIA = {"name": "s", "corpora": {"wiki": {"language": "sv", "wikipedia": "l
 
 
 def snakemake(folder, study, *arguments):
-    (folder / "study.yaml").write_text(yaml.safe_dump(study))
+    (folder / "study.yaml").write_text(yaml.safe_dump(study, sort_keys=False))
     command = [sys.executable, "-m", "snakemake", "-s", CHECKOUT / "Snakefile", "-c1", *arguments]
     command += ["--scheduler", "greedy", "--configfile", "study.yaml"]
     done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
@@ -110,3 +115,32 @@ def test_the_reports_code_is_part_of_no_other_rule():
         modules = {f"{each.module.name}." for each in reached(script)[0] if each.name}
         reads_report = any(name.startswith("ordrum.study.report.") for name in modules)
         assert reads_report == (script.stem == "report"), script
+
+
+def test_a_toy_of_the_fasttext_study_answers_its_questions(tmp_path):
+    study = yaml.safe_load((CHECKOUT / "config/studies/adewumi.yaml").read_text("utf-8"))
+    random = Random(1)
+    (tmp_path / "text.txt").write_text(swedish_text(random)[:200_000], "utf-8")
+    rated = supersim_table(random, "similarity", planted_pairs(random))
+    (tmp_path / "rated.tsv").write_text(rated, "utf-8")
+    for model in study["models"].values():
+        model |= {"dim": 8, "epochs": 2, "subsample": 0.01, "threads": 1}
+        model["grid"] = model["grid"] | {"window": {"w4": 4}, "architecture": {"s1": "skipgram"}}
+    study["models"]["subwords"]["buckets"] = 1000
+    study |= {"corpora": {"sv": {"language": "sv", "files": "text.txt"}}, "vectors": None}
+    study |= {"evaluate": [], "tests": {"rated": {"language": "sv", "pairs": "rated.tsv"}}}
+    snakemake(tmp_path, study)
+
+    results = tmp_path / "results/adewumi"
+    means = {m.model: m.value for m in read_summary(results / "summary.tsv") if _is_main(m)}
+    effects = {e.model: e.difference for e in read_effects(results / "effects.tsv") if _is_main(e)}
+    gains = [means[f"{name}-subwords"] - means[name] for name in ("w4s1h0", "w4s1h1")]
+    assert effects.keys() == {"loss=negative-sampling", "subwords=3+6"}
+    assert effects["subwords=3+6"] == pytest.approx(np.mean(gains), abs=1e-5)
+    page = BeautifulSoup((results / "report.html").read_bytes(), "lxml")
+    assert "subwords=3+6 − no subwords" in page.select_one("#effects table").text
+    assert "trained by ordrum’s own engine" in page.select_one("#published").text
+
+
+def _is_main(row):
+    return (row.task, row.split, row.metric) == ("rated", "all", "spearman")

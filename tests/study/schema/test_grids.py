@@ -1,6 +1,7 @@
 import pytest
 
 from ordrum.errors import UserError
+from ordrum.study.schema.grids import grid_factors
 from ordrum.study.schema.load import load_study
 
 
@@ -23,6 +24,16 @@ def test_a_grid_gives_a_named_model_for_each_combination(models):
         "m.subsample=0.0001.subwords=none.window=8": (8, None, 7),
     }
     assert models(m={"grid": dict(reversed(grid.items())), "dim": 7}) == expanded
+
+
+def test_a_factor_sets_each_value_against_the_first_within_the_grids():
+    grid = {"strengths.synonym": [5, 1, 9], "dim": [7]}
+    models = {"m": {"graphs": ["synonym"], "grid": grid}, "alone": {"dim": 8}}
+    corpora = {"c": {"language": "sv", "wikipedia": "latest"}}
+    factors = grid_factors(load_study({"name": "s", "corpora": corpora, "models": models}))
+    levels = [f"strengths.synonym={value}" for value in (5, 1, 9)]
+    first, *names = (f"m.dim=7.{level}" for level in levels)
+    assert factors == [(levels[n], levels[0], [(names[n - 1], first)]) for n in (1, 2)]
 
 
 def test_labels_and_a_pattern_choose_the_names(models):
@@ -56,7 +67,7 @@ def test_a_setting_that_needs_a_value_from_the_grid_is_allowed(models):
         ({"grid": {"window": [4, 8]}, "grid_name": "same"}, r"two models would be called"),
         ({"grid": {"window": [4]}, "grid_name": "{dim}"}, r"no safe folder name"),
         ({"window": 3, "grid": {"window": [4]}}, r"`window` has a value of its own"),
-        ({"grid": {"loss": ["hierarchical-softmax"]}}, r"ordrum has no hierarchical softmax"),
+        ({"grid": {"loss": ["hierarchical-softmax"]}, "export": "sum"}, r"no context vectors"),
         ({"grid": {"graphs": [["synonyms"]]}}, r"unknown graph 'synonyms'"),
         ({"grid": {k: list(range(1, 99)) for k in ("dim", "window")}}, r"9,604 combinations"),
         ({"strengths": {"synonym": 2}}, r"not among the model's `graphs`"),

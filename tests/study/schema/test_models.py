@@ -119,7 +119,7 @@ def test_a_bad_value_is_refused_at_its_key(keys):
         ("batch_size: 1000", "Only torch"),
         ("batch_size: 1000, device: auto", "Only torch"),
         ("learning_rate: 0.05, device: auto", "doesn't suit both"),
-        (SOFTMAX, "ordrum has no hierarchical softmax"),
+        (f"{SOFTMAX}, negatives: 5", "remove `negatives`"),
         (f"engine: gensim, {SOFTMAX}, negatives: 5", "remove `negatives`"),
         (f"engine: gensim, {SOFTMAX}, noise_exponent: 0", "remove `noise_exponent`"),
         (f"engine: fasttext, {SOFTMAX}, export: sum", "no context vectors"),

@@ -2,7 +2,7 @@ import os
 import re
 import subprocess
 import sys
-from itertools import product
+from itertools import chain, product
 from pathlib import Path
 
 import pytest
@@ -12,6 +12,8 @@ from snakemake.utils import update_config
 from ordrum.cli.home import HOME
 from ordrum.study.plan.plan import Plan
 from ordrum.study.plan.report import report
+from ordrum.study.plan.training import train
+from ordrum.study.schema.grids import grid_factors
 from ordrum.study.schema.load import load_study
 
 STUDIES = HOME / "config/studies"
@@ -76,14 +78,28 @@ def test_a_name_in_the_fasttext_grid_says_what_the_model_is():
         assert model.loss == ("negative-sampling", "hierarchical-softmax")[softmax]
 
 
+def test_the_fasttext_grid_has_the_papers_four_factors():
+    factors = {(f.level, f.reference): f.pairs for f in grid_factors(merged("adewumi"))}
+    assert {levels: pairs[0] for levels, pairs in factors.items()} == {
+        ("architecture=cbow", "architecture=skipgram"): ("w4s0h1", "w4s1h1"),
+        ("loss=negative-sampling", "loss=hierarchical-softmax"): ("w4s1h0", "w4s1h1"),
+        ("subwords=3+6", "no subwords"): ("w4s1h1-subwords", "w4s1h1"),
+        ("window=8", "window=4"): ("w8s1h1", "w4s1h1"),
+    }
+    assert [len({*chain(*pairs)}) for pairs in factors.values()] == [16] * 4
+
+
+def test_one_line_gives_the_fasttext_library():
+    text = (STUDIES / "adewumi.yaml").read_text("utf-8")
+    study = load_study(yaml.safe_load(text.replace("engine: ordrum", "engine: fasttext", 1)))
+    assert {model.engine for model in study.models.values()} == {"fasttext"}
+    study = load_study(yaml.safe_load(text.replace("device: cpu", "device: cuda", 1)))
+    assert {train(Plan(study), *run).gpus for run in Plan(study).runs} == {1}
+
+
 @pytest.mark.parametrize("preset", ["ahlberg", "adewumi"])
 def test_a_local_overlay_keeps_the_models_and_finds_every_input_on_disk(data, preset):
     Path("data").symlink_to(data)
-    stand_ins = Plan(merged("local/pretrained"))
-    for run in stand_ins.runs:
-        file = stand_ins.layout.vectors.at(*run)
-        file.parent.mkdir(parents=True)
-        file.write_text("1 1\nord 1\n")
     plan = Plan(merged(preset, f"local/{preset}"))
     assert list(plan.mistakes()) == []
     assert plan.runs == Plan(merged(preset)).runs

@@ -46,7 +46,7 @@ def test_skipgram_with_a_tree_follows_the_formula():
             for source, target in pairs
         ]
     )
-    tree = peers.hierarchical_softmax(nodes, signs)
+    tree = peers.hierarchical_softmax(np.array([[3, -1], [2, 1], [2, 0]]))
     losses = peers.checked_losses([examples("skipgram")], INPUTS, OUTPUTS, tree, 0.05)
     assert losses == [pytest.approx(expected, rel=1e-5)]
 

@@ -22,7 +22,7 @@ MAX_DOCUMENTS = 2000
 MetadataValue = str | float | bool
 
 MAX_STRENGTH = 1_000_000
-_WHOLE_TEXT_ONLY = ("subwords", "join", "mix_ngrams", "mix")
+_WHOLE_TEXT_ONLY = ("subwords", "join", "mix_ngrams", "mix", "like_fasttext")
 
 
 def _listed(value: Any) -> Any:
@@ -155,6 +155,8 @@ class SliceModel(ModelSettings):
         settings = self.for_language().resolve()
         if settings.engine != Native.name:
             yield f"{settings.engine} can't train over slices: use `engine: ordrum`."
+        if settings.has_tree:
+            yield "The slices share their context vectors, and a tree has none: remove `loss`."
         if keys := [f"`{key}`" for key in _WHOLE_TEXT_ONLY if getattr(settings, key)]:
             yield (
                 f"Vectors over slices can't have {', '.join(keys)}. Leave out such keys, and use "

@@ -269,7 +269,7 @@ def _one_training(settings: Settings, size: Size) -> Cost:
     values = rows * settings.dim * (3 if is_adam_on_cpu else 1.5)
     mb = (4 * values + 2 * size.tokens + 100 * size.words) / 1e6 + (TORCH_MB if in_torch else 0)
 
-    outputs = 1 + (12 if settings.loss == "hierarchical-softmax" else settings.negatives)
+    outputs = 1 + (12 if settings.has_tree else settings.negatives)
     if settings.architecture == "cbow":
         touched = 2 * settings.window + outputs
     else:

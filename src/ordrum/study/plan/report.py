@@ -58,7 +58,7 @@ def report(plan: Plan) -> Job:
         {"page": layout.report, "index": layout.report_index, "finding": layout.finding},
         code=[TABLE],
         also_reads=inputs,
-        obsolete=[] if _has_tables(plan) else [layout.scores, layout.summary, layout.comparisons],
+        obsolete=[] if _has_tables(plan) else [*tables.outputs.values(), *tables.obsolete],
     )
 
 
@@ -108,6 +108,7 @@ def _contents(plan: Plan, inputs: list[Input]) -> Contents:
         published=study.published,
         has_tables=_has_tables(plan),
         compared="comparisons" in scores(plan).outputs,
+        has_effects="effects" in scores(plan).outputs,
         contrasts={name: study.corpus_of(name) for name in study.contrasts},
         tunings=plan.tunings,
         titles={test: title for task in plan.tasks for test, title in task.titles.items()},

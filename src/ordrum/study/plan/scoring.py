@@ -25,6 +25,7 @@ from ordrum.study.plan.job import (
 )
 from ordrum.study.plan.plan import Plan, Run
 from ordrum.study.plan.training import stored_vectors
+from ordrum.study.schema.grids import grid_factors
 from ordrum.study.stored import StoredVectors
 from ordrum.text.languages import base_language
 from ordrum.text.policy import TextPolicy
@@ -98,17 +99,19 @@ def scores(plan: Plan) -> Job:
     outputs = {"scores": layout.scores, "summary": layout.summary, "variants": layout.variants}
     if baseline or any(is_random_table(run.model) for (run, _), _ in labelled):
         outputs["comparisons"] = layout.comparisons
+    if factors := grid_factors(plan.study):
+        outputs["effects"] = layout.effects
     results: list[tuple[Label, Path]] = [
         (Label(corpus, model, "" if corpus == EXTERNAL else str(seed), language), file)
         for ((corpus, model, seed), language), file in labelled
     ]
     files = [file for _, file in results]
     return Job(
-        call(scripts.scores.main, results=results, baseline=baseline),
+        call(scripts.scores.main, results=results, baseline=baseline, factors=factors),
         "Statistics",
         outputs,
         code=list(dict.fromkeys(map(type, plan.tasks))),
-        obsolete=[] if "comparisons" in outputs else [layout.comparisons],
+        obsolete=[f for f in (layout.comparisons, layout.effects) if f not in outputs.values()],
         cost=lambda: Cost(reading_cost(files).mb, 30 + 10 * len(files)),
     )
 

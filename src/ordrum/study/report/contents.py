@@ -53,6 +53,8 @@ class Contents(BaseModel):
     """Whether the study writes scores.tsv and summary.tsv. If not, any on disk are stale."""
     compared: bool = False
     """Whether the study writes comparisons.tsv. If not, any on disk is stale."""
+    has_effects: bool = False
+    """Whether the study writes effects.tsv, which it does if it has a grid."""
     contrasts: dict[str, str] = {}
     """Maps each contrast's name to the name of its corpus."""
     languages: dict[str, str] = {}

@@ -1,6 +1,8 @@
-"""The report's section that compares each model with the baseline, in a forest plot and tables."""
+"""The report's paired tests, in forest plots and tables: of models, and of a grid's settings."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
 
 from ordrum.evaluate.comparisons import CIRCULAR_BASELINE, ONE_RUN
 from ordrum.evaluate.result import CIRCULAR, is_random_table
@@ -23,7 +25,7 @@ from ordrum.study.report.contents import (
     metric_title,
     run_labels,
 )
-from ordrum.study.report.reported import ShownComparison, leading
+from ordrum.study.report.reported import ShownComparison, ShownEffect, leading
 
 _ROWS_LEFT_OPEN = 12
 _SMALLEST_P_SHOWN = 0.001
@@ -33,6 +35,17 @@ _SHORT_NOTES = {
 }
 
 
+class _Words(NamedTuple):
+    """How a plot and a table name their rows, and the tests that Holm's correction covers."""
+
+    row: str
+    family: str
+
+
+_OF_MODELS = _Words("model", "all the study’s tests of models")
+_OF_EFFECTS = _Words("effect", "all the study’s effects")
+
+
 def difference_section(contents: Contents, rows: Sequence[ShownComparison]) -> list[Block]:
     rows = sorted(rows, key=lambda row: is_random_table(row.baseline))
     groups = grouped(rows, lambda row: (row.baseline, contents.language(row.corpus, row.model)))
@@ -40,20 +53,50 @@ def difference_section(contents: Contents, rows: Sequence[ShownComparison]) -> l
     for (baseline, language), members in groups.items():
         name = f"differences-{language}-{baseline}"
         title = f"Differences from {baseline} in {language_title(language)}"
-        main = leading(members)
-        in_main = set(main)
-        own = _forest(main, name, title)
-        own += folded_if(len(main) > _ROWS_LEFT_OPEN, "The numbers", _table(main, name, title))
-        if rest := [row for row in members if row not in in_main]:
-            others = _table(rest, f"{name}-variants", f"{title}: other splits and variants")
-            own.append(Folded("Other splits and variants", others))
+        own = _blocks(members, name, title, f"Each model minus {baseline}", _OF_MODELS)
         is_control = is_random_table(baseline) and not is_random_table(rows[0].baseline)
         summary = f"NER in {language_title(language)}, against a tagger without pretrained vectors"
         blocks += folded_if(is_control, summary, own)
     return blocks
 
 
-def _forest(rows: Sequence[ShownComparison], name: str, title: str) -> list[Block]:
+def effect_section(rows: Sequence[ShownEffect]) -> list[Block]:
+    blocks: list[Block] = []
+    for corpus, members in grouped(rows, lambda row: row.corpus).items():
+        named = [replace(row, model=_contrasted(row)) for row in members]
+        title = f"Effects of the grid’s settings on the corpus {corpus}"
+        blocks += _blocks(named, f"effects-{corpus}", title, "The mean difference", _OF_EFFECTS)
+    if any(row.seeds == 1 and row.pairs > 1 for row in rows):
+        blocks.append(
+            "With one seed, the spread between the pairs stands in for that between runs. So an "
+            "interval is wide where the effect depends on the other settings."
+        )
+    return blocks
+
+
+def _contrasted(row: ShownEffect) -> str:
+    """Label an effect, as `window=8 − 4` or `subwords=3+6 − no subwords`."""
+    both_have_values = "=" in row.model and "=" in row.baseline
+    return f"{row.model} − {row.baseline.partition('=')[2] if both_have_values else row.baseline}"
+
+
+def _blocks(
+    rows: Sequence[ShownComparison], name: str, title: str, plotted: str, words: _Words
+) -> list[Block]:
+    """Show the leading rows in a plot and a table, and fold the others away."""
+    main = leading(rows)
+    in_main, numbers = set(main), _table(main, name, title, words)
+    blocks = _forest(main, name, title, plotted, words)
+    blocks += folded_if(len(main) > _ROWS_LEFT_OPEN, "The numbers", numbers)
+    if rest := [row for row in rows if row not in in_main]:
+        others = _table(rest, f"{name}-variants", f"{title}: other splits and variants", words)
+        blocks.append(Folded("Other splits and variants", others))
+    return blocks
+
+
+def _forest(
+    rows: Sequence[ShownComparison], name: str, title: str, plotted: str, words: _Words
+) -> list[Block]:
     rows = [row for row in rows if row.difference is not None]
     if not rows:
         return []
@@ -69,11 +112,13 @@ def _forest(rows: Sequence[ShownComparison], name: str, title: str) -> list[Bloc
         ).items()
     }
     note = (
-        f"Each model minus {rows[0].baseline}, with its 95% interval. A filled point is different "
-        "after Holm’s correction for the whole study. An open one is not, or has no verdict."
+        f"{plotted}, with its 95% interval. A filled point is different after Holm’s correction "
+        f"for {words.family}. An open one is not, or has no verdict."
     )
     if len(clearest) < len(labels):
-        note += f" Of {len(labels):,} models, the {len(clearest)} with the smallest p are shown."
+        note += (
+            f" Of {len(labels):,} {words.row}s, the {len(clearest)} with the smallest p are shown."
+        )
     shown = [label for run, label in labels.items() if run in clearest]
     return [interval_plot(panels, shown, zero=True, name=name, caption=title, note=note)]
 
@@ -84,7 +129,7 @@ def _point(row: ShownComparison) -> Point:
     return Point(value, row.low, row.high, colour, filled=row.is_different)
 
 
-def _table(rows: Sequence[ShownComparison], name: str, title: str) -> list[Block]:
+def _table(rows: Sequence[ShownComparison], name: str, title: str, words: _Words) -> list[Block]:
     if not rows:
         return []
     labels = run_labels((row.corpus, row.model) for row in rows)
@@ -97,18 +142,27 @@ def _table(rows: Sequence[ShownComparison], name: str, title: str) -> list[Block
             _p(row.p),
             _p(row.p_holm),
             row.covered,
+            *_pairs_above_zero(row),
             _verdict(row),
         ]
         for row in rows
     ]
-    heads = ["Model", "Task", "Split", "Difference", "p", "Holm’s p", "Items", "Verdict"]
+    heads = [words.row.capitalize(), "Task", "Split", "Difference", "p", "Holm’s p", "Items"]
     note = (
-        "Paired tests on the items that both cover. Holm’s p and the verdict are corrected for all "
-        "the tests of the study. The 95% intervals and p are not."
+        "Paired tests on the items that both sides cover. Holm’s p and the verdict are corrected "
+        f"for {words.family}. The 95% intervals and p are not."
     )
     if any(row.note in (CIRCULAR, CIRCULAR_BASELINE) for row in rows):
         note += " Circular means that the task is built from a lexicon that one of the two used."
-    return [ReportTable(name, title, heads, cells, note)]
+    heads += ["Pairs above 0"] if words is _OF_EFFECTS else []
+    return [ReportTable(name, title, [*heads, "Verdict"], cells, note)]
+
+
+def _pairs_above_zero(row: ShownComparison) -> list[ReportCell]:
+    """Make the cell that only an effect has."""
+    if not isinstance(row, ShownEffect):
+        return []
+    return [None if row.difference is None else f"{row.pairs_higher} of {row.pairs}"]
 
 
 def _p(p: float | None) -> FormattedNumber | None:

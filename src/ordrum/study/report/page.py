@@ -12,7 +12,7 @@ from ordrum.study.report.blocks import shown
 from ordrum.study.report.contents import Contents, counted
 from ordrum.study.report.contrasts import contrast_section, read_contrasts, study_finding
 from ordrum.study.report.costs import cost_section
-from ordrum.study.report.differences import difference_section
+from ordrum.study.report.differences import difference_section, effect_section
 from ordrum.study.report.exports import Exports
 from ordrum.study.report.finding import finding
 from ordrum.study.report.inputs import corpus_section, graph_section, read_statistics, shortfalls
@@ -30,12 +30,13 @@ MAX_ROWS = 150
 
 
 def write_report(layout: Layout, contents: Contents) -> None:
-    means, comparisons = read_tables(layout, contents.compared) if contents.has_tables else ([], [])
+    means, comparisons, effects = read_tables(layout, contents)
     scores = read_scores(layout.scores) if contents.has_tables else []
     contrasts = read_contrasts(layout, contents)
     corpora, records = read_statistics(layout, contents), read_records(layout, contents)
     taggers = Taggers(layout, contents)
     sections = {
+        "effects": effect_section(effects),
         "differences": difference_section(contents, comparisons),
         "scores": score_section(contents, means, scores),
         "published": [],

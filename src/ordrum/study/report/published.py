@@ -11,7 +11,7 @@ from ordrum.graphs.settings import PAGES_LANGUAGE, GraphSettings, built_in_graph
 from ordrum.io.files import read_json
 from ordrum.study.layout import Layout
 from ordrum.study.report.blocks import Estimate, FormattedNumber, ReportCell, ReportTable
-from ordrum.study.report.contents import Contents, file_names, grouped
+from ordrum.study.report.contents import Contents, file_names, grouped, listed
 from ordrum.study.report.papers import Figures, ModelOnCorpus, Paper, Rerun, read_paper
 from ordrum.study.report.reported import ShownMean
 
@@ -22,6 +22,11 @@ _LEXICONS = {
     "folkets": "Folkets lexikon",
     "synlex": "Synlex",
     "saldo": "SALDO",
+}
+_ENGINES = {
+    "ordrum": "ordrum’s own engine",
+    "fasttext": "the fastText library (fasttext-community)",
+    "gensim": "gensim",
 }
 _ORACLES = {
     "qvec": "WordNet’s supersenses",
@@ -34,6 +39,8 @@ _NOT_COMPARED = {
     "models": {"corpora", "threads"},
     "vectors": {"file", "member", "checksum"},
 }
+_IN_FASTTEXT = {"like_fasttext": True, "lambda0": 0}
+"""What the fastText library does, whatever a study says."""
 
 
 class Difference(NamedTuple):
@@ -50,6 +57,8 @@ class Published:
     """The tables that compare a study with the published paper that it reruns."""
 
     paper: Paper
+    engines: str
+    """The engines that trained the study's models, as words in a sentence."""
     changes: ReportTable
     figures: list[ReportTable]
     always: ReportTable
@@ -72,7 +81,9 @@ def published_section(layout: Layout, contents: Contents, means: Sequence[ShownM
     )
     heads = ["What", "Published", "ordrum"]
     always = ReportTable("published-methods", "How every run differs", heads, paper.always)
-    return Published(paper, changes, [table for table in figures if table.rows], always)
+    used = sorted({rerun.study["models"][model]["engine"] for _, model in rerun.trained})
+    engines = listed([_ENGINES.get(name, f"the engine {name}") for name in used])
+    return Published(paper, engines, changes, [table for table in figures if table.rows], always)
 
 
 def differences(paper: Paper, rerun: Rerun) -> list[Difference]:
@@ -216,6 +227,8 @@ def _settings(section: str, name: str, paper: Paper, rerun: Rerun) -> Iterator[D
         _with_tuning({key: settings[key] for key in settings if key not in _NOT_COMPARED[section]})
         for settings in (published.model_dump(mode="json"), rerun.study[section][name])
     )
+    if ours.get("engine") == "fasttext":
+        ours |= _IN_FASTTEXT
     tuned = published.tune.grid if section == "models" and published.tune else ()
     stated = {*published.model_fields_set, *tuned} - {*paper.assumed}
     yield from _changed("", name, theirs, ours, assumed=theirs.keys() - stated)

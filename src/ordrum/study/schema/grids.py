@@ -8,6 +8,7 @@ from typing import Any
 from pydantic import TypeAdapter, ValidationError
 
 from ordrum.errors import nearest
+from ordrum.evaluate.effects import Factor
 from ordrum.settings import Mistake, Name, explain
 from ordrum.study.schema.models import SearchRange, StudyModel, combinations, spelled
 from ordrum.study.schema.study import Study
@@ -27,6 +28,7 @@ def expand_grids(study: Study) -> tuple[Study, list[Mistake]]:
     """Replace each model that has a `grid` by the grid's models, and list their mistakes."""
     models: dict[str, StudyModel] = {}
     mistakes: list[Mistake] = []
+    from_grids = []
     for name, model in study.models.items():
         part = "grid"
         try:
@@ -34,6 +36,8 @@ def expand_grids(study: Study) -> tuple[Study, list[Mistake]]:
                 if full_name in models:
                     raise ValueError(f"two models would be called {full_name!r}.")
                 models[full_name] = expanded
+                if model.grid:
+                    from_grids.append(full_name)
                 part = "tune"
                 _check_tuning(expanded)
                 part = "grid"
@@ -43,7 +47,41 @@ def expand_grids(study: Study) -> tuple[Study, list[Mistake]]:
                 mistakes.append((f"models.{name}.{part}.{key}".rstrip("."), cause))
         except ValueError as error:
             mistakes.append((f"models.{name}.{part}", str(error)))
-    return study.model_copy(update={"models": models}), mistakes
+    study = study.model_copy(update={"models": models})
+    study._from_grids = from_grids
+    return study, mistakes
+
+
+def grid_factors(study: Study) -> list[Factor]:
+    """List the settings in which models from grids differ alone, each value against the first.
+
+    The two models of a pair can come from two grids. A key that one leaves out is its first value.
+    """
+    stated = {name: _flat(study.models[name]) for name in study._from_grids}
+    factors = []
+    for key in sorted({key for values in stated.values() for key in values}):
+        by_level: dict[str, dict[str, str]] = {}
+        # A model without subwords can't state `buckets`.
+        own = {key, "buckets"} if key == "subwords" else {key}
+        for name, values in stated.items():
+            others = json.dumps({k: v for k, v in values.items() if k not in own}, sort_keys=True)
+            level = f"{key}={spelled(values[key])}" if key in values else f"no {key}"
+            by_level.setdefault(level, {})[others] = name
+        (reference, twins), *levels = sorted(by_level.items(), key=lambda at: "=" in at[0])
+        for level, models in levels:
+            if pairs := [(name, twins[rest]) for rest, name in models.items() if rest in twins]:
+                factors.append(Factor(level, reference, pairs))
+    return factors
+
+
+def _flat(model: StudyModel) -> dict[str, Any]:
+    """Return the keys that shape a model, with a section's own as in a grid: `mix.synonym`."""
+    flat: dict[str, Any] = {}
+    stated = model.model_dump(mode="json", exclude_unset=True, exclude={"corpora", "threads"})
+    for key, value in stated.items():
+        inner = {f"{key}.{k}": v for k, v in value.items()} if isinstance(value, dict) else None
+        flat |= inner or {key: value}
+    return flat
 
 
 def _expanded(name: str, model: StudyModel) -> Iterator[tuple[str, StudyModel]]:

@@ -4,7 +4,15 @@ from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, Discriminator, Field, StringConstraints, Tag
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Discriminator,
+    Field,
+    PrivateAttr,
+    StringConstraints,
+    Tag,
+)
 
 from ordrum.analysis.contrasts.settings import ContrastSettings, SliceModel
 from ordrum.corpus.settings import CorpusSettings, Language
@@ -55,6 +63,10 @@ def _some_text(text: Any) -> Any:
     return text
 
 
+def _none_as_empty(section: Any) -> Any:
+    return {} if section is None else section
+
+
 OwnText = Annotated[
     Annotated[Patterns, Tag("list[path]")] | Annotated[dict[Language, Patterns], Tag("dict[path]")],
     Discriminator(lambda value: "dict[path]" if isinstance(value, dict) else "list[path]"),
@@ -90,8 +102,9 @@ class _Inputs(Section):
     """Your own graphs. Each relation is also a built-in graph, which one of its name replaces."""
     models: dict[Name, StudyModel] = {}
     """Each is trained on each corpus, once per seed."""
-    vectors: dict[Name, VectorSettings] = {}
-    """Vectors trained elsewhere, which are scored beside the models."""
+    vectors: Annotated[dict[Name, VectorSettings], BeforeValidator(_none_as_empty)] = {}
+    """Vectors trained elsewhere, which are scored beside the models. `null` removes those of an
+    earlier study file."""
     contrasts: dict[Name, StudyContrast] = {}
     """Each finds the words that differ between periods or groups, and needs no model."""
 
@@ -114,6 +127,9 @@ class Study(Evaluation, _Inputs):
     """Where results and downloads go."""
     demo: bool = False
     """Marks the demo, whose inputs the workflow generates."""
+
+    _from_grids: list[str] = PrivateAttr([])
+    """The names of the models that grids have made."""
 
     def own_files(self) -> list[tuple[str, str]]:
         if isinstance(self.text, dict):

@@ -17,7 +17,15 @@ if TYPE_CHECKING:
 
 PRIOR_KEYS = ("graphs", "lambda0", "lambda1", "strengths", "tie_contexts")
 DEVICE_KEYS = ("device", "backend", "batch_size")
-OPTIONAL_KEYS = (*PRIOR_KEYS, *DEVICE_KEYS, "start", "subwords", "rate_exponent", "loss")
+OPTIONAL_KEYS = (
+    *PRIOR_KEYS,
+    *DEVICE_KEYS,
+    "start",
+    "subwords",
+    "rate_exponent",
+    "loss",
+    "like_fasttext",
+)
 
 
 @dataclass
@@ -66,7 +74,7 @@ class Engine(Extension):
             elif key == "device":
                 yield f"{cls.name} runs on the CPU only: remove `device`."
             elif key == "loss":
-                yield f"{cls.name} has no hierarchical softmax: remove `loss`, or use gensim."
+                yield f"{cls.name} has no hierarchical softmax: remove `loss`, or use ordrum."
             else:
                 yield f"{cls.name} can't honour `{key}`: remove it, or use `engine: ordrum`."
         if settings.subwords == "affixes" and "subwords" in cls.takes and not cls.has_affixes:

@@ -17,20 +17,21 @@ from ordrum.system import progress_bar
 from ordrum.training.engines import peers
 from ordrum.training.engines.engine import Engine
 from ordrum.training.engines.peers import Int64Array, write_lines
+from ordrum.training.huffman import huffman_paths
 from ordrum.training.model import Epoch, Model
+from ordrum.training.schedule import FASTTEXT_NOISE_EXPONENT, keep_probabilities
 from ordrum.training.settings import Settings
 from ordrum.vectors.matrix import Matrix
 from ordrum.vectors.ngrams import END_OF_LINE, Ngrams
 
 LEARNING_RATE = 0.05
-NOISE_EXPONENT = 0.5
 POLL_SECONDS = 0.2
 
 
 @register
 class FastText(Engine):
     name = "fasttext"
-    takes = ("subwords", "loss")
+    takes = ("subwords", "loss", "like_fasttext")
 
     def train(self, text: Text, settings: Settings) -> Model:
         return train(text, settings, self.scratch)
@@ -42,9 +43,9 @@ class FastText(Engine):
     @classmethod
     def conflicts(cls, settings: Settings, stated: Collection[str]) -> Iterator[str]:
         yield from super().conflicts(settings, stated)
-        if settings.noise_exponent not in (None, NOISE_EXPONENT):
+        if settings.noise_exponent not in (None, FASTTEXT_NOISE_EXPONENT):
             yield (
-                f"fasttext always draws negatives by count to the power {NOISE_EXPONENT}: "
+                f"fasttext always draws negatives by count to the power {FASTTEXT_NOISE_EXPONENT}: "
                 "remove `noise_exponent`, or use another engine."
             )
 
@@ -68,17 +69,16 @@ def train(text: Text, settings: Settings, scratch: Path) -> Model:
     word, rows = _composed(model, text.words, settings.seed)
     outputs = np.array(model.getOutputMatrix())
     context = None
-    if settings.loss == "hierarchical-softmax":
-        nodes, signs = _huffman_paths(own_counts)
-        decisions = peers.hierarchical_softmax(
-            [nodes[own] for own in own_ids], [signs[own] for own in own_ids]
-        )
+    if settings.has_tree:
+        # fastText numbers the nodes from the leaves.
+        outputs = outputs[-2::-1]
+        decisions = peers.hierarchical_softmax(huffman_paths(own_counts)[own_ids])
     else:
         outputs = context = np.where(own_ids[:, None] >= 0, outputs[own_ids], np.float32(0))
-        noise = np.where(own_ids >= 0, own_counts[own_ids] ** NOISE_EXPONENT, 0)
+        noise = np.where(own_ids >= 0, own_counts[own_ids] ** FASTTEXT_NOISE_EXPONENT, 0)
         decisions = peers.negative_sampling(noise, settings.negatives)
 
-    keep = peers.keep_probability(own_counts, settings.subsample)[own_ids] * (own_ids >= 0)
+    keep = keep_probabilities(own_counts, settings.subsample, True)[own_ids] * (own_ids >= 0)
     samples = [
         peers.draw_examples(text, pieces, settings, keep, rows)
         for pieces in (peers.training_sample(text), text.held_out_pieces())
@@ -100,11 +100,10 @@ def _arguments(settings: Settings, path: Path) -> Any:
     """Translate the settings for fastText's compiled module, since its Python API takes no seed."""
     import fasttext_pybind
 
-    softmax = settings.loss == "hierarchical-softmax"
     arguments = fasttext_pybind.args()
     arguments.input = str(path)
     arguments.model = getattr(fasttext_pybind.model_name, settings.architecture)
-    arguments.loss = fasttext_pybind.loss_name.hs if softmax else fasttext_pybind.loss_name.ns
+    arguments.loss = getattr(fasttext_pybind.loss_name, "hs" if settings.has_tree else "ns")
     arguments.dim = settings.dim
     arguments.ws = settings.window
     arguments.neg = settings.negatives
@@ -191,33 +190,3 @@ def _composed(model: Any, words: list[str], seed: int) -> tuple[Matrix, Int64Arr
             # A zero vector has no cosine. In every engine an unseen word keeps a random start.
             vectors[index] = random.uniform(-1, 1, inputs.shape[1]) / inputs.shape[1]
     return vectors, sizes
-
-
-def _huffman_paths(counts: Int64Array) -> tuple[list[Int64Array], list[Int64Array]]:
-    """Rebuild fastText's Huffman tree, and return each word's output rows and turns in it.
-
-    The counts must be in falling order. Ties go to the inner node, and the second child is the yes.
-    """
-    words = len(counts)
-    weights = counts.tolist()
-    children = []
-    leaf, inner = words - 1, words
-    for _ in range(words - 1):
-        pair = []
-        for _ in range(2):
-            if leaf >= 0 and (inner == len(weights) or weights[leaf] < weights[inner]):
-                pair.append(leaf)
-                leaf -= 1
-            else:
-                pair.append(inner)
-                inner += 1
-        children.append(pair)
-        weights.append(weights[pair[0]] + weights[pair[1]])
-
-    nodes = [np.empty(0, np.int64)] * len(weights)
-    signs = nodes.copy()
-    for row, pair in reversed(list(enumerate(children))):
-        path = np.append(nodes[words + row], row)
-        for child, sign in zip(pair, (-1, 1), strict=True):
-            nodes[child], signs[child] = path, np.append(signs[words + row], sign)
-    return nodes[:words], signs[:words]

@@ -18,7 +18,9 @@ from ordrum.system import progress_bar
 from ordrum.training.engines import peers
 from ordrum.training.engines.engine import Engine
 from ordrum.training.engines.peers import LineFile, write_lines
+from ordrum.training.huffman import END
 from ordrum.training.model import Epoch, Model
+from ordrum.training.schedule import keep_probabilities
 from ordrum.training.settings import Settings
 from ordrum.vectors.matrix import Matrix
 from ordrum.vectors.ngrams import Ngrams
@@ -70,7 +72,7 @@ def train(text: Text, settings: Settings, scratch: Path) -> Model:
     decisions = _decisions(model, text)
     ngrams = _ngrams(model) if settings.subwords else None
     rows = np.ones(len(text.words), np.int64) if ngrams is None else np.diff(ngrams.indptr) + 1
-    keep = peers.keep_probability(text.counts, settings.subsample)
+    keep = keep_probabilities(text.counts, settings.subsample, is_mild=True)
     samples = [
         peers.draw_examples(text, pieces, settings, keep, rows)
         for pieces in (peers.training_sample(text), text.held_out_pieces())
@@ -109,15 +111,14 @@ def _untrained(text: Text, settings: Settings, threads: int) -> Any:
     from gensim.models import FastText, Word2Vec
 
     rate = settings.learning_rate or LEARNING_RATES[settings.architecture]
-    softmax = settings.loss == "hierarchical-softmax"
     kind = Word2Vec
     if settings.ngram_lengths:
         shortest, longest = settings.ngram_lengths
         kind = partial(FastText, min_n=shortest, max_n=longest, bucket=settings.buckets)
     model = kind(
         sg=settings.architecture == "skipgram",
-        hs=softmax,
-        negative=0 if softmax else settings.negatives,
+        hs=settings.has_tree,
+        negative=0 if settings.has_tree else settings.negatives,
         ns_exponent=NOISE_EXPONENT if settings.noise_exponent is None else settings.noise_exponent,
         vector_size=settings.dim,
         window=settings.window,
@@ -159,8 +160,13 @@ def _train_on(model: Any, vocabulary: Any, epoch: int, file: LineFile) -> int:
 
 def _decisions(model: Any, text: Text) -> peers.Decisions:
     if model.hs:
-        signs = [1 - 2 * code.astype(np.int64) for code in model.wv.expandos["code"]]
-        return peers.hierarchical_softmax(list(model.wv.expandos["point"]), signs)
+        nodes, turns = model.wv.expandos["point"], model.wv.expandos["code"]
+        depths = np.array([len(path) for path in nodes])
+        paths = np.full((len(nodes), depths.max()), END, np.int32)
+        # To gensim, the turn 0 is the yes.
+        branches = 2 * np.concatenate(nodes) + 1 - np.concatenate(turns)
+        paths[np.arange(depths.max()) < depths[:, None]] = branches
+        return peers.hierarchical_softmax(paths)
     return peers.negative_sampling(text.counts ** float(model.ns_exponent), model.negative)
 
 

@@ -33,7 +33,7 @@ _LIBRARIES = {
 class Native(Engine):
     name = "ordrum"
     rank = -1
-    takes = set(OPTIONAL_KEYS) - {"loss"}
+    takes = OPTIONAL_KEYS
     has_affixes = True
     slowdown = 1
 
@@ -95,6 +95,8 @@ class Native(Engine):
         if settings.backend == "triton":
             if settings.device != "cuda":
                 yield "triton runs on a GPU only: set `device: cuda`, or use `backend: torch`."
+            for key in sorted({"loss", "like_fasttext"} & {*stated}):
+                yield f"triton can't honour `{key}`: remove it, or use `backend: torch`."
             slots, columns = ring_shape(settings.window, settings.dim)
             if slots * columns > LARGEST_RING:
                 yield (

@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 
 from ordrum.corpus.text import PIECE, Text
 from ordrum.errors import UserError
+from ordrum.training.huffman import Paths, nodes_and_signs
 from ordrum.training.model import Diverged
 from ordrum.training.settings import Settings
 from ordrum.vectors.matrix import Matrix
@@ -102,14 +103,6 @@ class Examples:
     targets: Int64Array
 
 
-def keep_probability(counts: Int64Array, subsample: float) -> NDArray[np.floating]:
-    """Compute each word's chance of being kept by gensim's and fastText's milder subsampling."""
-    if not subsample:
-        return np.ones(len(counts))
-    ratio = subsample * counts.sum() / np.maximum(counts, 1)
-    return np.minimum(np.sqrt(ratio) + ratio, 1)
-
-
 def training_sample(text: Text) -> Int64Array:
     pieces = text.training_pieces()
     return pieces[:: -(-len(pieces) // SAMPLED_PIECES)]
@@ -170,13 +163,8 @@ def negative_sampling(noise: NDArray[np.floating], negatives: int) -> Decisions:
     return decisions
 
 
-def hierarchical_softmax(nodes: Sequence[Int64Array], signs: Sequence[Int64Array]) -> Decisions:
-    """Make the decisions of hierarchical softmax from each word's path and turns in the tree."""
-    depths = np.array([len(path) for path in nodes])
-    used = np.arange(depths.max()) < depths[:, None]
-    node_table, sign_table = np.zeros(used.shape, np.int32), np.zeros(used.shape, np.int8)
-    node_table[used], sign_table[used] = np.concatenate(nodes), np.concatenate(signs)
-    return lambda targets, _: (node_table[targets], sign_table[targets])
+def hierarchical_softmax(paths: Paths) -> Decisions:
+    return lambda targets, _: nodes_and_signs(paths[targets])
 
 
 def checked_losses(

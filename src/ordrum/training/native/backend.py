@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from ordrum.corpus.text import Text
 from ordrum.graphs.edges import Edges
+from ordrum.training.huffman import END, Paths, huffman_paths
 from ordrum.training.native.parameters import ThetaLayout
 from ordrum.training.native.slices import SlicedText
 from ordrum.training.schedule import Pass, kept_tokens
@@ -34,7 +35,19 @@ class Problem:
     @cached_property
     def kept(self) -> NDArray[np.float64]:
         """The number of each word's tokens that subsampling is expected to keep in an epoch."""
-        return kept_tokens(self.text, self.settings.subsample)
+        return kept_tokens(self.text, self.settings)
+
+    @cached_property
+    def paths(self) -> Paths | None:
+        """Each word's path in the tree of hierarchical softmax, or None with negative sampling."""
+        return huffman_paths(self.text.counts) if self.settings.has_tree else None
+
+    @cached_property
+    def decisions(self) -> float:
+        """The mean number of output rows that an example is scored against."""
+        if self.paths is None:
+            return 1 + self.settings.negatives
+        return float(np.average((self.paths != END).sum(axis=1), weights=self.kept))
 
     @cached_property
     def uses(self) -> NDArray[np.float64]:
@@ -44,6 +57,11 @@ class Problem:
         sides = (text.rho, text.alpha) if isinstance(text, SlicedText) else (rows, rows)
         vectors = np.concatenate([sides[0], layout.words + sides[1]])
         uses = np.bincount(vectors, np.tile(kept, 2), layout.rows).astype(np.float64)
+        if self.paths is not None:
+            # END counts for the spare row.
+            nodes = ((branches >> 1) % layout.words for branches in self.paths.T)
+            met = sum(np.bincount(each, kept, layout.words) for each in nodes)
+            uses[layout.outputs :][: layout.words] = met
         if layout.subwords:
             uses[layout.ngrams :] = layout.subwords.incidence().T @ kept
         return uses

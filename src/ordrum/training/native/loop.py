@@ -43,7 +43,9 @@ def train(
     first vector for each word, or zeros.
     """
     layout = layout_of(text, settings)
-    if layout.subwords and settings.architecture == "cbow":
+    if settings.has_tree:
+        edges = edges.without_contexts(layout.words)
+    if settings.swaps_sides:
         # This model's word vector is alpha, and an edge must tie the vector that is exported.
         edges = edges.with_sides_swapped(layout.words)
     first_theta = partial(initial_theta, layout, settings.seed, start, settings.threads)
@@ -111,14 +113,14 @@ def _run(
         for part in passes(text, settings, progress.passes):
             started = time.perf_counter()
             totals = backend.train(part, lambda pieces: bar.update(pieces * PIECE))
-            _check_loss(totals, settings)
+            _check_loss(totals, problem)
             progress.passes += 1
             progress.totals = Totals.summed([progress.totals, totals])
             ends_epoch = progress.passes % PASSES == 0
             held_out = backend.measure(text.held_out_pieces()) if ends_epoch else None
             progress.seconds += time.perf_counter() - started
             if held_out is not None:
-                _check_loss(held_out, settings)
+                _check_loss(held_out, problem)
                 _end_epoch(progress, held_out)
                 logger.debug(_describe(progress.epochs, settings))
             if checkpoint and checkpoint.is_due():
@@ -142,8 +144,8 @@ def _describe(epochs: list[Epoch], settings: Settings) -> str:
     return ", ".join([f"epoch {len(epochs)}/{settings.epochs}: {last.seconds:.2f} s", *known])
 
 
-def _check_loss(totals: Totals, settings: Settings) -> None:
-    untrained = totals.examples * (1 + settings.negatives) * math.log(2)
+def _check_loss(totals: Totals, problem: Problem) -> None:
+    untrained = totals.examples * problem.decisions * math.log(2)
     if not math.isfinite(totals.loss):
         raise _divergence("the loss is not finite")
     if totals.loss > 10 * untrained:
@@ -155,12 +157,13 @@ def _divergence(sign: str) -> Diverged:
 
 
 def _export(problem: Problem, theta: Matrix, epochs: list[Epoch]) -> Model:
-    layout = problem.layout
+    layout, settings = problem.layout, problem.settings
     inputs, outputs = layout.composed_inputs(theta), layout.output_vectors(theta)
-    if layout.subwords and (lengths := problem.settings.ngram_lengths):
+    if settings.architecture == "cbow" and not settings.swaps_sides:
+        return Model(outputs, inputs, epochs)
+    ngrams = None
+    if layout.subwords and (lengths := settings.ngram_lengths):
         # An n-gram that training never met says nothing about a word, so it has no row.
         rows, used = theta[layout.ngrams :, : layout.dim], layout.subwords.buckets
-        return Model(inputs, outputs, epochs, Ngrams(lengths, problem.settings.buckets, rows, used))
-    if problem.settings.architecture == "cbow" and not layout.subwords:
-        return Model(outputs, inputs, epochs)
-    return Model(inputs, outputs, epochs)
+        ngrams = Ngrams(lengths, settings.buckets, rows, used)
+    return Model(inputs, None if settings.has_tree else outputs, epochs, ngrams)

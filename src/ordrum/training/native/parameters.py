@@ -1,7 +1,7 @@
 """Theta, the matrix of all parameters: word vectors (rho), context vectors (alpha), n-grams."""
 
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -25,6 +25,8 @@ class ThetaLayout:
     inputs: int
     """The first row of the input vectors: the context vectors in CBOW, the words' in skip-gram."""
     subwords: Subwords | None
+    has_tree: bool = field(default=False, kw_only=True)
+    """Whether the output rows are the nodes of hierarchical softmax, of which the last is spare."""
 
     @classmethod
     def of(cls, text: Text, settings: Settings) -> "ThetaLayout":
@@ -32,9 +34,9 @@ class ThetaLayout:
         if settings.ngram_lengths:
             subwords = Subwords.of(words, settings.ngram_lengths, settings.buckets)
         elif settings.subwords:
-            subwords = Subwords.of_affixes(words, kept_tokens(text, settings.subsample))
+            subwords = Subwords.of_affixes(words, kept_tokens(text, settings))
         inputs = len(words) if settings.architecture == "cbow" else 0
-        return cls(len(words), settings.dim, inputs, subwords)
+        return cls(len(words), settings.dim, inputs, subwords, has_tree=settings.has_tree)
 
     @property
     def outputs(self) -> int:
@@ -100,5 +102,6 @@ def initial_theta(
         # With subwords, a word's own row is one of several in a mean.
         parts = layout.subwords.parts[:, None] if layout.subwords else 1
         theta[layout.inputs :][: layout.words, : layout.dim] += parts * start
-        theta[layout.outputs :][: layout.words, : layout.dim] += start
+        if not layout.has_tree:
+            theta[layout.outputs :][: layout.words, : layout.dim] += start
     return theta

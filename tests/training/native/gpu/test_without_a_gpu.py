@@ -47,11 +47,11 @@ def on_meta(backend, **settings):
 
 
 @pytest.mark.parametrize("architecture", ARCHITECTURES)
-@pytest.mark.parametrize("subwords", [None, (3, 4)])
-def test_adams_steps_need_nothing_from_the_host(architecture, subwords):
-    backend, chunk = on_meta(
-        TorchBackend, architecture=architecture, subwords=subwords, batch_size=60
-    )
+@pytest.mark.parametrize(
+    "keys", [{}, {"subwords": (3, 4)}, {"loss": "hierarchical-softmax", "like_fasttext": True}]
+)
+def test_adams_steps_need_nothing_from_the_host(architecture, keys):
+    backend, chunk = on_meta(TorchBackend, architecture=architecture, batch_size=60, **keys)
     with Watch() as watch:
         backend._learn(chunk, 1, 1.0, 0.9)
         backend._end_pass(early_pass()[0])
@@ -81,7 +81,11 @@ def test_a_chunk_is_drawn_on_the_device_with_one_wait(resident):
         "lift_fresh.default",
         "_to_copy.default",
     }
-    assert [tensor.dtype for tensor in chunk] == [*[torch.int64] * 3, torch.bool, torch.int64]
+    assert [tensor.dtype for tensor in chunk] == [
+        *[torch.int64] * 3,
+        torch.bool,
+        *[torch.int64] * 2,
+    ]
     assert all(tensor.is_meta and tensor.is_contiguous() for tensor in chunk)
 
 

@@ -15,13 +15,13 @@ setup:
          keep_bots: true, min_count: 5, sample: 1, max_tokens: null}
   models:
     with:
-      {engine: fasttext, dim: 300, epochs: 10, subsample: 1.0e-4, subwords: [3, 6],
-       buckets: 2_000_000, grid_name: "w{window}s{architecture}h{loss}-subwords",
+      {engine: fasttext, like_fasttext: true, lambda0: 0, dim: 300, epochs: 10, subsample: 1.0e-4,
+       subwords: [3, 6], buckets: 2_000_000, grid_name: "w{window}s{architecture}h{loss}-subwords",
        grid: {window: [4, 8], architecture: {"1": skipgram, "0": cbow},
               loss: {"1": hierarchical-softmax, "0": negative-sampling}}}
     without:
-      {engine: fasttext, dim: 300, epochs: 10, subsample: 1.0e-4, subwords: null,
-       grid_name: "w{window}s{architecture}h{loss}",
+      {engine: fasttext, like_fasttext: true, lambda0: 0, dim: 300, epochs: 10, subsample: 1.0e-4,
+       subwords: null, grid_name: "w{window}s{architecture}h{loss}",
        grid: {window: [4, 8], architecture: {"1": skipgram, "0": cbow},
               loss: {"1": hierarchical-softmax, "0": negative-sampling}}}
   vectors:
@@ -134,9 +134,6 @@ always: # What, in the paper, and here.
   - - Training text
     - The script’s shuffled lines.
     - Shuffled pieces of 1,000 tokens, of which up to 200 are held out for the loss.
-  - - Trainer
-    - The C++ fastText of 2020.
-    - The fasttext-community build of it.
   - - Swedish analogies
     - The first version of the set.
     - The corrected set, in which 14,029 of 20,638 questions are unchanged.

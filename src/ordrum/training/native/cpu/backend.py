@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 from itertools import pairwise, repeat
 from typing import Any
 
@@ -15,6 +16,7 @@ from ordrum.training.native.cpu import likelihood, prior
 from ordrum.training.native.cpu.examples import GAP, draw_noise, draw_streams, most_positions
 from ordrum.training.native.cpu.inputs import InputRows, factors_from
 from ordrum.training.native.cpu.likelihood import STREAMS, KernelBatch
+from ordrum.training.native.cpu.outputs import own_top
 from ordrum.training.native.cpu.simd import (
     LineTable,
     as_table,
@@ -32,6 +34,7 @@ from ordrum.training.schedule import (
     as_thresholds,
     keep_within_slices,
     noise_probabilities,
+    reaches,
     sgd_rate,
 )
 from ordrum.vectors.matrix import Matrix
@@ -74,15 +77,16 @@ def _copy(source: LineTable, into: LineTable, start: int, stop: int, step: int) 
 
 
 class BatchDrawer:
-    """Subsamples pieces of the text and draws their negatives, for the CPU kernels."""
+    """Subsamples pieces of the text and draws their negatives or paths, for the CPU kernels."""
 
     def __init__(self, problem: Problem) -> None:
         self._text, self._settings = text, settings = problem.text, problem.settings
         self._ids = np.asarray(text.ids)
         self._boundaries = text.boundaries()
-        keep = keep_within_slices(text, settings.subsample)
+        keep = keep_within_slices(text, settings)
         # Rare words are always kept. They share the last threshold, so the rest stay in the cache.
         self._keep = as_thresholds(keep[: np.flatnonzero(keep < 1).max(initial=0) + 2])
+        self._paths = problem.paths
         self._aliases = [
             alias_table(noise_probabilities(counts, settings)).view("<u8").ravel()
             for counts in text.counts_by_slice()
@@ -90,11 +94,12 @@ class BatchDrawer:
         # Windows that are open at once don't see each other's steps. Words that share a common
         # n-gram would then all make the same correction, and overshoot.
         has_streams = settings.architecture == "cbow" and not settings.ngram_lengths
-        self._streams = STREAMS if has_streams else 1
+        # Streams are there to share negatives, and paths can't be shared.
+        self._streams = STREAMS if has_streams and self._paths is None else 1
 
     def draw(self, pieces: NDArray[np.int64], key: int) -> KernelBatch:
-        """Draw a batch's examples and negatives from pieces that all lie in one slice."""
-        text, window = self._text, self._settings.window
+        """Draw a batch's examples and negatives from pieces that have one slice and one reach."""
+        text, window = self._text, int(reaches(pieces, key, self._settings)[0])
         stretches, lasts = (
             np.searchsorted(self._boundaries, np.add.outer([0, 1], pieces) * PIECE, "right") - 1
         )
@@ -107,14 +112,17 @@ class BatchDrawer:
         )
         words, targets = both[:, :length]
         number = text.slice_of(pieces)[0]
-        noise = np.empty((min(length, kept) + 1, self._settings.negatives), np.int32)
-        draw_noise(self._aliases[number], key + 1 + int(pieces[0]), noise.ravel())
+        if self._paths is None:
+            drawn = np.empty((min(length, kept) + 1, self._settings.negatives), np.int32)
+            draw_noise(self._aliases[number], key + 1 + int(pieces[0]), drawn.ravel())
+        else:
+            drawn = self._paths.take(np.append(targets[targets != GAP], 0), axis=0)
         if isinstance(text, SlicedText):
             inputs, outputs = text.sides(self._settings)
             words = np.where(words == GAP, GAP, inputs.take(words))
             targets = np.where(targets == GAP, GAP, outputs.take(targets))
-            noise = outputs[text.first_rows[number] :].take(noise)
-        return KernelBatch(words, targets, noise, window, kept)
+            drawn = outputs[text.first_rows[number] :].take(drawn)
+        return KernelBatch(words, targets, drawn, window, self._settings.like_fasttext, kept)
 
 
 class NumbaBackend:
@@ -144,11 +152,12 @@ class NumbaBackend:
 
     def train(self, part: Pass, progress: Callable[[int], object]) -> Totals:
         self._storage.pack()
-        batches = self._batches(part.pieces)
+        batches = self._batches(part.pieces, part.key)
         rate = sgd_rate(self._settings)
         rates = [rate * part.decay((index + 0.5) / len(batches)) for index in range(len(batches))]
         totals = []
-        learnt = self._pool.map(self._learn, batches, repeat(part.key), rates)
+        at_once = min(self._settings.threads, len(batches))
+        learnt = self._pool.map(self._learn, batches, repeat(part.key), rates, repeat(at_once))
         for pieces, result in zip(batches, learnt, strict=True):
             totals.append(result)
             progress(len(pieces))
@@ -161,9 +170,7 @@ class NumbaBackend:
 
     def measure(self, pieces: NDArray[np.int64]) -> Totals:
         self._storage.pack()
-        return Totals.summed(
-            self._pool.map(self._learn, self._batches(pieces), repeat(0), repeat(0.0))
-        )
+        return Totals.summed(self._pool.map(self._learn, self._batches(pieces, 0)))
 
     def theta(self) -> Matrix:
         return self._storage.unpacked()
@@ -174,24 +181,29 @@ class NumbaBackend:
     def close(self) -> None:
         self._pool.shutdown(cancel_futures=True)
 
-    def _batches(self, pieces: NDArray[np.int64]) -> list[NDArray[np.int64]]:
-        """Split pieces into batches, each within one slice, since its examples share negatives."""
-        threads, slices = self._settings.threads, self._text.slice_of(pieces)
+    def _batches(self, pieces: NDArray[np.int64], key: int) -> list[NDArray[np.int64]]:
+        """Split pieces into batches, each with one slice's negatives and one width of window."""
+        settings, threads = self._settings, self._settings.threads
+        kinds = self._text.slice_of(pieces) * settings.window + reaches(pieces, key, settings)
         batches = []
-        for number in np.unique(slices):
-            own = np.flatnonzero(slices == number)
+        for kind in np.unique(kinds):
+            own = np.flatnonzero(kinds == kind)
             count = min(len(own), -(-len(own) // (PIECES_IN_A_BATCH * threads)) * threads)
             batches += np.array_split(own, count)
         return [pieces[places] for places in sorted(batches, key=lambda places: places[0])]
 
-    def _learn(self, pieces: NDArray[np.int64], key: int, rate: float) -> Totals:
+    def _learn(
+        self, pieces: NDArray[np.int64], key: int = 0, rate: float = 0.0, at_once: int = 1
+    ) -> Totals:
+        """Train on one batch, while `at_once` batches in all are being trained on."""
         batch, dim = self._drawer.draw(pieces, key), self._layout.dim
         inputs = self._inputs.by_position(batch.words, batch.window)
         outputs = self._table[self._layout.outputs :]
         factors = factors_from(self._factors, self._layout.outputs)
-        rings, group = likelihood.Rings.of(dim, batch), Group.of(dim, batch.noise.shape[1], factors)
+        rings, group = likelihood.Rings.of(dim, batch), Group.of(dim, batch.drawn.shape[1], factors)
         kernel = likelihood.cbow if self._settings.architecture == "cbow" else likelihood.skipgram
-        examples = kernel(inputs, outputs, batch, rings, group, rate)
+        with own_top(outputs, 1 / at_once) if self._settings.has_tree else nullcontext() as top:
+            examples = kernel(inputs, outputs, top, batch, rings, group, rate)
         return Totals(float(group.losses["row"].sum(dtype=np.float64)), examples, batch.kept)
 
     def _sweep(self, pull: float) -> None:

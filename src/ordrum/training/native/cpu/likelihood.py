@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from ordrum.jit import Kernel, inlined
 from ordrum.training.native.cpu.examples import GAP
 from ordrum.training.native.cpu.inputs import InputRows, add_to_input, input_vector, prefetch_row
+from ordrum.training.native.cpu.outputs import count_drawn, drawn_output
 from ordrum.training.native.cpu.simd import (
     LineTable,
     load,
@@ -35,15 +36,17 @@ _AHEAD = 16
 
 
 class KernelBatch(NamedTuple):
-    """The subsampled text and the negatives for one call of a CPU kernel."""
+    """The subsampled text and the negatives or paths for one call of a CPU kernel."""
 
     words: NDArray[np.int32]
     """The input row of each kept token, with a column for each stream. Skip-gram has one stream."""
     targets: NDArray[np.int32]
     """The output row of each kept token, or GAP for one that only fills windows."""
-    noise: NDArray[np.int32]
-    """The negatives of each turn, which is a position that has a target. One row is spare."""
+    drawn: NDArray[np.int32]
+    """The negatives or the path of each turn, which is a position with a target. A row is spare."""
     window: int
+    averages: bool
+    """Whether CBOW's hidden vector is the mean of its window, and not the sum."""
     kept: int
     """The number of kept tokens that are predicted."""
 
@@ -78,7 +81,7 @@ def _at(array: Any, row: Any, column: Any) -> Any:
 
 @inlined
 def _look_ahead(
-    inputs: Any, outputs: Any, factors: Any, batch: Any, entering: Any, turn: Any
+    inputs: Any, outputs: Any, top: Any, factors: Any, batch: Any, entering: Any, turn: Any
 ) -> None:
     """Prefetch the first cache line of every row that is soon needed, once in a few positions.
 
@@ -93,14 +96,16 @@ def _look_ahead(
     for at in range(first, last):
         for stream in range(batch.words.shape[1]):
             prefetch_row(inputs.own, inputs.own_factors, _at(batch.words, at, stream))
-            prefetch_row(outputs, factors, _at(batch.targets, at - batch.window, stream))
+            if top is None:
+                prefetch_row(outputs, factors, _at(batch.targets, at - batch.window, stream))
     if len(inputs.starts):
         streams = batch.words.shape[1]
         for ngram in range(inputs.starts[first * streams], inputs.starts[last * streams]):
             prefetch_row(inputs.ngrams, inputs.ngram_factors, inputs.members[np.uint64(ngram)])
-    for later in range(turn + _AHEAD, min(turn + 2 * _AHEAD, len(batch.noise))):
-        for k in range(batch.noise.shape[1]):
-            prefetch_row(outputs, factors, _at(batch.noise, later, k))
+    for later in range(turn + _AHEAD, min(turn + 2 * _AHEAD, len(batch.drawn))):
+        for k in range(count_drawn(top, batch.drawn, later)):
+            table, row, _ = drawn_output(outputs, top, batch.drawn, later, k)
+            prefetch_row(table, factors, row)
 
 
 @tiled
@@ -130,9 +135,9 @@ def _enter(rows: Any, stream: Any, slot: Any, inputs: Any, word: Any, entry: Any
 
 
 @tiled
-def _sum_window(rows: Any, stream: Any, centre: Any, open_words: Any) -> None:
+def _sum_window(rows: Any, stream: Any, centre: Any, open_words: Any, weight: Any) -> None:
     others = load(rows, _SUM + stream) - load(rows, centre)
-    store(rows, stream, others + load(rows, _DRIFT + stream) * (open_words - 1))
+    store(rows, stream, (others + load(rows, _DRIFT + stream) * (open_words - 1)) * weight)
 
 
 @tiled
@@ -149,6 +154,7 @@ def _rebase(rows: Any, stream: Any, ring: Any, window: Any, open_words: Any) -> 
 def cbow(
     inputs: InputRows,
     outputs: LineTable,
+    top: LineTable | None,
     batch: KernelBatch,
     rings: Rings,
     group: Group,
@@ -165,7 +171,7 @@ def cbow(
     for entering in range(2 * window + 1, len(words) - 1):
         at, leaving = entering - window, entering - 2 * window - 1
         before, centre, edge = _slot(at - 1, window), _slot(at, window), _slot(entering, window)
-        _look_ahead(inputs, outputs, group.factors, batch, entering, turn)
+        _look_ahead(inputs, outputs, top, group.factors, batch, entering, turn)
         size = 0
         for stream in range(streams):
             ring = _RINGS + stream * 2 * (2 * window + 1)
@@ -180,9 +186,11 @@ def cbow(
             if new != GAP:
                 _enter(rows, stream, ring + edge, inputs, new, entering * streams + stream)
                 open_words += 1
-            prefetch(outputs, _at(targets, at + 1, stream))
+            if top is None:
+                prefetch(outputs, _at(targets, at + 1, stream))
             if _at(targets, at, stream) != GAP:
-                _sum_window(rows, stream, ring + centre, open_words)
+                weight = 1 / (open_words - 1) if batch.averages else 1.0
+                _sum_window(rows, stream, ring + centre, open_words, weight)
                 group.members[np.uint64(size)] = stream
                 group.targets[np.uint64(size)] = _at(targets, at, stream)
                 size += 1
@@ -190,7 +198,7 @@ def cbow(
             if entering % _REBASE_EVERY == 0:
                 _rebase(rows, stream, ring, window, open_words)
         if size:
-            update(outputs, rows, group, size, batch.noise, turn, True, rate)
+            update(outputs, top, rows, group, size, batch.drawn, turn, True, rate)
             examples += size
             turn += 1
     return examples
@@ -200,6 +208,7 @@ def cbow(
 def skipgram(
     inputs: InputRows,
     outputs: LineTable,
+    top: LineTable | None,
     batch: KernelBatch,
     rings: Rings,
     group: Group,
@@ -214,7 +223,7 @@ def skipgram(
     examples = turn = 0
     for entering in range(2 * window + 1, len(words) - 1):
         at, leaving, edge = entering - window, entering - 2 * window - 1, _slot(entering, window)
-        _look_ahead(inputs, outputs, group.factors, batch, entering, turn)
+        _look_ahead(inputs, outputs, top, group.factors, batch, entering, turn)
         prefetch(inputs.own, _at(words, entering + 1, 0))
         if _at(words, leaving, 0) != GAP:
             moved = load(rows, edge) - load(rows, edge + _ENTERED)
@@ -223,7 +232,8 @@ def skipgram(
             current = input_vector(inputs, _at(words, entering, 0), entering)
             store(rows, edge + _ENTERED, current)
             store(rows, edge, current)
-        prefetch(outputs, _at(targets, at + 1, 0))
+        if top is None:
+            prefetch(outputs, _at(targets, at + 1, 0))
         if _at(targets, at, 0) == GAP:
             continue
         lowest, highest = at - window, entering
@@ -237,7 +247,7 @@ def skipgram(
             for i in range(size):
                 slot = edge - 2 * (entering - start - i - (start + i >= at))
                 group.members[i] = slot if slot >= 0 else slot + 2 * (2 * window + 1)
-            update(outputs, rows, group, size, batch.noise, turn, False, rate)
+            update(outputs, top, rows, group, size, batch.drawn, turn, False, rate)
         examples += highest - lowest
         turn += 1
     return examples

@@ -1,6 +1,7 @@
 """The one gradient step of both architectures. Threads write to the same theta without locks.
 
-A group of examples shares its negatives, which makes the step three small matrix products.
+A group of examples shares its negatives, or its path in the tree of hierarchical softmax. That
+makes the step three small matrix products.
 """
 
 import math
@@ -11,6 +12,7 @@ from numpy.typing import NDArray
 
 from ordrum.jit import inlined
 from ordrum.training.native.cpu.inputs import Factors, factor_of
+from ordrum.training.native.cpu.outputs import count_drawn, drawn_output
 from ordrum.training.native.cpu.simd import (
     LineTable,
     as_table,
@@ -23,6 +25,7 @@ from ordrum.training.native.cpu.simd import (
     tiled,
     totals,
     where_less,
+    zero_row,
     zero_table,
 )
 from ordrum.training.native.parameters import LANES, aligned_zeros
@@ -61,7 +64,7 @@ def error_and_loss(margin: Any) -> tuple[Any, Any]:
 
 
 class Group(NamedTuple):
-    """A thread's workspace for a group of examples that share their negatives.
+    """A thread's workspace for a group of examples that share their negatives or path.
 
     Score k * size + i is that of example i against its output k.
     """
@@ -81,12 +84,12 @@ class Group(NamedTuple):
     """The factors on the steps of the output rows."""
 
     @classmethod
-    def of(cls, dim: int, negatives: int, factors: Factors) -> "Group":
-        gains = aligned_zeros(-(-LARGEST_GROUP * (negatives + 1) // LANES), LANES)
+    def of(cls, dim: int, drawn: int, factors: Factors) -> "Group":
+        gains = aligned_zeros(-(-LARGEST_GROUP * (drawn + 1) // LANES), LANES)
         return cls(
             members=np.zeros(LARGEST_GROUP, np.uint32),
             targets=np.zeros(LARGEST_GROUP, np.uint32),
-            shared_before=zero_table(negatives + 1, dim),
+            shared_before=zero_table(drawn + 1, dim),
             products=zero_table(gains.size, LANES),
             gain_vectors=as_table(gains),
             gains=gains.ravel(),
@@ -96,14 +99,14 @@ class Group(NamedTuple):
 
 
 @inlined
-def _gains(group: Any, size: Any, scores: Any, rate: Any) -> None:
+def _gains(group: Any, positives: Any, scores: Any, rate: Any) -> None:
     vectors = (scores + LANES - 1) // LANES
     # Two short loops, so that the processor can overlap the sigmoids of several vectors.
     for vector in range(vectors):
         store(group.gain_vectors, vector, totals(group.products, vector * LANES))
     for vector in range(vectors):
         numbers = lane_numbers() + vector * LANES
-        signs = where_less(numbers, size, 1, -1)
+        signs = where_less(numbers, positives, 1, -1)
         margins = where_less(numbers, scores, signs * load(group.gain_vectors, vector), SURE)
         errors, losses = error_and_loss(margins)
         store(group.gain_vectors, vector, errors * (signs * rate))
@@ -111,11 +114,11 @@ def _gains(group: Any, size: Any, scores: Any, rate: Any) -> None:
 
 
 @inlined
-def _shared(group: Any, noise: Any, turn: Any, own_targets: Any, k: Any) -> Any:
-    """Return the k-th output row that a whole group shares: any target, then the negatives."""
-    if not own_targets and k == 0:
-        return np.int32(group.targets[0])
-    return noise[np.uint64(turn), np.uint64(k - (not own_targets))]
+def _shared(outputs: Any, top: Any, group: Any, drawn: Any, turn: Any, k: Any) -> Any:
+    """Find an output row that a whole group shares. Number -1 is the target."""
+    if top is None and k < 0:
+        return outputs, np.int32(group.targets[0]), np.float32(1)
+    return drawn_output(outputs, top, drawn, turn, k)
 
 
 @tiled
@@ -156,40 +159,46 @@ def _move_hidden(
 @inlined
 def update(
     outputs: Any,
+    top: Any,
     hidden: Any,
     group: Any,
     size: Any,
-    noise: Any,
+    drawn: Any,
     turn: Any,
-    own_targets: Any,
+    is_cbow: Any,
     rate: Any,
 ) -> None:
     """Move the group's outputs along the gradient.
 
-    The negatives are row `turn` of `noise`. With own targets each hidden vector is replaced by
-    its step, and otherwise it takes that step.
+    The negatives or the path are row `turn` of `drawn`. In CBOW each hidden vector is replaced by
+    its step, and in skip-gram it takes that step.
     """
-    shared, first = noise.shape[1] + (not own_targets), size if own_targets else 0
-    members, gains = group.members, group.gains
+    own_targets, one_target = top is None and is_cbow, int(top is None and not is_cbow)
+    shared, first = count_drawn(top, drawn, turn) + one_target, size if own_targets else 0
+    members, gains, scores = group.members, group.gains, first + shared * size
     for i in range(first):
         product = load(outputs, group.targets[i]) * load(hidden, members[i])
         store(group.products, i, folded(product))
     for k in range(shared):
-        output = load(outputs, _shared(group, noise, turn, own_targets, k))
+        table, row, sign = _shared(outputs, top, group, drawn, turn, k - one_target)
+        output = load(table, row) * sign
         store(group.shared_before, k, output)
         for i in range(size):
             product = output * load(hidden, members[i])
             store(group.products, first + k * size + i, folded(product))
 
-    _gains(group, size, first + shared * size, rate)
+    _gains(group, size if top is None else scores, scores, rate)
 
     for k in range(shared):
-        prefetch(outputs, _shared(group, noise, turn + 1, own_targets, k))
-        row = _shared(group, noise, turn, own_targets, k)
-        factor = factor_of(group.factors, row)
-        _move_shared(outputs, row, factor, hidden, members, size, gains, first + k * size)
+        table, row, _ = _shared(outputs, top, group, drawn, turn + 1, k - one_target)
+        prefetch(table, row)
+        table, row, sign = _shared(outputs, top, group, drawn, turn, k - one_target)
+        factor = factor_of(group.factors, row) * sign
+        _move_shared(table, row, factor, hidden, members, size, gains, first + k * size)
     for i in range(size):
         if own_targets:
             factor = factor_of(group.factors, group.targets[i])
             _move_target(outputs, group.targets[i], factor, hidden, members[i], gains[i])
+        elif is_cbow:
+            store(hidden, members[i], zero_row(hidden))
         _move_hidden(hidden, members[i], group.shared_before, shared, gains, first + i, size)

@@ -10,10 +10,11 @@ import numpy as np
 import torch
 from scipy import sparse
 from torch import Tensor
-from torch.nn.functional import embedding, embedding_bag, logsigmoid
+from torch.nn.functional import embedding, embedding_bag, logsigmoid, normalize
 from torch.optim.adam import adam
 
 from ordrum.graphs.edges import Edges
+from ordrum.training.huffman import nodes_and_signs
 from ordrum.training.native.backend import Problem, State
 from ordrum.training.native.gpu.backend import SLICE_FLOATS, DeviceBackend
 from ordrum.training.native.gpu.draws import Chunk
@@ -37,15 +38,18 @@ class Minibatch(NamedTuple):
     windows: Tensor
     """A mask over each position's window: 1 for a context word, and 0 for any other."""
     outputs: Tensor
-    """The output rows of each position: its target, and then its negatives."""
+    """The output rows of each position: its target and then its negatives, or its path's nodes."""
     signs: Tensor
-    """The label of each column of `outputs`: 1 for the target, and -1 for a negative."""
+    """The label of each of `outputs`: 1 for yes, -1 for no, and 0 past the end of a path."""
+    averages: bool = False
+    """Whether CBOW's hidden vector is the mean of its window, and not the sum."""
 
 
 def cbow(vectors: Tensor, batch: Minibatch, gradient: Tensor | None) -> tuple[Tensor, Tensor]:
     """Return CBOW's log likelihood and number of examples, and add its gradient to `gradient`."""
     around = batch.inputs.unfold(0, batch.windows.shape[1], 1)
-    hidden = embedding_bag(around, vectors, mode="sum", per_sample_weights=batch.windows)[:, None]
+    weights = normalize(batch.windows, p=1) if batch.averages else batch.windows
+    hidden = embedding_bag(around, vectors, mode="sum", per_sample_weights=weights)[:, None]
     counted = batch.windows.amax(1, keepdim=True)
     return _predict(vectors, hidden, counted, batch, gradient)
 
@@ -62,15 +66,16 @@ def skipgram(vectors: Tensor, batch: Minibatch, gradient: Tensor | None) -> tupl
 def _predict(
     vectors: Tensor, hidden: Tensor, counted: Tensor, batch: Minibatch, gradient: Tensor | None
 ) -> tuple[Tensor, Tensor]:
-    """Score hidden vectors against their targets and negatives, and add to `gradient`.
+    """Score hidden vectors against their output rows, and add to `gradient`.
 
     `hidden` is positions x predictors x width, and `counted` says which predictors exist.
     """
     outputs = embedding(batch.outputs, vectors)
-    margins = torch.bmm(hidden, outputs.mT).mul_(batch.signs)
-    value = logsigmoid(margins).mul_(counted[..., None]).sum(dtype=torch.float64)
+    signs = batch.signs[..., None, :] * counted[..., None]
+    margins = torch.bmm(hidden, outputs.mT).mul_(signs)
+    value = logsigmoid(margins).mul_(signs.abs()).sum(dtype=torch.float64)
     if gradient is not None:
-        slopes = margins.neg_().sigmoid_().mul_(batch.signs).mul_(counted[..., None])
+        slopes = margins.neg_().sigmoid_().mul_(signs)
         by_outputs = slopes.mT * hidden if hidden.shape[1] == 1 else torch.bmm(slopes.mT, hidden)
         gradient.index_add_(0, batch.outputs.flatten(), by_outputs.flatten(0, 1))
         gradient.index_add_(0, batch.inputs, _by_inputs(torch.bmm(slopes, outputs), batch.windows))
@@ -123,11 +128,13 @@ class TorchBackend(DeviceBackend):
         self._graph = graph_slope(problem.edges, settings.lambda1, self._layout.ngrams, device)
         self._likelihood = cbow if settings.architecture == "cbow" else skipgram
         self._signs = torch.tensor([1] + [-1] * settings.negatives, device=device).float()
+        self._paths = None if problem.paths is None else torch.as_tensor(problem.paths).to(device)
+        self._distances = torch.arange(-settings.window, settings.window + 1, device=device).abs()
         self._batch_size = settings.batch_size or default_batch(problem)
         self._pieces = len(problem.text.training_pieces())
         predictors = 1 if settings.architecture == "cbow" else 2 * settings.window + 1
-        floats = (predictors + settings.negatives + 1) * self._layout.width
-        floats += (2 * settings.window + 1) * (settings.negatives + 1)
+        outputs = len(self._signs) if self._paths is None else self._paths.shape[1]
+        floats = (predictors + outputs) * self._layout.width + (2 * settings.window + 1) * outputs
         self._slice = max(16, (_CACHED_FLOATS if device == "cpu" else SLICE_FLOATS) // floats)
         self._whole = self._words.of(self._theta)
         # The minibatch under way: its positions, and its share of the epoch.
@@ -163,13 +170,19 @@ class TorchBackend(DeviceBackend):
         centres = slice(first + window, first + window + count)
         around = chunk.segments[reached].unfold(0, 2 * window + 1, 1)
         windows = (around == chunk.segments[centres, None]) & chunk.is_target[centres, None]
+        windows &= self._distances <= chunk.reaches[centres, None]
         windows[:, window].zero_()
-        outputs = torch.cat([chunk.targets[centres, None], chunk.negatives[centres]], dim=1)
+        if self._paths is None:
+            outputs = torch.cat([chunk.targets[centres, None], chunk.negatives[centres]], dim=1)
+            signs = self._signs
+        else:
+            outputs, signs = nodes_and_signs(self._paths[chunk.targets[centres]])
         batch = Minibatch(
             chunk.words[reached] + layout.inputs,
             windows.float(),
             outputs.add_(layout.outputs),
-            self._signs,
+            signs,
+            self._settings.like_fasttext,
         )
         value, examples = self._likelihood(self._whole, batch, gradient)
         return torch.stack([-value, examples])

@@ -32,6 +32,8 @@ def needed_bytes(problem: Problem, copies: int) -> int:
     if layout.subwords:
         rows += 2 * layout.ngrams + layout.rows
         terms += 2 * len(layout.subwords.members)
+    if problem.paths is not None:
+        terms += problem.paths.nbytes // BYTES_PER_TERM
     floats = rows * layout.width + 4 * SLICE_FLOATS
     return int(_HEADROOM * (4 * floats + BYTES_PER_TERM * terms + drawing_bytes(problem)))
 

@@ -21,6 +21,7 @@ from ordrum.training.schedule import (
     as_thresholds,
     keep_within_slices,
     noise_probabilities,
+    reaches,
 )
 
 _DRAWS_IN_A_CHUNK = {"cpu": 1 << 19, "gpu": 1 << 24}
@@ -41,6 +42,8 @@ class Chunk(NamedTuple):
     """Whether each token is predicted: not if it is alone, or only fills a piece's windows."""
     negatives: Tensor
     """The output rows of the negatives, with a row of them for each token."""
+    reaches: Tensor
+    """How far each token's window reaches on either side."""
 
 
 def random_bits(key: int, positions: Tensor) -> Tensor:
@@ -75,10 +78,11 @@ class ChunkDrawer:
     def __init__(self, problem: Problem, resident: bool) -> None:
         text, settings = problem.text, problem.settings
         self._device, self._settings = torch.device(problem.device), settings
+        self._negatives_each = 0 if settings.has_tree else settings.negatives
         self._host_ids = np.asarray(text.ids)
         self._ids = self._copy_ids() if resident else None
         self._boundaries = self._indices(text.boundaries())
-        self._keep = self._indices(as_thresholds(keep_within_slices(text, settings.subsample)))
+        self._keep = self._indices(as_thresholds(keep_within_slices(text, settings)))
         tables = [alias_table(noise_probabilities(c, settings)) for c in text.counts_by_slice()]
         self._thresholds, self._aliases = map(self._indices, np.vstack(tables).T)
         self._text, self._sides = text, None
@@ -92,7 +96,7 @@ class ChunkDrawer:
         self._margin = min(PIECE, math.ceil((2 * settings.window + 10) / kept_share))
         tokens = PIECE + 2 * self._margin
         draws = _DRAWS_IN_A_CHUNK["cpu" if self._device.type == "cpu" else "gpu"]
-        self._most_pieces = max(1, int(draws / tokens / max(1, kept_share * settings.negatives)))
+        self._most_pieces = max(1, int(draws / tokens / max(1, kept_share * self._negatives_each)))
 
     def split(self, pieces: NDArray[np.int64]) -> list[NDArray[np.int64]]:
         return np.array_split(pieces, -(-len(pieces) // self._most_pieces)) if len(pieces) else []
@@ -123,7 +127,8 @@ class ChunkDrawer:
             inputs, outputs = self._sides
             negatives = outputs[self._negatives(len(words), noise_key, first, size)]
             words, targets = inputs[words], outputs[words]
-        return Chunk(words, targets, segments, in_piece & has_context, negatives)
+        reach = self._indices(reaches(pieces, key, self._settings))[pad(piece, ends)]
+        return Chunk(words, targets, segments, in_piece & has_context, negatives, reach)
 
     def _read(self, starts: NDArray[np.int64], length: int) -> tuple[Tensor, Tensor]:
         """Read `length` positions and token ids from each start. Ids outside the text are junk."""
@@ -144,8 +149,8 @@ class ChunkDrawer:
 
     def _negatives(self, count: int, key: int, first: Tensor | int, size: Tensor | int) -> Tensor:
         """Draw negatives for `count` tokens, from `size` vocabulary rows, from `first` on."""
-        draws = torch.arange(count * self._settings.negatives, device=self._device)
-        bits = random_bits(key, draws).view(count, -1)
+        draws = torch.arange(count * self._negatives_each, device=self._device)
+        bits = random_bits(key, draws).view(count, self._negatives_each)
         rows = (((bits & 0xFFFFFFFF) * size) >> 32).add_(first)
         stays = _shifted(bits, 33) < self._thresholds.take(rows)
         return torch.where(stays, rows, self._aliases.take(rows).add_(first))
