@@ -7,11 +7,16 @@ dependencies:
       - alembic==1.20.1
       - annotated-doc==0.0.7
       - annotated-types==0.9.0
+      - anyio==4.17.0 ; sys_platform != 'emscripten'
       - argparse-dataclass==2.0.0
       - attrs==26.1.0
       - beautifulsoup4==4.15.0
+      - bokeh==3.9.2 ; python_full_version < '3.12'
+      - bokeh==3.10.2 ; python_full_version >= '3.12'
       - certifi==2026.10.19.post1
       - charset-normalizer==3.5.3
+      - click==8.5.1
+      - cloudpickle==3.1.3
       - colorama==0.4.6 ; sys_platform == 'win32'
       - colorlog==6.12.0
       - conda-inject==1.3.2
@@ -31,15 +36,23 @@ dependencies:
       - gitdb==4.0.12
       - gitpython==3.2.1
       - greenlet==3.5.6 ; platform_machine == 'AMD64' or platform_machine == 'WIN32' or platform_machine == 'aarch64' or platform_machine == 'amd64' or platform_machine == 'ppc64le' or platform_machine == 'win32' or platform_machine == 'x86_64'
+      - h11==0.16.0 ; sys_platform != 'emscripten'
+      - hf-xet==1.8.2 ; platform_machine == 'AMD64' or platform_machine == 'ARM64' or platform_machine == 'aarch64' or platform_machine == 'amd64' or platform_machine == 'arm64' or platform_machine == 'x86_64'
+      - httpcore2==2.18.4 ; sys_platform != 'emscripten'
+      - httpx2==2.18.4
+      - httpx2-jsfetch==1.0 ; python_full_version >= '3.12' and sys_platform == 'emscripten'
+      - huggingface-hub==2.9.0
       - humanfriendly==10.1
       - idna==3.22
       - immutables==0.21
       - isal==1.9.1
       - iso639-lang==2.6.3
       - jinja2==3.1.6
+      - joblib==1.6.0
       - jsonschema==4.26.0
       - jsonschema-specifications==2025.9.1
       - jupyter-core==5.9.1
+      - kernels==0.19.3
       - kiwisolver==1.5.1
       - llvmlite==0.50.0
       - lxml==6.2.1
@@ -48,13 +61,17 @@ dependencies:
       - markupsafe==3.0.4
       - matplotlib==3.11.2
       - mdurl==0.1.2
+      - model2vec==0.13.0
+      - model2vec-rs==0.6.1
       - mpmath==1.3.0
+      - narwhals==2.31.0
       - nbformat==5.11.1
       - networkx==3.6.1 ; python_full_version < '3.12'
       - networkx==3.7 ; python_full_version >= '3.12'
       - numba==0.68.1
       - numpy==2.4.6 ; python_full_version < '3.12'
       - numpy==2.5.5 ; python_full_version >= '3.12'
+      - opentsne==1.0.4
       - optuna==5.1.0
       - packaging==25.0
       - pandas==3.1.2
@@ -79,8 +96,12 @@ dependencies:
       - rich==15.0.0
       - rpds-py==2026.9.1 ; python_full_version < '3.12'
       - rpds-py==2026.12.2 ; python_full_version >= '3.12'
+      - safetensors==0.8.0
+      - scikit-learn==1.9.1 ; python_full_version < '3.12'
+      - scikit-learn==1.10.0 ; python_full_version >= '3.12'
       - scipy==1.17.1 ; python_full_version < '3.12'
       - scipy==1.18.1 ; python_full_version >= '3.12'
+      - sentence-transformers==6.3.0
       - setuptools==84.2.1
       - shellingham==1.5.4
       - smart-open==7.7.1
@@ -103,13 +124,19 @@ dependencies:
       - tenacity==9.2.1
       - threadpoolctl==3.8.0
       - throttler==1.2.3
+      - tokenizers==0.23.3
+      - tomlkit==0.15.3
       - torch==2.13.0
+      - tornado==6.6.2 ; sys_platform != 'emscripten'
       - tqdm==4.70.2
       - traitlets==5.16.1
+      - transformers==5.27.1
+      - truststore==0.10.5 ; sys_platform != 'emscripten'
       - typer==0.31.1
       - typing-extensions==4.16.0
       - typing-inspection==0.4.5
       - tzdata==2026.6
       - urllib3==2.8.1
       - wrapt==2.5.2
+      - xyzservices==2026.9.1
       - yte==1.9.4

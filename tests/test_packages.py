@@ -58,6 +58,9 @@ def demo():
 def test_the_remedies_have_the_projects_requirements():
     extras, always = PROJECT["optional-dependencies"], PROJECT["dependencies"]
     assert system.REQUIREMENTS["torch"] == extras["torch"]
+    assert system.REQUIREMENTS["bokeh"] == system.REQUIREMENTS["openTSNE"] == extras["map"]
+    assert system.REQUIREMENTS["model2vec"] == extras["model2vec"]
+    assert system.REQUIREMENTS["sentence_transformers"] == extras["encoder"]
     assert system.REQUIREMENTS["snakemake"] == extras["study"]
     assert system.REQUIREMENTS["snakemake_executor_plugin_slurm"] == extras["slurm"]
     limited = [line.partition(";")[0] for line in always if Requirement(line).marker]

@@ -28,6 +28,9 @@ REQUIREMENTS = {
     "torch": ["torch>=2.11"],
     "triton": ["triton>=3.6"],
     "gensim": ["gensim>=4.4"],
+    "model2vec": ["model2vec>=0.13"],
+    **{name: ["bokeh>=3.9", "openTSNE>=1.0.4"] for name in ("bokeh", "openTSNE")},
+    "sentence_transformers": ["sentence-transformers>=3.4"],
     "snakemake": ["snakemake>=9.27,<10"],
     "snakemake_executor_plugin_slurm": ["snakemake-executor-plugin-slurm>=2.7.1"],
 }
