@@ -7,7 +7,7 @@
 `quality` scores the eight with window 4, at 100 dimensions. Both use the Swedish Wikipedia text.
 FOLDER has fastText built for this processor, which `quality` then uses in place of the wheel:
 
-    CXXFLAGS='-O3 -march=native -ffast-math' pip install --no-deps --target FOLDER \\
+    CXXFLAGS='-O3 -DNDEBUG -march=native -ffast-math' pip install --no-deps --target FOLDER \\
         --no-binary fasttext-community fasttext-community
 """
 
