@@ -24,8 +24,8 @@ from ordrum.training.train import Trainer
 from ordrum.vectors.vectors import Vectors
 
 CORPUS_KEYS = (
-    "min_count", "recipe", "keep_case", "phrases", "max_tokens",
-    "text_column", "format", "encoding", "where", "lemmas",
+    "min_count", "max_words", "stop_words", "recipe", "keep_case", "keep_digits", "phrases",
+    "max_tokens", "text_column", "format", "encoding", "where", "lemmas",
 )  # fmt: skip
 """The keys for reading a text that `train` takes. Not `sample`: that is gensim's `subsample`."""
 
@@ -67,8 +67,9 @@ def train(
         seed: With `threads=1`, the same seed gives the same bytes on one kind of processor.
         threads: Left out, all cores.
         **keys: The other keys of a study's model, such as `dim`, `window` and `epochs`. For text
-            that is no `Corpus` yet, also `min_count`, `recipe`, `keep_case`, `phrases`,
-            `max_tokens`, `text_column`, `format`, `encoding`, `where` and `lemmas`.
+            that is no `Corpus` yet, also `min_count`, `max_words`, `stop_words`, `recipe`,
+            `keep_case`, `keep_digits`, `phrases`, `max_tokens`, `text_column`, `format`,
+            `encoding`, `where` and `lemmas`.
 
     Raises:
         UserError: If a key, a file or the text is wrong.
@@ -152,7 +153,8 @@ def as_corpus(
 
 def _spelling_of(vectors: Vectors) -> dict[str, Any]:
     """Return the corpus keys that tokenise a new text as these vectors' words are spelled."""
-    keys: dict[str, Any] = {"recipe": vectors.policy.recipe, "keep_case": vectors.policy.keep_case}
+    names = "recipe", "keep_case", "keep_digits", "stop_words"
+    keys = {name: getattr(vectors.policy, name) for name in names}
     if vectors.policy.phrases:
         keys["phrases"] = [word for word in vectors.words if JOINER in word]
     return keys

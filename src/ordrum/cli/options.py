@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 CORPUS_HELP = {
     "phrases": "A file of phrases to join, one a line; or true, or an NPMI, to find them.",
+    "stop_words": "A file of words to leave out, one a line.",
     "max_tokens": "Read only this many tokens from the start.",
     "where": "Keep the documents whose metadata match, as in party=S,M year=2000..2010.",
     "recipe": "How text becomes tokens: words (the default), thesis, fasttext or tokenised.",
@@ -72,9 +73,9 @@ def parse(
     for key, field in fields.items():
         how: dict[str, Any] = {"help": helps.get(key) or str(field.description).replace("`", "")}
         kinds = set(map(get_origin, (field.annotation, *get_args(field.annotation))))
-        if {list, dict, tuple} & kinds and key != "phrases":
+        if {list, dict, tuple} & kinds and key not in ("phrases", "stop_words"):
             how |= {"nargs": "+", "action": "extend"}
-        elif key in ("keep_case", "lemmas"):
+        elif key in ("keep_case", "keep_digits", "lemmas"):
             how["action"] = "store_true"
         names = dict.fromkeys([f"--{key.replace('_', '-')}", f"--{key}"])
         parser.add_argument(*names, **how)

@@ -4,7 +4,7 @@ import logging
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import IO, Any
 
 import numpy as np
@@ -16,6 +16,7 @@ from ordrum.corpus.formats.format import Batch
 from ordrum.corpus.phrases import listed_phrases, settled_tokens
 from ordrum.corpus.selection import RowNumbers, Selection
 from ordrum.corpus.settings import TextSettings
+from ordrum.corpus.stop_words import listed_stop_words
 from ordrum.corpus.store import as_line
 from ordrum.corpus.tally import Tally
 from ordrum.corpus.texts import TextWriter, cut_texts
@@ -58,6 +59,7 @@ def build_corpus(
 ) -> None:
     """Write the files of a corpus: the same bytes for any number of threads."""
     origin, listed = source.origin, listed_phrases(settings)
+    policy = replace(settings.policy, stop_words=tuple(listed_stop_words(settings)))
     scratch, joined, metadata = files.scratch(), files.scratch(), files.scratch()
     texts = TextWriter(files[store.TEXT], files.scratch()) if keep_text else None
     rows = RowNumbers(files)
@@ -68,7 +70,7 @@ def build_corpus(
         _check_sample(origin, settings.sample, selection)
     scratch.flush()
     tokens = settled_tokens(scratch, joined, tally, settings, listed)
-    words, ranked_ids = tally.ranked(settings.min_count)
+    words, ranked_ids = tally.ranked(settings.min_count, settings.max_words, policy)
     counts = tally.counts()
     if not words:
         raise UserError(f"{origin}: {_why_no_words(settings, selection, counts)}")
@@ -87,9 +89,10 @@ def build_corpus(
         _write_metadata(metadata, remain, files[store.METADATA])
     if texts:
         texts.finish(remain, files[store.TEXT_SPANS])
-    rows.finish(remain, origin, settings.min_count)
+    rows.finish(remain, origin, settings)
     files.statistics = {
-        **_statistics(settings, selection, counts, remain.count(1)),
+        **_statistics(settings, selection, counts, counts[ranked_ids], remain.count(1)),
+        "stop_words": list(policy.stop_words),
         "dump": source.dump.described(selection.dump_files) if source.dump else None,
         "formats": formats,
     }
@@ -215,17 +218,20 @@ def _write_metadata(numbered: IO[bytes], remain: bytearray, file: IO[bytes]) -> 
 
 
 def _statistics(
-    settings: TextSettings, selection: Selection, counts: NDArray[np.int64], documents: int
+    settings: TextSettings,
+    selection: Selection,
+    counts: NDArray[np.int64],
+    kept: NDArray[np.int64],
+    documents: int,
 ) -> dict[str, Any]:
     falling = np.sort(counts[counts > 0])[::-1]
-    frequent = falling[falling >= settings.min_count]
     ranks = np.unique(np.geomspace(1, len(falling), CURVE_POINTS).round().astype(int))
     return {
         **settings.model_dump(exclude={"files", "dump_mirror", "format"}),
         "phrases": bool(settings.phrases),
         "tokens": selection.tokens,
-        "tokens_in_vocabulary": int(frequent.sum()),
-        "words": len(frequent),
+        "tokens_in_vocabulary": int(kept.sum()),
+        "words": len(kept),
         "distinct_words": len(falling),
         "documents": documents,
         "pages": {
@@ -237,6 +243,8 @@ def _statistics(
 
 
 def _why_no_words(settings: TextSettings, selection: Selection, counts: NDArray[np.int64]) -> str:
+    if counts.max() >= settings.min_count:
+        return f"only stop words are seen min_count = {settings.min_count} times."
     if selection.tokens:
         return (
             f"no word is seen min_count = {settings.min_count} times. The most frequent has "

@@ -1,7 +1,7 @@
 """Text as a vocabulary and token ids."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from os import PathLike
 from typing import TYPE_CHECKING, Any, Self
@@ -116,7 +116,8 @@ class Corpus(Text):
                 or that of a Series of texts, becomes the index of the corpus's `metadata`.
             keep_text: Keep each document for `text`, in a temporary file.
             threads: The worker processes. Left out, one for each core.
-            **keys: `min_count`, `recipe`, `keep_case`, `phrases`, `max_tokens` and `sample`.
+            **keys: `min_count`, `max_words`, `stop_words`, `recipe`, `keep_case`, `keep_digits`,
+                `phrases`, `max_tokens` and `sample`.
 
         Example:
             >>> Corpus.from_texts([["New York", "!"], ["!"]], min_count=1).words
@@ -275,8 +276,8 @@ class Corpus(Text):
     @property
     def policy(self) -> TextPolicy:
         """How the text became tokens. Lexicon, test and query words are spelled the same way."""
-        keys = {key: self.statistics[key] for key in ("language", "recipe", "keep_case")}
-        return TextPolicy(**keys, phrases=self.statistics.get("phrases", False))
+        keys = self.statistics.keys() & {each.name for each in fields(TextPolicy)}
+        return TextPolicy(**{key: self.statistics[key] for key in keys})
 
     def __repr__(self) -> str:
         return (

@@ -130,9 +130,11 @@ class RowNumbers:
         self._dropped["outside `where`"] += unwanted
         self._dropped["outside the `sample`"] += with_words - len(kept)
 
-    def finish(self, remain: bytearray, origin: str, min_count: int) -> None:
+    def finish(self, remain: bytearray, origin: str, settings: TextSettings) -> None:
         """Write the index of the documents that `remain` has a 1 for, and report the other rows."""
-        rare = f"with only words under min_count = {min_count}"
+        rare = f"with only words under min_count = {settings.min_count}"
+        if settings.max_words or settings.stop_words:
+            rare = "with no word of the vocabulary"
         rare_rows = self._write(remain) if self._seen else 0
         if dropped := self._dropped + Counter({rare: rare_rows}):
             causes = ", ".join(f"{count:,} {cause}" for cause, count in dropped.items())

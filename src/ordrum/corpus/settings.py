@@ -69,12 +69,18 @@ class TextSettings(Section):
     test sets and number words."""
     min_count: Count = 5
     """Words seen fewer times are left out."""
+    max_words: Count | None = None
+    """Keep only this many words, the most frequent."""
+    stop_words: Annotated[list[str] | Path, Field(union_mode="left_to_right")] = []
+    """Words to leave out, in any letter case: a list, or a file with one a line."""
     recipe: Literal["thesis", "fasttext", "words", "tokenised"] = "thesis"
     """How text becomes tokens. `thesis`: letters only, numbers spelled out. `fasttext`: as
     fastText's Wikipedia script. `words`: keeps e-post and EU:s whole. `tokenised`: splits at
     white space only."""
     keep_case: bool = False
     """Keep capital letters. The recipe `tokenised` always does."""
+    keep_digits: bool = False
+    """Keep numbers as digits, which the recipe would spell out or drop."""
     max_tokens: Count | None = None
     """Read only this many tokens from the start, counted after `sample` and before `min_count`."""
     sample: Annotated[float, Field(gt=0, le=1)] = 1.0
@@ -88,7 +94,14 @@ class TextSettings(Section):
 
     @property
     def policy(self) -> TextPolicy:
-        return TextPolicy(self.language, self.recipe, self.keep_case, bool(self.phrases))
+        """The text policy, without the stop words, which may lie in a file."""
+        keys = self.model_dump(include={"language", "recipe", "keep_case", "keep_digits"})
+        return TextPolicy(**keys, phrases=bool(self.phrases))
+
+    def word_lists(self) -> list[tuple[str, Path]]:
+        """List the files of phrases and of stop words, each with its key."""
+        listed = {"phrases": self.phrases, "stop_words": self.stop_words}
+        return [(key, file) for key, file in listed.items() if isinstance(file, Path)]
 
 
 class CorpusSettings(TextSettings):
@@ -135,8 +148,7 @@ class CorpusSettings(TextSettings):
         return self
 
     def own_files(self) -> list[tuple[str, str | Path]]:
-        listed = [("phrases", self.phrases)] if isinstance(self.phrases, Path) else []
-        return [*(("files", pattern) for pattern in self.files), *listed]
+        return [*(("files", pattern) for pattern in self.files), *self.word_lists()]
 
     def reading(self, files: list[str]) -> Self:
         """The same corpus, from these files instead of a dump."""

@@ -2,6 +2,7 @@
 
 from array import array
 from collections.abc import Iterable
+from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,7 +10,7 @@ from numpy.typing import NDArray
 from ordrum.corpus.encoder import BREAK, BREAK_MARK, Encoded
 from ordrum.corpus.interner import NEWLINE, Interner
 from ordrum.text.phrases import AFTER_STOP
-from ordrum.text.policy import STOP
+from ordrum.text.policy import STOP, TextPolicy
 
 
 class Tally:
@@ -78,11 +79,15 @@ class Tally:
         """The count of each id."""
         return np.array(self._counts, np.int64)
 
-    def ranked(self, min_count: int) -> tuple[list[bytes], NDArray[np.intp]]:
-        """The frequent words and their ids, by falling count and then by code point."""
+    def ranked(
+        self, min_count: int, max_words: int | None, policy: TextPolicy
+    ) -> tuple[list[bytes], NDArray[np.intp]]:
+        """The vocabulary's words and their ids, by falling count and then by code point."""
         counts = self.counts()
         ids = np.flatnonzero(counts >= min_count)
         words = self.words(ids)
         order = np.array(sorted(range(len(words)), key=words.__getitem__), np.intp)
         order = order[np.argsort(-counts[ids[order]], kind="stable")]
-        return list(map(words.__getitem__, order.tolist())), ids[order]
+        wanted = (n for n in order.tolist() if not policy.is_stop_word(words[n].decode()))
+        kept = list(islice(wanted, max_words))
+        return list(map(words.__getitem__, kept)), ids[kept]

@@ -46,7 +46,9 @@ class StoredVectors:
             fields = read_store(self.arrays)
         if self.fasttext_bin:
             fields["ngrams"] = FastTextFile(self.fasttext_bin).ngrams
-        fields |= {"policy": self.policy, "origin": str(self.arrays)}
+        # The plan reads no corpus's file of stop words, so they come from the saved policy.
+        policy = replace(self.policy, stop_words=fields.get("policy", self.policy).stop_words)
+        fields |= {"policy": policy, "origin": str(self.arrays)}
         return Vectors(**fields)
 
 

@@ -3,9 +3,10 @@
 import re
 import unicodedata
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import cached_property, partial
 from itertools import pairwise
+from typing import Any
 
 import regex
 
@@ -44,6 +45,7 @@ _AS_ZERO = bytes.maketrans(b"123456789", b"0" * 9)
 _GROUP_SPACE = re.compile(rb"0 (?=000(?!0))")
 _NO_BREAK_SPACE = "\u00a0".encode()
 _LETTERS = regex.compile(rf"\p{{L}}[\p{{L}}\p{{M}}]*|[\n{STOP}]")
+_LETTERS_OR_DIGITS = regex.compile(rf"{_LETTERS.pattern}|\p{{Nd}}+")
 _WHOLE_WORD = regex.compile(rf"{WORD}|[\n{STOP}]")
 _AS_FULL_STOP = bytes.maketrans(_PLAIN_SIGNS.encode(), b"." * len(_PLAIN_SIGNS))
 # Also a dash alone and the Greek semicolon, but no sign inside EU:s, 3.14 or ό,τι.
@@ -57,7 +59,8 @@ _OTHER_SPACE = re.compile(r"[^\S \n]")
 _FASTTEXT_QUOTES = str.maketrans("’′“”", "''\"\"")
 _FASTTEXT_APART = re.compile(r"""['".()!?-]|,(?=[\s'".]|$)""")
 _FASTTEXT_STOPS = re.compile(r";|:(?!\w)")
-_FASTTEXT_REMOVED = re.compile(r"[;:=*|«0-9]")
+_FASTTEXT_REMOVED = re.compile(r"[;:=*|«]")
+_LATER_FIELDS = ("keep_digits", "stop_words")
 
 
 @dataclass(frozen=True)
@@ -67,10 +70,23 @@ class TextPolicy:
     keep_case: bool = False
     phrases: bool = False
     """Whether several words can be one token."""
+    keep_digits: bool = False
+    """Whether numbers stay as digits, which a recipe would spell out or drop."""
+    stop_words: tuple[str, ...] = ()
+    """The tokens that the corpus left out, in lower case. `tokens` still gives them."""
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "stop_words", tuple(self.stop_words))
         if self.recipe not in RECIPES:
             raise ValueError(f"{self.recipe!r} is no recipe: use one of {', '.join(RECIPES)}.")
+
+    def as_record(self) -> dict[str, Any]:
+        """Return the fields to save. Those that release 0.2.0 can't read are left out if unset."""
+        return {k: value for k, value in asdict(self).items() if value or k not in _LATER_FIELDS}
+
+    def is_stop_word(self, token: str) -> bool:
+        """Tell whether a token is among the stop words, in any letter case."""
+        return bool(self.stop_words) and fold(token, self.language) in self._stop_words
 
     def tokens(self, text: str, stops: bool = False) -> list[str]:
         """Split a text into tokens. `stops` adds a STOP where the recipe drops punctuation."""
@@ -138,7 +154,8 @@ class TextPolicy:
             return _OTHER_SPACE.sub(" ", unicodedata.normalize("NFC", chunks))
         text = self._normalise(chunks).replace(STOP, " ")
         if self.recipe == "fasttext":
-            return _OTHER_SPACE.sub(" ", _fasttext_spacing(text, stops))
+            text = _OTHER_SPACE.sub(" ", _fasttext_spacing(text, stops))
+            return text if self.keep_digits else _DIGIT.sub(" ", text)
         if self.recipe == "thesis":
             return self._letters(text, stops)
         text = self._orthography.divide(text.replace("’", "'"))
@@ -150,7 +167,12 @@ class TextPolicy:
     def _letters(self, text: str, stops: bool = False) -> str:
         if self._speller and _DIGIT.search(text):
             text = self._speller.spell(text)
-        return " ".join(_LETTERS.findall(_STOPS.sub(STOP, text) if stops else text))
+        pattern = _LETTERS_OR_DIGITS if self.keep_digits else _LETTERS
+        return " ".join(pattern.findall(_STOPS.sub(STOP, text) if stops else text))
+
+    @cached_property
+    def _stop_words(self) -> frozenset[str]:
+        return frozenset(self.stop_words)
 
     @cached_property
     def _orthography(self) -> Orthography:
@@ -158,7 +180,7 @@ class TextPolicy:
 
     @cached_property
     def _speller(self) -> Speller | None:
-        return SPELLERS.get(self.language.partition("-")[0])
+        return None if self.keep_digits else SPELLERS.get(self.language.partition("-")[0])
 
     def _normalise(self, text: str) -> str:
         invisible = _INVISIBLE_IN_WORDS if self.recipe == "words" else _INVISIBLE

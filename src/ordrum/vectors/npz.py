@@ -9,7 +9,6 @@ import struct
 import zipfile
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import asdict
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
@@ -37,7 +36,7 @@ def write_npz(stream: IO[bytes], vectors: "Vectors") -> None:
     about = {
         "format": POOLED_FORMAT if is_pooled else FORMAT,
         "words": vectors.words,
-        "policy": asdict(vectors.policy),
+        "policy": vectors.policy.as_record(),
         "settings": vectors.record.get("settings"),
         "ngrams": ngrams and [*ngrams.lengths, ngrams.buckets],
         "lexicons": sorted(vectors.lexicons),

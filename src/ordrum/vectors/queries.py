@@ -67,6 +67,8 @@ def vector_of(vectors: "Vectors", word: str) -> Matrix:
         if vectors.words[row] != word:
             logger.info(f"{missing}, so {vectors.words[row]!r} is used instead.")
         return np.array(vectors.matrix[row])
+    if vectors.policy.is_stop_word(word):
+        raise UnknownWordError(f"{vectors.origin}: {word!r} was left out as a stop word.")
     if vectors.ngrams:
         [vector] = _from_ngrams(vectors, vectors.ngrams, [word])
         if vector.any():

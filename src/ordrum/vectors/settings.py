@@ -46,11 +46,13 @@ class VectorSettings(Section):
     checksum: Annotated[str, AfterValidator(_with_algorithm)] | None = None
     """The sha256, sha1 or md5 that `file` must have, such as `sha256:9f86…`."""
     recipe: Literal["thesis", "fasttext", "words", "tokenised"] = "words"
-    """How test words are spelled for these vectors, as by a corpus's `recipe`. Left out, this,
-    `keep_case` and `phrases` are those that ordrum saved with the file at a path, if any."""
+    """How test words are spelled for these vectors, as by a corpus's `recipe`. Left out, this
+    and the next three keys are those that ordrum saved with the file at a path, if any."""
     keep_case: bool = False
     """Look test words up only with their capitals, as the recipe `tokenised` always does.
     Otherwise a word that the file lacks gets the vector of its first spelling in any case."""
+    keep_digits: bool = False
+    """Look numbers up as digits, which the recipe would spell out or drop."""
     phrases: bool = False
     """Look up a test item of several words as one, with _ between them."""
     subwords: bool = True
@@ -94,7 +96,8 @@ class VectorSettings(Section):
 
     def policy_over(self, saved: TextPolicy) -> TextPolicy:
         """Return a file's saved text policy, overridden by the keys that the user gave."""
-        given = self.model_dump(include={"recipe", "keep_case", "phrases"}, exclude_unset=True)
+        keys = {"recipe", "keep_case", "keep_digits", "phrases"}
+        given = self.model_dump(include=keys, exclude_unset=True)
         if self.language != UNDETERMINED:
             given["language"] = self.language
         if self.recipe == "tokenised":

@@ -10,7 +10,6 @@ import json
 import logging
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -40,7 +39,7 @@ def replacing_vectors(path: Path) -> Iterator[Path]:
 
 def write_policy(beside: Path, policy: TextPolicy, vectors: Path) -> None:
     """Write the sidecar with the text policy, tied by a digest to the finished file `vectors`."""
-    record = {"policy": asdict(policy), "vectors": _digest(vectors)}
+    record = {"policy": policy.as_record(), "vectors": _digest(vectors)}
     write_json(Path(f"{beside}{POLICY_SUFFIX}"), record, _FORMAT)
 
 

@@ -99,7 +99,7 @@ class Analysis:
 
     def row_of(self, word: str) -> int:
         if (row := self.rows.get(self.spelled(word))) is None:
-            raise UnknownWordError(f"{word!r} is {self._absence}.")
+            raise UnknownWordError(f"{word!r} is {self._absence(word)}.")
         return row
 
     def table(self) -> pd.DataFrame:
@@ -128,7 +128,7 @@ class Analysis:
         for word in asked:
             if word not in self.rows:
                 counts = [0] * 2 * len(self.slices.names)
-                table.loc[len(table)] = [word, *[np.nan] * 5, *counts, self._absence]
+                table.loc[len(table)] = [word, *[np.nan] * 5, *counts, self._absence(word)]
         return table
 
     def sizes(self) -> pd.DataFrame:
@@ -205,7 +205,7 @@ class Analysis:
     def _in_slices(self, word: str) -> list[Term | str]:
         word, numbers = self.spelled(word), range(len(self.slices.names))
         if word not in self.rows:
-            return [f"{word} is {self._absence}" for _ in numbers]
+            return [f"{word} is {self._absence(word)}" for _ in numbers]
         fit = self._fit(word)
         return [in_slice(word, fit, number, self.settings.min_documents) for number in numbers]
 
@@ -229,9 +229,13 @@ class Analysis:
             tables.append(np.reshape(rows, (-1, dim)))
         return tables
 
-    @property
-    def _absence(self) -> str:
-        return f"not among the words that occur {self.corpus.statistics['min_count']} times or more"
+    def _absence(self, word: str) -> str:
+        facts = self.corpus.statistics
+        if self.corpus.policy.is_stop_word(word):
+            return "a stop word"
+        if facts.get("max_words") == len(self.corpus.words):
+            return f"not among the {facts['max_words']:,} most frequent words"
+        return f"not among the words that occur {facts['min_count']} times or more"
 
 
 def _median(values: ArrayLike) -> float:

@@ -64,7 +64,9 @@ def wikipedia_fetch(plan: Plan, corpus: str) -> Job:
         call(
             scripts.wikipedia_fetch.main,
             dump=wikipedia_date(plan, settings.wiki, str(settings.wikipedia)).made("dump"),
-            settings=_without(settings, "dump_mirror", "min_count", "phrases"),
+            settings=_without(
+                settings, "dump_mirror", "min_count", "max_words", "stop_words", "phrases"
+            ),
             server=_dump_server(plan, settings.wiki),
             downloads=plan.layout.downloads,
             mirror=Address(plan.study.mirror),
@@ -94,7 +96,7 @@ def corpus(plan: Plan, corpus: str) -> Job:
         "Corpora",
         {name: getattr(layout, name).at(corpus) for name in names},
         code=tuple(FORMATS.values()),
-        also_reads=[own_file(plan, file) for file in [settings.phrases] if isinstance(file, Path)],
+        also_reads=[own_file(plan, file) for _, file in settings.word_lists()],
         threads=min(max(workers, 1), MAX_THREADS),
         worker_mb=WORKER_MB,
         cost=partial(_cost, plan, corpus),
