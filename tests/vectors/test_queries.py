@@ -47,6 +47,18 @@ def test_many_words_in_one_call_get_gensims_answers():
     assert vectors.neighbours([]) == []
 
 
+def test_a_vector_or_a_matrix_gets_gensims_answers():
+    peer, vectors = KeyedVectors.load_word2vec_format(WORD2VEC, binary=True), ordrum.load(WORD2VEC)
+    rows = vectors.matrix[:3] + vectors["war"]
+    for row, answer in zip(rows, vectors.neighbours(rows, 5), strict=True):
+        same(answer, peer.similar_by_vector(row, 5))
+        for spelling in (row, row.tolist(), pd.Series(row), 1e30 * row.astype(float)):
+            same(vectors.neighbours(spelling, 5), answer)
+    assert vectors.neighbours(vectors["war"], 1)[0][0] == "war"
+    assert [len(vectors.neighbours(rows, n)[2]) for n in (0, 10**30)] == [0, len(vectors)]
+    assert [len(vectors.neighbours(rows[:n])) for n in (0, 1)] == [0, 1]
+
+
 @pytest.mark.parametrize("count", [0, 1, 7, 40, 10**30])
 @pytest.mark.parametrize("block", [20, 1 << 21])
 def test_the_search_is_a_stable_sort_whatever_its_blocks(monkeypatch, block, count):
@@ -104,7 +116,10 @@ def test_changing_a_looked_up_vector_leaves_the_vectors_alone():
         (lambda: SMALL["hunnd"], "'hunnd' is not among the words. Near spellings: 'hund'"),
         (lambda: SMALL[0], "A word is a string, not 0"),
         (lambda: SMALL.similarity("hund", "noll"), "the vector of 'noll' is zero"),
-        (lambda: SMALL.neighbours([["hund"]]), "A word is a string"),
+        (lambda: SMALL.neighbours([["hund"]]), "Give a word, a vector of 2 numbers"),
+        (lambda: SMALL.neighbours([1, 2, 3]), r"not one of the shape \(3,\)"),
+        (lambda: SMALL.neighbours([[1, 2], [0, 0]]), "Vector 1 is zero"),
+        (lambda: SMALL.neighbours([1, np.nan]), "The vector is zero or not finite"),
         (lambda: SMALL.neighbours(None), "A word is a string"),
         (lambda: SMALL.neighbours(["hund", "älg"]), "'älg' is not among the words"),
         (lambda: SMALL.neighbours("hund", -1), "`count` is a number of words"),

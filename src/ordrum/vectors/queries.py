@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
 from itertools import islice, pairwise, repeat
+from numbers import Real
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -84,6 +85,43 @@ def direction(vectors: "Vectors", word: str) -> Matrix:
     return vector / length
 
 
+def neighbours(vectors: "Vectors", query: Any, count: int) -> Any:
+    """Find the words nearest to a word or a vector, or to each of several."""
+    _check_count(count)
+    refuse_table(query, "words")
+    if isinstance(query, str) or not isinstance(query, Iterable):
+        return nearest(vectors, [[query]], [1], count)[0]
+    items = list(query)
+    if items and isinstance(items[0], Real):
+        return neighbours(vectors, [items], count)[0]
+    if not items or isinstance(items[0], str) or not isinstance(items[0], Iterable):
+        return nearest(vectors, [[word] for word in items], [1], count)
+    # One more than is asked for, since the search can't find none.
+    found = _rankings(vectors, _targets(vectors, items), min(int(count), len(vectors)) + 1)
+    return [best[:count] for best in found]
+
+
+def _targets(vectors: "Vectors", rows: list[Any]) -> Matrix:
+    """Check the vectors that a caller gave, and scale them so that float32 holds their squares."""
+    advice = f"Give a word, a vector of {vectors.matrix.shape[1]} numbers, or a list of either"
+    try:
+        targets = np.array(rows, np.float64)
+    except (TypeError, ValueError) as error:
+        raise UserError(f"{advice} ({error}).") from None
+    if targets.shape[1:] != vectors.matrix.shape[1:]:
+        raise UserError(f"{advice}, not one of the shape {targets.shape[1:]}.")
+    sizes = np.abs(targets).max(axis=1, keepdims=True)
+    for row in np.flatnonzero((sizes == 0) | ~np.isfinite(sizes)):
+        name = f"Vector {row}" if len(rows) > 1 else "The vector"
+        raise UserError(f"{name} is zero or not finite, so nothing is near it.")
+    return np.asarray(targets / sizes, np.float32)
+
+
+def _check_count(count: object) -> None:
+    if not isinstance(count, int | np.integer) or count < 0:
+        raise UserError(f"`count` is a number of words, not {count!r}.")
+
+
 def nearest(
     vectors: "Vectors", questions: Sequence[Sequence[str]], signs: Sequence[int], count: int
 ) -> list["Neighbours"]:
@@ -91,8 +129,7 @@ def nearest(
 
     The question's own words are excluded, in any letter case.
     """
-    if not isinstance(count, int | np.integer) or count < 0:
-        raise UserError(f"`count` is a number of words, not {count!r}.")
+    _check_count(count)
     units = [direction(vectors, word) for words in questions for word in words]
     shape = len(questions), len(signs), vectors.matrix.shape[1]
     targets = np.array(signs, np.float32) @ np.array(units, np.float32).reshape(shape)

@@ -8,7 +8,7 @@ from os import PathLike
 from typing import TYPE_CHECKING, Any, Self, overload
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from ordrum.errors import UserError
 from ordrum.io.files import as_path
@@ -105,22 +105,23 @@ class Vectors:
     def neighbours(self, word: str, count: int = 10) -> Neighbours: ...  # type: ignore[overload-overlap]
     @overload
     def neighbours(self, word: Iterable[str], count: int = 10) -> list[Neighbours]: ...
+    @overload
+    def neighbours(self, word: ArrayLike, count: int = 10) -> Any: ...
     def neighbours(self, word: Any, count: int = 10) -> Any:
         """Find the `count` words nearest to a word, with their cosines, the nearest first.
 
         Args:
-            word: A word, or a list of words. A list gives an answer for each, many times as fast
-                as a loop.
+            word: A word or a vector. A list of words or a matrix gives an answer for each, many
+                times as fast as a loop. A word is left out of its own answer.
 
         Example:
             >>> vectors = Vectors(["a", "b", "c"], np.float32([[1, 0], [2, 0], [-1, 1]]))
             >>> vectors.neighbours(["a", "b"], 1)
             [[('b', 1.0)], [('a', 1.0)]]
+            >>> vectors.neighbours(vectors["c"] - vectors["a"], 1)[0][0]
+            'c'
         """
-        queries.refuse_table(word, "words")
-        if isinstance(word, str) or not isinstance(word, Iterable):
-            return queries.nearest(self, [[word]], [1], count)[0]
-        return queries.nearest(self, [[each] for each in word], [1], count)
+        return queries.neighbours(self, word, count)
 
     def analogy(self, a: str, b: str, c: str, count: int = 10) -> Neighbours:
         """Answer "`a` is to `b` as `c` is to what?" with the words nearest to b - a + c (3CosAdd).
