@@ -2,6 +2,7 @@ import gc
 import logging
 import os
 import re
+import shutil
 from contextlib import ExitStack
 from pathlib import Path
 from uuid import uuid4
@@ -70,6 +71,19 @@ def own_download_folder(tmp_path_factory, monkeypatch):
 def mirrored(data, own_download_folder, monkeypatch):
     """Take downloads from the real data."""
     monkeypatch.setenv("ORDRUM_MIRROR", str(data / "mirror"))
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """Chromium, without its own traffic in the background."""
+    from playwright.sync_api import sync_playwright
+
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("chromium is not on the PATH")
+    with sync_playwright() as playwright:
+        keys = {"chromium_sandbox": os.geteuid() != 0, "args": ["--disable-background-networking"]}
+        with playwright.chromium.launch(executable_path=chromium, **keys) as launched:
+            yield launched
 
 
 def pytest_make_parametrize_id(val, argname):

@@ -180,6 +180,11 @@ with step("Save in each format, and over a loaded file"):
         archive.writestr("README", "")
     knows_the_topics(ordrum.load("vektorer.zip/inre/ö.vec"))
 
+with step("Embed texts with a compact file"):
+    vectors.compact().save("liten.npz")
+    rows = ordrum.load("liten.npz").embed(["En żubr och en hund.", "Katt, häst!", "Bröd, masło"])
+    assert rows[0] @ rows[1] > 0.2 > rows[0] @ rows[2], rows @ rows[0]
+
 with step("Score own pairs"):
     nouns = ANIMALS + FOODS
     pairs = [(a, b, int((a in FOODS) == (b in FOODS))) for a in nouns for b in nouns if a < b]

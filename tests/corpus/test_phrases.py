@@ -183,7 +183,7 @@ def test_graphs_tests_and_queries_find_a_phrase(tmp_path):
         assert loaded["Mänskliga rättigheter"] == pytest.approx(row, abs=1e-4)
     texts = ["Mänskliga rättigheter!", "", "mänskliga", "rättigheter"]
     expected = [row, 0 * row, vectors["mänskliga"], vectors["rättigheter"]]
-    for found, vector in zip(loaded.embed(texts), expected, strict=True):
+    for found, vector in zip(loaded.embed(texts, "mean"), expected, strict=True):
         assert found == pytest.approx(vector / (np.linalg.norm(vector) or 1), abs=1e-6)
 
 

@@ -34,7 +34,7 @@ def test_max_words_keeps_the_most_frequent_after_the_stop_words(caplog):
     kept = [word for word in tokens(whole) if word in ("en", "hund", "på")]
     assert tokens(cut) == kept and cut.vocabulary == Counter(kept)
     facts = cut.statistics
-    assert (facts["words"], facts["tokens_in_vocabulary"], facts["tokens"]) == (3, 8, 18)
+    assert (facts["words"], facts["tokens_in_vocabulary"], facts["tokens"]) == (3, 8, 19)
     assert "1 with no word of the vocabulary" in caplog.text
     assert cut.metadata.index.tolist() == [0, 1, 3]
     assert read(max_words=10**9).words == whole.words

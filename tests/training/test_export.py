@@ -49,4 +49,4 @@ def test_unseen_words_lie_among_the_known_ones_by_every_route(tmp_path, engine, 
     theirs = load_facebook_vectors(str(tmp_path / "v.bin"))
     np.testing.assert_allclose(theirs[vectors.words], vectors.matrix, atol=1e-4)
     np.testing.assert_allclose(theirs[unseen], ours, atol=1e-4)
-    np.testing.assert_allclose(vectors.embed(unseen), unit(ours), atol=1e-5)
+    np.testing.assert_allclose(vectors.embed(unseen, "mean"), unit(ours), atol=1e-5)

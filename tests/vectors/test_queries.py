@@ -163,8 +163,8 @@ def test_a_table_is_no_list_of_words():
 
 
 def test_a_token_can_be_a_name():
-    assert SMALL.embed([["hund", "New York"], ["Katt"]]).tolist() == [[1, 0], [0, 1]]
-    assert Vectors(["New York"], [[2, 0]]).embed([["New York"]]).tolist() == [[1, 0]]
+    assert SMALL.embed([["hund", "New York"], ["Katt"]], "mean").tolist() == [[1, 0], [0, 1]]
+    assert Vectors(["New York"], [[2, 0]]).embed([["New York"]], "mean").tolist() == [[1, 0]]
 
 
 @pytest.mark.parametrize(
@@ -219,7 +219,7 @@ def test_a_text_is_gensims_mean_of_unit_vectors():
         (WORD2VEC, KeyedVectors.load_word2vec_format(WORD2VEC, binary=True)),
         (FASTTEXT, load_facebook_vectors(FASTTEXT)),
     ):
-        rows = ordrum.load(path).embed([tokens, "the war, and the governmentish!"])
+        rows = ordrum.load(path).embed([tokens, "the war, and the governmentish!"], pooling="mean")
         np.testing.assert_allclose(rows, [peer.get_mean_vector(tokens)] * 2, atol=1e-6)
 
 
@@ -228,12 +228,14 @@ def test_an_unseen_token_is_spelled_alike_in_a_lookup_and_in_a_text():
     lower = Vectors(["the"], [model["the"]], ngrams=model.ngrams)
     vector = lower["Governmentish"]
     np.testing.assert_array_equal(vector, model["governmentish"])
-    [row] = lower.embed([["Governmentish"]])
+    [row] = lower.embed([["Governmentish"]], "mean")
     np.testing.assert_allclose(row, vector / np.linalg.norm(vector), atol=1e-6)
 
 
 def test_a_text_without_a_known_word_is_zero():
-    assert SMALL.embed(["", "älg noll", "älg katt"]).tolist() == [[0, 0], [0, 0], [0, 1]]
+    texts = ["", "älg noll", "älg katt"]
+    assert SMALL.embed(texts, "mean").tolist() == [[0, 0], [0, 0], [0, 1]]
+    assert SMALL.embed(texts).any(axis=1).tolist() == [False, False, True]
     assert SMALL.embed([""]).tolist() == [[0, 0]]
     assert SMALL.embed([]).shape == (0, 2)
 

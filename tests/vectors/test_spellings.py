@@ -54,7 +54,7 @@ def test_each_word_has_its_own_row_in_a_text_and_in_a_score(language, first, sec
     units = unit(vectors.matrix)
     for row, word in enumerate([first, second]):
         np.testing.assert_allclose(
-            vectors.embed([f"{word}!", [word]]), units[[row, row]], atol=1e-6
+            vectors.embed([f"{word}!", [word]], "mean"), units[[row, row]], atol=1e-6
         )
         expected = spearmanr(units[2:] @ units[row], range(len(OTHERS))).statistic
         assert pair_score(vectors, product([word], OTHERS)).value == pytest.approx(expected)
@@ -80,7 +80,7 @@ def test_an_analogy_is_asked_with_the_own_rows_and_any_spelling_is_right(languag
 def test_vectors_without_joiners_are_found_by_words_with_them():
     vectors = random_vectors([NAMES.replace("\u200c", ""), *OTHERS], "fa")
     np.testing.assert_array_equal(vectors[NAMES], vectors.matrix[0])
-    np.testing.assert_allclose(vectors.embed([NAMES]), unit(vectors.matrix[:1]), atol=1e-6)
+    np.testing.assert_allclose(vectors.embed([NAMES], "mean"), unit(vectors.matrix[:1]), atol=1e-6)
     assert pair_score(vectors, product([NAMES], OTHERS)).covered == len(OTHERS)
     more = ordrum.train([f"{NAMES} qq {A_LETTER} qw {NAMES}"] * 50, start=vectors, threads=1)
     assert more.words == [*vectors.words, A_LETTER]
@@ -108,13 +108,13 @@ def test_the_commands_take_the_language():
 
 def test_a_phrase_is_joined_among_vectors_with_capitals():
     vectors = random_vectors(["New_York", "new", "York"], phrases=True)
-    rows = vectors.embed(["New York", "new york", "York"])
+    rows = vectors.embed(["New York", "new york", "York"], "mean")
     np.testing.assert_allclose(rows, unit(vectors.matrix[[0, 0, 2]]), atol=1e-6)
 
 
 def test_a_phrase_does_not_reach_across_a_full_stop(caplog):
     vectors = random_vectors(["new_york", "new", "york"], phrases=True)
-    rows = vectors.embed(["(New York).", "(New). (York)."])
+    rows = vectors.embed(["(New York).", "(New). (York)."], "mean")
     units = unit(vectors.matrix)
     np.testing.assert_allclose(rows, [units[0], units[1:].mean(axis=0)], atol=1e-6)
     assert not caplog.records
@@ -142,8 +142,8 @@ def test_words_with_a_tag_give_a_hint(key, caplog):
     with pytest.raises(UserError) as error:
         vectors["hund"]
     assert hint in str(error.value)
-    assert not vectors.embed(["en hund", "hund"]).any()
-    assert "3 of the texts' 3 tokens have no vector, such as 'hund'" in caplog.text
+    assert not vectors.embed(["en hund", "hund"], "mean").any()
+    assert "3 of the texts' 3 tokens are not among the words, such as 'hund'" in caplog.text
     assert hint in caplog.text
     assert pair_score(vectors, [("hund", "katt")]).covered == 0
     assert f"no item of mine is covered. The first words are {vectors.words[0]!r}" in caplog.text

@@ -6,6 +6,7 @@ import typer
 
 import ordrum
 from ordrum.cli.contrast import contrast
+from ordrum.cli.exports import compact, embed, explore, to_model2vec
 from ordrum.cli.queries import analogy, neighbours, score, similarity
 from ordrum.cli.run import init, run
 from ordrum.cli.train import train
@@ -39,6 +40,16 @@ def _options(
 _PASS_ON = {"ignore_unknown_options": True, "allow_extra_args": True}
 app.command(context_settings=_PASS_ON, add_help_option=False)(train)
 app.command(context_settings=_PASS_ON, add_help_option=False)(contrast)
-for command in (score, neighbours, similarity, analogy, init):
+for command in (
+    score,
+    neighbours,
+    similarity,
+    analogy,
+    embed,
+    explore,
+    compact,
+    to_model2vec,
+    init,
+):
     app.command()(command)
 app.command(context_settings=_PASS_ON)(run)

@@ -14,9 +14,8 @@ from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import chain, groupby
+from itertools import chain, groupby, islice
 from multiprocessing.context import SpawnContext, SpawnProcess
-from operator import itemgetter
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -74,7 +73,7 @@ def pack(batch: RunningText | Documents) -> Packed:
         return Packed([batch.text.encode(errors="replace")], [batch.metadata])
     texts = [document.text for document in batch.documents]
     return Packed(
-        [(t if isinstance(t, str) else _token_lines(t)).encode(errors="replace") for t in texts],
+        [(t if isinstance(t, str) else token_lines(t)).encode(errors="replace") for t in texts],
         [document.metadata for document in batch.documents],
         [not isinstance(text, str) for text in texts],
         batch.dump_file,
@@ -82,7 +81,7 @@ def pack(batch: RunningText | Documents) -> Packed:
     )
 
 
-def _token_lines(tokens: Sequence[str]) -> str:
+def token_lines(tokens: Sequence[str]) -> str:
     lines = "\n".join(tokens)
     if lines.count("\n") >= len(tokens):
         for token in tokens:
@@ -183,8 +182,8 @@ class Encoder:
             # The next batch starts with the last character again.
             texts[-1] = texts[-1].decode()[:-1].encode() if self._keep_text else b""
         else:
-            documents = list(zip(batch.texts, batch.are_tokens, strict=True))
-            ids = self._document_ids(documents)
+            ids = self._document_ids(batch.texts, batch.are_tokens)
+            documents = zip(batch.texts, batch.are_tokens, strict=True)
             written = (t.replace(NEWLINE, b" ") if is_tokens else t for t, is_tokens in documents)
             texts = [b"", *written, b""] if self._keep_text else []
         ends_with_stop = False
@@ -206,11 +205,11 @@ class Encoder:
             texts if self._keep_text else [],
         )
 
-    def _document_ids(self, documents: list[tuple[bytes, bool]]) -> Ids:
+    def _document_ids(self, texts: list[bytes], kinds: list[bool]) -> Ids:
         """Encode documents, with a BREAK before each and one after the last."""
-        parts = []
-        for are_tokens, run in groupby(documents, itemgetter(1)):
-            text = _BREAK_LINE.join([b"", *map(itemgetter(0), run)]) + NEWLINE
+        parts, rest = [], iter(texts)
+        for are_tokens, run in groupby(kinds):
+            text = _BREAK_LINE.join([b"", *islice(rest, len(list(run)))]) + NEWLINE
             parts.append(self._given.ids(text) if are_tokens else self._text_ids(text))
         return np.concatenate([*parts, np.full(1, BREAK, np.int32)])
 

@@ -67,7 +67,7 @@ class LeakageIndex:
     It takes the edges as pairs of words, and is asked about words as a test set spells them.
     """
 
-    def __init__(self, pairs: Iterable[tuple[str, str]], policy: TextPolicy) -> None:
+    def __init__(self, pairs: Iterable[Sequence[str]], policy: TextPolicy) -> None:
         written: dict[str, int] = defaultdict(count().__next__)
         places = np.fromiter(map(written.__getitem__, chain.from_iterable(pairs)), np.int32)
         self._rows: dict[str | None, int] = defaultdict(count().__next__)
@@ -82,7 +82,8 @@ class LeakageIndex:
     def of(cls, vectors: "Vectors") -> list[Self]:
         """Index the edges that shaped the vectors. The list is empty if none did."""
         ends = np.array(vectors.words, object)[vectors.edges.T]
-        return [cls(zip(*ends, strict=True), vectors.policy)] if ends.size else []
+        pairs = chain(zip(*ends, strict=True), vectors.cut_edges)
+        return [cls(pairs, vectors.policy)] if ends.size or vectors.cut_edges else []
 
     def touch(self, words: Iterable[str]) -> bool:
         """Tell whether any two of the words have an edge between them, or share a neighbour."""

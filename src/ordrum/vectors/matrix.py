@@ -1,4 +1,4 @@
-"""The float32 matrix of vectors: its rows' lengths and cosines, and reading it from a file."""
+"""The float32 matrix of vectors: its rows' lengths and cosines, and its forms in a file."""
 
 import sys
 from pathlib import Path
@@ -14,8 +14,18 @@ _BLOCK_VALUES = 1 << 15
 
 def unit_rows(rows: NDArray[np.floating], out: Matrix | None = None) -> Matrix:
     """Scale each row to length 1, in a new matrix or in `out`. A row of zeros is left as it is."""
-    lengths = _lengths(rows)[:, None]
+    lengths = lengths_of(rows)[:, None]
     return np.asarray(np.divide(rows, np.where(lengths > 0, lengths, 1), out), np.float32)
+
+
+def quantised(rows: Matrix) -> tuple[NDArray[np.int8], Matrix]:
+    """Round each row to whole numbers of 8 bits, and return them with a column of scales.
+
+    A scale has 16 significant bits, so the product is exact, and rounding it again changes nothing.
+    """
+    fractions, exponents = np.frexp(np.abs(rows).max(axis=1, keepdims=True, initial=0) / 127)
+    scales = np.ldexp(np.rint(fractions * 2**16), exponents - 16).astype(np.float32)
+    return np.rint(rows / np.where(scales > 0, scales, 1)).astype(np.int8), scales
 
 
 def map_matrix(path: Path, mode: Literal["r", "c"], offset: int, shape: tuple[int, int]) -> Matrix:
@@ -52,8 +62,31 @@ class RowLengths:
 
     def _checked(self, probed: Matrix) -> Matrix:
         if self._cached is None or not np.array_equal(probed, self._cached[0]):
-            self._cached = probed, _lengths(self.matrix)
+            self._cached = probed, lengths_of(self.matrix)
         return self._cached[1]
+
+
+class Whitening:
+    """A cache of the mean direction of some rows, and of the map that evens out their variances."""
+
+    def __init__(self, rows: Matrix) -> None:
+        self._lengths = RowLengths(rows)
+        self._cached: tuple[Matrix, Matrix, Matrix] | None = None
+
+    def current(self) -> tuple[Matrix, Matrix]:
+        """Return the mean and the map, for the rows as they are now."""
+        lengths = self._lengths.current()  # Another array after any change in place.
+        if self._cached is None or self._cached[0] is not lengths:
+            units = unit_rows(self._lengths.matrix)[lengths > 0].astype(np.float64)
+            # As if there were also `dim` random rows, so that a few rows keep their similarities.
+            count, dim = units.shape
+            mean = units.sum(axis=0) / (count + dim)
+            moments = (units.T @ units + np.eye(dim)) / (count + dim)
+            variances, axes = np.linalg.eigh(moments - np.outer(mean, mean))
+            # Symmetric, so that nearly equal rows give nearly the same map.
+            whitening = axes * variances**-0.5 @ axes.T
+            self._cached = lengths, mean.astype(np.float32), whitening.astype(np.float32)
+        return self._cached[1:]
 
 
 def _products(matrix: Matrix, *vectors: Matrix) -> list[Matrix]:
@@ -66,6 +99,7 @@ def _products(matrix: Matrix, *vectors: Matrix) -> list[Matrix]:
     return [np.concatenate([products[:, i], rest[i]], axis=None) for i in range(len(vectors))]
 
 
-def _lengths(rows: NDArray[np.floating]) -> Matrix:
+def lengths_of(rows: NDArray[np.floating]) -> Matrix:
+    """Compute the Euclidean length of each row."""
     lengths: Matrix = np.sqrt(np.einsum("ij,ij->i", rows, rows))
     return lengths

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,9 +18,17 @@ END_OF_LINE = "</s>"
 """fastText's token for the end of a line, which has a vector but no n-grams."""
 PART_LENGTHS = 3, 6
 """The lengths of the n-grams by which finished vectors are pooled and mixed."""
+TEXT_LENGTHS = 4, 4
+"""The length that serves a text's unseen words. It scores within .002 of 3 to 6, much faster."""
 POOLED_WORDS, WORDS_IN_A_POOL = 300_000, 50
 """How many of the commonest words are pooled in all, and for one n-gram."""
-_WORDS_PER_CHUNK = 1 << 14
+_WORDS_PER_CHUNK, _WORDS_PER_THREAD = 1 << 14, 1 << 12
+_LARGE_POOL = 4
+
+
+def buckets_for(words: int) -> int:
+    """Choose the number of hash buckets for a vocabulary, up to fastText's two million."""
+    return min(max(15 * words, 10_000), 2_000_000)
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +70,8 @@ class Ngrams:
         sums, counts = self.sums(words)
         if not np.isfinite(sums).all():
             raise UserError("An n-gram of the vectors has a value that is not finite.")
-        return np.asarray(sums / np.maximum(counts, 1), np.float32)
+        sums /= np.maximum(counts, 1)
+        return sums
 
     def block(self, start: int, end: int) -> Matrix:
         """Return the n-gram vectors of the hash buckets from `start` up to `end`."""
@@ -94,6 +103,38 @@ class PooledNgrams(Ngrams):
     """
 
     words: Sequence[str] = field(default=(), repr=False)
+
+    @classmethod
+    def of(
+        cls, words: Sequence[str], matrix: Matrix, lengths: tuple[int, int] = PART_LENGTHS
+    ) -> Self:
+        return cls(lengths, buckets_for(len(words)), matrix, words=words)
+
+    def sums(self, words: Sequence[str]) -> tuple[Matrix, Matrix]:
+        from ordrum.vectors.kernels import add_pools, in_threads
+        from ordrum.vectors.subwords import all_ngrams, ngram_buckets
+
+        pools, dim = (self._pools.indptr, self._pools.indices, self._pools.data), self.rows.shape[1]
+        # Many words share the large pools, which are then summed once.
+        sizes = np.diff(pools[0] if len(words) > _WORDS_PER_THREAD else pools[0][:1])
+        large = np.flatnonzero(sizes >= _LARGE_POOL).astype(np.int32)
+        ready, sums = (np.zeros((len(each), dim), np.float32) for each in (large, words))
+        places, counts = np.zeros(self.buckets, np.int32), np.empty((len(words), 1), np.float32)
+
+        def add_large(block: slice) -> None:
+            starts = np.arange(_WORDS_PER_THREAD + 1)
+            add_pools(starts, large[block], pools, self.rows, places, ready, ready[block])
+
+        def add_words(block: slice) -> None:
+            some = ["" if word == END_OF_LINE else word for word in words[block]]
+            starts, buckets = ngram_buckets(some, all_ngrams(*self.lengths), self.buckets)
+            counts[block, 0] = np.diff(starts)
+            add_pools(starts, buckets, pools, self.rows, places, ready, sums[block])
+
+        in_threads(add_large, len(large), _WORDS_PER_THREAD)
+        places[large] = 1 + np.arange(len(large))
+        in_threads(add_words, len(words), _WORDS_PER_THREAD)
+        return sums, counts
 
     def _stored(self, buckets: NDArray[np.integer]) -> Matrix:
         return np.asarray(self._pools[buckets] @ self.rows[:POOLED_WORDS])

@@ -1,13 +1,12 @@
-"""Looking up words and texts in vectors, and finding the nearest rows."""
+"""Looking up words in vectors, and finding the nearest rows."""
 
 import logging
 import math
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from difflib import get_close_matches
-from itertools import islice, pairwise, repeat
+from itertools import islice, pairwise
 from numbers import Real
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -16,11 +15,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ordrum.errors import UnknownWordError, UserError
-from ordrum.text.phrases import Phrases
-from ordrum.text.policy import JOINER, STOP
+from ordrum.text.policy import JOINER
 from ordrum.text.writing import JOINING_CONTROLS
-from ordrum.vectors.matrix import Matrix, RowLengths, unit_rows
-from ordrum.vectors.ngrams import Ngrams
+from ordrum.vectors.matrix import Matrix, RowLengths
 
 if TYPE_CHECKING:
     from ordrum.vectors.vectors import Neighbours, Vectors
@@ -34,8 +31,6 @@ _SUGGESTED_AMONG = 300_000
 _SUGGESTIONS = 5
 _SPELLINGS = 3
 """The number of spellings that a search first allows for, such as rom, Rom and ROM."""
-_LONGEST_NAME = 3
-"""The most words that a token can have before it is taken for a text that was never split."""
 _WITHOUT_JOINERS = dict.fromkeys(map(ord, JOINING_CONTROLS))
 
 Ranking = tuple[NDArray[np.intp], Matrix]
@@ -71,7 +66,7 @@ def vector_of(vectors: "Vectors", word: str) -> Matrix:
     if vectors.policy.is_stop_word(word):
         raise UnknownWordError(f"{vectors.origin}: {word!r} was left out as a stop word.")
     if vectors.ngrams:
-        [vector] = _from_ngrams(vectors, vectors.ngrams, [word])
+        [vector] = vectors.ngrams.means(for_ngrams(vectors, [word]))
         if vector.any():
             logger.warning(f"{missing}, so its vector is the mean of its n-grams.")
             return np.array(vector)
@@ -226,113 +221,24 @@ def refuse_table(given: Any, items: str) -> None:
         )
 
 
-def embed(vectors: "Vectors", texts: Iterable[Any]) -> Matrix:
-    from scipy import sparse
-
-    columns, tokens, ends = _tokenised(vectors, texts)
-    if vectors.policy.phrases:
-        tokens, ends = _with_phrases(vectors, columns, tokens, ends)
-
-    table = np.zeros((len(columns), vectors.matrix.shape[1]), np.float32)
-    unseen = {}
-    for word, column in columns.items():
-        if (row := row_of(vectors, word)) is None:
-            unseen[word] = column
-        else:
-            table[column] = vectors.matrix[row]
-    shape = len(ends) - 1, len(columns)
-    counts = sparse.csr_array((np.ones(len(tokens), np.float32), tokens, ends), shape)
-    _refuse_unsplit(unseen, counts)
-    if vectors.ngrams and unseen:
-        table[list(unseen.values())] = _from_ngrams(vectors, vectors.ngrams, unseen)
-    has_vector = table.any(axis=1)
-    unknown = np.bincount(counts.indices, minlength=len(columns)) * ~has_vector
-    if 2 * unknown.sum() > len(tokens):
-        word = list(columns)[unknown.argmax()]
-        logger.warning(
-            f"{vectors.origin}: {unknown.sum():,} of the texts' {len(tokens):,} tokens have no "
-            f"vector, such as {word!r}, and a text with only such tokens gets zeros."
-            + _hint(_with_tags(vectors, word))
-        )
-    known = np.maximum(counts @ has_vector, 1)[:, None]
-    return np.asarray(counts @ unit_rows(table) / known, np.float32)
-
-
-def _tokenised(
-    vectors: "Vectors", texts: Iterable[Any]
-) -> tuple[dict[str, int], list[int], list[int]]:
-    """Return a column for each distinct token, the column of each token, and each text's end."""
-    refuse_table(texts, "texts")
-    if isinstance(texts, str | bytes) or not isinstance(texts, Iterable):
-        raise UserError("Give a list of texts, or one column of a table.")
-    # Among vectors with capitals, a token must keep its own to find its own row.
-    policy = replace(vectors.policy, keep_case=not vectors.is_lower_case)
-    columns: dict[str, int] = {}
-    tokens: list[int] = []
-    ends = [0]
-    for number, text in enumerate(texts):
-        if isinstance(text, str):
-            words = policy.tokens(text, stops=policy.phrases)
-        else:
-            is_list = isinstance(text, Iterable) and not isinstance(text, Mapping)
-            words = list(text) if is_list else [text]
-            if not all(map(isinstance, words, repeat(str))):
-                raise UserError(
-                    f"Text {number} is {text!r:.80}. Give a string or a list of tokens."
-                )
-        tokens += (columns.setdefault(word, len(columns)) for word in words)
-        ends.append(len(tokens))
-    return columns, tokens, ends
-
-
-def _refuse_unsplit(unseen: dict[str, int], counts: Any) -> None:
-    """Refuse lists of whole texts. A token may be a name, unless no text has a second token."""
-    are_single = np.diff(counts.indptr).max(initial=0) == 1
-    most_words = 1 if are_single else _LONGEST_NAME
-    unsplit = [word for word in unseen if len(word.split(maxsplit=most_words)) > most_words]
-    found = np.isin(counts.indices, [unseen[word] for word in unsplit]).sum() if unsplit else 0
-    if found > (0 if are_single else counts.shape[0] / 2):
-        raise UserError(
-            f"An inner list is one text's tokens, but {str(unsplit[0])!r:.80} is no token. "
-            'Give each text as a string: `frame["text"]`, not `frame[["text"]].values`.'
-        )
-
-
-def _with_phrases(
-    vectors: "Vectors", columns: dict[str, int], tokens: list[int], ends: list[int]
-) -> tuple[list[int], list[int]]:
-    """Join the phrases in tokenised texts and drop the STOPs. Each phrase gets a column."""
-    numbers: dict[str, int] = {}
-    spelled = [numbers.setdefault(vectors.policy.spelling(word), len(numbers)) for word in columns]
-    parts = {name: name.split(JOINER) for name in vectors.index if JOINER in name}
-    names = [name for name, words in parts.items() if all(word in numbers for word in words)]
-    phrases = Phrases([[numbers[word] for word in parts[name]] for name in names])
-    found = phrases.find(np.insert(np.array(spelled, np.int32)[tokens], ends, len(numbers)))
-    written = (vectors.words[vectors.token_rows[name]] for name in names)
-    new_ids = np.array([columns.setdefault(name, len(columns)) for name in written], np.int32)
-    between = len(columns)
-    ids = phrases.replace(np.insert(np.array(tokens, np.int32), ends, between), *found, new_ids)
-    ids = ids[ids != columns.get(STOP, -1)]
-    return ids[ids != between].tolist(), np.cumsum(ids != between)[ids == between].tolist()
-
-
-def _from_ngrams(vectors: "Vectors", ngrams: Ngrams, words: Iterable[str]) -> Matrix:
+def for_ngrams(vectors: "Vectors", words: Iterable[str]) -> list[str]:
+    """Spell unseen words as the n-grams of the vectors are spelled."""
     written = [unicodedata.normalize("NFC", word.strip()) for word in words]
     # A model of lower-case text has never seen an n-gram with a capital.
-    return ngrams.means(list(map(vectors.fold, written)) if vectors.is_lower_case else written)
+    return list(map(vectors.fold, written)) if vectors.is_lower_case else written
 
 
 def _suggestion(vectors: "Vectors", word: str) -> str:
     among = list(islice(vectors.index, _SUGGESTED_AMONG))
     close = get_close_matches(vectors.fold(word), among, _SUGGESTIONS, 0.7)
-    hint = _hint([*_with_tags(vectors, word), *(vectors.words[vectors.index[w]] for w in close)])
+    advice = hint([*with_tags(vectors, word), *(vectors.words[vectors.index[w]] for w in close)])
     model = Path(vectors.origin.removesuffix(".vec") + ".bin")
     if vectors.origin.endswith(".vec") and model.is_file():
-        hint += f" {model.name} may have an n-gram vector for it."
-    return hint
+        advice += f" {model.name} may have an n-gram vector for it."
+    return advice
 
 
-def _with_tags(vectors: "Vectors", word: str) -> list[str]:
+def with_tags(vectors: "Vectors", word: str) -> list[str]:
     """Find the words that are `word` with a tag, such as `/c/sv/hund` and `hund_NOUN`."""
     spelled = vectors.policy.spelling(word)
     whole = re.compile(rf"(?<![^\W_]){re.escape(spelled)}(?![^\W_])")
@@ -340,6 +246,7 @@ def _with_tags(vectors: "Vectors", word: str) -> list[str]:
     return [vectors.words[vectors.index[key]] for key in sorted(found, key=len)[:_SUGGESTIONS]]
 
 
-def _hint(words: list[str]) -> str:
+def hint(words: list[str]) -> str:
+    """Make the sentence of a message that lists near spellings, if there are any."""
     spellings = ", ".join(map(repr, islice(dict.fromkeys(words), _SUGGESTIONS)))
     return f" Near spellings: {spellings}." if words else ""

@@ -4,6 +4,7 @@ import logging
 from collections import Counter
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 from string import whitespace
 from typing import Any
@@ -51,6 +52,8 @@ def read_vectors(
                 fields["policy"] = policy
     if first and first <= len(fields["words"]):
         kept = Vectors(**fields, origin=f"The first {first:,} words of {path}").first(first)
+        # Reading less must not change an unseen word's vector, so a table of n-grams stays.
+        kept = replace(kept, ngrams=fields.get("ngrams"))
         if kept.is_alphabetical:
             logger.warning(f"{kept.origin} are in alphabetical order, so not the most frequent.")
         return kept

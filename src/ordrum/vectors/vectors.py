@@ -15,17 +15,19 @@ from ordrum.io.files import as_path
 from ordrum.system import require, thread_count
 from ordrum.text.languages import UNDETERMINED
 from ordrum.text.policy import TextPolicy, fold
-from ordrum.vectors import queries
-from ordrum.vectors.matrix import Matrix, RowLengths
-from ordrum.vectors.ngrams import Ngrams, PooledNgrams
+from ordrum.vectors import queries, shrinking
+from ordrum.vectors.matrix import Matrix, RowLengths, Whitening
+from ordrum.vectors.ngrams import TEXT_LENGTHS, Ngrams, PooledNgrams
 from ordrum.vectors.saving import save_vectors
 
 if TYPE_CHECKING:
     from gensim.models import KeyedVectors
 
     from ordrum.graphs.graph import Graph
+    from ordrum.vectors.word_map import WordMap
 
 Neighbours = list[tuple[str, float]]
+WHITENED_WORDS = 20_000
 _ORDER_SAMPLE = 100
 
 
@@ -66,6 +68,9 @@ class Vectors:
     """The lexicon fields that shaped the vectors through a graph, such as `saol.forms`."""
     origin: str = "The vectors"
     """The name that messages use for the vectors, such as their file."""
+    cut_edges: Sequence[Sequence[str]] = ()
+    """Edges to words that `first` left out, as pairs of words. Such a word still ties its
+    neighbours together, which scoring must know."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "words", list(self.words))
@@ -143,17 +148,27 @@ class Vectors:
         """
         return float(queries.direction(self, a) @ queries.direction(self, b))
 
-    def embed(self, texts: Iterable[str] | Iterable[Sequence[str]]) -> Matrix:
-        """Turn each text into the mean of its tokens' unit vectors, or zeros if none has one.
+    def embed(
+        self, texts: Iterable[str] | Iterable[Sequence[str]], pooling: str = "weighted"
+    ) -> Matrix:
+        """Turn each text into a row, which depends on no other text. One with no word gets zeros.
 
         Args:
             texts: Strings, which the text policy cuts into tokens, or lists of tokens.
+            pooling: `weighted` gives rows of length 1, in which rare words count most and what
+                all words share is taken out. `mean` is the plain mean of the tokens' unit vectors.
 
         Example:
-            >>> Vectors(["en", "hund"], np.float32([[2, 0], [0, 5]])).embed(["En hund!"]).tolist()
+            >>> vectors = Vectors(["en", "hund", "katt"], np.float32([[2, 0], [0, 5], [1, 5]]))
+            >>> rows = vectors.embed(["En hund!", "Katten", "En."])
+            >>> (rows[1:] @ rows[0]).argmax().item()
+            0
+            >>> vectors.embed(["En hund!"], pooling="mean").tolist()
             [[0.5, 0.5]]
         """
-        return queries.embed(self, texts)
+        from ordrum.vectors.embedding import embed
+
+        return embed(self, texts, pooling)
 
     def retrofit(
         self,
@@ -205,6 +220,28 @@ class Vectors:
         keyed.expandos["count"] = self.frequencies.copy()
         return keyed
 
+    def to_model2vec(self, folder: str | PathLike[str]) -> None:
+        """Write a folder that model2vec and sentence-transformers load, to get `embed`'s rows.
+
+        Their tokens differ a little from ours, and they skip unseen words.
+        """
+        require("`to_model2vec`", "model2vec")
+        from ordrum.vectors.static_model import write_model2vec
+
+        write_model2vec(self, as_path(folder))
+
+    def explore(self, path: str | PathLike[str] | None = None, words: int = 10_000) -> "WordMap":
+        """Make a map of the most frequent words, as a web page that needs no network.
+
+        Args:
+            path: The `.html` file to write. With or without one, a notebook shows the result.
+            words: How many words the map has.
+        """
+        require("`explore`", "bokeh", "openTSNE")
+        from ordrum.vectors.word_map import explore
+
+        return explore(self, None if path is None else as_path(path), words)
+
     def save(self, path: str | PathLike[str], threads: int | None = None) -> None:
         """Write a file that `ordrum.load` opens. Its name chooses the format.
 
@@ -226,20 +263,23 @@ class Vectors:
     def first(self, count: int) -> Self:
         """Return the vectors of the `count` most frequent words only.
 
-        Where unseen words are pooled from the known ones, they then come from these words alone.
+        With subwords, an unseen word then gets its vector from these words alone.
         """
-        if count < 1:
-            raise UserError(f"`count` is a number of words, not {count!r}.")
-        if count >= len(self):
-            return self
-        return replace(
-            self,
-            words=self.words[:count],
-            matrix=self.matrix[:count],
-            counts=None if self.counts is None else self.counts[:count],
-            sides={name: side[:count] for name, side in self.sides.items()},
-            edges=self.edges[(self.edges < count).all(axis=1)],
-        )
+        shrinking.check_size("count", count)
+        return self if count >= len(self) else shrinking.first_words(self, count)
+
+    def compact(self, words: int | None = 50_000) -> Self:
+        """Return small vectors for use, which an `.npz` holds in a byte a number.
+
+        They have the most frequent `words`, or all for None, and lack what only training needs.
+
+        Example:
+            >>> vectors = Vectors(["en", "hund", "älg"], np.float32([[3, 4], [4, 3], [1, 0]]))
+            >>> vectors.compact(words=2).save("small.npz")
+            >>> vectors.compact(words=2).matrix.astype(float).round(2).tolist()
+            [[2.99, 4.0], [4.0, 2.99]]
+        """
+        return shrinking.compacted(self, words)
 
     @cached_property
     def rows(self) -> dict[str, int]:
@@ -296,6 +336,11 @@ class Vectors:
         """Whether the text policy ignores case, and no word has a capital."""
         return self.policy.ignores_case and all(word == fold(word) for word in self.words)
 
+    @cached_property
+    def is_spelled(self) -> bool:
+        """Whether every word is in lower case, and written as the text policy spells it."""
+        return self.is_lower_case and self.index.keys() == self.rows.keys()
+
     @property
     def frequencies(self) -> NDArray[np.int64]:
         """Each word's count, or else an estimate by Zipf's law that gives the rarest word five."""
@@ -320,3 +365,14 @@ class Vectors:
     def row_lengths(self) -> RowLengths:
         """The cache of row lengths that `lengths` and the neighbour search share."""
         return RowLengths(self.matrix)
+
+    @cached_property
+    def whitening(self) -> Whitening:
+        """What the common words' vectors share, which `embed` takes out."""
+        step = len(self) // WHITENED_WORDS + 1 if self.is_alphabetical else 1
+        return Whitening(self.matrix[::step][:WHITENED_WORDS])
+
+    @cached_property
+    def text_ngrams(self) -> PooledNgrams:
+        """The n-grams of `embed`, pooled from the words, so that every format gives the same."""
+        return PooledNgrams.of(self.words, self.matrix, TEXT_LENGTHS)

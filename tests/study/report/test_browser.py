@@ -1,35 +1,23 @@
-import os
-import shutil
 from itertools import combinations
 from random import Random
 
 import pytest
-from playwright.sync_api import sync_playwright
 from report_cases import AMPERSAND, SCRIPT
 
 from ordrum.study.report.neighbours import word_maps
 
 
 @pytest.fixture(scope="module")
-def opened(written):
+def opened(browser, written):
     """The page with every fold open, and what it logged and asked for."""
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("chromium is not on the PATH")
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(
-            executable_path=chromium,
-            chromium_sandbox=os.geteuid() != 0,
-            args=["--disable-background-networking"],
-        )
-        page = browser.new_context(offline=True).new_page()
-        events = []
-        page.on("console", lambda message: events.append(message.text))
-        page.on("pageerror", lambda error: events.append(str(error)))
-        page.on("request", lambda request: events.append(request.url))
-        page.goto((written[0] / "report.html").as_uri())
-        page.evaluate("document.querySelectorAll('details').forEach(fold => fold.open = true)")
-        yield page, events
-        browser.close()
+    page = browser.new_context(offline=True).new_page()
+    events = []
+    page.on("console", lambda message: events.append(message.text))
+    page.on("pageerror", lambda error: events.append(str(error)))
+    page.on("request", lambda request: events.append(request.url))
+    page.goto((written[0] / "report.html").as_uri())
+    page.evaluate("document.querySelectorAll('details').forEach(fold => fold.open = true)")
+    return page, events
 
 
 def test_the_page_logs_nothing_and_asks_for_nothing(opened):
