@@ -4,6 +4,7 @@ import gzip
 import re
 import subprocess
 import sys
+from itertools import pairwise
 from pathlib import Path
 
 import docx
@@ -81,6 +82,12 @@ def test_a_name_cannot_be_taken_twice_or_left_out():
 def demo(tmp_path_factory):
     folder = tmp_path_factory.mktemp("demo")
     write_demo_inputs(folder)
+    # The demo has no rated sentences. These are rated by the letters that they share.
+    sentences = (folder / "sv.txt").read_text("utf-8").replace("\n", " ").split(". ")
+    for part, name in enumerate(TASKS["sentences"].downloads["sv"]):
+        pairs = pairwise(sentences[100 * part : 100 * (part + 1)])
+        rows = (f"{a}\t{b}\t{len(set(a) & set(b))}\n" for a, b in pairs)
+        (folder / name).write_text("".join(rows), "utf-8")
     return folder
 
 

@@ -50,8 +50,8 @@ def score(
 
     Args:
         vectors: `Vectors`, or their file.
-        tasks: Any of `supersim`, `wordsim`, `analogy`, `qvec`, `qvec-saldo` and `ner`. Left out,
-            those of the first four that the language has, or none if `tests` is given.
+        tasks: Any of `supersim`, `wordsim`, `analogy`, `qvec`, `qvec-saldo`, `sentences` and `ner`.
+            Left out, those of the first four that the language has, or none if `tests` is given.
         language: Left out, that of the vectors.
         tests: Your own test sets by name, with the keys of a study's `tests`.
         **settings: A task's section of a study, such as `ner={"epochs": 5}`.

@@ -69,16 +69,19 @@ def score(
     language: LanguageOption = None,
     task: Annotated[
         list[str] | None,
-        typer.Option(help="supersim, wordsim, analogy and qvec (the default), qvec-saldo or ner."),
+        typer.Option(
+            help="supersim, wordsim, analogy and qvec (the default), qvec-saldo, sentences or ner."
+        ),
     ] = None,
     pairs: Annotated[FilesOption, typer.Option(help="A table of your own rated pairs.")] = None,
+    sentences: Annotated[FilesOption, typer.Option(help="A table of rated pairs of texts.")] = None,
     analogies: Annotated[FilesOption, typer.Option(help="A file of your own analogies.")] = None,
     plugin: Annotated[
         FilesOption, typer.Option(help="A Python file that registers a task.")
     ] = None,
 ) -> None:
     """Score vectors, with 95% intervals. Into a file or a pipe, the table is tab-separated."""
-    own = {"pairs": pairs or [], "analogies": analogies or []}
+    own = {"pairs": pairs or [], "sentences": sentences or [], "analogies": analogies or []}
     tests = {f"{key}-{n}": {key: file} for key in own for n, file in enumerate(own[key], 1)}
     with on_terminal():
         for file in plugin or ():

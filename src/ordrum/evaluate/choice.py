@@ -12,6 +12,7 @@ from ordrum.errors import nearest
 from ordrum.evaluate.task import Task, TrainedTask
 from ordrum.evaluate.tasks.analogy import Analogies
 from ordrum.evaluate.tasks.qvec import Qvec
+from ordrum.evaluate.tasks.sentences import Sentences
 from ordrum.evaluate.tasks.word_pairs import WordPairs
 from ordrum.io.patterns import all_matches
 from ordrum.io.tables.columns import ColumnList, TableKeys
@@ -21,8 +22,15 @@ from ordrum.text.languages import serves
 
 _COLUMNS = {
     "pairs": ((3,), "two words and a rating"),
+    "sentences": ((3,), "two texts and a rating"),
     "analogies": ((4, 5), "four words and perhaps a section"),
     "oracle": ((2, 3), "a word, a feature and perhaps a weight"),
+}
+_TASKS: dict[str, type[Task]] = {
+    "pairs": WordPairs,
+    "sentences": Sentences,
+    "analogies": Analogies,
+    "oracle": Qvec,
 }
 _ENDING = re.compile(r".*-(untouched|subwords|semantic|syntactic)")
 
@@ -34,6 +42,8 @@ class TestSettings(Section):
     """The language's code, such as `sv`. The test scores all vectors in that language."""
     pairs: Path | None = None
     """A table of two words and a rating a row. No graph may join the words of a pair."""
+    sentences: Path | None = None
+    """A table of two texts and a rating a row, which scores the rows of `embed`."""
     analogies: Path | None = None
     """Four words a row, where a is to b as c is to d. A line `: name` starts a section."""
     oracle: Path | None = None
@@ -54,7 +64,9 @@ class TestSettings(Section):
     @model_validator(mode="after")
     def _check_combination(self) -> Self:
         if len(self._main_files) != 1:
-            raise ValueError("give exactly one of `pairs`, `analogies`, `oracle` and `saldo`.")
+            raise ValueError(
+                "give exactly one of `pairs`, `sentences`, `analogies`, `oracle` and `saldo`."
+            )
         if (self.saldo is None) != (self.annotated is None):
             raise ValueError("`saldo` and `annotated` go together.")
         if self.saldo is None and self.min_count != TestSettings.model_fields["min_count"].default:
@@ -74,13 +86,11 @@ class TestSettings(Section):
         given: dict[str, Any] = {"test": name, "language": self.language, "files": files}
         if self.saldo:
             return Qvec(**given, is_own=True, source="saldo", min_count=self.min_count)
-        kinds: dict[str, type[Task]] = {"pairs": WordPairs, "analogies": Analogies, "oracle": Qvec}
-        return kinds[key](**given, is_own=True, table_keys=TableKeys(self.columns, self.header))
+        return _TASKS[key](**given, is_own=True, table_keys=TableKeys(self.columns, self.header))
 
     @property
     def _main_files(self) -> list[tuple[str, Path]]:
-        keys = ("pairs", "analogies", "oracle", "saldo")
-        return [(key, path) for key in keys if (path := getattr(self, key))]
+        return [(key, path) for key in (*_TASKS, "saldo") if (path := getattr(self, key))]
 
 
 def _listable(name: str) -> str:
@@ -97,9 +107,9 @@ class Evaluation(Section):
         name for name, task in TASKS.items() if task.is_default
     ]
     """The tasks to score, each in the languages that it has: `supersim`, `wordsim`, `analogy`,
-    `qvec`, `qvec-saldo` and `ner`. `[]` only trains."""
+    `qvec`, `qvec-saldo`, `sentences` and `ner`. `[]` only trains."""
     tests: dict[Name, TestSettings] = {}
-    """Your own word pairs, analogies and QVEC oracles. Each is scored as a task of its name."""
+    """Your own pairs of words or texts, analogies and QVEC oracles. Each is a task of its name."""
 
     @classmethod
     def with_task_sections(cls) -> type[Self]:

@@ -141,8 +141,8 @@ class WordPairs(Task):
         metrics = list(self.metrics)
         if self.with_plain_interval and variant.is_main:
             metrics.append(THESIS_METRIC)
-        scores = _scores(variant.name, metrics, covered, (pair.split for pair in pairs))
-        result.add(variant, scores, _columns(covered))
+        scores = pair_scores(variant.name, metrics, covered, (pair.split for pair in pairs))
+        result.add(variant, scores, pair_columns(covered))
 
 
 def _spelled(vectors: "Vectors", pair: RatedPair) -> RatedPair:
@@ -180,13 +180,14 @@ def covered_pairs(vectors: WordVectors, pairs: Sequence[RatedPair]) -> list[Cove
     return covered
 
 
-def _columns(pairs: Sequence[CoveredPair]) -> Items:
+def pair_columns(pairs: Sequence[CoveredPair]) -> Items:
     return {name: [getattr(pair, name) for pair in pairs] for name in CoveredPair._fields}
 
 
-def _scores(
+def pair_scores(
     task: str, metrics: Sequence[str], covered: Sequence[CoveredPair], splits: Iterable[str]
 ) -> Iterator[Score]:
+    """Yield each metric's correlation on each split. `splits` has that of every pair of the set."""
     totals = Counter(splits)
     totals["all"] = totals.total()
     for metric in metrics:

@@ -74,10 +74,11 @@ class Table:
         is_header: IsHeader,
         of_tokens: bool = False,
         encoding: str = "utf-8",
+        of_texts: bool = False,
     ) -> None:
         self.path, keys = table_file(source)
         self.keys, self._is_own = keys or TableKeys(), keys is not None
-        self.rows = split_rows(self.path, read_lines(self.path, encoding), of_tokens)
+        self.rows = split_rows(self.path, read_lines(self.path, encoding), of_tokens, of_texts)
         self.header = self._header(is_header)
         if self.header:
             line, names = self.header

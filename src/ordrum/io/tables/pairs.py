@@ -1,4 +1,4 @@
-"""Tables with two words and perhaps a number a row: edges, rated pairs and oracles."""
+"""Tables with two words or texts and perhaps a number a row: edges, rated pairs and oracles."""
 
 import logging
 import re
@@ -15,8 +15,9 @@ logger = logging.getLogger(__name__)
 
 VECTORS = ("word", "context")
 
-FIRST_WORD = r"(word|ord|term|node|w)[1a]|a|first(word)?"
-SECOND_WORD = r"(word|ord|term|node|w)[2b]|b|second(word)?"
+_MEMBER = "word|ord|term|node|w|sentence|sent|mening|text|question"
+FIRST_WORD = rf"({_MEMBER})[1a]|a|first(word)?"
+SECOND_WORD = rf"({_MEMBER})[2b]|b|second(word)?"
 SOURCE, TARGET = r"source|from|från|källa", r"target|to|till|mål"
 HEADWORD = r"word|ord|lemma|headword|uppslagsord"
 ANY_WORD = rf"{HEADWORD}|form|synonym|neighbou?r|granne|related(word)?"
@@ -52,13 +53,14 @@ class _Columns(NamedTuple):
 
 
 def read_pair_table(
-    source: TableSource, *, needs_number: bool = False, hint: str = ""
+    source: TableSource, *, needs_number: bool = False, hint: str = "", of_texts: bool = False
 ) -> list[PairRow]:
     """Read `a b [number]` or `a a_vector b b_vector [weight]`, or the columns that are named.
 
-    `hint` ends the message about a row that has more than two words.
+    `hint` ends the message about a row that has more than two words. With `of_texts`, a pair is
+    two whole texts.
     """
-    table = Table(source, _is_header)
+    table = Table(source, _is_header, of_texts=of_texts)
     rows = table.rows = table.rows if table.header else _without_titles(table)
     if not rows:
         raise UserError(f"{table.path}: it has no row with two words.")
@@ -76,7 +78,8 @@ def read_pair_table(
         try:
             pairs.append(_pair(row.line, cells, marks or {"."}, needs_number))
         except ValueError as error:
-            raise table.error(row, str(error)) from error
+            cause = str(error).replace("two words", "two texts") if of_texts else str(error)
+            raise table.error(row, cause) from error
     if not table.keys.columns and all(IS_NUMBER(pair.b) for pair in pairs):
         raise table.unclear("the second word is a number in every row")
     may_be_pair = len(table.names) - table.names.count("") == 2

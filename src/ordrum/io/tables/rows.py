@@ -159,20 +159,27 @@ class TableRow(NamedTuple):
         return list(filter(None, self.cells))
 
 
-def split_rows(path: Path, lines: Sequence[str], of_tokens: bool = False) -> list[TableRow]:
+def split_rows(
+    path: Path, lines: Sequence[str], of_tokens: bool = False, of_texts: bool = False
+) -> list[TableRow]:
     """Split lines into rows of cells, leaving out empty rows and comments.
 
     With `of_tokens`, as in CoNLL, a quotation mark, a comma or `#` can be a word, and an empty row
-    ends a sentence. Empty rows are then kept, and so is a comment that may be a token.
+    ends a sentence. Empty rows are then kept, and so is a comment that may be a token. With
+    `of_texts`, a quote between tabs needs no escape, and a cell of a CSV can have several lines.
     """
-    separator, rows = _separator(lines, of_tokens), []
+    # A text can hold any separator, so a row of texts must have it twice.
+    separator, rows = _separator(lines, of_tokens, 2 if of_texts else 1), []
     records: Iterator[tuple[int, list[str]]]
     if of_tokens and separator.isspace():
         records = enumerate(map(_bare_cells, lines), 1)
+    elif of_texts and separator == "\t":
+        ended = ("\t" if _COMMENT.match(line) else f"{line}\t" for line in lines)
+        records = enumerate(map(_bare_cells, ended), 1)
     else:
         records = _csv_records(path, lines, separator)
     for number, record in records:
-        cells = [cell.strip() for cell in record]
+        cells = [(cell.replace("\n", " ") if of_texts else cell).strip() for cell in record]
         while cells and not cells[-1]:
             cells.pop()
         if cells or of_tokens:
@@ -180,20 +187,24 @@ def split_rows(path: Path, lines: Sequence[str], of_tokens: bool = False) -> lis
     return rows
 
 
-def _separator(lines: Sequence[str], of_tokens: bool) -> str:
-    """Choose the first separator that half of the lines have. A decimal comma can be in all."""
+def _separator(lines: Sequence[str], of_tokens: bool, least: int) -> str:
+    """Choose the first separator that half of the lines have, at `least` so many times.
+
+    A decimal comma can be in all.
+    """
     text = "\n".join(line for line in lines[:SAMPLE_ROWS] if not _COMMENT.match(line))
     text = text if of_tokens else re.sub(r'"[^"]*"', "x", text)
     sample = list(filter(None, map(str.strip, text.split("\n"))))
-    likely = [s for s in SEPARATORS if 2 * sum(s in line for line in sample) >= len(sample)]
+    has = {s: [line.count(s) >= least for line in sample] for s in SEPARATORS}
+    likely = [s for s in SEPARATORS if 2 * sum(has[s]) >= len(sample)]
     # Titles can outnumber the rows of a short table.
     if 0 < len(sample) <= 2 * MAX_TITLES and not of_tokens:
-        likely += [s for s in SEPARATORS if s in sample[-1]]
+        likely += [s for s in SEPARATORS if has[s][-1]]
     return min(likely, key=SEPARATORS.index, default="\t")
 
 
 def _bare_cells(line: str) -> list[str]:
-    """Split a CoNLL line, which has no quoting but what a spreadsheet puts around a whole cell."""
+    """Split a line that has no quoting but what a spreadsheet puts around a whole cell."""
     cells = line.split("\t") if "\t" in line else re.split(" +", line.strip())
     if '"' not in line:
         return cells
