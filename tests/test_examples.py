@@ -4,6 +4,7 @@ import doctest
 import importlib
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -15,9 +16,11 @@ import pytest
 from demo_cases import planted_pairs, supersim_table
 from latex_check import faults
 from sklearn.metrics import roc_auc_score
+from typer.testing import CliRunner
 
 import ordrum
 from ordrum.cli.home import HOME
+from ordrum.cli.main import app
 from ordrum.registry import TASKS
 from ordrum.study.demo.words import CHANGED, swedish_text
 
@@ -76,6 +79,16 @@ def test_the_pages_commands(users_files):
     assert f"ordrum {ordrum.__version__}" in shell(commands)
     assert ordrum.load("pelp.npz").record["settings"]["dim"] == 50
     assert "supersim-similarity" in set(pd.read_csv("scores.tsv", sep="\t").task)
+
+
+def test_the_page_on_putting_vectors_to_use(users_files):
+    ordrum.train("texts", language="sv", dim=16, threads=1).first(100).save("vectors.npz")
+    [example], [commands] = blocks("docs/using.md", "python"), blocks("docs/using.md", "sh")
+    exec(example, names := {})
+    assert len(names["rows"]) == 3 and ordrum.load("small.npz").words == names["vectors"].words
+    for command in commands.splitlines():
+        done = CliRunner().invoke(app, shlex.split(command, comments=True)[1:])
+        assert done.exit_code == 0 and "Wrote" in done.output
 
 
 def test_the_readmes_python(users_files, capsys):

@@ -1,16 +1,29 @@
-"""Loading and saving vectors, and asking them."""
+"""Loading and saving vectors, asking them, and putting them to use."""
 
 import random
+import re
 from collections.abc import Callable, Iterator
 from functools import partial
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from cases.case import RELEASE, Case, Figures, command, timed
-from cases.inputs import Inputs
+from cases.case import RELEASE, Case, Figures, Input, command, timed
+from cases.inputs import Inputs, data
 
 QUERIES = 1000
+TEXTS = {"sentences": (100_000, 1), "documents": (10_000, 30)}
+"""How many texts of each kind are embedded, and how many sentences each has."""
+
+
+def general(inputs: Inputs, language: str = "sv") -> Input:
+    """The default model."""
+    text = data() / "corpus" / language if inputs.is_large else inputs.text_in(language)
+    return Input(f"general-{language}.npz", partial(train_general, text, language))
+
+
+def compact(inputs: Inputs) -> Input:
+    return Input("compact.npz", partial(write_compact, general(inputs)))
 
 
 def cases(inputs: Inputs) -> Iterator[Case]:
@@ -31,7 +44,17 @@ def cases(inputs: Inputs) -> Iterator[Case]:
     ):
         others = {"gensim": partial(ask, keyed, theirs)}
         yield Case(f"query/{name}", partial(ask, npz, ours), others, target)
-    yield Case("query/embed", partial(embed, npz, inputs.small_text))
+    model = general(inputs)
+    folder = Input("model2vec", partial(write_model2vec, model))
+    for kind, (count, length) in TEXTS.items():
+        count //= 1 if inputs.is_large else 100
+        texts = partial(draw_texts, inputs.text, count, length)
+        others = {"model2vec": partial(encode, folder, texts)}
+        yield Case(f"embed/{kind}", partial(embed, model, texts), others, ("model2vec", 2))
+        tenfold = partial(draw_texts, inputs.text, 10 * count, length)
+        yield Case(f"scale/embed-{kind}-10", partial(embed, model, tenfold))
+    yield Case("load/compact", partial(load, compact(inputs)))
+    yield Case("command/explore", partial(explore, model))
     for question in (["neighbours", text, "fråga"], ["analogy", text, "år", "året", "land"]):
         side = partial(command, *question)
         yield Case(f"command/{question[0]}", side, {RELEASE: side})
@@ -41,7 +64,7 @@ def cases(inputs: Inputs) -> Iterator[Case]:
 def load(file: Path) -> Figures:
     from ordrum import load
 
-    return timed(load, file)[1]
+    return timed(load, file)[1] | {"file MB": file.stat().st_size / 1e6}
 
 
 def load_as_released(file: Path) -> Figures:
@@ -74,8 +97,44 @@ def save(file: Path, name: str) -> Figures:
     return timed(write, name)[1] | {"file MB": Path(name).stat().st_size / 1e6}
 
 
-def embed(file: Path, text: Path) -> Figures:
-    return timed(opened(file)[0].embed, text.read_text("utf-8").split("\n\n"))[1]
+def train_general(path: Path, text: Any, language: str) -> None:
+    """On one thread, so that its scores repeat."""
+    import_module("ordrum").train(text, language, threads=1).save(path)
+
+
+def write_compact(path: Path, vectors: Path) -> None:
+    opened(vectors)[0].compact(words=50_000).save(path)
+
+
+def write_model2vec(path: Path, vectors: Path) -> None:
+    opened(vectors)[0].to_model2vec(path)
+
+
+def draw_texts(text: Path, count: int, length: int) -> list[str]:
+    """Draw runs of sentences from anywhere in a text."""
+    sentences = re.findall(r"[^\n.!?]{20,}[.!?]", text.read_text("utf-8"))
+    starts = random.Random(1).choices(range(len(sentences) - length), k=count)
+    return [" ".join(sentences[start : start + length]) for start in starts]
+
+
+def after_a_first_call(function: Callable[..., Any], texts: list[str]) -> Figures:
+    """Time a call, and apart from it a first one on other texts, which loads what it needs."""
+    first = timed(function, ["Ett första anrop med ett påhittatord."] * 30_000)[1]
+    return timed(function, texts)[1] | {"first call's seconds": first["seconds"]}
+
+
+def embed(file: Path, texts: Callable[[], list[str]]) -> Figures:
+    return after_a_first_call(opened(file)[0].embed, texts())
+
+
+def encode(folder: Path, texts: Callable[[], list[str]]) -> Figures:
+    """model2vec reads whole texts too, on all cores, and is fastest with 8 bits a number."""
+    model = import_module("model2vec").StaticModel.from_pretrained(folder, quantize_to="int8")
+    return after_a_first_call(partial(model.encode, max_length=None), texts())
+
+
+def explore(file: Path) -> Figures:
+    return command("explore", file) | {"file MB": Path("map.html").stat().st_size / 1e6}
 
 
 def ask(file: Path, questions: Callable[..., Any]) -> Figures:
