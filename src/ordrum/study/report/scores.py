@@ -16,7 +16,13 @@ from ordrum.study.report.contents import (
     metric_title,
     run_labels,
 )
-from ordrum.study.report.reported import ShownMean, has_main_metric, is_chance_level, leading
+from ordrum.study.report.reported import (
+    ShownMean,
+    has_main_metric,
+    held_out,
+    is_chance_level,
+    leading,
+)
 
 _MAX_REASONS = 3
 
@@ -29,7 +35,7 @@ def score_section(
     for language, own in grouped(means, lambda m: contents.language(m.corpus, m.model)).items():
         name, title = f"scores-{language}", f"Scores in {language_title(language)}"
         main = leading(own)
-        chance = [m for m in own if is_chance_level(m) and m.variant.is_main]
+        chance = [m for m in held_out(own) if is_chance_level(m) and m.variant.is_main]
         blocks.append(_table([*main, *chance], _long_head, name, title, reasons))
         blocks += folded_if(contents.compared, "As a plot", _plot(main, name, title))
         for members in grouped(own, lambda mean: mean.variant.test).values():
