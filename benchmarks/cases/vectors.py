@@ -48,10 +48,12 @@ def cases(inputs: Inputs) -> Iterator[Case]:
     folder = Input("model2vec", partial(write_model2vec, model))
     for kind, (count, length) in TEXTS.items():
         count //= 1 if inputs.is_large else 100
-        texts = partial(draw_texts, inputs.text, count, length)
+        texts, tenfold = (
+            Input(f"{kind}-{n}.txt", partial(write_texts, inputs.text, n, length))
+            for n in (count, 10 * count)
+        )
         others = {"model2vec": partial(encode, folder, texts)}
         yield Case(f"embed/{kind}", partial(embed, model, texts), others, ("model2vec", 2))
-        tenfold = partial(draw_texts, inputs.text, 10 * count, length)
         yield Case(f"scale/embed-{kind}-10", partial(embed, model, tenfold))
     yield Case("load/compact", partial(load, compact(inputs)))
     yield Case("command/explore", partial(explore, model))
@@ -110,27 +112,29 @@ def write_model2vec(path: Path, vectors: Path) -> None:
     opened(vectors)[0].to_model2vec(path)
 
 
-def draw_texts(text: Path, count: int, length: int) -> list[str]:
-    """Draw runs of sentences from anywhere in a text."""
+def write_texts(path: Path, text: Path, count: int, length: int) -> None:
+    """Write runs of sentences from anywhere in a text, one on each line."""
     sentences = re.findall(r"[^\n.!?]{20,}[.!?]", text.read_text("utf-8"))
     starts = random.Random(1).choices(range(len(sentences) - length), k=count)
-    return [" ".join(sentences[start : start + length]) for start in starts]
+    lines = (" ".join(sentences[start : start + length]) for start in starts)
+    path.write_text("\n".join(lines), "utf-8")
 
 
-def after_a_first_call(function: Callable[..., Any], texts: list[str]) -> Figures:
+def after_a_first_call(function: Callable[..., Any], file: Path) -> Figures:
     """Time a call, and apart from it a first one on other texts, which loads what it needs."""
+    texts = file.read_text("utf-8").split("\n")
     first = timed(function, ["Ett första anrop med ett påhittatord."] * 30_000)[1]
     return timed(function, texts)[1] | {"first call's seconds": first["seconds"]}
 
 
-def embed(file: Path, texts: Callable[[], list[str]]) -> Figures:
-    return after_a_first_call(opened(file)[0].embed, texts())
+def embed(file: Path, texts: Path) -> Figures:
+    return after_a_first_call(opened(file)[0].embed, texts)
 
 
-def encode(folder: Path, texts: Callable[[], list[str]]) -> Figures:
+def encode(folder: Path, texts: Path) -> Figures:
     """model2vec reads whole texts too, on all cores, and is fastest with 8 bits a number."""
     model = import_module("model2vec").StaticModel.from_pretrained(folder, quantize_to="int8")
-    return after_a_first_call(partial(model.encode, max_length=None), texts())
+    return after_a_first_call(partial(model.encode, max_length=None), texts)
 
 
 def explore(file: Path) -> Figures:

@@ -68,7 +68,7 @@ class Ngrams:
 
     def means(self, words: Sequence[str]) -> Matrix:
         sums, counts = self.sums(words)
-        if not np.isfinite(sums).all():
+        if not np.isfinite(sums.sum()):
             raise UserError("An n-gram of the vectors has a value that is not finite.")
         sums /= np.maximum(counts, 1)
         return sums
