@@ -52,7 +52,7 @@ def speed(runner: Runner, text: Path, build: Path | None) -> pd.DataFrame:
         print(name, seconds[name], flush=True)
     table = pd.DataFrame(seconds).T
     table.loc["all"] = table.sum()
-    return table.join(table.iloc[:, 1:].div(table["ordrum"], axis=0), rsuffix=" / ordrum")
+    return table.join(table.iloc[:, 1:].div(table["ordrum"], axis=0).add_suffix(" / ordrum"))
 
 
 def quality(runner: Runner, text: Path, build: Path | None, engines: list[str]) -> pd.DataFrame:
