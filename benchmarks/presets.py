@@ -47,17 +47,22 @@ def sides(inputs: Inputs) -> dict[str, Side]:
 
 def plot(means: pd.DataFrame, path: Path) -> None:
     with style.context(STYLE):
-        figure = Figure((9.6, 3.2), layout="constrained")
+        figure = Figure((9.6, 3.5), layout="constrained")
         for panel, (column, title) in zip(figure.subplots(1, 3), PANELS.items(), strict=True):
             for name, side in means[~means.index.str.startswith(LATEST)].iterrows():
-                colour = COLOURS.get(name.split()[0], COLOURS["ordrum"])
-                panel.plot(*(place := (side["seconds"], side[column])), "o", color=colour)
-                panel.annotate(name, place, (0, 5), textcoords="offset points", ha="center")
+                place, library = (side["seconds"], side[column]), name.split()[0]
+                if library in COLOURS:
+                    marker = "D" if name.endswith("tuned") else "o"
+                    panel.plot(*place, marker, color=COLOURS[library], label=name)
+                else:
+                    panel.plot(*place, "o", color=COLOURS["ordrum"])
+                    panel.annotate(name, place, (6, 0), textcoords="offset points", va="center")
             panel.set(title=title, xscale="log", xlabel="Seconds from the file")
-            panel.margins(0.17, 0.12)
+            panel.margins(0.08, 0.12)
             panel.xaxis.set_major_formatter("{x:,.0f}")
             panel.xaxis.set_minor_formatter(NullFormatter())
             panel.grid()
+        figure.legend(*panel.get_legend_handles_labels(), loc="outside lower center", ncols=4)
         figure.savefig(path, dpi=130)
 
 
