@@ -15,7 +15,7 @@ except UserError as error:
     raise WorkflowError(str(error)) from None
 
 from ordrum.registry import TASKS
-from ordrum.study.plan import contrasts, corpora, downloads, graphs, scoring, training
+from ordrum.study.plan import contrasts, corpora, downloads, encoders, graphs, scoring, training
 from ordrum.study.plan import report as reporting
 from ordrum.study.plan.rules import Workflow
 
@@ -44,7 +44,7 @@ layout = study.layout
 onstart:
     study.at_start()
     try:
-        study.check_tables()
+        study.check_inputs()
     except UserError as error:
         raise WorkflowError(str(error)) from None
 
@@ -83,6 +83,7 @@ rule fetch:
 include: "rules/downloads.smk"
 include: "rules/corpora.smk"
 include: "rules/graphs.smk"
+include: "rules/encoders.smk"
 include: "rules/training.smk"
 include: "rules/tuning.smk"
 include: "rules/scoring.smk"

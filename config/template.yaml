@@ -35,6 +35,6 @@ models:
 # contrasts:
 #   periods: {corpus: own, by: year, cuts: [2010]}
 
-evaluate: [supersim, analogy, qvec] # Also ner, and wordsim for English. [] only trains.
+evaluate: [supersim, analogy, qvec] # Also ner, sentences, wordsim and multisimlex. [] only trains.
 baseline: word2vec # The others are tested against this one.
 seeds: [1] # Use three or more for a result that you publish.

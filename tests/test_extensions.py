@@ -17,6 +17,7 @@ import ordrum
 from ordrum.cli.home import HOME
 from ordrum.evaluate.comparisons import compare_models
 from ordrum.evaluate.scores import Label, by_model
+from ordrum.graphs import multisimlex
 from ordrum.graphs.settings import GraphSettings
 from ordrum.io.downloads.sources import SOURCES
 from ordrum.registry import ENGINES, FORMATS, LEXICONS, RELATIONS, TASKS
@@ -88,6 +89,16 @@ def demo(tmp_path_factory):
         pairs = pairwise(sentences[100 * part : 100 * (part + 1)])
         rows = (f"{a}\t{b}\t{len(set(a) & set(b))}\n" for a, b in pairs)
         (folder / name).write_text("".join(rows), "utf-8")
+    # Nor has it Multi-SimLex, for which WordSim's pairs stand in.
+    lines = (folder / "wordsim353.tsv").read_text("utf-8").splitlines()
+    rated = [line.split("\t") for line in lines if not line.startswith("#")]
+    rows = (
+        f"{n}:{side + 1}\t{row[side]}\t{row[side]}\t{row[2]}\n"
+        for n, row in enumerate(rated)
+        for side in (0, 1)
+    )
+    header = "SIMLEX_IDS\tENGLISH\tENGLISH_IN_SOURCE\tENGLISH_SCORE\n"
+    (folder / multisimlex.FILE).write_text(header + "".join(rows), "utf-8")
     return folder
 
 

@@ -37,6 +37,6 @@ def test_each_kind_of_table_is_checked(tmp_path, monkeypatch, home):
     }
     workflow = Workflow(study, [], home / "workflow/scripts", in_conda=False)
     with pytest.raises(UserError) as error:
-        workflow.check_tables()
+        workflow.check_inputs()
     for key in ("graphs.g", "graphs.h", "tests.analogies", "tests.oracle", "ner-mine"):
         assert f"{key}: bad.txt" in str(error.value)

@@ -5,6 +5,8 @@ from . import corpus as corpus
 from . import demo_inputs as demo_inputs
 from . import download as download
 from . import download_url as download_url
+from . import encode as encode
+from . import fetch_encoder as fetch_encoder
 from . import graph as graph
 from . import lexicon as lexicon
 from . import neighbours as neighbours

@@ -9,10 +9,11 @@ models:
   bernoulli: {preset: thesis}
   general: {preset: general}
   best: {preset: best}
+  best+encoder: {preset: best, encoder: true}
 
 tests:
   men: {language: en, pairs: data/checks/MEN-TR-3k.txt}
 
-evaluate: [wordsim, analogy]
-baseline: general
+evaluate: [wordsim, multisimlex, analogy]
+baseline: best
 seeds: [1, 2, 3]

@@ -10,6 +10,8 @@ models:
   bernoulli: {preset: thesis}
   general: {preset: general}
   best: {preset: best}
+  general+encoder: {preset: general, encoder: true, corpora: [300k]}
+  best+encoder: {preset: best, encoder: true, corpora: [300k]}
 
 evaluate: [supersim]
 baseline: bernoulli

@@ -64,5 +64,10 @@ def contrast(
     settings = checked(ContrastCall, {"by": by, "seed": seed, **keys})
     if vectors is not None and not isinstance(vectors, Vectors):
         vectors = load(vectors)
+    if vectors is not None and vectors.encoders:
+        raise UserError(
+            f"vectors: the encoder {vectors.encoders[0]} shaped them, and brought today's meanings "
+            "and biases. Leave `vectors` out, or train them without `encoder`."
+        )
     own = ContrastSettings(**settings.model_dump(exclude={"seed"}))
     return Contrast.of(Analysis.of(corpus, own, vectors, settings.seed, thread_count(threads)))

@@ -13,7 +13,7 @@ from ordrum.api.loading import load
 from ordrum.corpus.settings import Language
 from ordrum.errors import UserError, nearest_path
 from ordrum.evaluate.choice import Evaluation
-from ordrum.evaluate.result import CIRCULAR, Result
+from ordrum.evaluate.result import CIRCULAR, UNCHECKED_ENCODER, Result
 from ordrum.evaluate.scores import TASK_COLUMNS
 from ordrum.evaluate.task import Context, LeakageIndex, Task, TrainedTask
 from ordrum.io.cache import Cache
@@ -50,8 +50,9 @@ def score(
 
     Args:
         vectors: `Vectors`, or their file.
-        tasks: Any of `supersim`, `wordsim`, `analogy`, `qvec`, `qvec-saldo`, `sentences` and `ner`.
-            Left out, those of the first four that the language has, or none if `tests` is given.
+        tasks: Any of `supersim`, `wordsim`, `multisimlex`, `analogy`, `qvec`, `qvec-saldo`,
+            `sentences` and `ner`. Left out, those of the first five that the language has, or none
+            if `tests` is given.
         language: Left out, that of the vectors.
         tests: Your own test sets by name, with the keys of a study's `tests`.
         **settings: A task's section of a study, such as `ner={"epochs": 5}`.
@@ -84,13 +85,15 @@ def score(
         codes = sorted({code for name in chosen.evaluate for code in TASKS[name].downloads})
         raise UserError(
             f"No built-in test set is in {chosen.language!r}, only in "
-            f"{' and '.join(map(repr, codes))}. Give your own with `tests`."
+            f"{', '.join(codes)}. Give your own with `tests`."
         )
 
     for task in sets:
         require(task.title, *task.needs)
     if notice := collapse_notice(vectors):
         logger.warning(notice)
+    for name in vectors.encoders:
+        logger.warning(f"The encoder {name} shaped the vectors. {UNCHECKED_ENCODER}")
     vectors = replace(vectors, policy=replace(vectors.policy, language=chosen.language))
     scores = Result.concatenate(_results(vectors, list(map(_with_paths, sets)))).scores
     covered = {score.task for score in scores if score.covered}

@@ -14,11 +14,14 @@ from ordrum.corpus.reading import check_lengths
 from ordrum.corpus.settings import TextSettings
 from ordrum.corpus.store import is_corpus
 from ordrum.errors import UserError
-from ordrum.graphs.graph import Graph, named_graphs
+from ordrum.graphs.graph import Graph, built_in_entries, named_graphs
+from ordrum.io.downloads.locations import user_downloads
 from ordrum.settings import Seed, checked, unknown_key
 from ordrum.system import require, usable_cores
 from ordrum.text.policy import JOINER
 from ordrum.training.checks import ModelSettings
+from ordrum.training.encoded import EncodedWords
+from ordrum.training.encoder import Encoder
 from ordrum.training.spec import PresetName
 from ordrum.training.train import Trainer
 from ordrum.vectors.vectors import Vectors
@@ -66,7 +69,8 @@ def train(
         tests: Your own test sets, as `ordrum.score` takes them. No edge then joins their pairs.
         seed: With `threads=1`, the same seed gives the same bytes on one kind of processor.
         threads: Left out, all cores.
-        **keys: The other keys of a study's model, such as `dim`, `window` and `epochs`. For text
+        **keys: The other keys of a study's model, such as `dim`, `window` and `epochs`.
+            `encoder=True` adds what a pretrained multilingual model knows of the words. For text
             that is no `Corpus` yet, also `min_count`, `max_words`, `stop_words`, `recipe`,
             `keep_case`, `keep_digits`, `phrases`, `max_tokens`, `text_column`, `format`,
             `encoding`, `where` and `lemmas`.
@@ -93,6 +97,7 @@ def train(
         keys["graphs"] = list(named)
     settings = checked(TrainCall, keys)
     require("This model", *settings.needs())
+    encoder = Encoder.fetch(settings.encoder) if settings.encoder else None
 
     if start is not None and not isinstance(start, Vectors):
         start = load(start)
@@ -110,7 +115,14 @@ def train(
         rated = rated_pair_tables(tests, language)
     edges = {n: graph.within(corpus, rated, not named) for n, graph in (named | of_preset).items()}
     spec = settings.for_language(language, defined)
-    vectors = Trainer(corpus, edges, start).train(spec, settings.seed, settings.threads)
+    encoded = None
+    if encoder:
+        lexicons = {
+            name: built_in_entries(name) for name in settings.lexicons_in(language, defined)
+        }
+        how = settings.device, settings.threads, user_downloads().with_name("encodings")
+        encoded = EncodedWords.of(encoder, corpus, lexicons, *how)
+    vectors = Trainer(corpus, edges, start, encoded).train(spec, settings.seed, settings.threads)
     if "collapse" in vectors.record:
         logging.getLogger(__name__).warning(vectors.record["collapse"])
     return vectors

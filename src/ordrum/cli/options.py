@@ -77,6 +77,8 @@ def parse(
             how |= {"nargs": "+", "action": "extend"}
         elif key in ("keep_case", "keep_digits", "lemmas"):
             how["action"] = "store_true"
+        elif key == "encoder":
+            how |= {"nargs": "?", "const": True}
         names = dict.fromkeys([f"--{key.replace('_', '-')}", f"--{key}"])
         parser.add_argument(*names, **how)
     # Before argparse, which would take the option's value for a file.

@@ -70,7 +70,8 @@ def score(
     task: Annotated[
         list[str] | None,
         typer.Option(
-            help="supersim, wordsim, analogy and qvec (the default), qvec-saldo, sentences or ner."
+            help="supersim, wordsim, multisimlex, analogy and qvec (the default), qvec-saldo, "
+            "sentences or ner."
         ),
     ] = None,
     pairs: Annotated[FilesOption, typer.Option(help="A table of your own rated pairs.")] = None,

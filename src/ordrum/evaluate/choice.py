@@ -106,8 +106,8 @@ class Evaluation(Section):
     evaluate: list[Annotated[str, AfterValidator(_listable)]] = [
         name for name, task in TASKS.items() if task.is_default
     ]
-    """The tasks to score, each in the languages that it has: `supersim`, `wordsim`, `analogy`,
-    `qvec`, `qvec-saldo`, `sentences` and `ner`. `[]` only trains."""
+    """The tasks to score, each in the languages that it has: `supersim`, `wordsim`, `multisimlex`,
+    `analogy`, `qvec`, `qvec-saldo`, `sentences` and `ner`. `[]` only trains."""
     tests: dict[Name, TestSettings] = {}
     """Your own pairs of words or texts, analogies and QVEC oracles. Each is a task of its name."""
 

@@ -20,6 +20,10 @@ ALPHABETICAL = (
 )
 CIRCULAR = "the task is built from a lexicon that the model used, so it gives no verdict"
 """The note on a score whose task shares a lexicon with the model. It enters no test."""
+UNCHECKED_ENCODER = (
+    "Its training data can't be checked for test pairs, so the scores may flatter. It also brings "
+    "meanings and biases that are not the text's."
+)
 _SUBSET_TITLES = {UNTOUCHED: "untouched by the graphs"}
 
 Items = dict[str, Any]

@@ -11,7 +11,7 @@ from typing import Any, Protocol, Self
 
 from ordrum.errors import UserError, nearest
 from ordrum.graphs.edge_list import EdgeList, Sides, graph_statistics, select_edges
-from ordrum.graphs.lexicons.lexicon import Entry, load_entries
+from ordrum.graphs.lexicons.lexicon import Entries, Entry, load_entries
 from ordrum.graphs.own_files import listed_links, own_entries, paired_links, write_links
 from ordrum.graphs.rated_pairs import joined_pairs, rated_pair_downloads
 from ordrum.graphs.relations.relation import Link, Relation, Spell, Tie
@@ -197,10 +197,10 @@ class Graph:
         for name in self.settings.chosen_lexicons(language):
             if name in self.parsed:
                 yield from load_entries(self.parsed[name])
+            elif file := self.files.get(LEXICONS[name].file):
+                yield from LEXICONS[name].read(file)
             else:
-                file = LEXICONS[name].file
-                cache = None if file in self.files else user_downloads().with_name("lexicons")
-                yield from LEXICONS[name].read(self._file(file), cache)
+                yield from built_in_entries(name)
         yield from own_entries(self.settings)
         for pages in filter(None, (self.settings.saol_html, self.scraped)):
             from ordrum.graphs.lexicons.pages.parsing import read_saol_pages
@@ -217,6 +217,12 @@ class Graph:
         if "word-context" in chosen and not (relation and RELATIONS[relation].is_directed):
             sides.append(("context", "word"))
         return sides
+
+
+def built_in_entries(lexicon: str) -> Entries:
+    """Read a built-in lexicon. Its download and its parsed entries stay in the user's cache."""
+    file = fetched_source(LEXICONS[lexicon].file)
+    return LEXICONS[lexicon].read(file, user_downloads().with_name("lexicons"))
 
 
 def named_graphs(graphs: "str | Graph | Iterable[str | Graph]") -> dict[str, Graph]:

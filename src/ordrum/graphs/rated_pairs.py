@@ -5,8 +5,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from ordrum.io.tables.columns import TableSource
-from ordrum.io.tables.pairs import read_pair_table
+from ordrum.graphs import multisimlex
+from ordrum.io.tables.columns import TableSource, table_file
+from ordrum.io.tables.pairs import PairRow, read_pair_table
 from ordrum.text.languages import serves
 from ordrum.text.policy import TextPolicy
 
@@ -22,6 +23,7 @@ RATED_PAIR_FILES: dict[str, Mapping[str, Sequence[str]]] = {
         ]
     },
     "wordsim": {"en": ["wordsim353.tsv"]},
+    "multisimlex": {language: [multisimlex.FILE] for language in multisimlex.LANGUAGES},
 }
 """The downloads that hold rated pairs, by task and language. A plug-in's task adds its own."""
 
@@ -58,11 +60,19 @@ def split_of(a: str, b: str) -> Split:
     return "test" if hashlib.sha256(key.encode()).digest()[0] % 2 else "dev"
 
 
+def rated_rows(file: TableSource, language: str) -> list[PairRow]:
+    """Read a table of rated pairs as written. `language` chooses among those of Multi-SimLex."""
+    path, own_keys = table_file(file)
+    if path.name == multisimlex.FILE and own_keys is None:
+        return multisimlex.read_multisimlex(path, language)
+    return read_pair_table(file, needs_number=True)
+
+
 def read_rated_pairs(files: Sequence[TableSource], policy: TextPolicy) -> list[RatedPair]:
     """Read tables of rated pairs. Every row is an item, also where a pair is rated twice."""
     pairs = []
     for path in files:
-        for row in read_pair_table(path, needs_number=True):
+        for row in rated_rows(path, policy.language):
             assert row.number is not None
             # SuperSim writes a word that was a modifier in English as a compound's start: citron-.
             written = row.a.removesuffix("-"), row.b.removesuffix("-")

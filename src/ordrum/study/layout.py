@@ -20,6 +20,7 @@ class Layout:
         self.folder, self.work, self.logs = folder, folder / "work", folder / "logs"
         self.downloads = resources / "downloads"
         self.saol_answers = resources / "saol"
+        self.encodings = resources / "encodings"
 
         self.report = folder / "report.html"
         self.report_index = folder / "report-files/index.tsv"
@@ -45,6 +46,8 @@ class Layout:
         self.entries = self._pattern("work/lexicons/{lexicon}.json")
         self.edges = self._pattern("graphs/{corpus}/{graph}.tsv")
         self.graph_statistics = self._pattern("graphs/{corpus}/{graph}.json")
+        self.encoder = self._pattern("work/encoders/{encoder}.json")
+        self.encoded = self._pattern("work/encoded/{corpus}/{encoder}/{lexicons}.npz")
         self.trial = self._pattern("work/tuning/{corpus}/{model}/trial-{trial}.json")
         self.choice = self._pattern("tuning/{corpus}/{model}.json")
         self.store = self._pattern("work/vectors/{model}.store")

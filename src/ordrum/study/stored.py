@@ -15,6 +15,7 @@ from ordrum.io.downloads.sources import Checksum
 from ordrum.io.files import finish_saving, write_json
 from ordrum.study.job import JobContext
 from ordrum.text.policy import TextPolicy
+from ordrum.training.encoded import EncodedWords
 from ordrum.training.export import collapse_notice
 from ordrum.vectors.fasttext import FastTextFile
 from ordrum.vectors.formats import Matrix, format_of
@@ -67,17 +68,19 @@ class StoredCorpus:
 
 @dataclass(frozen=True)
 class TrainingInputs:
-    """The corpus, graphs and starting vectors that a job trains from."""
+    """The corpus, graphs, starting vectors and encoded words that a job trains from."""
 
     corpus: StoredCorpus
     graphs: dict[str, Path]
     start: StoredVectors | None
+    encoded: Path | None
 
-    def load(self) -> tuple[Corpus, dict[str, EdgeList], Vectors | None]:
+    def load(self) -> tuple[Corpus, dict[str, EdgeList], Vectors | None, EncodedWords | None]:
         return (
             self.corpus.load(),
             load_graphs(self.graphs),
             self.start.load() if self.start else None,
+            EncodedWords.load(self.encoded) if self.encoded else None,
         )
 
     def digests(self, job: JobContext) -> dict[str, str]:
@@ -87,6 +90,7 @@ class TrainingInputs:
         files |= {f"graphs/{name}.tsv": file for name, file in self.graphs.items()}
         start = (self.start.arrays, self.start.fasttext_bin) if self.start else ()
         files |= {f"start{file.suffix}": file for file in start if file}
+        files |= {"encoded.npz": self.encoded} if self.encoded else {}
         return {name: job.digests[file] for name, file in files.items()}
 
     def cache(self, job: JobContext, folder: Path) -> Cache:

@@ -46,6 +46,12 @@ class ModelSettings(ModelSpec):
             or (defined or {}).get(name, GraphSettings(relation=name)).serves(language)
         ]
 
+    def lexicons_in(self, language: str, defined: Graphs) -> list[str]:
+        """List the built-in lexicons that the model's graphs read, which its encoder gets too."""
+        names = self.graphs_in(language, defined)
+        graphs = (defined.get(name) or GraphSettings(relation=name) for name in names)
+        return sorted({name for graph in graphs for name in graph.chosen_lexicons(language)})
+
     def for_language(self, language: str | None = None, defined: Graphs | None = None) -> ModelSpec:
         """Copy the model with its preset's graphs in a language, or in any, and their weights.
 
@@ -75,7 +81,8 @@ class ModelSettings(ModelSpec):
 
     def needs(self) -> Sequence[str]:
         """List the packages that must be installed to train the model."""
-        return ENGINES[self.engine].needs(self.for_language().resolve())
+        needs = ENGINES[self.engine].needs(self.for_language().resolve())
+        return [*needs, "sentence_transformers"] if self.encoder else needs
 
     def unused_keys(self, language: str, defined: Graphs) -> Iterator[str]:
         """Describe each stated key that would do nothing on a corpus in `language`.
@@ -162,6 +169,8 @@ class ModelSettings(ModelSpec):
         if not settings.join:
             for key in sorted(stated & {"join_dim", "join_weight"}):
                 yield f"`{key}` is for joined trainings: remove it, or add `join`."
+        if "encoder_weight" in stated and not self.encoder:
+            yield "`encoder_weight` is for an encoder: remove it, or add `encoder: true`."
         stated |= {key for keys in self.join for key, value in keys.items() if value}
         for training in settings.trainings():
             yield from engine.conflicts(training, stated)

@@ -59,6 +59,8 @@ class Settings:
     join_weight: float = 1.0
     mix_ngrams: float = 0.0
     mix: dict[str, float] = field(default_factory=dict)
+    encoder: str | None = None
+    encoder_weight: float = 0.8
     threads: int = 1
     seed: int = 1
     device: Device = "cpu"

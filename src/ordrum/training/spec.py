@@ -7,9 +7,10 @@ import math
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, field
 from itertools import chain
+from os import PathLike, fspath
 from typing import Annotated, Any, Literal, NamedTuple, Self
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field
 
 from ordrum.errors import UserError
 from ordrum.registry import ENGINES
@@ -29,6 +30,19 @@ BY_GRAPH = ("strengths", "mix")
 """The keys that have a value for each graph."""
 OTHER_MIX = 0.35
 """The weight of a relation that a preset's `mix` doesn't list, such as `compound`."""
+DEFAULT_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+
+
+def _encoder_name(value: Any) -> Any:
+    if isinstance(value, bool) or value in ("true", "false"):
+        return DEFAULT_ENCODER if value in (True, "true") else None
+    return fspath(value) if isinstance(value, PathLike) else value
+
+
+EncoderName = Annotated[
+    Annotated[str, Field(min_length=1)] | None,
+    BeforeValidator(_encoder_name, json_schema_input_type=bool | str | None),
+]
 
 
 class Size(NamedTuple):
@@ -244,6 +258,11 @@ class ModelSpec(Section):
     """After training, move each word towards its neighbours in some of the `graphs`, with a weight
     from -1 to 1 against 1 for its own vector: `{synonym: 0.5, antonym: -0.2}`. Such a graph is in
     the prior only if `strengths` names it too."""
+    encoder: EncoderName = Settings.encoder
+    """A pretrained sentence-transformers model whose view of each word is added after training:
+    `true` for a small one that knows fifty languages, or a name on Hugging Face, or a folder."""
+    encoder_weight: Number = Field(Settings.encoder_weight, gt=0, le=100)
+    """The weight of the encoder's vector, against 1 for the word's own."""
     threads: Integer = Field(Settings.threads, ge=1, le=MAX_THREADS)
     """Threads for one model, up to 1,024. With more than one, a rerun gives other bytes."""
     device: Device = Settings.device

@@ -32,10 +32,11 @@ from ordrum.training.spec import ModelSpec, Size
 from ordrum.training.start import Start
 from ordrum.vectors.matrix import Matrix, unit_rows
 from ordrum.vectors.ngrams import PART_LENGTHS, PooledNgrams
-from ordrum.vectors.vectors import Vectors
+from ordrum.vectors.vectors import ENCODER_PREFIX, Vectors
 
 if TYPE_CHECKING:
     from ordrum.corpus.corpus import Corpus
+    from ordrum.training.encoded import EncodedWords
 
 logger = logging.getLogger(__name__)
 
@@ -45,11 +46,12 @@ _RECORDED_IF_SET = ("like_fasttext", "rate_exponent", "tie_contexts", "join", "m
 
 @dataclass(frozen=True)
 class Trainer:
-    """Trains models on one corpus, with its graphs and any vectors to start from."""
+    """Trains models on one corpus, with its graphs, any encoded words and any starting vectors."""
 
     corpus: "Corpus"
     graphs: Mapping[str, EdgeList] = field(default_factory=dict)
     start: Vectors | None = None
+    encoded: "EncodedWords | None" = None
 
     def train(
         self, spec: ModelSpec, seed: int, threads: int, checkpoint: Checkpoint | None = None
@@ -69,6 +71,12 @@ class Trainer:
         with threadpool_limits(threads):
             vectors, uncounted = self._vectors(settings, checkpoint)
         vectors.record["settings"] = {"preset": spec.preset_in_force, **vectors.record["settings"]}
+        if self.encoded:
+            about = vectors.record["encoder"] = self.encoded.about
+            # By its name, since the path of a folder is private.
+            vectors.record["settings"]["encoder"] = about["name"]
+            shaped = vectors.lexicons | {*about["lexicons"], ENCODER_PREFIX + about["name"]}
+            vectors = replace(vectors, lexicons=shaped)
         has_prior = settings.has_prior(self.graphs)
         subsample = spec.training_keys().get("subsample", 0)
         if sentence := collapse(vectors.matrix, subsample, size.tokens, has_prior):
@@ -111,7 +119,7 @@ class Trainer:
             vectors = start.merged(vectors)
             matrix = vectors.matrix[start.rows]
             # Only now, since the merge keeps little of what a rare word has learnt.
-            if in_mix or settings.mix_ngrams:
+            if in_mix or settings.mix_ngrams or self.encoded:
                 lengths = np.linalg.norm(matrix, axis=1, keepdims=True)
                 matrix = lengths * self._mixed(matrix, model, settings, in_mix)
                 vectors.matrix[start.rows] = matrix
@@ -177,13 +185,17 @@ class Trainer:
     def _mixed(
         self, matrix: Matrix, model: Model, settings: Settings, graphs: Mapping[str, Edges]
     ) -> Matrix:
-        if not graphs and not settings.mix_ngrams:
+        if not (graphs or settings.mix_ngrams or self.encoded):
             return matrix
         words, counts, units = self.corpus.words, self.corpus.counts, _as_units(matrix, model)
         if settings.mix_ngrams:
             mix_ngrams(units, words, counts, settings.mix_ngrams, settings.threads)
-        weighted = [(settings.mix[n], Neighbourhood(e, words, counts)) for n, e in graphs.items()]
-        return mixed(units, weighted) if weighted else units
+        near = {name: Neighbourhood(edges, words, counts) for name, edges in graphs.items()}
+        if near:
+            units = mixed(units, [(settings.mix[name], each) for name, each in near.items()])
+        if self.encoded:
+            units = self.encoded.added_to(units, settings.encoder_weight, near.get("inflection"))
+        return units
 
 
 def _as_units(matrix: Matrix, model: Model) -> Matrix:
@@ -198,6 +210,8 @@ def _record(settings: Settings, model: Model) -> dict[str, Any]:
     unused |= {key for key in _RECORDED_IF_SET if not getattr(settings, key)}
     if not settings.join:
         unused |= {"join_dim", "join_weight"}
+    if not settings.encoder:
+        unused |= {"encoder", "encoder_weight"}
     in_force = {key: value for key, value in asdict(settings).items() if key not in unused}
     versions = {name: metadata.version(name) for name in ("numpy", *engine.libraries(settings))}
     return {

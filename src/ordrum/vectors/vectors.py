@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from ordrum.vectors.word_map import WordMap
 
 Neighbours = list[tuple[str, float]]
+ENCODER_PREFIX = "encoder."
 WHITENED_WORDS = 20_000
 _ORDER_SAMPLE = 100
 
@@ -65,7 +66,7 @@ class Vectors:
     edges: NDArray[np.int64] = field(default_factory=lambda: np.empty((0, 2), np.int64))
     """The pairs of rows that a graph joined, so that scoring knows which answers it gave away."""
     lexicons: frozenset[str] = frozenset()
-    """The lexicon fields that shaped the vectors through a graph, such as `saol.forms`."""
+    """The lexicon fields that shaped the vectors, such as `saol.forms`, and any `encoder.NAME`."""
     origin: str = "The vectors"
     """The name that messages use for the vectors, such as their file."""
     cut_edges: Sequence[Sequence[str]] = ()
@@ -280,6 +281,12 @@ class Vectors:
             [[2.99, 4.0], [4.0, 2.99]]
         """
         return shrinking.compacted(self, words)
+
+    @property
+    def encoders(self) -> list[str]:
+        """The pretrained encoders that shaped the vectors, and brought other text's meanings."""
+        marks = (mark for mark in sorted(self.lexicons) if mark.startswith(ENCODER_PREFIX))
+        return [mark.removeprefix(ENCODER_PREFIX) for mark in marks]
 
     @cached_property
     def rows(self) -> dict[str, int]:

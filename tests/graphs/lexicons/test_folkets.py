@@ -30,6 +30,7 @@ def test_entries_field_by_field(tmp_path):
             parts=("natt", "tåg"),
             definitions=('tåg med "sängar"',),
             synonyms=(("sovtåg", 3.5),),
+            translations=("night train",),
         ),
         Entry("nattågsbiljett", parts=("nattågs", "biljett")),
         Entry("jätte-", "affix"),

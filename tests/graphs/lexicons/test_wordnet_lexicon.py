@@ -67,13 +67,19 @@ def test_a_damaged_or_partial_database_is_refused(tmp_path):
         WordNet.read(path)
 
 
+HEADWORDS = {"noun": {"number"}, "verb": set(), "adverb": {"widely", "happily", "gently"}}
+
+
 @pytest.mark.parametrize(
     ("lemma", "word_class", "irregular", "regular"),
     [
         ("city", "noun", "", "cities"),
         ("box", "noun", "", "boxes"),
         ("i", "noun", "", ""),
-        ("numb", "adjective", "", ""),
+        ("numb", "adjective", "", "numbest"),
+        ("wide", "adjective", "", "wider widest widely"),
+        ("happy", "adjective", "happier happiest", "happily"),
+        ("gentle", "adjective", "", "gentler gentlest gently"),
         ("hope", "verb", "", "hopes hoping hoped"),
         ("hop", "verb", "hopped hopping", "hops"),
         ("see", "verb", "saw seen", "sees seeing"),
@@ -83,7 +89,7 @@ def test_a_damaged_or_partial_database_is_refused(tmp_path):
     ],
 )
 def test_regular_forms(lemma, word_class, irregular, regular):
-    forms = english_forms(lemma, word_class, irregular.split())
+    forms = english_forms(lemma, word_class, irregular.split(), HEADWORDS)
     assert forms == (*irregular.split(), *regular.split())
 
 

@@ -157,6 +157,8 @@ class SliceModel(ModelSettings):
             yield f"{settings.engine} can't train over slices: use `engine: ordrum`."
         if settings.has_tree:
             yield "The slices share their context vectors, and a tree has none: remove `loss`."
+        if settings.encoder:
+            yield "An encoder brings today's meanings and biases to every slice: remove `encoder`."
         if keys := [f"`{key}`" for key in _WHOLE_TEXT_ONLY if getattr(settings, key)]:
             yield (
                 f"Vectors over slices can't have {', '.join(keys)}. Leave out such keys, and use "

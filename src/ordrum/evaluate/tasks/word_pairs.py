@@ -22,8 +22,7 @@ from ordrum.evaluate.paired import (
 )
 from ordrum.evaluate.result import UNTOUCHED, Items, Result, Score, Variant
 from ordrum.evaluate.task import Context, Task, WordVectors, known_vectors, spelling_in, with_unseen
-from ordrum.graphs.rated_pairs import RatedPair, read_rated_pairs
-from ordrum.io.tables.pairs import read_pair_table
+from ordrum.graphs.rated_pairs import RatedPair, rated_rows, read_rated_pairs
 from ordrum.registry import register
 
 if TYPE_CHECKING:
@@ -124,7 +123,7 @@ class WordPairs(Task):
 
     def check_files(self) -> None:
         for table in self.tables:
-            read_pair_table(table, needs_number=True)
+            rated_rows(table, self.language)
 
     @classmethod
     def runs(cls, columns: ItemColumns) -> Runs:

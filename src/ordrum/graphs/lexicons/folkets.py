@@ -25,7 +25,7 @@ class Folkets(Lexicon):
     name = "folkets"
     language = "sv"
     file = "folkets_sv_en_public.xml.bz2"
-    has = ("definitions", "synonyms")
+    has = ("definitions", "translations", "synonyms")
     has_some = ("forms", "parts")
 
     def entries(self, path: Path) -> Iterator[Entry]:
@@ -47,6 +47,7 @@ def read_folkets(path: Path) -> Iterator[Entry]:
             forms=tuple(form for form in dict.fromkeys(forms) if form not in ("", headword)),
             parts=_parts(marked),
             definitions=tuple(filter(None, map(_value, word.iterfind("definition")))),
+            translations=tuple(filter(None, map(_value, word.iterfind("translation")))),
             # A synonym without a level is a visitor's suggestion that nobody voted on, and
             # about half of those are English or unrelated.
             synonyms=tuple(

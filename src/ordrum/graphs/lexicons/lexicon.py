@@ -42,6 +42,8 @@ class Entry:
     secondary_descriptors: tuple[str, ...] = ()
     senses: tuple[tuple[str, int], ...] = ()
     """The sense number that is meant of the headword or a listed word, where it is not 1."""
+    translations: tuple[str, ...] = ()
+    """The headword in another language. Only an encoder reads them."""
 
     def weight(self, word: str | None = None) -> float:
         """Weigh a link from the headword to a word: 1 over the product of their sense numbers."""

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -32,11 +32,14 @@ class Synset(NamedTuple):
     definition: str
 
 
-def english_forms(lemma: str, word_class: str, irregular: Sequence[str]) -> tuple[str, ...]:
-    """List an English word's inflected forms: the irregular ones, and those made by rule.
+Headwords = Mapping[str, Collection[str]]
+"""The words that have an entry, by word class."""
 
-    Adjectives get no rule, since `number` and `owner` only look like comparatives.
-    """
+
+def english_forms(
+    lemma: str, word_class: str, irregular: Sequence[str], headwords: Headwords
+) -> tuple[str, ...]:
+    """List an English word's inflected forms: the irregular ones, and those made by rule."""
     regular: list[str] = []
     if INFLECTED.fullmatch(lemma):
         if word_class == "noun":
@@ -44,6 +47,8 @@ def english_forms(lemma: str, word_class: str, irregular: Sequence[str]) -> tupl
             regular = [_s_form(lemma), re.sub("man$", "men", lemma)]
         elif word_class == "verb":
             regular = _verb_forms(lemma, irregular)
+        elif word_class == "adjective":
+            regular = _adjective_forms(lemma, irregular, headwords)
     return tuple(form for form in dict.fromkeys([*irregular, *regular]) if form != lemma)
 
 
@@ -68,6 +73,18 @@ def _verb_forms(lemma: str, irregular: Sequence[str]) -> list[str]:
     return forms
 
 
+def _adjective_forms(lemma: str, irregular: Sequence[str], headwords: Headwords) -> list[str]:
+    """Make an adjective's regular comparative and superlative, and its adverb in -ly."""
+    stem = re.sub("(?<=[^aeiou])y$", "i", lemma)
+    degrees = [] if irregular else [stem.removesuffix("e") + ending for ending in ("er", "est")]
+    adverbs = [f"{stem}ly", f"{lemma}ally", re.sub("le$", "ly", lemma)]
+    # `number` and `owner` only look like comparatives.
+    return [
+        *(f for f in degrees if f not in headwords["noun"] and f not in headwords["verb"]),
+        *(form for form in adverbs if form in headwords["adverb"]),
+    ]
+
+
 @register
 class WordNet(Lexicon):
     name = "wordnet"
@@ -78,10 +95,15 @@ class WordNet(Lexicon):
     def entries(self, path: Path) -> Iterator[Entry]:
         """Yield an entry for each word of each synset in WordNet's archive."""
         files = _database_lines(path)
+        headwords = {
+            word_class: {line.partition(" ")[0] for line in files[f"index.{tag}"]}
+            for tag, word_class in WORD_CLASSES.items()
+        }
         for tag, word_class in WORD_CLASSES.items():
             try:
                 synsets = _synsets(files[f"data.{tag}"], files[f"index.{tag}"])
-                yield from _entries(synsets, _irregular_forms(files[f"{tag}.exc"]), word_class)
+                irregular = _irregular_forms(files[f"{tag}.exc"])
+                yield from _entries(synsets, irregular, word_class, headwords)
             except (ValueError, LookupError) as error:
                 raise UserError(
                     f"{path}: data.{tag} or index.{tag} is damaged ({error!r}). Fetch it again."
@@ -143,9 +165,9 @@ def _irregular_forms(lines: list[str]) -> dict[str, list[str]]:
 
 
 def _entries(
-    synsets: dict[str, Synset], irregular: dict[str, list[str]], word_class: str
+    synsets: dict[str, Synset], irregular: dict[str, list[str]], word_class: str, known: Headwords
 ) -> Iterator[Entry]:
-    forms = cache(lambda lemma: english_forms(lemma, word_class, irregular.get(lemma, ())))
+    forms = cache(lambda lemma: english_forms(lemma, word_class, irregular.get(lemma, ()), known))
     for synset in synsets.values():
         broader = [word for offset in synset.hypernyms for word in synsets[offset].words]
         hypernyms = tuple([word for word, _ in broader])

@@ -1,4 +1,4 @@
-"""The checks before any job: of packages, inputs at risk, own tables and starting vectors."""
+"""The checks before any job: of packages, inputs at risk, own tables, encoders and starts."""
 
 import logging
 from collections.abc import Callable, Collection, Iterator, Sequence
@@ -16,7 +16,8 @@ from ordrum.study.plan.freshness import aside
 from ordrum.study.plan.job import Input, Job
 from ordrum.study.plan.plan import Plan
 from ordrum.study.schema.grids import extreme_values
-from ordrum.system import unmet_need
+from ordrum.system import missing, unmet_need
+from ordrum.training.encoder import Encoder
 
 
 def unmet_needs(plan: Plan) -> Iterator[Mistake]:
@@ -65,6 +66,17 @@ def table_mistakes(plan: Plan, needed: Collection[Path]) -> list[Mistake]:
                 mistakes.append((key, str(error)))
     logger.setLevel(level)
     return mistakes
+
+
+def encoder_mistakes(jobs: Sequence[Job]) -> Iterator[Mistake]:
+    """Fetch the encoders that these jobs would, so that no model trains before a failure shows."""
+    # In conda, only the jobs may have the library.
+    for job in jobs if not missing(["sentence_transformers"]) else ():
+        if job.script == "fetch_encoder":
+            try:
+                Encoder.fetch(job.arguments["name"])
+            except UserError as error:
+                yield "encoder", str(error)
 
 
 def _readers(plan: Plan) -> Iterator[tuple[str, Sequence[Input], Callable[[], object]]]:

@@ -254,6 +254,7 @@ def training_cost(settings: Settings, size: Size) -> Cost:
     """Estimate the cost of all a model's trainings, one after the other."""
     costs = [_one_training(training, size) for training in settings.trainings()]
     copies = 2 * len(settings.join) + (4 if settings.mix or settings.mix_ngrams else 0)
+    copies += 3 if settings.encoder else 0
     mb = max(cost.mb for cost in costs) + 4 * copies * size.words * settings.dim / 1e6
     return Cost(mb, sum(cost.seconds for cost in costs))
 

@@ -53,6 +53,7 @@ class Plan:
         excluded = [
             *(study.pathvars.results, study.pathvars.resources, Path(".snakemake")),
             *(layout.folder, layout.downloads, layout.saol_answers),
+            *(Path(model.encoder) for model in study.models.values() if model.encoder),
             *([Path(study.mirror)] if study.mirror and "://" not in study.mirror else []),
             *(*self._study_files, *study.plugins, *study.sources.values()),
             *(graph.saol_html for graph in study.graphs.values() if graph.saol_html),

@@ -18,7 +18,10 @@ from ordrum.study.plan.scoring import scores, slow_results
 from ordrum.study.plan.training import choice_of, run_job, stored_vectors
 from ordrum.study.report.contents import MAX_SHOWN, Contents
 
-_STAGES = ("Downloads", "Corpora", "Graphs", "Tuning", "Training", "Reading vectors", "Scoring")
+_STAGES = (
+    "Downloads", "Corpora", "Graphs", "Encoding", "Tuning", "Training", "Reading vectors",
+    "Scoring",
+)  # fmt: skip
 _BASE_URLS = ("mirror", "dump_mirror", "url")
 
 

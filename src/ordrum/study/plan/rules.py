@@ -16,7 +16,13 @@ from ordrum.evaluate.result import is_random_table
 from ordrum.evaluate.task import Task, TrainedTask
 from ordrum.study import launch
 from ordrum.study.demo.files import PARTS, left_out_notices, reduced
-from ordrum.study.plan.checks import overwritten_inputs, start_mistakes, table_mistakes, unmet_needs
+from ordrum.study.plan.checks import (
+    encoder_mistakes,
+    overwritten_inputs,
+    start_mistakes,
+    table_mistakes,
+    unmet_needs,
+)
 from ordrum.study.plan.freshness import Freshness
 from ordrum.study.plan.job import Job, name_pattern, resources_for, wildcards_of
 from ordrum.study.plan.plan import Plan
@@ -109,11 +115,11 @@ class Workflow:
     def tests(self, task: str) -> str:
         return one_of(each.test for each in self.plan.tasks if each.name == task)
 
-    def check_tables(self) -> None:
-        """Refuse the study if a table that a job is about to read has a fault."""
-        stale = filter(self.freshness.is_stale, self.jobs)
+    def check_inputs(self) -> None:
+        """Refuse the study if a table or an encoder that a job is about to read has a fault."""
+        stale = list(filter(self.freshness.is_stale, self.jobs))
         needed = {file for job in stale for file in job.inputs}
-        refuse(table_mistakes(self.plan, needed), self._files)
+        refuse([*table_mistakes(self.plan, needed), *encoder_mistakes(stale)], self._files)
 
     def at_start(self) -> None:
         """Set the outdated report and tables aside.

@@ -10,6 +10,7 @@ from ordrum.io.tables.columns import TableFile
 from ordrum.registry import ENGINES
 from ordrum.study.plan.corpora import corpus_size, store_vectors, stored_corpus
 from ordrum.study.plan.downloads import with_files
+from ordrum.study.plan.encoders import encoded_words
 from ordrum.study.plan.graphs import edge_lists
 from ordrum.study.plan.job import (
     Call,
@@ -152,6 +153,7 @@ def _inputs(plan: Plan, run: Run) -> TrainingInputs:
         stored_corpus(plan, run.corpus),
         edge_lists(plan, run.corpus, run.model),
         start and stored_vectors(plan, start),
+        encoded_words(plan, run.corpus, run.model),
     )
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ordrum.evaluate.result import EXTERNAL
+from ordrum.evaluate.result import EXTERNAL, UNCHECKED_ENCODER
 from ordrum.evaluate.summary import Mean
 from ordrum.io.files import read_json
 from ordrum.registry import TASKS
@@ -29,6 +29,15 @@ def collapses(layout: Layout, contents: Contents, trained: Records) -> list[str]
     if rest := list(found)[_MAX_COLLAPSES:]:
         notices[_MAX_COLLAPSES:] = [f"The vectors of {listed(rest)} collapsed too."]
     return notices
+
+
+def encoder_notices(records: Records) -> list[str]:
+    """Return a notice if a pretrained encoder shaped any model."""
+    models = list(
+        dict.fromkeys(model for (_, model), runs in records.items() if "encoder" in runs[0])
+    )
+    who = listed(models) if len(models) <= _MAX_NAMES else counted(len(models), "model")
+    return [f"A pretrained encoder shaped {who}. {UNCHECKED_ENCODER}"] if models else []
 
 
 def circular_tasks(means: Sequence[ShownMean]) -> list[str]:

@@ -17,7 +17,12 @@ from ordrum.study.report.exports import Exports
 from ordrum.study.report.finding import finding
 from ordrum.study.report.inputs import corpus_section, graph_section, read_statistics, shortfalls
 from ordrum.study.report.neighbours import neighbour_section
-from ordrum.study.report.notices import circular_tasks, collapses, untested_languages
+from ordrum.study.report.notices import (
+    circular_tasks,
+    collapses,
+    encoder_notices,
+    untested_languages,
+)
 from ordrum.study.report.published import published_section
 from ordrum.study.report.reported import read_tables
 from ordrum.study.report.scores import score_section
@@ -54,7 +59,11 @@ def write_report(layout: Layout, contents: Contents) -> None:
     if contrasts and not means and not contents.demo:
         found = study_finding(contrasts)
     notices = collapses(layout, contents, records)
-    notices += [*circular_tasks(means), *untested_languages(contents, means)]
+    notices += [
+        *circular_tasks(means),
+        *encoder_notices(records),
+        *untested_languages(contents, means),
+    ]
     page = _templates(exports).get_template("page.html")
     text = page.render(
         contents=contents,

@@ -27,6 +27,7 @@ def source_section(
     layout: Layout, contents: Contents, corpora: Statistics, records: Records
 ) -> list[Block]:
     rows = [*_texts(contents, corpora), *_downloads(contents), *_own(layout, contents)]
+    rows += dict.fromkeys(_encoders(records))
     blocks: list[Block] = [
         ReportTable("sources", "Inputs", ["Input", "Files", "Credit", "Licence"], rows)
     ]
@@ -98,6 +99,12 @@ def _own(layout: Layout, contents: Contents) -> Iterator[SourceRow]:
             f"{file_names(vectors['file'], record['member'])}: {_size(record)}",
             *_OWN,
         )
+
+
+def _encoders(records: Records) -> Iterator[SourceRow]:
+    for about in (run["encoder"] for runs in records.values() for run in runs if "encoder" in run):
+        files = f"{about['name']}, revision {about['revision']}"
+        yield "Encoder", files, "See its model card", about["licence"] or _OWN[1]
 
 
 def _size(record: dict[str, Any]) -> str:

@@ -17,9 +17,9 @@ from ordrum.training.spec import BY_GRAPH
 
 _NOT_IN_A_GRID = ("grid", "grid_name")
 TUNABLE = (
-    "architecture", "batch_size", "dim", "epochs", "export", "join", "lambda0", "lambda1",
-    "learning_rate", "loss", "mix_ngrams", "negatives", "noise_exponent", "remove_top", "subsample",
-    "tie_contexts", "window",
+    "architecture", "batch_size", "dim", "encoder_weight", "epochs", "export", "join", "lambda0",
+    "lambda1", "learning_rate", "loss", "mix_ngrams", "negatives", "noise_exponent", "remove_top",
+    "subsample", "tie_contexts", "window",
 )  # fmt: skip
 """The keys that `tune` can vary, besides graphs' weights. The others choose a job's files."""
 
