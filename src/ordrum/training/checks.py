@@ -65,7 +65,7 @@ class ModelSettings(ModelSpec):
         defaults = preset.constants()
         if self.has_start:
             # The old vectors have a `dim`, and all that further trainings and n-grams would add.
-            del defaults["dim"]
+            defaults.pop("dim", None)
             defaults |= {"join": [], "mix_ngrams": 0.0}
         mix = preset.mix | preset.mix_in.get(base_language(language or ""), {})
         # The preset's prior acts in one of the preset's own further trainings.

@@ -165,7 +165,10 @@ PRESETS: dict[PresetName, Preset] = {
     "fast": Preset(_WITH_AFFIXES | {"dim": 96, "epochs": _epochs(3), "mix_ngrams": 0.3}),
     "general": Preset(_JOINED | {"mix_ngrams": 0.5}, join=(_WHOLE_WORDS,)),
     "best": Preset(
-        _JOINED | {"lambda1": 0.0, "tie_contexts": True},
+        _JOINED
+        | {"lambda1": 0.0, "tie_contexts": True}
+        # With a lexicon's translations, an encoder has more to say.
+        | {"dim": lambda _, model: 300 if model.encoder else 200, "encoder_weight": 1.0},
         join=(_NEAR, _WIDE),
         mix={
             "synonym": 0.45,
