@@ -8,6 +8,7 @@ corpora:
   german: {language: de, files: [data/corpus/de/*.txt.gz]}
 
 models:
+  bernoulli: {preset: thesis, corpora: [swedish]}
   general: {preset: general}
   general+encoder: {preset: general, encoder: true}
   best: {preset: best, corpora: [swedish]}
@@ -16,7 +17,7 @@ models:
 tests:
   wordsim-de: {language: de, pairs: data/checks/wordsim353-german.txt}
 
-evaluate: [supersim, analogy, ner]
+evaluate: [supersim, analogy, qvec, ner]
 ner: {repeats: 1} # One tagger for each seed of the vectors.
 baseline: general
 seeds: [1, 2, 3]
