@@ -29,7 +29,7 @@ from ordrum.graphs.rated_pairs import rated_pair_downloads, read_rated_pairs
 from ordrum.io.downloads.locations import fetched_source
 from ordrum.system import usable_cores
 from ordrum.text.policy import TextPolicy
-from ordrum.training.encoder import Encoder
+from ordrum.training.encoder import SentenceEncoder
 from ordrum.training.spec import DEFAULT_ENCODER
 
 RARE, LEAST_RATING = 50, 3
@@ -47,7 +47,7 @@ def timed_best(encoder: bool) -> dict[str, float]:
 
 
 def cost(scratch: Path) -> pd.DataFrame:
-    Encoder.fetch(DEFAULT_ENCODER)
+    SentenceEncoder.fetch(DEFAULT_ENCODER)
     # An empty cache of our own, beside the hub's full one.
     os.environ.setdefault("HF_HOME", str(Path("~/.cache/huggingface").expanduser()))
     os.environ.setdefault("NUMBA_CACHE_DIR", str(Path("~/.cache/ordrum").expanduser()))
@@ -85,7 +85,7 @@ def alone(_: Path) -> pd.DataFrame:
     pairs = read_rated_pairs(files, TextPolicy("sv", "words"))
     known = ordrum.Corpus.read(text(), "sv", keep_text=False).vocabulary
     words = sorted({word for pair in pairs for word in pair.words or () if word in known})
-    rows = Encoder.fetch(DEFAULT_ENCODER).encode(words, "cpu", usable_cores())
+    rows = SentenceEncoder.fetch(DEFAULT_ENCODER).encode(words, "cpu", usable_cores())
     return ordrum.score(ordrum.Vectors(words, rows), "supersim", "sv")
 
 

@@ -55,6 +55,7 @@ def test_stop_words_match_in_any_case_and_spelling_and_leave_phrases_whole():
         "och, på".encode("cp1252"),
         '# Små ord\nword\n"och";;\n;;\npå\n'.encode(),
         " | A list\noch    | and\npå\t| on, at\n".encode(),
+        "och    |\npå |\n".encode(),
     ],
 )
 def test_a_file_of_stop_words_as_people_save_it(content):
@@ -73,7 +74,7 @@ def test_a_spreadsheet_of_stop_words():
         ("och,and\npå,on\n", "stop.txt, line 1: it has 2 cells"),
         ("och att på\n", "stop.txt: there is no single word"),
         ("", "stop.txt: there is no single word"),
-        (None, "stop.txt"),
+        (None, "stop.txt. Ordrum has no built-in lists"),
     ],
 )
 def test_a_doubtful_file_names_its_cause(content, cause):

@@ -17,7 +17,7 @@ from ordrum.cli.main import app
 from ordrum.text.policy import TextPolicy
 from ordrum.training import encoded
 from ordrum.training.encoded import EncodedWords, encoder_texts
-from ordrum.training.encoder import Encoder
+from ordrum.training.encoder import SentenceEncoder
 from ordrum.vectors.matrix import unit_rows
 
 KEYS = {"dim": 32, "threads": 1, "epochs": 2}
@@ -94,7 +94,7 @@ def test_every_preset_learns_what_only_the_encoder_knows(corpus, folder, preset)
 
 def test_other_seeds_and_the_command_reuse_the_encoded_words(corpus, folder, tmp_path, monkeypatch):
     first = ordrum.train(corpus, encoder=folder, **KEYS)
-    monkeypatch.delattr(Encoder, "encode")
+    monkeypatch.delattr(SentenceEncoder, "encode")
     assert ordrum.train(corpus, encoder=folder, seed=2, preset="fast", **KEYS).encoders
     corpus.save(tmp_path / "corpus")
     options = [f"--{key}={value}" for key, value in KEYS.items()]
@@ -133,7 +133,10 @@ def test_a_model_that_cannot_be_used_is_refused_before_the_text_is_read(
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
     foreign = shutil.copytree(folder, tmp_path / "foreign")
     (foreign / "modules.json").write_text('[{"type": "custom.Module", "path": ""}]')
+    cut = shutil.copytree(folder, tmp_path / "cut")
+    (cut / "modules.json").write_text("")
     for encoder, cause in [
+        (cut, "a file may be missing or damaged"),
         ("nobody/nothing", "'nobody/nothing' is no folder, and can't be fetched"),
         (tmp_path / "missing", "is no folder"),
         (tmp_path, "has no modules.json"),
@@ -146,6 +149,14 @@ def test_a_model_that_cannot_be_used_is_refused_before_the_text_is_read(
     monkeypatch.setattr("ordrum.system.missing", lambda names: [names[-1]])
     with pytest.raises(ordrum.UserError, match=r"pip install.*sentence-transformers"):
         ordrum.train("no such text", encoder=True)
+
+
+def test_weights_that_git_did_not_fetch_get_a_clear_error(corpus, folder, tmp_path):
+    clone = shutil.copytree(folder, tmp_path / "clone")
+    next(clone.rglob("*.safetensors")).write_text("version of a pointer file")
+    (clone / "README.md").write_text("---\nlicense: a: b: [\n---\n")
+    with pytest.raises(ordrum.UserError, match=r"clone can't be loaded.*Git LFS"):
+        ordrum.train(corpus, encoder=clone)
 
 
 def test_the_real_model_lifts_a_small_swedish_text(data, mirrored):

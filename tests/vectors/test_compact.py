@@ -74,7 +74,10 @@ def test_a_file_never_rounds_what_was_changed_after_compact():
 def test_scoring_still_knows_what_the_graphs_gave_away():
     FULL.first(950).compact(words=500).save("v.npz")
     store_vectors(Path("v.npz"), Path("v.store"), Path("v.json"))
-    for vectors in (FULL, ordrum.load("v.npz"), ordrum.load("v.store")):
+    ordrum.load("v.npz").save("v.vec")
+    FULL.save("full.vec")
+    loaded = map(ordrum.load, ["v.npz", "v.store", "v.vec"])
+    for vectors in (FULL, *loaded, ordrum.load("full.vec", first=500)):
         [index] = LeakageIndex.of(vectors)
         assert [index.touch(WORDS[n : n + 2]) for n in range(5)] == [1, 0, 1, 0, 0]
         assert vectors.lexicons == FULL.lexicons

@@ -123,5 +123,17 @@ def test_the_command(vectors, tmp_path, monkeypatch):
     assert "3 rows" in CliRunner().invoke(app, "embed v.npz texts.txt -o rows.npy").output
     np.testing.assert_allclose(np.load("rows.npy"), vectors.embed(texts), atol=1e-6)
     assert "end the name in .npy" in CliRunner().invoke(app, "embed v.npz a -o texts.txt").output
+    assert "give plain text" in CliRunner().invoke(app, "embed v.npz a.csv -o rows.npy").output
     with pytest.raises(UserError, match="Did you mean 'mean'"):
         vectors.embed(texts, "means")
+
+
+def test_words_in_another_script_share_no_ngram_and_get_zeros():
+    random = np.random.default_rng(0)
+    latin, cyrillic = (
+        sorted({"".join(word) for word in random.choice(list(letters), (1000, 9))})
+        for letters in ("abcdefghijklmnop", "абвгдежзиклмнопр")
+    )
+    vectors = Vectors(latin, random.normal(size=(len(latin), 8)))
+    assert not vectors.embed(cyrillic).any()
+    assert vectors.embed([word + "s" for word in latin]).any(axis=1).all()

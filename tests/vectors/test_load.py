@@ -123,9 +123,9 @@ def test_a_zip_archive_brings_the_edges_beside_its_member(tmp_path, member):
 def test_edges_can_be_named(tmp_path, caplog):
     file, edges = tmp_path / "v.vec", tmp_path / "other.tsv"
     file.write_bytes(TEXT)
-    edges.write_bytes("\ufeffbåt\thund \r\n\r\nbåt\tbil".encode())
+    edges.write_bytes("\ufeffbåt\thund \r\n\r\nbåt\tbil\nbuss\tbil".encode())
     assert ordrum.load(file, edges=edges).edges.tolist() == [[1, 2]]
-    assert "1 edges have a word that was not read" in caplog.text
+    assert "1 edges have no word that was read" in caplog.text
     with pytest.raises(UserError, match="absent: No such file"):
         ordrum.load(file, edges=tmp_path / "absent")
     with pytest.raises(UserError, match="has its edges inside"):

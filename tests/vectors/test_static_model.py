@@ -71,3 +71,6 @@ def test_only_a_models_own_files_are_replaced():
         vectors.to_model2vec(".")
     assert sorted(path.name for path in Path().iterdir()) == ["config.json", "model"]
     assert Path("config.json").read_text() == "mine"
+    Path("model/config.json").write_text('{"model_type": "bert"}')
+    with pytest.raises(UserError, match="would be lost"):
+        vectors.to_model2vec("model")

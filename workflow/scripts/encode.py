@@ -5,7 +5,7 @@ from ordrum.study.job import JobContext
 from ordrum.study.stored import StoredCorpus
 from ordrum.training.device import Device
 from ordrum.training.encoded import EncodedWords
-from ordrum.training.encoder import Encoder
+from ordrum.training.encoder import SentenceEncoder
 
 
 def main(
@@ -17,6 +17,6 @@ def main(
     cache: Path,
 ) -> None:
     entries = {name: load_entries(file) for name, file in lexicons.items()}
-    model, text = Encoder.load(encoder), corpus.load()
+    model, text = SentenceEncoder.load(encoder), corpus.load()
     encoded = EncodedWords.of(model, text, entries, device, job.threads, cache)
     encoded.save(job.outputs["encoded"])

@@ -1,6 +1,6 @@
 from ordrum.study.job import JobContext
-from ordrum.training.encoder import Encoder
+from ordrum.training.encoder import SentenceEncoder
 
 
 def main(job: JobContext, name: str) -> None:
-    Encoder.fetch(name).save(job.outputs["encoder"])
+    SentenceEncoder.fetch(name).save(job.outputs["encoder"])

@@ -21,7 +21,7 @@ from ordrum.system import require, usable_cores
 from ordrum.text.policy import JOINER
 from ordrum.training.checks import ModelSettings
 from ordrum.training.encoded import EncodedWords
-from ordrum.training.encoder import Encoder
+from ordrum.training.encoder import SentenceEncoder
 from ordrum.training.spec import PresetName
 from ordrum.training.train import Trainer
 from ordrum.vectors.vectors import Vectors
@@ -97,7 +97,7 @@ def train(
         keys["graphs"] = list(named)
     settings = checked(TrainCall, keys)
     require("This model", *settings.needs())
-    encoder = Encoder.fetch(settings.encoder) if settings.encoder else None
+    encoder = SentenceEncoder.fetch(settings.encoder) if settings.encoder else None
 
     if start is not None and not isinstance(start, Vectors):
         start = load(start)

@@ -25,10 +25,16 @@ def embed(
     """Turn each line of TEXTS into a row, and save the matrix for NumPy."""
     import numpy as np
 
-    from ordrum.io.files import open_text, replacing
+    from ordrum.io.files import open_text, plain_suffix, replacing
+    from ordrum.registry import FORMATS
 
     with on_terminal():
         output = _checked(output, ".npy", vectors)
+        if any(plain_suffix(texts) in each.suffixes for each in FORMATS.values()):
+            raise UserError(
+                f"{texts}: give plain text, with a text on each line. For a table's column, call "
+                "`vectors.embed` from Python."
+            )
         with open_text(texts.expanduser()) as lines:
             rows = ordrum.load(vectors, language).embed(lines, pooling)
         with replacing(output) as scratch, scratch.open("wb") as stream:

@@ -19,8 +19,8 @@ _HELP = {
     "join": "Further trainings, each as its differing keys, such as '{window: 2}'; or none.",
     "tie_contexts": "true if an edge of the prior should also join the context vectors.",
     "subwords": "The shortest and longest character n-gram, such as 3 6; affixes; or none.",
-    "encoder": "Add what a pretrained model knows of the words. Alone, it takes a small one for "
-    "fifty languages. Or give a sentence-transformers model's name or folder.",
+    "encoder": "Add what a pretrained model knows of the words. Alone, after the files, it takes a "
+    "small one for fifty languages. Or give a sentence-transformers model's name or folder.",
     "start": "A file of vectors to go on from.",
     "seed": "With --threads 1, the same seed gives the same bytes on one kind of processor.",
     "subsample": "Words with a larger share of the text are thinned out. 0 keeps every token.",

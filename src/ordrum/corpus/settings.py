@@ -71,7 +71,11 @@ class TextSettings(Section):
     """Words seen fewer times are left out."""
     max_words: Count | None = None
     """Keep only this many words, the most frequent."""
-    stop_words: Annotated[list[str] | Path, Field(union_mode="left_to_right")] = []
+    stop_words: Annotated[
+        list[str] | Path,
+        Field(union_mode="left_to_right"),
+        BeforeValidator(lambda words: [] if words is None else words),
+    ] = []
     """Words to leave out, in any letter case: a list, or a file with one a line."""
     recipe: Literal["thesis", "fasttext", "words", "tokenised"] = "thesis"
     """How text becomes tokens. `thesis`: letters only, numbers spelled out. `fasttext`: as

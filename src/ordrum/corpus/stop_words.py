@@ -14,7 +14,7 @@ from ordrum.text.policy import fold
 logger = logging.getLogger(__name__)
 
 # Snowball's lists start a comment with |, and most others with #.
-_COMMENT = re.compile(r'^"?# .*|(^|\s)[#|](?!$).*|^sep=.$')
+_COMMENT = re.compile(r'^"?# .*|^[#|].+|\s[#|].*|^sep=.$')
 # A sign that is alone on its line can be a token.
 _SEPARATOR = re.compile(r"\t|(?<=.)[;,]|[;,](?=.)")
 _HEADING = r"(stop)?words?|(stopp)?ord"
@@ -44,6 +44,8 @@ def listed_stop_words(settings: TextSettings) -> list[str]:
 
 def _read(path: Path) -> list[str]:
     """Read one column of words, or one row of them."""
+    if not path.exists():
+        raise UserError(f"stop_words: there is no file {path}. Ordrum has no built-in lists.")
     lines = (_COMMENT.sub("", line.strip()) for line in read_lines(path))
     cells = ((cell.strip('" \xa0') for cell in _SEPARATOR.split(line)) for line in lines)
     rows = {n: row for n, each in enumerate(cells, 1) if (row := list(filter(None, each)))}

@@ -148,7 +148,7 @@ class Evaluation(Section):
         }
         for (key, name), codes in offered.items():
             if not any(serves(code, language) for code in codes for language in languages):
-                have = " and ".join(map(repr, dict.fromkeys(codes))) or "no language"
+                have = ", ".join(map(repr, dict.fromkeys(codes))) or "no language"
                 cause = f"{name!r} is in {have}, and no corpus or vectors are."
                 if key == "evaluate":
                     cause += " Remove it, or give data of your own."

@@ -121,7 +121,7 @@ def keep_run(job: JobContext, cache: Cache, train: Callable[[], None]) -> None:
         for name in job.outputs.keys() & {"vectors", "fasttext_bin"}:
             with replacing_vectors(job.outputs[name]) as scratch:
                 write_policy(scratch, saved["policy"], job.outputs[name])
-                write_edges(scratch, saved["words"], saved["edges"], saved["lexicons"])
+                write_edges(scratch, saved)
 
 
 def store_vectors(
@@ -154,6 +154,7 @@ def store_vectors(
     words, dim = write_store(store, batches, ngrams, edges_of)
     origin = {"file": file.name, "member": member, "sha256": sha256, "kind": kind}
     sizes = {"words": words, "dim": dim, "subwords": ngrams and ngrams.lengths}
-    notice = collapse_notice(read_vectors(store))
-    collapse = {"collapse": notice} if notice else {}
-    write_json(record, {**origin, **sizes, "left_out": dict(left_out), **collapse})
+    vectors = read_vectors(store)
+    notices = {"collapse": collapse_notice(vectors), "encoders": vectors.encoders}
+    notices = {key: value for key, value in notices.items() if value}
+    write_json(record, {**origin, **sizes, "left_out": dict(left_out), **notices})

@@ -18,7 +18,7 @@ from ordrum.io.cache import digest_of
 from ordrum.io.files import replacing
 from ordrum.text.policy import JOINER, TextPolicy
 from ordrum.training.device import Device
-from ordrum.training.encoder import Encoder
+from ordrum.training.encoder import SentenceEncoder
 from ordrum.training.mix import Neighbourhood, mixed
 from ordrum.vectors.matrix import Matrix, lengths_of, unit_rows
 
@@ -73,7 +73,7 @@ class EncodedWords:
     @classmethod
     def of(
         cls,
-        encoder: Encoder,
+        encoder: SentenceEncoder,
         corpus: "Corpus",
         lexicons: Lexicons,
         device: Device,

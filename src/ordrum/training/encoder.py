@@ -3,7 +3,7 @@
 import json
 import logging
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
@@ -27,7 +27,7 @@ _TEXTS_PER_BATCH, _TEXTS_PER_CALL = 128, 4096
 
 
 @dataclass(frozen=True)
-class Encoder:
+class SentenceEncoder:
     """A sentence-transformers model whose files are on this machine."""
 
     name: str
@@ -41,6 +41,7 @@ class Encoder:
     def fetch(cls, name: str) -> Self:
         """Find a model by its folder, or else by its name on the Hugging Face hub."""
         from huggingface_hub import metadata_load
+        from yaml import YAMLError
 
         if (folder := Path(name).expanduser()).is_dir():
             name, revision = folder.resolve().name, digest_of([*map(sha256, folder_files(folder))])
@@ -49,11 +50,14 @@ class Encoder:
             revision = folder.name
         if not (folder / _MODULES).exists():
             raise UserError(f"{name} is no sentence-transformers model: it has no {_MODULES}.")
+        with _explained(name):
+            types = [module["type"] for module in json.loads((folder / _MODULES).read_bytes())]
         # Older releases of the library import any class that a folder names.
-        for module in json.loads((folder / _MODULES).read_bytes()):
-            if not module["type"].startswith("sentence_transformers."):
-                raise UserError(f"The encoder {name} needs its own code, which ordrum never runs.")
-        card = metadata_load(folder / "README.md") if (folder / "README.md").exists() else None
+        if not all(kind.startswith("sentence_transformers.") for kind in types):
+            raise UserError(f"The encoder {name} needs its own code, which ordrum never runs.")
+        card = None
+        with suppress(OSError, ValueError, YAMLError):
+            card = metadata_load(folder / "README.md")
         return cls(name, str(folder), revision, (card or {}).get("license"))
 
     def save(self, path: Path) -> None:
@@ -79,7 +83,8 @@ class Encoder:
         torch.set_num_threads(threads)
         try:
             with claimed_device(device) as at, _without_bars():
-                model = SentenceTransformer(self.folder, device=at, trust_remote_code=False)
+                with _explained(self.name):
+                    model = SentenceTransformer(self.folder, device=at, trust_remote_code=False)
                 with progress_bar("Encoding", len(texts), " words") as bar:
                     for first in range(0, len(texts), _TEXTS_PER_CALL):
                         part = [texts[place] for place in order[first : first + _TEXTS_PER_CALL]]
@@ -91,8 +96,6 @@ class Encoder:
                         )
                         parts.append(np.asarray(rows, np.float16))
                         bar.update(len(part))
-        except (OSError, ValueError) as error:
-            raise UserError(f"The encoder {self.name} can't be loaded. {_gist(error)}") from error
         finally:
             torch.set_num_threads(before)
         return np.concatenate(parts)[np.argsort(order)]
@@ -119,6 +122,18 @@ def _snapshot(name: str) -> Path:
             + _gist(error)
         ) from error
     return folder
+
+
+@contextmanager
+def _explained(name: str) -> Iterator[None]:
+    """Blame the model's files for any error, since the libraries raise all kinds for them."""
+    try:
+        yield
+    except Exception as error:
+        raise UserError(
+            f"The encoder {name} can't be loaded, so a file may be missing or damaged, as in a "
+            f"clone without Git LFS. {_gist(error)}"
+        ) from error
 
 
 def _gist(error: Exception) -> str:

@@ -205,7 +205,7 @@ class ModelSpec(Section):
     """`negative-sampling`, or `hierarchical-softmax`, which has no context vectors."""
     like_fasttext: bool = Settings.like_fasttext
     """Make the `ordrum` engine follow fastText in its windows, subsampling, negatives, learning
-    rate and exported vectors. fastText has no prior, so add `lambda0: 0` too."""
+    rate and exported vectors. For fastText's very model, add `preset: thesis` and `lambda0: 0`."""
     dim: Integer = Field(Settings.dim, ge=1, le=1024)
     """The length of a vector, up to 1,024."""
     window: Integer = Field(Settings.window, ge=1, le=100)

@@ -77,6 +77,8 @@ class Trainer:
             vectors.record["settings"]["encoder"] = about["name"]
             shaped = vectors.lexicons | {*about["lexicons"], ENCODER_PREFIX + about["name"]}
             vectors = replace(vectors, lexicons=shaped)
+        if vectors.encoders:  # Also those that shaped `start`.
+            vectors.record["encoders"] = vectors.encoders
         has_prior = settings.has_prior(self.graphs)
         subsample = spec.training_keys().get("subsample", 0)
         if sentence := collapse(vectors.matrix, subsample, size.tokens, has_prior):

@@ -105,21 +105,27 @@ class PooledNgrams(Ngrams):
     words: Sequence[str] = field(default=(), repr=False)
 
     @classmethod
-    def of(
-        cls, words: Sequence[str], matrix: Matrix, lengths: tuple[int, int] = PART_LENGTHS
-    ) -> Self:
-        return cls(lengths, buckets_for(len(words)), matrix, words=words)
+    def of(cls, words: Sequence[str], matrix: Matrix) -> Self:
+        return cls(PART_LENGTHS, buckets_for(len(words)), matrix, words=words)
+
+    @classmethod
+    def for_texts(cls, words: Sequence[str], matrix: Matrix) -> Self:
+        """Pool n-grams that share no bucket, so that a word in another script gets zeros."""
+        from ordrum.vectors.subwords import UNSHARED_BUCKETS
+
+        return cls(TEXT_LENGTHS, UNSHARED_BUCKETS, matrix, words=words)
 
     def sums(self, words: Sequence[str]) -> tuple[Matrix, Matrix]:
         from ordrum.vectors.kernels import add_pools, in_threads
         from ordrum.vectors.subwords import all_ngrams, ngram_buckets
 
-        pools, dim = (self._pools.indptr, self._pools.indices, self._pools.data), self.rows.shape[1]
+        table, dim = self._pools[1], self.rows.shape[1]
+        pools = table.indptr, table.indices, table.data
         # Many words share the large pools, which are then summed once.
         sizes = np.diff(pools[0] if len(words) > _WORDS_PER_THREAD else pools[0][:1])
         large = np.flatnonzero(sizes >= _LARGE_POOL).astype(np.int32)
         ready, sums = (np.zeros((len(each), dim), np.float32) for each in (large, words))
-        places, counts = np.zeros(self.buckets, np.int32), np.empty((len(words), 1), np.float32)
+        places, counts = np.zeros(len(pools[0]), np.int32), np.empty((len(words), 1), np.float32)
 
         def add_large(block: slice) -> None:
             starts = np.arange(_WORDS_PER_THREAD + 1)
@@ -129,7 +135,7 @@ class PooledNgrams(Ngrams):
             some = ["" if word == END_OF_LINE else word for word in words[block]]
             starts, buckets = ngram_buckets(some, all_ngrams(*self.lengths), self.buckets)
             counts[block, 0] = np.diff(starts)
-            add_pools(starts, buckets, pools, self.rows, places, ready, sums[block])
+            add_pools(starts, self._pools_of(buckets), pools, self.rows, places, ready, sums[block])
 
         in_threads(add_large, len(large), _WORDS_PER_THREAD)
         places[large] = 1 + np.arange(len(large))
@@ -137,11 +143,18 @@ class PooledNgrams(Ngrams):
         return sums, counts
 
     def _stored(self, buckets: NDArray[np.integer]) -> Matrix:
-        return np.asarray(self._pools[buckets] @ self.rows[:POOLED_WORDS])
+        return np.asarray(self._pools[1][self._pools_of(buckets)] @ self.rows[:POOLED_WORDS])
+
+    def _pools_of(self, buckets: NDArray[np.integer]) -> NDArray[np.int32]:
+        """Find each bucket's pool. A bucket that no word uses gets the last, which is empty."""
+        used = self._pools[0]
+        found = np.searchsorted(used, buckets).astype(np.int32)
+        found[used[found] != buckets] = len(used) - 1
+        return found
 
     @cached_property
-    def _pools(self) -> "sparse.csr_array":
-        """A matrix with the weight of each word in each bucket."""
+    def _pools(self) -> tuple[NDArray[np.int32], "sparse.csr_array"]:
+        """The buckets in use and a spare one, and a matrix with each word's weight in each."""
         from scipy import sparse
 
         from ordrum.vectors.subwords import word_parts, words_by_ngram
@@ -153,5 +166,6 @@ class PooledNgrams(Ngrams):
         sizes = np.minimum(sizes, WORDS_IN_A_POOL)
         # The mean also has a word of zeros, since one word alone may share the n-gram by chance.
         weights = np.repeat(1 / (sizes + 1), sizes).astype(np.float32)
-        places = np.repeat(used, sizes), holders.indices[pooled]
-        return sparse.csr_array((weights, places), (self.buckets, len(words)))
+        places = np.repeat(np.arange(len(used), dtype=np.int32), sizes), holders.indices[pooled]
+        table = sparse.csr_array((weights, places), (len(used) + 1, len(words)))
+        return np.append(used, np.int32(self.buckets)), table

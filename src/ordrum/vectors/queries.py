@@ -86,7 +86,8 @@ def neighbours(vectors: "Vectors", query: Any, count: int) -> Any:
     refuse_table(query, "words")
     if isinstance(query, str) or not isinstance(query, Iterable):
         return nearest(vectors, [[query]], [1], count)[0]
-    items = list(query)
+    # A tensor's own items are tensors, and no numbers.
+    items = query.tolist() if getattr(query, "ndim", 0) == 1 else list(query)  # type: ignore[attr-defined]
     if items and isinstance(items[0], Real):
         return neighbours(vectors, [items], count)[0]
     if not items or isinstance(items[0], str) or not isinstance(items[0], Iterable):

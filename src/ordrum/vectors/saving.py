@@ -72,7 +72,7 @@ def save_vectors(vectors: "Vectors", path: Path, threads: int) -> None:
         _write(vectors, scratch, threads)
         if suffix != ".npz":
             write_policy(scratch, vectors.policy, scratch)
-            write_edges(scratch, vectors.words, vectors.edges, vectors.lexicons)
+            write_edges(scratch, vars(vectors))
 
 
 def _write(vectors: "Vectors", path: Path, threads: int) -> None:

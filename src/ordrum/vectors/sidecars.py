@@ -8,13 +8,12 @@ import hashlib
 import io
 import json
 import logging
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ordrum.errors import UserError
 from ordrum.io.files import EDGES_SUFFIX, POLICY_SUFFIX, replacing_together, write_json, write_text
@@ -43,12 +42,12 @@ def write_policy(beside: Path, policy: TextPolicy, vectors: Path) -> None:
     write_json(Path(f"{beside}{POLICY_SUFFIX}"), record, _FORMAT)
 
 
-def write_edges(
-    beside: Path, words: Sequence[str], edges: NDArray[np.int64], lexicons: Collection[str]
-) -> None:
-    """Write the sidecar with a row for each lexicon and edge, unless there are none."""
-    rows = [f"{_LEXICON}{lexicon}\n" for lexicon in sorted(lexicons)]
-    rows += (f"{words[a]}\t{words[b]}\n" for a, b in edges.tolist())
+def write_edges(beside: Path, fields: Mapping[str, Any]) -> None:
+    """Write the sidecar with a row for each lexicon and edge in the fields of `Vectors`, if any."""
+    words = fields["words"]
+    rows = [f"{_LEXICON}{lexicon}\n" for lexicon in sorted(fields["lexicons"])]
+    rows += (f"{words[a]}\t{words[b]}\n" for a, b in fields["edges"].tolist())
+    rows += (f"{a}\t{b}\n" for a, b in fields["cut_edges"])
     if rows:
         write_text(Path(f"{beside}{EDGES_SUFFIX}"), "".join(rows))
 
@@ -86,8 +85,8 @@ def _digest(vectors: Path) -> str:
 
 
 def read_edges(path: Path | None, words: Sequence[str]) -> dict[str, Any]:
-    """Read a file of edges as the fields `edges` and `lexicons` of these words' `Vectors`."""
-    edges, lexicons, unknown = [], set(), 0
+    """Read a file of edges as the fields `edges`, `cut_edges` and `lexicons` of `Vectors`."""
+    edges, cut, lexicons, unknown = [], [], set(), 0
     if path:
         rows = {word: row for row, word in enumerate(words)}
         with open_vectors(path) as stream:
@@ -99,6 +98,8 @@ def read_edges(path: Path | None, words: Sequence[str]) -> dict[str, Any]:
                         lexicons.add(name.removeprefix(_LEXICON))
                     case [a, b] if a in rows and b in rows:
                         edges.append((rows[a], rows[b]))
+                    case [a, b] if a in rows or b in rows:
+                        cut.append([a, b])
                     case [_, _]:
                         unknown += 1
                     case _:
@@ -107,7 +108,6 @@ def read_edges(path: Path | None, words: Sequence[str]) -> dict[str, Any]:
                             f"the {EDGES_SUFFIX} file that ordrum wrote beside the vectors."
                         )
     if unknown:
-        logger.warning(
-            f"{path}: {unknown:,} edges have a word that was not read, and are left out."
-        )
-    return {"edges": np.array(edges, np.int64).reshape(-1, 2), "lexicons": frozenset(lexicons)}
+        logger.warning(f"{path}: {unknown:,} edges have no word that was read, and are left out.")
+    joined = np.array(edges, np.int64).reshape(-1, 2)
+    return {"edges": joined, "cut_edges": cut, "lexicons": frozenset(lexicons)}

@@ -23,6 +23,8 @@ UNKNOWN = "[UNK]"
 SPELLED_NUMBERS = 2100
 """The numbers below this get a token of their own, since the tokenizer can't spell them out."""
 _MATRIX = "model.safetensors"
+_MARK = "exported_by_ordrum"
+"""The key in `config.json` that lets a later export replace the folder's files."""
 _LETTERS = r"\p{L}[\p{L}\p{M}]*"
 _PART = r"[\p{L}\p{Nd}][\p{L}\p{M}\p{Nd}\x{200c}\x{200d}]*"
 
@@ -38,14 +40,15 @@ def write_model2vec(vectors: "Vectors", folder: Path) -> None:
     tokenizer = _tokenizer([UNKNOWN, *known, *numbers], policy)
     matrix = np.zeros((1 + len(known) + len(numbers), vectors.matrix.shape[1]), np.float32)
     add_whitened(vectors, tokens, rows_of(vectors, tokens), matrix)
-    model = StaticModel(matrix, tokenizer, normalize=True, max_length=None)
+    model = StaticModel(matrix, tokenizer, {_MARK: True}, normalize=True, max_length=None)
     with replacing_together(folder / "config.json") as scratch:
         model.save_pretrained(scratch)
         # The model card would claim a licence and a teacher, and the matrix be its owner's alone.
         (scratch / "README.md").unlink(missing_ok=True)
         shutil.copymode(scratch / "config.json", scratch / _MATRIX)
         taken = [file.name for file in scratch.iterdir() if (folder / file.name).exists()]
-        if taken and not (folder / _MATRIX).exists():
+        config = folder / "config.json"
+        if taken and not (config.exists() and _MARK.encode() in config.read_bytes()):
             raise UserError(f"{folder}: its {taken[0]} would be lost. Give another folder.")
 
 

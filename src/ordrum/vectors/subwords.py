@@ -85,6 +85,14 @@ class Subwords:
         """How many rows are averaged into each word's vector: its n-grams' and its own."""
         return (np.diff(self.starts) + 1).astype(np.float32)
 
+    def most_repeats(self) -> NDArray[np.float32]:
+        """Count the most times that each n-gram's row occurs in any one word."""
+        counts, most = self.incidence().copy(), np.ones(len(self.buckets), np.float32)
+        counts.sum_duplicates()
+        repeated = counts.data > 1
+        np.maximum.at(most, counts.indices[repeated], counts.data[repeated])
+        return most
+
     def incidence(self) -> sparse.csr_array:
         ones = np.ones(len(self.members), np.float32)
         shape = len(self.starts) - 1, len(self.buckets)

@@ -17,7 +17,7 @@ from ordrum.text.languages import UNDETERMINED
 from ordrum.text.policy import TextPolicy, fold
 from ordrum.vectors import queries, shrinking
 from ordrum.vectors.matrix import Matrix, RowLengths, Whitening
-from ordrum.vectors.ngrams import TEXT_LENGTHS, Ngrams, PooledNgrams
+from ordrum.vectors.ngrams import Ngrams, PooledNgrams
 from ordrum.vectors.saving import save_vectors
 
 if TYPE_CHECKING:
@@ -382,4 +382,4 @@ class Vectors:
     @cached_property
     def text_ngrams(self) -> PooledNgrams:
         """The n-grams of `embed`, pooled from the words, so that every format gives the same."""
-        return PooledNgrams.of(self.words, self.matrix, TEXT_LENGTHS)
+        return PooledNgrams.for_texts(self.words, self.matrix)

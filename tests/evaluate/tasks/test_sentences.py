@@ -82,6 +82,12 @@ def test_a_table_of_texts_as_people_save_it(content):
     assert (row.a, row.b, row.number) == ('"Hej," sa hon.', 'Han sa "hej; då', 4.5)
 
 
+def test_a_text_may_start_as_a_comment_does():
+    Path("rated.txt").write_text("# A comment\n# 1 hit song\tA hit\t4\n", "utf-8")
+    [row] = read_pair_table(Path("rated.txt"), needs_number=True, of_texts=True)
+    assert row.a == "# 1 hit song"
+
+
 def test_a_semicolon_in_the_texts_is_no_separator():
     rows = [("sol; regn", "snö", 1), ("ja", "nej; kanske", 2)]
     found = read_pair_table(Path(write(rows)), needs_number=True, of_texts=True)

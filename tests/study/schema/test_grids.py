@@ -36,6 +36,22 @@ def test_a_factor_sets_each_value_against_the_first_within_the_grids():
     assert factors == [(levels[n], levels[0], [(names[n - 1], first)]) for n in (1, 2)]
 
 
+def test_each_of_several_grids_has_its_effects():
+    grids = {
+        "a": {"window": [2, 4]},
+        "b": {"dim": [50, 100]},
+        "c": {"mix": {"x": {}, "y": {"synonym": 1}}},
+    }
+    models = {name: {"grid": grid} for name, grid in grids.items()}
+    models["c"]["graphs"] = ["synonym"]
+    corpora = {"c": {"language": "sv", "wikipedia": "latest"}}
+    assert grid_factors(load_study({"name": "s", "corpora": corpora, "models": models})) == [
+        ("dim=100", "dim=50", [("b.dim=100", "b.dim=50")]),
+        ("mix.synonym=1", "no mix.synonym", [("c.y", "c.x")]),
+        ("window=4", "window=2", [("a.window=4", "a.window=2")]),
+    ]
+
+
 def test_labels_and_a_pattern_choose_the_names(models):
     grid = {"window": [4], "architecture": {"s1": "skipgram", "s0": "cbow"}}
     assert list(models(m={"grid": grid})) == ["m.s1.window=4", "m.s0.window=4"]

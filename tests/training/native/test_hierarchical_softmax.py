@@ -15,6 +15,7 @@ from training_cases import (
     positions,
     problem_of,
     random_theta,
+    stem_sentences,
     text_of,
     topic_text,
 )
@@ -186,3 +187,12 @@ def test_two_words_keep_their_strongest_edge_when_contexts_go():
 def test_what_would_be_ignored_is_refused(keys, cause):
     with pytest.raises(UserError, match=cause):
         ordrum.train(corpus_of(topic_text(1000)), preset="thesis", **keys)
+
+
+def test_a_word_that_repeats_one_ngram_does_not_make_training_diverge():
+    rule = ["_" * 70, "_" * 72] * 4
+    texts = [words + rule * (n % 20 == 0) for n, words in enumerate(stem_sentences())]
+    keys = {"architecture": "skipgram", "loss": "hierarchical-softmax", "subwords": (3, 6)}
+    keys |= {"window": 8, "dim": 16, "epochs": 2, "subsample": 0, "learning_rate": 0.05}
+    vectors = ordrum.train(texts, recipe="tokenised", preset="thesis", threads=1, **keys)
+    assert vectors.lengths[vectors.rows[rule[0]]] < 5 * np.median(vectors.lengths)

@@ -63,7 +63,7 @@ def read_pair_table(
     table = Table(source, _is_header, of_texts=of_texts)
     rows = table.rows = table.rows if table.header else _without_titles(table)
     if not rows:
-        raise UserError(f"{table.path}: it has no row with two words.")
+        raise UserError(f"{table.path}: it has no row with two {'texts' if of_texts else 'words'}.")
     columns = _columns(table, hint)
     numbers = (row.cell(columns.number) for row in rows)
     marks = {mark for n in numbers if not _MAYBE_THOUSANDS.fullmatch(n) for mark in n} & set(".,")

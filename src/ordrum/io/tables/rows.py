@@ -174,7 +174,9 @@ def split_rows(
     if of_tokens and separator.isspace():
         records = enumerate(map(_bare_cells, lines), 1)
     elif of_texts and separator == "\t":
-        ended = ("\t" if _COMMENT.match(line) else f"{line}\t" for line in lines)
+        # A text may start as a comment does, but then its row has the other cells.
+        kept = ("" if _COMMENT.match(x) and x.strip().count("\t") < 2 else x for x in lines)
+        ended = (f"{line}\t" for line in kept)
         records = enumerate(map(_bare_cells, ended), 1)
     else:
         records = _csv_records(path, lines, separator)

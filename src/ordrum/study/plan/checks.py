@@ -17,7 +17,7 @@ from ordrum.study.plan.job import Input, Job
 from ordrum.study.plan.plan import Plan
 from ordrum.study.schema.grids import extreme_values
 from ordrum.system import missing, unmet_need
-from ordrum.training.encoder import Encoder
+from ordrum.training.encoder import SentenceEncoder
 
 
 def unmet_needs(plan: Plan) -> Iterator[Mistake]:
@@ -74,7 +74,7 @@ def encoder_mistakes(jobs: Sequence[Job]) -> Iterator[Mistake]:
     for job in jobs if not missing(["sentence_transformers"]) else ():
         if job.script == "fetch_encoder":
             try:
-                Encoder.fetch(job.arguments["name"])
+                SentenceEncoder.fetch(job.arguments["name"])
             except UserError as error:
                 yield "encoder", str(error)
 

@@ -15,10 +15,15 @@ from ordrum.text.languages import serves
 _MAX_COLLAPSES = _MAX_NAMES = 10
 
 
-def collapses(layout: Layout, contents: Contents, trained: Records) -> list[str]:
-    """Return a notice for each model whose vectors collapsed in training, for any seed."""
+def vector_notices(layout: Layout, contents: Contents, trained: Records) -> list[str]:
+    """Return the notices about the vectors themselves, both trained and from elsewhere."""
     names = contents.study.get("vectors", {})
     records = trained | {(EXTERNAL, n): [read_json(layout.store_record.at(n))] for n in names}
+    return [*_collapses(records), *_encoders(records)]
+
+
+def _collapses(records: Records) -> list[str]:
+    """Return a notice for each model whose vectors collapsed in training, for any seed."""
     labels, found = run_labels(records), {}
     for model, runs in records.items():
         if collapsed := [run for run in runs if "collapse" in run]:
@@ -31,13 +36,15 @@ def collapses(layout: Layout, contents: Contents, trained: Records) -> list[str]
     return notices
 
 
-def encoder_notices(records: Records) -> list[str]:
-    """Return a notice if a pretrained encoder shaped any model."""
-    models = list(
-        dict.fromkeys(model for (_, model), runs in records.items() if "encoder" in runs[0])
-    )
-    who = listed(models) if len(models) <= _MAX_NAMES else counted(len(models), "model")
-    return [f"A pretrained encoder shaped {who}. {UNCHECKED_ENCODER}"] if models else []
+def _encoders(records: Records) -> list[str]:
+    """Return a notice if a pretrained encoder shaped any of the vectors."""
+    models = [model for (_, model), runs in records.items() if "encoders" in runs[0]]
+    return [f"A pretrained encoder shaped {_who(models)}. {UNCHECKED_ENCODER}"] if models else []
+
+
+def _who(models: Sequence[str]) -> str:
+    models = list(dict.fromkeys(models))
+    return listed(models) if len(models) <= _MAX_NAMES else counted(len(models), "model")
 
 
 def circular_tasks(means: Sequence[ShownMean]) -> list[str]:
@@ -45,9 +52,8 @@ def circular_tasks(means: Sequence[ShownMean]) -> list[str]:
     notices, circular = [], (mean for mean in means if mean.is_circular)
     for title, members in grouped(circular, lambda mean: mean.variant.test_title).items():
         models = list(dict.fromkeys(mean.model for mean in members))
-        who = listed(models) if len(models) <= _MAX_NAMES else counted(len(models), "model")
         notices.append(
-            f"{title} gives no verdict on {who}, since it is built from a lexicon that "
+            f"{title} gives no verdict on {_who(models)}, since it is built from a lexicon that "
             f"{'they' if len(models) > 1 else 'this model'} used."
         )
     return notices

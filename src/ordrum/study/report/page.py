@@ -17,12 +17,7 @@ from ordrum.study.report.exports import Exports
 from ordrum.study.report.finding import finding
 from ordrum.study.report.inputs import corpus_section, graph_section, read_statistics, shortfalls
 from ordrum.study.report.neighbours import neighbour_section
-from ordrum.study.report.notices import (
-    circular_tasks,
-    collapses,
-    encoder_notices,
-    untested_languages,
-)
+from ordrum.study.report.notices import circular_tasks, untested_languages, vector_notices
 from ordrum.study.report.published import published_section
 from ordrum.study.report.reported import read_tables
 from ordrum.study.report.scores import score_section
@@ -58,12 +53,8 @@ def write_report(layout: Layout, contents: Contents) -> None:
     exports, found = Exports(contents.demo), finding(contents, means, comparisons)
     if contrasts and not means and not contents.demo:
         found = study_finding(contrasts)
-    notices = collapses(layout, contents, records)
-    notices += [
-        *circular_tasks(means),
-        *encoder_notices(records),
-        *untested_languages(contents, means),
-    ]
+    notices = vector_notices(layout, contents, records)
+    notices += [*circular_tasks(means), *untested_languages(contents, means)]
     page = _templates(exports).get_template("page.html")
     text = page.render(
         contents=contents,

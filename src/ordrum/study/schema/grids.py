@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
@@ -58,20 +59,19 @@ def grid_factors(study: Study) -> list[Factor]:
     The two models of a pair can come from two grids. A key that one leaves out is its first value.
     """
     stated = {name: _flat(study.models[name]) for name in study._from_grids}
-    factors = []
+    pairs: dict[tuple[str, str], list[tuple[str, str]]] = defaultdict(list)
     for key in sorted({key for values in stated.values() for key in values}):
-        by_level: dict[str, dict[str, str]] = {}
+        twins: dict[str, dict[str, str]] = defaultdict(dict)
         # A model without subwords can't state `buckets`.
         own = {key, "buckets"} if key == "subwords" else {key}
         for name, values in stated.items():
             others = json.dumps({k: v for k, v in values.items() if k not in own}, sort_keys=True)
-            level = f"{key}={spelled(values[key])}" if key in values else f"no {key}"
-            by_level.setdefault(level, {})[others] = name
-        (reference, twins), *levels = sorted(by_level.items(), key=lambda at: "=" in at[0])
-        for level, models in levels:
-            if pairs := [(name, twins[rest]) for rest, name in models.items() if rest in twins]:
-                factors.append(Factor(level, reference, pairs))
-    return factors
+            twins[others][f"{key}={spelled(values[key])}" if key in values else f"no {key}"] = name
+        for by_level in twins.values():
+            (reference, first), *levels = sorted(by_level.items(), key=lambda at: "=" in at[0])
+            for level, name in levels:
+                pairs[level, reference].append((name, first))
+    return [Factor(*levels, models) for levels, models in pairs.items()]
 
 
 def _flat(model: StudyModel) -> dict[str, Any]:
@@ -80,7 +80,7 @@ def _flat(model: StudyModel) -> dict[str, Any]:
     stated = model.model_dump(mode="json", exclude_unset=True, exclude={"corpora", "threads"})
     for key, value in stated.items():
         inner = {f"{key}.{k}": v for k, v in value.items()} if isinstance(value, dict) else None
-        flat |= inner or {key: value}
+        flat |= {key: value} if inner is None else inner
     return flat
 
 

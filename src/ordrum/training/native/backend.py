@@ -19,6 +19,7 @@ from ordrum.vectors.matrix import Matrix
 
 USUAL_USES, MAX_RATE_FACTOR = 500, 4
 """The uses in an epoch at which `rate_exponent` leaves a row's steps alone, and its most effect."""
+HARMLESS_REPEATS = 4
 
 
 @dataclass(frozen=True)
@@ -67,14 +68,19 @@ class Problem:
         return uses
 
     def rate_factors(self) -> NDArray[np.float32]:
-        """Compute the factor on the learning rate of each row of theta, by `rate_exponent`.
+        """Compute the factor on the learning rate of each row of theta, mainly by `rate_exponent`.
 
         It holds for the prior's steps too, so it changes the way to the optimum and not its place.
         """
-        if not self.settings.rate_exponent:
-            return np.ones(self.layout.rows, np.float32)
-        factors = (USUAL_USES / np.maximum(self.uses, 1)) ** self.settings.rate_exponent
-        return np.minimum(factors, MAX_RATE_FACTOR).astype(np.float32)
+        factors = np.ones(self.layout.rows, np.float32)
+        if self.settings.rate_exponent:
+            longer = (USUAL_USES / np.maximum(self.uses, 1)) ** self.settings.rate_exponent
+            factors[:] = np.minimum(longer, MAX_RATE_FACTOR)
+        if self.layout.subwords and self.settings.ngram_lengths:
+            # A word such as ________ steps its one n-gram many times over, and would overshoot.
+            repeats = self.layout.subwords.most_repeats()
+            factors[self.layout.ngrams :] /= np.where(repeats > HARMLESS_REPEATS, repeats, 1)
+        return factors
 
 
 class Totals(NamedTuple):

@@ -131,8 +131,8 @@ class NumbaBackend:
         self._text, self._storage = problem.text, Storage(state["theta"], self._layout.dim)
         self._table = self._storage.table
         factors = problem.rate_factors()
-        # Where all are 1, a single one spares the kernels' cache.
-        self._factors = factors if self._settings.rate_exponent else factors[:1].copy()
+        # One 1 serves all the last rows, which spares the kernels' cache.
+        self._factors = factors[: np.flatnonzero(factors != 1).max(initial=-1) + 2].copy()
         self._inputs = InputRows.of(self._table, self._factors, self._layout)
         self._drawer = BatchDrawer(problem)
         self._pool = ThreadPoolExecutor(self._settings.threads)
