@@ -132,7 +132,9 @@ def _sums_window(settings: Settings) -> bool:
 
 def adam_rate(settings: Settings) -> float:
     # A lone word's vector must grow about as long as the sum of a window's.
-    return settings.learning_rate or (0.005 if _sums_window(settings) else 0.02)
+    # And a model with `rate_exponent` counts on long steps to make up for its few epochs.
+    is_slow = _sums_window(settings) and not settings.rate_exponent
+    return settings.learning_rate or (0.005 if is_slow else 0.02)
 
 
 def sgd_rate(settings: Settings) -> float:

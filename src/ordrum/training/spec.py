@@ -221,7 +221,7 @@ class ModelSpec(Section):
     """The first step size, up to 100. It falls linearly. Left out, it is the trainer's own."""
     rate_exponent: Number = Field(Settings.rate_exponent, ge=0, le=1)
     """Rare words take longer steps: a vector's rate is multiplied by (500 / its uses in an epoch)
-    to this power, and at most by 4. For the `ordrum` engine's SGD. Adam sizes its own steps."""
+    to this power, and at most by 4. For the `ordrum` engine's SGD. Adam gets a higher rate."""
     noise_exponent: Number | None = Field(Settings.noise_exponent, ge=-1, le=2)
     """Negatives are drawn by count to this power, from -1 to 2. Left out, the engine decides."""
     subwords: tuple[NgramLength, NgramLength] | Affixes | None = Settings.subwords
