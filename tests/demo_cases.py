@@ -192,6 +192,7 @@ def folkets() -> bytes:
             before, after = (kind.nouns[(place + step) % len(kind.nouns)] for step in (-1, 1))
             definition = f"något som kan {kind.verb}, likt {before.lemma} eller {after.lemma}"
             SubElement(word, "definition", value=definition)
+            SubElement(word, "translation", value=f"thing {place}")
     return xml_bytes(root, "utf-8")
 
 

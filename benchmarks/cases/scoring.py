@@ -19,7 +19,7 @@ from cases.vectors import compact, general, train_general
 
 TASKS = {
     "sv": ("supersim", "analogy", "qvec", "qvec-saldo", "sentences", "ner"),
-    "en": ("wordsim", "analogy", "qvec", "sentences", "ner"),
+    "en": ("wordsim", "multisimlex", "analogy", "qvec", "sentences", "ner"),
 }
 
 
@@ -38,7 +38,7 @@ def cases(inputs: Inputs) -> Iterator[Case]:
             others = {"gensim": partial(gensim, vectors, task)} if has_peer else None
             ours = partial(score, vectors, language, [task], keys)
             yield Case(f"task/{task}-{language}", ours, others)
-            if task not in ("qvec-saldo", "sentences"):
+            if task not in ("qvec-saldo", "sentences", "multisimlex"):
                 sides = in_a_study(vectors, language, keys | {"evaluate": [task]})
                 yield Case(f"study/{task}-{language}", *sides)
     own = {"tests": {"rated": {"pairs": data() / "mirror/wordsim353.tsv"}}}

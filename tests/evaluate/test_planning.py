@@ -31,7 +31,7 @@ def tasks(plan, corpus):
 def test_each_language_gets_its_own_tasks():
     plan = planned("sv", "simple", "de", tests={"eigene": {"language": "de", "oracle": "mine"}})
     assert tasks(plan, "sv") == {"supersim", "analogy", "qvec"}
-    assert tasks(plan, "simple") == {"wordsim", "analogy", "qvec"}
+    assert tasks(plan, "simple") == {"wordsim", "multisimlex", "analogy", "qvec"}
     assert tasks(plan, "de") == {"eigene"}
     assert plan.task("analogy", "simple").files == ("questions-words.txt",)
 
@@ -40,7 +40,11 @@ def test_every_similarity_task_keeps_its_pairs_out_of_the_graphs():
     own = {"p": {"language": "en", "pairs": "mine"}, "a": {"language": "en", "analogies": "text"}}
     plan = planned("sv", "en", tests=own, graphs={"g": {"file": "text"}})
     files = graph(plan, "en", "g").arguments["tests"]
-    assert sorted(file.name for file, _ in files) == ["mine", "wordsim353.tsv"]
+    assert sorted(file.name for file, _ in files) == [
+        "Vulic-2020-2244.tsv",
+        "mine",
+        "wordsim353.tsv",
+    ]
 
 
 def test_one_models_graph_gives_untouched_rows_to_all_vectors_of_its_language():

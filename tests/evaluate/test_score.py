@@ -84,7 +84,7 @@ def test_ner_on_own_data():
     [
         ({"vectors": Vectors(WORDS, VECTORS.matrix)}, "Give the `language`"),
         ({"vectors": {"a": [1]}}, "not a dict"),
-        ({"language": "fi"}, "No built-in test set is in 'fi', only in 'en' and 'sv'"),
+        ({"language": "hu"}, "No built-in test set is in 'hu', only in ar, cy, en, .* sv, "),
         ({"tasks": "analogies"}, "^tasks: unknown value 'analogies'. Did you mean 'analogy'"),
         ({"tasks": ["wordsim"]}, "^tasks: 'wordsim' is in 'en'"),
         ({"tasks": 5}, "^tasks: .* list"),

@@ -16,12 +16,16 @@ from ordrum.graphs.rated_pairs import RATED_PAIR_FILES, rated_pair_downloads
 from ordrum.graphs.settings import GraphSettings
 from ordrum.registry import TASKS
 
-Path("own.dat").write_text("UTF-8\\ncat|1\\n-|puss|kitty|tom\\n")
+Path("own.dat").write_text("UTF-8\\ncat|1\\n-|puss|kitty|tom|mog\\n")
 files = {"wordsim353.tsv": Path("built-in.tsv"), "toy.tsv": Path("toy.tsv")}
 files["wordsim353.tsv"].write_text("cat\\tpuss\\t9\\n")
 files["toy.tsv"].write_text("kitty\\tcat\\t9\\n")
+files["Vulic-2020-2244.tsv"] = Path("Vulic-2020-2244.tsv")
+files["Vulic-2020-2244.tsv"].write_text(
+    "SIMLEX_IDS\\tENGLISH\\tENGLISH_IN_SOURCE\\tENGLISH_SCORE\\n1:1\\t\\tcat\\t6\\n1:2\\t\\tmog\\t6\\n"
+)
 graph = ordrum.Graph("g", GraphSettings(relation="synonym", mythes="own.dat"), files=files)
-corpus = ordrum.Corpus.from_texts(["cat puss kitty tom"], "en", min_count=1, threads=1)
+corpus = ordrum.Corpus.from_texts(["cat puss kitty tom mog"], "en", min_count=1, threads=1)
 
 assert graph.within(corpus).b == ["kitty", "tom"]
 assert not {"ordrum.vectors", "ordrum.evaluate"} & set(sys.modules)

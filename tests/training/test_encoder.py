@@ -15,9 +15,10 @@ from typer.testing import CliRunner
 import ordrum
 from ordrum.cli.main import app
 from ordrum.text.policy import TextPolicy
-from ordrum.training import encoded
-from ordrum.training.encoded import EncodedWords, encoder_texts
+from ordrum.training import encoding
+from ordrum.training.encoded import EncodedWords
 from ordrum.training.encoder import SentenceEncoder
+from ordrum.training.encoding import encoder_texts
 from ordrum.vectors.matrix import unit_rows
 
 KEYS = {"dim": 32, "threads": 1, "epochs": 2}
@@ -43,7 +44,7 @@ def folder(tmp_path_factory):
 
 
 def test_a_word_gets_its_translations_and_a_name_or_an_unknown_rare_word_is_left_out(monkeypatch):
-    monkeypatch.setattr(encoded, "FREQUENT_WORDS", 5)
+    monkeypatch.setattr(encoding, "FREQUENT_WORDS", 5)
     lexicon = (
         ordrum.Entry("Hund", translations=("dog", "hound")),
         ordrum.Entry("hund", translations=("dog", "cur", "tyke"), definitions=("ett djur",)),

@@ -4,8 +4,8 @@ from ordrum.graphs.lexicons.lexicon import load_entries
 from ordrum.study.job import JobContext
 from ordrum.study.stored import StoredCorpus
 from ordrum.training.device import Device
-from ordrum.training.encoded import EncodedWords
 from ordrum.training.encoder import SentenceEncoder
+from ordrum.training.encoding import encode_words
 
 
 def main(
@@ -18,5 +18,5 @@ def main(
 ) -> None:
     entries = {name: load_entries(file) for name, file in lexicons.items()}
     model, text = SentenceEncoder.load(encoder), corpus.load()
-    encoded = EncodedWords.of(model, text, entries, device, job.threads, cache)
+    encoded = encode_words(model, text, entries, device, job.threads, cache)
     encoded.save(job.outputs["encoded"])

@@ -20,8 +20,8 @@ from ordrum.settings import Seed, checked, unknown_key
 from ordrum.system import require, usable_cores
 from ordrum.text.policy import JOINER
 from ordrum.training.checks import ModelSettings
-from ordrum.training.encoded import EncodedWords
 from ordrum.training.encoder import SentenceEncoder
+from ordrum.training.encoding import encode_words
 from ordrum.training.spec import PresetName
 from ordrum.training.train import Trainer
 from ordrum.vectors.vectors import Vectors
@@ -121,7 +121,7 @@ def train(
             name: built_in_entries(name) for name in settings.lexicons_in(language, defined)
         }
         how = settings.device, settings.threads, user_downloads().with_name("encodings")
-        encoded = EncodedWords.of(encoder, corpus, lexicons, *how)
+        encoded = encode_words(encoder, corpus, lexicons, *how)
     vectors = Trainer(corpus, edges, start, encoded).train(spec, settings.seed, settings.threads)
     if "collapse" in vectors.record:
         logging.getLogger(__name__).warning(vectors.record["collapse"])

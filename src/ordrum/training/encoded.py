@@ -1,9 +1,6 @@
 """A corpus's words as a pretrained encoder sees them, and how that is added to trained vectors."""
 
 import json
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -13,51 +10,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ordrum.errors import UserError
-from ordrum.graphs.lexicons.lexicon import Entries
-from ordrum.io.cache import digest_of
 from ordrum.io.files import replacing
-from ordrum.text.policy import JOINER, TextPolicy
-from ordrum.training.device import Device
-from ordrum.training.encoder import SentenceEncoder
-from ordrum.training.mix import Neighbourhood, mixed
 from ordrum.vectors.matrix import Matrix, lengths_of, unit_rows
 
 if TYPE_CHECKING:
-    from ordrum.corpus.corpus import Corpus
+    from ordrum.training.mix import Neighbourhood
 
-FREQUENT_WORDS = 50_000
-"""How many words are encoded without a lexicon's help. An encoder knows few of the rarer ones."""
-TRANSLATIONS = 3
 WHITENING = 0.45
 """The encoder's principal directions are divided by their variances to this power."""
 DOUBTED, TRUSTED = -0.1, 0.15
 """The cosines between a word's two vectors at which the encoder's counts for nothing, and fully."""
 FORMS_WEIGHT = 0.6
 _WORDS_PER_DIRECTION = 10
-
-Lexicons = Mapping[str, Entries]
-
-
-def encoder_texts(words: Sequence[str], policy: TextPolicy, lexicons: Lexicons) -> dict[int, str]:
-    """Choose the rows of a vocabulary to encode, and the text that stands for each.
-
-    A word is followed by its translations. Definitions would lower the scores, and so would names,
-    which an encoder tells apart less well than the text does.
-    """
-    translations: dict[str | None, list[str]] = defaultdict(list)
-    names: set[str] = set()
-    for entries in lexicons.values():
-        headwords: dict[bool, set[str]] = defaultdict(set)
-        for entry in entries:
-            headwords[entry.word_class == "name"].add(policy.spelling(entry.headword))
-            if entry.translations:
-                translations[policy.word(entry.headword)] += entry.translations
-        names |= headwords[True] - headwords[False]
-    return {
-        row: " ".join([*word.split(JOINER), *[*dict.fromkeys(translations[word])][:TRANSLATIONS]])
-        for row, word in enumerate(words)
-        if (row < FREQUENT_WORDS or word in translations) and word not in names
-    }
 
 
 @dataclass(frozen=True)
@@ -69,31 +33,6 @@ class EncodedWords:
     matrix: NDArray[np.float16]
     about: dict[str, Any]
     """The encoder's `name`, `revision` and `licence`, and the `lexicons` fields that it got."""
-
-    @classmethod
-    def of(
-        cls,
-        encoder: SentenceEncoder,
-        corpus: "Corpus",
-        lexicons: Lexicons,
-        device: Device,
-        threads: int,
-        cache: Path,
-    ) -> Self:
-        """Encode a vocabulary, unless the folder `cache` has the same texts by the same model."""
-        texts = encoder_texts(corpus.words, corpus.policy, lexicons)
-        file = cache / f"{digest_of(encoder.revision, list(texts.values()))}.npz"
-        described = [n for n, entries in lexicons.items() if any(e.translations for e in entries)]
-        about = {key: getattr(encoder, key) for key in ("name", "revision", "licence")}
-        about["lexicons"] = [f"{name}.translations" for name in described]
-        rows = np.fromiter(texts, np.int64)
-        with suppress(OSError, UserError):
-            return cls(rows, cls.load(file).matrix, about)
-        encoded = cls(rows, encoder.encode(list(texts.values()), device, threads), about)
-        # A cache that can't be written only costs time.
-        with suppress(OSError, UserError):
-            encoded.save(file)
-        return encoded
 
     def save(self, path: Path) -> None:
         with replacing(path) as scratch, scratch.open("wb") as stream:
@@ -107,12 +46,14 @@ class EncodedWords:
         except (BadZipFile, EOFError, KeyError, ValueError) as error:
             raise UserError(f"{path}: the file is damaged. Delete it, and run again.") from error
 
-    def added_to(self, units: Matrix, weight: float, forms: Neighbourhood | None) -> Matrix:
+    def added_to(self, units: Matrix, weight: float, forms: "Neighbourhood | None") -> Matrix:
         """Add each word's encoded vector to its unit vector, after turning it into their space.
 
         Where the two disagree, the encoder doesn't know the word or means another sense of it,
         and the text decides. A word's `forms` share their additions, and so keep their grammar.
         """
+        from ordrum.training.mix import mixed
+
         own = units[self.rows]
         encoded = _whitened(self.matrix.astype(np.float32), units.shape[1])
         left, _, right = np.linalg.svd(encoded.T @ own, full_matrices=False)

@@ -23,6 +23,7 @@ STUDY = {
     "models": {
         "grid": {"graphs": ["pages", "synonym"], "tune": {"grid": {"lambda1": [1, 2]}}},
         "search": {"start": "far", "tune": {"search": {"lambda0": [1, 2]}}},
+        "encoded": {"preset": "best", "encoder": True},
         "fitted": {"retrofit": {"model": "far"}, "graphs": ["synonym"]},
     },
     "vectors": {"far": {"language": "sv", "file": "https://vectors.test/a.vec?key=secret"}},

@@ -13,7 +13,9 @@ from loopback import Loopback
 from ordrum.cli.home import HOME
 
 SNAKEFILE = HOME / "Snakefile"
-NETWORK = {"download", "download_url", "wikipedia_date", "wikipedia_fetch", "saol_scrape"}
+NETWORK = {
+    "download", "download_url", "wikipedia_date", "wikipedia_fetch", "saol_scrape", "fetch_encoder",
+}  # fmt: skip
 LIGHT = {"choose"}
 RELEASED = {
     *("train", "train_with_subwords", "trial", "search", "ner", "ner_random_table", "ner_search"),
@@ -30,6 +32,7 @@ graphs:
 models:
   cpu: {graphs: [synonym, pages]}
   gpu: {device: cuda}
+  encoded: {encoder: true}
 vectors:
   other: {language: sv, file: URL/other.vec}
 evaluate: [supersim, qvec, ner]

@@ -82,7 +82,7 @@ def test_a_regional_swedish_gets_the_swedish_graphs():
 def test_ner_without_data_in_the_language_is_a_mistake():
     german = STUDY.replace("sv", "de").replace("compound", "") + "evaluate: [ner]"
     [(key, cause)] = Plan(load(german)).mistakes()
-    assert key == "evaluate" and "'ner' is in 'sv' and 'en', and no corpus" in cause
+    assert key == "evaluate" and "'ner' is in 'sv', 'en', and no corpus" in cause
 
 
 def test_files_come_in_order_and_once():

@@ -7,8 +7,6 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ordrum.corpus.encoder import BREAK
-from ordrum.corpus.tokens import tokenise
 from ordrum.evaluate.paired import (
     Dyads,
     Incomparable,
@@ -104,6 +102,9 @@ class Sentences(WordPairs):
 def tf_idf(texts: Sequence[str], language: str) -> "sparse.csr_array":
     """Compute TF-IDF rows of length 1, as scikit-learn does with `sublinear_tf`."""
     from scipy import sparse
+
+    from ordrum.corpus.encoder import BREAK
+    from ordrum.corpus.tokens import tokenise
 
     tokens = tokenise(texts, TextPolicy(language, "words", keep_digits=True))
     is_word = tokens.ids != BREAK
