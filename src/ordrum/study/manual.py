@@ -42,9 +42,8 @@ def _section(path: str, schema: Schema, definitions: dict[str, Schema]) -> Itera
     yield ""
     for key, field in properties.items():
         for name in re.findall(r'"#/\$defs/(\w+)"', json.dumps(field)):
-            below = f"{path}.{key}".lstrip(".") + (
-                ".<name>" if field.get("type") == "object" else ""
-            )
+            is_named = field.get("anyOf", [field])[0].get("type") == "object"
+            below = f"{path}.{key}".lstrip(".") + (".<name>" if is_named else "")
             yield from _section(below, definitions[name], definitions)
 
 
