@@ -26,7 +26,9 @@ def test_each_format_preset_graph_and_task_has_a_case(speed):
     timed_graphs = {name.rpartition("-")[0] for name in names}
     assert {f"graph/{name}" for name in built_in_graphs()} <= timed_graphs
     for name, task in TASKS.items():
-        for language in task.downloads.keys() & {"sv", "en"}:
+        # One file and one reader serve Multi-SimLex's twelve languages.
+        languages = {"en"} if name == "multisimlex" else task.downloads.keys() - {"any"}
+        for language in languages:
             assert f"task/{name}-{language}" in names
 
 

@@ -84,7 +84,11 @@ def test_ner_on_own_data():
     [
         ({"vectors": Vectors(WORDS, VECTORS.matrix)}, "Give the `language`"),
         ({"vectors": {"a": [1]}}, "not a dict"),
-        ({"language": "hu"}, "No built-in test set is in 'hu', only in ar, cy, en, .* sv, "),
+        (
+            {"language": "hu"},
+            "No built-in test set is in 'hu', only in ar, cy, en, es, et, fi, fr, he, pl, ru, sv, "
+            r"yue, zh\.",
+        ),
         ({"tasks": "analogies"}, "^tasks: unknown value 'analogies'. Did you mean 'analogy'"),
         ({"tasks": ["wordsim"]}, "^tasks: 'wordsim' is in 'en'"),
         ({"tasks": 5}, "^tasks: .* list"),

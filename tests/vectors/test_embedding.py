@@ -37,6 +37,7 @@ def test_a_row_follows_the_manuals_formula(vectors):
     covariance = (units.T @ units + np.eye(dim)) / (len(units) + dim) - np.outer(mean, mean)
     whitening = fractional_matrix_power(covariance, -0.5)
     pooled = ngrams.PooledNgrams.for_texts(vectors.words, vectors.matrix)
+    assert pooled.lengths == (4, 4)
     expected = np.zeros(dim)
     for word, count in Counter(vectors.policy.tokens(NEWS[0])).items():
         rank = vectors.words.index(word) + 1 if word in vectors.words else None

@@ -32,6 +32,8 @@ def test_every_setting_has_a_described_key():
         ("", "preset: thesis, dim: 100, window: 5, graphs: [], corpora: [wiki]", True),
         ("graphs: [synonym, compound]", "graphs: [compound, synonym]", True),
         ("preset: best", "preset: best, mix: {synonym: 0.85}", True),
+        ("preset: general", "preset: general, dim: 200", True),
+        ("preset: best", "preset: best, dim: 200", False),  # Left out, it depends on `encoder`.
         ("", "subsample: 1e-5", False),  # Left out, it depends on the corpus.
         ("preset: general", "preset: general, negatives: 5", False),  # A further training has 10.
         ("start: base", "start: base, dim: 100", False),

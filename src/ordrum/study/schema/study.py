@@ -27,7 +27,7 @@ from ordrum.vectors.settings import VectorSettings
 MAX_QUERIES = 20
 
 Word = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=100)]
-Others = dict[Name, VectorSettings]
+NamedVectors = dict[Name, VectorSettings]
 AnalogyQuery = Annotated[list[Word], Field(min_length=3, max_length=3)]
 
 
@@ -103,7 +103,9 @@ class _Inputs(Section):
     """Your own graphs. Each relation is also a built-in graph, which one of its name replaces."""
     models: dict[Name, StudyModel] = {}
     """Each is trained on each corpus, once per seed."""
-    vectors: Annotated[Others, BeforeValidator(_none_as_empty, Others | None)] = {}
+    vectors: Annotated[
+        NamedVectors, BeforeValidator(_none_as_empty, json_schema_input_type=NamedVectors | None)
+    ] = {}
     """Vectors trained elsewhere, which are scored beside the models. `null` removes those of an
     earlier study file."""
     contrasts: dict[Name, StudyContrast] = {}
